@@ -1,0 +1,35 @@
+#include "support/buffer.h"
+
+#include <stdio.h>
+
+// Most of what the printer writes is numbers, and snprintf would be most of its time.
+void mf_put_int(mf_buffer *buffer, int64_t number) {
+  char digits[sizeof "-9223372036854775808"];
+  char *const end = digits + sizeof digits;
+  char *start = end;
+  uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+  do
+    *--start = (char)('0' + rest % 10);
+  while (rest /= 10);
+  if (number < 0)
+    *--start = '-';
+  mf_put_text(buffer, mf_text_between(start, end));
+}
+
+void mf_putf(mf_buffer *buffer, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+  va_end(arguments);
+  MF_RESERVE(buffer->arena, *buffer, buffer->count + length + 1);
+  va_start(arguments, format);
+  (void)vsnprintf(buffer->items + buffer->count, length + 1, format, arguments);
+  va_end(arguments);
+  buffer->count += (uint32_t)length;
+}
+
+const char *mf_buffer_string(mf_buffer *buffer) {
+  mf_put_char(buffer, '\0');
+  buffer->count--;
+  return buffer->items;
+}

@@ -1,0 +1,35 @@
+// Text that grows in an arena. Start with (mf_buffer){.arena = arena}.
+#ifndef MF_SUPPORT_BUFFER_H
+#define MF_SUPPORT_BUFFER_H
+
+#include "support/vector.h"
+
+typedef struct {
+  mf_arena *arena;
+  char *items;
+  uint32_t count, capacity;
+} mf_buffer;
+
+static inline void mf_put_text(mf_buffer *buffer, mf_text text) {
+  if (!text.length)
+    return;
+  MF_RESERVE(buffer->arena, *buffer, (size_t)buffer->count + text.length);
+  memcpy(buffer->items + buffer->count, text.start, text.length);
+  buffer->count += text.length;
+}
+
+static inline void mf_put(mf_buffer *buffer, const char *string) { mf_put_text(buffer, mf_text_of(string)); }
+static inline void mf_put_char(mf_buffer *buffer, char character) {
+  MF_PUSH(buffer->arena, *buffer, character);
+}
+
+void mf_put_int(mf_buffer *buffer, int64_t number);
+void mf_putf(mf_buffer *buffer, const char *format, ...) MF_PRINTF(2, 3);
+
+// Both are valid until the next put.
+static inline mf_text mf_buffer_text(const mf_buffer *buffer) {
+  return (mf_text){buffer->items, buffer->count};
+}
+const char *mf_buffer_string(mf_buffer *buffer);
+
+#endif

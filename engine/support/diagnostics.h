@@ -1,0 +1,69 @@
+// Errors and warnings as values with a place, and the one way out of work that cannot go on.
+//
+// All memory belongs to arenas, so mf_fail can leave any depth of calls for the nearest mf_attempt and
+// leak nothing. A reporter serves one thread at a time, and owns its messages.
+#ifndef MF_SUPPORT_DIAGNOSTICS_H
+#define MF_SUPPORT_DIAGNOSTICS_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include "support/text.h"
+
+#define MF_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+
+// A file's name and contents. A NUL follows the text, for the scanners.
+typedef struct mf_source {
+  const char *name;
+  mf_text text;
+} mf_source;
+
+// A span of a source; with no source, no place at all.
+typedef struct {
+  const mf_source *source;
+  uint32_t offset, length;
+} mf_location;
+
+#define MF_NOWHERE ((mf_location){0})
+
+// A note explains the error or warning before it.
+typedef enum { MF_ERROR, MF_WARNING, MF_NOTE } mf_severity;
+
+typedef struct {
+  mf_severity severity;
+  mf_location location;
+  char *message;
+} mf_diagnostic;
+
+// Starts zeroed.
+typedef struct {
+  mf_diagnostic *items;
+  uint32_t count, capacity;
+  uint32_t errors, warnings;
+  bool out_of_memory; // counts as an error, and has no item
+  jmp_buf *escape;
+} mf_reporter;
+
+void mf_report(mf_reporter *reporter, mf_severity severity, mf_location location, const char *format, ...)
+    MF_PRINTF(4, 5);
+void mf_vreport(mf_reporter *reporter, mf_severity severity, mf_location location, const char *format,
+                va_list arguments) MF_PRINTF(4, 0);
+
+// Reports an error and gives up.
+_Noreturn void mf_fail(mf_reporter *reporter, mf_location location, const char *format, ...) MF_PRINTF(3, 4);
+// Returns from the nearest mf_attempt, once the error and its notes are reported.
+_Noreturn void mf_give_up(mf_reporter *reporter);
+_Noreturn void mf_fail_out_of_memory(mf_reporter *reporter);
+
+// Calls work(data). False if it reported an error.
+bool mf_attempt(mf_reporter *reporter, void (*work)(void *data), void *data);
+
+// Appends everything that `from` holds to `to`, and leaves `from` empty.
+void mf_reporter_move(mf_reporter *to, mf_reporter *from);
+void mf_reporter_clear(mf_reporter *reporter);
+
+static inline mf_location mf_locate(const mf_source *source, mf_text span) {
+  return (mf_location){source, (uint32_t)(span.start - source->text.start), span.length};
+}
+
+#endif

@@ -1,0 +1,11 @@
+core_sources += \
+  engine/support/arena.c engine/support/arena.h \
+  engine/support/bitset.h \
+  engine/support/buffer.c engine/support/buffer.h \
+  engine/support/diagnostics.c engine/support/diagnostics.h \
+  engine/support/map.c engine/support/map.h \
+  engine/support/suggest.c engine/support/suggest.h \
+  engine/support/text.h \
+  engine/support/vector.h
+
+test_sources += tests/support/containers.c

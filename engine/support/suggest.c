@@ -1,0 +1,49 @@
+#include "support/suggest.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { LONGEST = 80 };
+
+static unsigned least(unsigned a, unsigned b) { return a < b ? a : b; }
+
+static bool same_letter(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }
+
+// Insertions, deletions, replacements and swaps of neighbours, with case ignored.
+static unsigned edit_distance(mf_text a, mf_text b) {
+  unsigned rows[3][LONGEST + 1];
+  for (unsigned i = 0; i <= a.length; i++) {
+    unsigned *row = rows[i % 3];
+    const unsigned *above = rows[(i + 2) % 3];
+    for (unsigned j = 0; j <= b.length; j++) {
+      if (!i || !j) {
+        row[j] = i + j;
+        continue;
+      }
+      row[j] =
+          least(least(above[j], row[j - 1]) + 1, above[j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]));
+      if (i > 1 && j > 1 && a.start[i - 1] == b.start[j - 2] && a.start[i - 2] == b.start[j - 1])
+        row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+    }
+  }
+  return rows[a.length % 3][b.length];
+}
+
+void mf_suggest(mf_suggestion *suggestion, mf_text candidate) {
+  mf_text typed = suggestion->typed;
+  unsigned allowed = (typed.length + 1) / 3;
+  if (typed.length > LONGEST || candidate.length > LONGEST ||
+      (unsigned)abs((int)typed.length - (int)candidate.length) > allowed)
+    return;
+  unsigned distance = edit_distance(typed, candidate);
+  if (distance <= allowed && (!suggestion->best.length || distance < suggestion->distance)) {
+    suggestion->best = candidate;
+    suggestion->distance = distance;
+  }
+}
+
+const char *mf_suggestion_hint(const mf_suggestion *suggestion, mf_arena *arena) {
+  if (!suggestion->best.length)
+    return "";
+  return mf_format(arena, "; did you mean '%.*s'?", MF_TEXT_ARGS(suggestion->best));
+}

@@ -1,0 +1,56 @@
+// A view of characters that someone else owns. It need not end in a NUL.
+#ifndef MF_SUPPORT_TEXT_H
+#define MF_SUPPORT_TEXT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+  const char *start;
+  uint32_t length;
+} mf_text;
+
+// The two arguments of a "%.*s".
+#define MF_TEXT_ARGS(text) (int)(text).length, (text).start ? (text).start : ""
+#define MF_COUNT(array) (sizeof(array) / sizeof *(array))
+
+static inline mf_text mf_text_of(const char *string) { return (mf_text){string, (uint32_t)strlen(string)}; }
+
+static inline mf_text mf_text_between(const char *start, const char *end) {
+  return (mf_text){start, (uint32_t)(end - start)};
+}
+
+static inline bool mf_text_equal(mf_text a, mf_text b) {
+  return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}
+
+static inline bool mf_text_is(mf_text text, const char *string) {
+  return mf_text_equal(text, mf_text_of(string));
+}
+
+static inline bool mf_text_starts(mf_text text, const char *prefix) {
+  size_t length = strlen(prefix);
+  return text.length >= length && memcmp(text.start, prefix, length) == 0;
+}
+
+static inline uint64_t mf_mix(uint64_t bits) {
+  bits *= 0x9e3779b97f4a7c15U;
+  return bits ^ bits >> 32;
+}
+
+// The generated tables are hashed with this at build time.
+static inline uint32_t mf_text_hash(mf_text text) {
+  uint64_t hash = text.length;
+  uint64_t word = 0;
+  uint32_t at = 0;
+  for (; at + sizeof word <= text.length; at += sizeof word) {
+    memcpy(&word, text.start + at, sizeof word);
+    hash = mf_mix(hash ^ word);
+  }
+  for (word = 0; at < text.length; at++)
+    word = word << 8 | (unsigned char)text.start[at];
+  return (uint32_t)mf_mix(mf_mix(hash ^ word));
+}
+
+#endif

@@ -1,0 +1,62 @@
+// Arrays that grow in an arena. A vector starts zeroed and always grows in the same arena. Growing moves
+// the items, so hold an index across a push, not a pointer. The macros read `vector` more than once.
+#ifndef MF_SUPPORT_VECTOR_H
+#define MF_SUPPORT_VECTOR_H
+
+#include "support/arena.h"
+
+#define MF_VECTOR(type)                                                                                      \
+  struct {                                                                                                   \
+    type *items;                                                                                             \
+    uint32_t count, capacity;                                                                                \
+  }
+
+// Node numbers of any kind.
+typedef MF_VECTOR(uint32_t) mf_ids;
+
+static inline void *mf_vector_grow(mf_arena *arena, void *items, uint32_t *capacity, size_t needed,
+                                   size_t size) {
+  size_t doubled = 2 * (size_t)*capacity + 2;
+  size_t grown = needed > doubled ? needed : doubled;
+  if (grown > UINT32_MAX)
+    mf_fail_out_of_memory(mf_arena_reporter(arena));
+  items = mf_reallocate(arena, items, *capacity * size, grown * size);
+  *capacity = (uint32_t)grown;
+  return items;
+}
+
+// Makes room for `total` items.
+#define MF_RESERVE(arena, vector, total)                                                                     \
+  ((size_t)(total) > (vector).capacity                                                                       \
+       ? (void)((vector).items = mf_vector_grow(arena, (vector).items, &(vector).capacity, total,            \
+                                                sizeof *(vector).items))                                     \
+       : (void)0)
+
+// The item is computed first, so it may read the vector.
+#define MF_PUSH(arena, vector, ...)                                                                          \
+  do {                                                                                                       \
+    __typeof__(*(vector).items) pushed_ = (__VA_ARGS__);                                                     \
+    MF_RESERVE(arena, vector, (size_t)(vector).count + 1);                                                   \
+    (vector).items[(vector).count++] = pushed_;                                                              \
+  } while (0)
+
+// Lengthens the vector to at least `total` items. The new ones are zero.
+#define MF_EXTEND(arena, vector, total)                                                                      \
+  do {                                                                                                       \
+    size_t total_ = (total);                                                                                 \
+    if (total_ > (vector).count) {                                                                           \
+      MF_RESERVE(arena, vector, total_);                                                                     \
+      memset((vector).items + (vector).count, 0, (total_ - (vector).count) * sizeof *(vector).items);        \
+      (vector).count = (uint32_t)total_;                                                                     \
+    }                                                                                                        \
+  } while (0)
+
+#define MF_POP(vector) ((vector).items[--(vector).count])
+#define MF_LAST(vector) ((vector).items[(vector).count - 1])
+
+// `item` points at each in turn. The vector must not grow meanwhile.
+#define MF_EACH_ITEM(item, vector)                                                                           \
+  for (__typeof__((vector).items)(item) = (vector).items;                                                    \
+       (item) && (item) < (vector).items + (vector).count; (item)++)
+
+#endif
