@@ -1,0 +1,26 @@
+// Orders and dominance. Each is computed when first asked for, and again after the blocks or edges change.
+// The function owns the results, which are valid until then.
+#ifndef MF_ANALYSIS_CFG_H
+#define MF_ANALYSIS_CFG_H
+
+#include "ir/ir.h"
+
+// The reachable blocks, in LLVM's reverse post-order.
+const mf_ids *mf_reverse_post_order(mf_function *f);
+bool mf_is_reachable(mf_function *f, mf_block block);
+
+// None for a root.
+mf_block mf_immediate_dominator(mf_function *f, mf_block block);
+mf_block mf_immediate_post_dominator(mf_function *f, mf_block block);
+// In constant time. A block dominates itself.
+bool mf_dominates(mf_function *f, mf_block a, mf_block b);
+bool mf_post_dominates(mf_function *f, mf_block a, mf_block b);
+bool mf_inst_dominates(mf_function *f, mf_inst a, mf_inst b);
+
+// The header of the innermost loop around the block, or none. An irreducible cycle is a loop too.
+mf_block mf_loop_header(mf_function *f, mf_block block);
+// The header of the next loop out, or none.
+mf_block mf_outer_loop(mf_function *f, mf_block header);
+bool mf_loop_contains(mf_function *f, mf_block header, mf_block block);
+
+#endif

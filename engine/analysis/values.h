@@ -1,0 +1,25 @@
+// Questions about one register at one place, which stay true and cheap while the function is edited: a
+// pass may edit and ask at every instruction, and still take about linear time.
+//
+// `value` names a virtual register or a part of one, or a physical register. A call's mask writes every
+// register that it does not preserve. Debug instructions are never seen.
+#ifndef MF_ANALYSIS_VALUES_H
+#define MF_ANALYSIS_VALUES_H
+
+#include "ir/ir.h"
+
+// The one definition that gives all of its lanes on every path to the place, or none.
+mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place);
+// The one operand that reads what this definition writes, or none.
+mf_operand mf_sole_reader(mf_function *f, mf_operand def);
+// Append each definition that may reach the read, and each read that the definition may reach, once.
+void mf_collect_inputs(mf_function *f, mf_operand use, mf_arena *arena, mf_ids *defs);
+void mf_collect_readers(mf_function *f, mf_operand def, mf_arena *arena, mf_ids *uses);
+
+// Whether something may read it, after the place, before it is written again.
+bool mf_is_live(mf_function *f, mf_value value, mf_place place);
+// Whether it holds the same bits at both places, whenever control passes from one to the other. Either may
+// come first, but one must dominate the other.
+bool mf_holds_same_value(mf_function *f, mf_value value, mf_place a, mf_place b);
+
+#endif

@@ -1,0 +1,75 @@
+// The checked edit interface, for rewrites and C passes alike. A change collects edits, then either makes
+// them all or is refused and makes none. It is refused when
+//
+// - an inserted or altered instruction would read a stale value: a register with a `seen_at` must hold what
+//   it held at that operand (what it read there, or what it wrote), unless the change itself writes it first;
+// - it erases a definition that keeps a reader, and writes that register nowhere in its stead;
+// - an opcode implies a write of a physical register that is live there. $scc is saved and restored instead;
+// - a register cannot be given the class that its new operand needs.
+//
+// A write that the caller spells out is intended. Committing keeps the `killed`, `dead` and `undef` flags,
+// register classes, implicit operands, live-ins, successors, PHI inputs and the function's properties
+// valid, and changes them only where the edits made them wrong. The function owns its one change.
+#ifndef MF_EDIT_CHANGE_H
+#define MF_EDIT_CHANGE_H
+
+#include "ir/mutate.h"
+
+typedef struct mf_change mf_change;
+
+// Drops whatever was collected and not committed. New instructions take their source position and debug
+// location from `origin`, if there is one.
+mf_change *mf_change_begin(mf_function *f, mf_inst origin);
+
+// A register or block that exists only if the change is committed.
+mf_reg mf_change_new_vreg(mf_change *change, mf_class class);
+mf_block mf_change_new_block(mf_change *change, mf_block prev);
+
+// `values` are as for mf_build. Instructions for one place go there in the order given; the place may be
+// before an instruction that the change erases. The result has its number at once, so that its flags and
+// accesses can be set, and it can be the subject of mf_change_end_block.
+mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, const mf_value *values,
+                         unsigned count);
+// Its physical writes are not intended to go: they must be unread, or written again by the change.
+void mf_change_erase(mf_change *change, mf_inst inst);
+// The same, but the loss of its write of this physical register is intended.
+void mf_change_drop_write(mf_change *change, mf_operand def);
+// After the other edits, in the order given, if nothing reads its results any more.
+void mf_change_erase_if_unused(mf_change *change, mf_inst inst);
+void mf_change_move(mf_change *change, mf_inst inst, mf_place place);
+
+// The operand keeps its role (definition, implicit, tied).
+void mf_change_set_operand(mf_change *change, mf_operand operand, mf_value value);
+// The explicit operands must fit. Implicit ones that the new opcode needs are added.
+void mf_change_set_opcode(mf_change *change, mf_inst inst, mf_opcode opcode);
+void mf_change_set_flags(mf_change *change, mf_operand operand, unsigned flags, bool on);
+void mf_change_set_class(mf_change *change, mf_reg vreg, mf_class class);
+// Every read that the definition reaches gets the value instead, which must be the same at each.
+void mf_change_replace_reads(mf_change *change, mf_operand def, mf_value value);
+
+// The change takes for granted what `inst` computed, as if it ran at the place. So $mode must be the same
+// there if it reads that, and $exec if it reads that and has a scalar result.
+void mf_change_rely_on(mf_change *change, mf_inst inst, mf_place place);
+
+// The block is to end after this instruction. So it is, without asking, where a terminator is followed by an
+// instruction that is none. The splits wait for mf_settle_blocks, so that many in one block cost one walk.
+void mf_change_end_block(mf_change *change, mf_inst inst);
+
+typedef enum {
+  MF_COMMITTED,
+  MF_REFUSED_STALE_VALUE,
+  MF_REFUSED_STILL_READ,
+  MF_REFUSED_CLOBBER,
+  MF_REFUSED_CLASS,
+  MF_REFUSED_MALFORMED, // such as a wrong operand count or kind for an opcode chosen at run time
+} mf_verdict;
+
+mf_verdict mf_change_commit(mf_change *change);
+// Why the last commit was refused, such as "%3 is written again on the way", in the arena.
+const char *mf_change_refusal(const mf_change *change, mf_arena *arena);
+
+// Makes the splits that committed changes asked for, and adds the edges of the branches that they inserted.
+// Call it before asking about the CFG again; the rewriter does at the end of each step.
+void mf_settle_blocks(mf_function *f);
+
+#endif

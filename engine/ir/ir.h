@@ -1,0 +1,294 @@
+// One machine function: blocks, instructions, operands and virtual registers.
+//
+// A node is a 32-bit index into one of the function's arrays, and 0 is "none". Numbers are never reused,
+// so a fact about nodes is an array. The function's arena owns everything. Creating a node may move its
+// array: hold numbers across an edit, not pointers. This header only reads; ir/mutate.h writes.
+#ifndef MF_IR_IR_H
+#define MF_IR_IR_H
+
+#include "support/map.h"
+#include "target/target.h"
+
+typedef uint32_t mf_block;
+typedef uint32_t mf_inst;
+typedef uint32_t mf_operand;
+typedef uint32_t mf_spelling; // text that passes only carry along, numbered by the function's `spellings`
+
+// A virtual register is this plus its index in `vregs`.
+#define MF_FIRST_VREG ((mf_reg)1 << 16)
+
+typedef enum {
+  MF_VALUE_REG, // $noreg is register 0
+  MF_VALUE_IMM,
+  MF_VALUE_BLOCK,
+  MF_VALUE_SUBREG,   // %subreg.sub0, an immediate to LLVM; in `imm`
+  MF_VALUE_REG_MASK, // what a call preserves
+  // The rest are held as their spelling.
+  MF_VALUE_FRAME_INDEX,
+  MF_VALUE_GLOBAL,
+  MF_VALUE_SYMBOL,
+  MF_VALUE_METADATA,
+  MF_VALUE_OTHER,
+} mf_value_kind;
+
+enum {
+  MF_DEF = 1 << 0,
+  MF_IMPLICIT = 1 << 1,
+  MF_KILLED = 1 << 2,
+  MF_DEAD = 1 << 3,
+  MF_UNDEF = 1 << 4,
+  MF_EARLY_CLOBBER = 1 << 5,
+  MF_RENAMABLE = 1 << 6,
+  MF_INTERNAL = 1 << 7,
+  MF_DEBUG_USE = 1 << 8,
+};
+
+// What an operand says, apart from where it stands.
+typedef struct {
+  uint8_t kind;
+  uint8_t tied; // one more than the index of the operand that it is tied to, on both ends
+  uint16_t flags;
+  mf_subreg subreg;
+  uint16_t target_flags;
+  union {
+    struct {
+      mf_reg reg;
+      mf_operand seen_at; // the operand that it was copied from, for the checks of edit/change.h
+    };
+    int64_t imm;
+    mf_block block;
+    mf_spelling spelling;
+  };
+} mf_value;
+
+typedef struct {
+  mf_value value;
+  mf_inst inst;
+  mf_operand prev, next; // in a list of its virtual register
+} mf_operand_data;
+
+// Bit numbers, in the order that MIR prints them.
+typedef enum {
+  MF_FRAME_SETUP,
+  MF_FRAME_DESTROY,
+  MF_NNAN,
+  MF_NINF,
+  MF_NSZ,
+  MF_ARCP,
+  MF_CONTRACT,
+  MF_AFN,
+  MF_REASSOC,
+  MF_NUW,
+  MF_NSW,
+  MF_EXACT,
+  MF_NOFPEXCEPT,
+  MF_NOMERGE,
+  MF_UNPREDICTABLE,
+  MF_NOCONVERGENT,
+  MF_NNEG,
+  MF_DISJOINT,
+  MF_NUSW,
+  MF_SAMESIGN,
+  MF_INBOUNDS,
+  MF_INST_FLAG_COUNT
+} mf_inst_flag;
+
+// A debug instruction is in no block's list: it hangs on the next real instruction, or on the block's end.
+// So does the inside of a bundle, which hangs on the bundle's first instruction, its leader.
+typedef struct {
+  mf_opcode opcode;
+  uint16_t operand_count;
+  mf_operand first_operand; // the others follow it
+  uint32_t flags;
+  mf_block block; // none before it is inserted and after it is erased
+  mf_inst prev, next;
+  mf_inst debug; // the first debug instruction before it
+  mf_inst leader, next_member;
+  uint32_t accesses; // its memory operands: see ir/memory.h
+  mf_spelling debug_location, annotations;
+  uint32_t offset; // in the source: its own text, or that of the instruction that it was made from
+  uint64_t order;  // rises along a block
+} mf_inst_data;
+
+#define MF_CERTAIN 0x80000000U
+#define MF_UNKNOWN_PROBABILITY UINT32_MAX
+
+typedef struct {
+  mf_block block;
+  uint32_t probability; // of MF_CERTAIN
+} mf_edge;
+
+typedef struct {
+  mf_reg reg;
+  mf_lanes lanes;
+} mf_live_in;
+
+typedef struct {
+  mf_inst first, last;
+  mf_inst debug; // the first debug instruction after `last`
+  mf_block prev, next;
+  uint32_t number; // as in bb.7
+  uint32_t offset; // in the source
+  mf_spelling ir_name, attributes;
+  bool is_erased, is_address_taken;
+  MF_VECTOR(mf_edge) succs;
+  mf_ids preds;
+  MF_VECTOR(mf_live_in) live_ins;
+} mf_block_data;
+
+// Oldest first, which for a function just read is the order of the text.
+typedef struct {
+  mf_operand first, last;
+  uint32_t count;
+} mf_operand_list;
+
+typedef struct {
+  uint32_t number; // as in %7
+  mf_spelling name;
+  mf_class class;         // none for a generic register
+  mf_spelling bank, type; // of GlobalISel
+  mf_operand_list defs, uses, debug_uses;
+} mf_vreg_data;
+
+// An entry of the function's `liveins`.
+typedef struct {
+  mf_reg physical, virtual;
+} mf_argument;
+
+typedef struct {
+  mf_text key, value;
+} mf_attribute;
+
+enum {
+  MF_TRACKS_LIVENESS = 1 << 0,
+  MF_SSA = 1 << 1,
+  MF_NO_PHIS = 1 << 2,
+  MF_NO_VREGS = 1 << 3,
+  MF_LEGALIZED = 1 << 4,
+  MF_REG_BANK_SELECTED = 1 << 5,
+  MF_SELECTED = 1 << 6,
+  MF_FAILED_ISEL = 1 << 7,
+  MF_FAILS_VERIFICATION = 1 << 8,
+};
+
+typedef struct mf_function {
+  mf_arena *arena;
+  mf_reporter *reporter;
+  mf_location location; // of its name
+  mf_text name;
+  mf_subtarget subtarget;
+  uint32_t properties;
+  mf_text calling_convention;         // as LLVM IR spells it: "amdgpu_ps", "ccc"
+  MF_VECTOR(mf_attribute) attributes; // of the IR function, without quotes; optnone has no value
+  MF_VECTOR(mf_attribute) info;       // machineFunctionInfo's scalars; a nested key reads "mode.ieee"
+  MF_VECTOR(mf_argument) arguments;
+
+  MF_VECTOR(mf_block_data) blocks;
+  MF_VECTOR(mf_inst_data) insts;
+  MF_VECTOR(mf_operand_data) operands;
+  MF_VECTOR(mf_vreg_data) vregs;
+  mf_block first_block, last_block;
+  uint32_t next_block_number, next_vreg_number;
+  mf_names spellings;
+
+  uint64_t version, cfg_version; // rise with every edit, and with every edit of blocks or edges
+  struct mf_envelope *envelope;  // the rest of its document, for the printer
+  struct mf_analyses *analyses;
+} mf_function;
+
+// A gap between instructions: just before one or, with none, at the block's end.
+typedef struct {
+  mf_block block;
+  mf_inst before;
+} mf_place;
+
+static inline mf_block_data *mf_block_at(const mf_function *f, mf_block block) {
+  return &f->blocks.items[block];
+}
+static inline mf_inst_data *mf_inst_at(const mf_function *f, mf_inst inst) { return &f->insts.items[inst]; }
+static inline mf_operand_data *mf_operand_at(const mf_function *f, mf_operand operand) {
+  return &f->operands.items[operand];
+}
+static inline mf_vreg_data *mf_vreg_at(const mf_function *f, mf_reg reg) {
+  return &f->vregs.items[reg - MF_FIRST_VREG];
+}
+
+static inline bool mf_is_virtual(mf_reg reg) { return reg >= MF_FIRST_VREG; }
+static inline bool mf_is_physical(mf_reg reg) { return reg && reg < MF_FIRST_VREG; }
+
+static inline mf_opcode mf_opcode_of(const mf_function *f, mf_inst inst) {
+  return mf_inst_at(f, inst)->opcode;
+}
+static inline mf_operand mf_operand_of(const mf_function *f, mf_inst inst, unsigned index) {
+  return index < mf_inst_at(f, inst)->operand_count ? mf_inst_at(f, inst)->first_operand + index : 0;
+}
+static inline const mf_value *mf_value_of(const mf_function *f, mf_operand operand) {
+  return &mf_operand_at(f, operand)->value;
+}
+// None for an operand that is no register.
+static inline mf_reg mf_reg_of(const mf_function *f, mf_operand operand) {
+  const mf_value *value = mf_value_of(f, operand);
+  return value->kind == MF_VALUE_REG ? value->reg : 0;
+}
+// The instruction in a block's list that the operand belongs to: its own, or its bundle's leader.
+static inline mf_inst mf_owner_of(const mf_function *f, mf_operand operand) {
+  mf_inst inst = mf_operand_at(f, operand)->inst;
+  return mf_inst_at(f, inst)->leader ? mf_inst_at(f, inst)->leader : inst;
+}
+
+static inline mf_value mf_use(mf_reg reg) { return (mf_value){.kind = MF_VALUE_REG, .reg = reg}; }
+static inline mf_value mf_def(mf_reg reg) {
+  return (mf_value){.kind = MF_VALUE_REG, .flags = MF_DEF, .reg = reg};
+}
+static inline mf_value mf_imm(int64_t imm) { return (mf_value){.kind = MF_VALUE_IMM, .imm = imm}; }
+
+static inline mf_place mf_before(const mf_function *f, mf_inst inst) {
+  return (mf_place){mf_inst_at(f, inst)->block, inst};
+}
+static inline mf_place mf_after(const mf_function *f, mf_inst inst) {
+  return (mf_place){mf_inst_at(f, inst)->block, mf_inst_at(f, inst)->next};
+}
+
+mf_place mf_after_phis(const mf_function *f, mf_block block);
+mf_place mf_before_terminators(const mf_function *f, mf_block block);
+
+// As LLVM asks it: of a bundle, whether any member has the trait.
+bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait);
+mf_operand mf_named_operand(const mf_function *f, mf_inst inst, mf_named name);
+unsigned mf_explicit_count(const mf_function *f, mf_inst inst);
+// The same register and part, number, block or spelling, whatever the flags.
+bool mf_values_equal(const mf_value *a, const mf_value *b);
+// A virtual register's class, or a physical one's base class.
+mf_class mf_class_of(const mf_function *f, mf_reg reg);
+// The lanes of its register that the value names.
+mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value);
+bool mf_is_reserved(const mf_function *f, mf_reg reg);
+// NULL if there is none.
+const mf_attribute *mf_find_attribute(const mf_function *f, mf_text key);
+const mf_attribute *mf_find_info(const mf_function *f, mf_text key);
+// The text of the instruction, or of the one that it was made from.
+mf_location mf_inst_location(const mf_function *f, mf_inst inst);
+mf_location mf_block_location(const mf_function *f, mf_block block);
+
+// Each loop reads the next node after its body. An erased instruction still knows the one that followed it.
+#define MF_EACH_BLOCK(block, f)                                                                              \
+  for (mf_block block = (f)->first_block; (block); (block) = mf_block_at(f, block)->next)
+#define MF_EACH_INST(inst, f, block)                                                                         \
+  for (mf_inst inst = mf_block_at(f, block)->first; (inst); (inst) = mf_inst_at(f, inst)->next)
+#define MF_EACH_INST_BACKWARD(inst, f, block)                                                                \
+  for (mf_inst inst = mf_block_at(f, block)->last; (inst); (inst) = mf_inst_at(f, inst)->prev)
+// The instruction itself, then the inside of its bundle.
+#define MF_EACH_MEMBER(member, f, inst)                                                                      \
+  for (mf_inst member = (inst); (member); (member) = mf_inst_at(f, member)->next_member)
+#define MF_EACH_OPERAND(operand, f, inst)                                                                    \
+  for (mf_operand operand = mf_inst_at(f, inst)->first_operand,                                              \
+                  operand##_end = (operand) + mf_inst_at(f, inst)->operand_count;                            \
+       (operand) < operand##_end; (operand)++)
+#define MF_EACH_USE(use, f, vreg)                                                                            \
+  for (mf_operand use = mf_vreg_at(f, vreg)->uses.first; (use); (use) = mf_operand_at(f, use)->next)
+#define MF_EACH_DEF(def, f, vreg)                                                                            \
+  for (mf_operand def = mf_vreg_at(f, vreg)->defs.first; (def); (def) = mf_operand_at(f, def)->next)
+#define MF_EACH_DEBUG_USE(use, f, vreg)                                                                      \
+  for (mf_operand use = mf_vreg_at(f, vreg)->debug_uses.first; (use); (use) = mf_operand_at(f, use)->next)
+
+#endif

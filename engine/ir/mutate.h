@@ -1,0 +1,61 @@
+// The primitive edits. They keep the structure whole (lists, use lists, predecessors, the places of debug
+// instructions) and tell the analyses, each at a cost that does not depend on the size of the function.
+// They do not ask whether the program still means the same: edit/change.h does.
+#ifndef MF_IR_MUTATE_H
+#define MF_IR_MUTATE_H
+
+#include "ir/ir.h"
+
+// The function lives in the arena, and reports to the arena's reporter.
+mf_function *mf_function_new(mf_arena *arena);
+
+// Registers
+
+mf_reg mf_new_vreg(mf_function *f, mf_class class);
+void mf_set_class(mf_function *f, mf_reg vreg, mf_class class);
+// In every operand, the debug ones too.
+void mf_rename(mf_function *f, mf_reg from_vreg, mf_reg to);
+
+// Instructions
+
+// With exactly these operands, and in no block yet. Its operands join their lists when it is inserted.
+mf_inst mf_new_inst(mf_function *f, mf_opcode opcode, const mf_value *values, unsigned count);
+void mf_insert(mf_function *f, mf_place place, mf_inst inst);
+// For the reader: at the block's end, or to the debug instructions there; or to the end of a bundle.
+void mf_append(mf_function *f, mf_block block, mf_inst inst);
+void mf_append_member(mf_function *f, mf_inst last_member, mf_inst inst);
+
+// Makes and inserts an instruction as its opcode describes it: the leading values become definitions, ties
+// and early clobbers are set, and the implicit operands that `values` lacks are added, in this wave size's
+// spelling. It takes its source position and debug location from `origin`, if there is one.
+mf_inst mf_build(mf_function *f, mf_place place, mf_inst origin, mf_opcode opcode, const mf_value *values,
+                 unsigned count);
+#define MF_BUILD(f, place, origin, opcode, ...)                                                              \
+  mf_build(f, place, origin, opcode, (const mf_value[]){__VA_ARGS__},                                        \
+           sizeof((const mf_value[]){__VA_ARGS__}) / sizeof(mf_value))
+
+// A bundle goes whole. Debug instructions stay where they are.
+void mf_erase(mf_function *f, mf_inst inst);
+void mf_move(mf_function *f, mf_inst inst, mf_place place);
+// Changes nothing else.
+void mf_set_opcode(mf_function *f, mf_inst inst, mf_opcode opcode);
+
+// Operands. Inserting or removing one renumbers the others of its instruction.
+
+void mf_set_value(mf_function *f, mf_operand operand, mf_value value);
+void mf_set_flags(mf_function *f, mf_operand operand, unsigned flags, bool on);
+void mf_insert_operand(mf_function *f, mf_inst inst, unsigned index, mf_value value);
+void mf_remove_operand(mf_function *f, mf_inst inst, unsigned index);
+
+// Blocks
+
+// Empty, with the next free number, after `prev` in the layout (first, if that is none).
+mf_block mf_new_block(mf_function *f, mf_block prev);
+// With its instructions and edges.
+void mf_erase_block(mf_function *f, mf_block block);
+void mf_add_edge(mf_function *f, mf_block from, mf_block to, uint32_t probability);
+void mf_remove_edge(mf_function *f, mf_block from, mf_block to);
+// The edge keeps its place and probability, and the branches of `from` follow it.
+void mf_redirect_edge(mf_function *f, mf_block from, mf_block old_to, mf_block new_to);
+
+#endif

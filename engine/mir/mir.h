@@ -1,0 +1,41 @@
+// Reading and printing MIR. A module is a file cut into its documents, with an index of its LLVM IR. It is
+// not changed after it is read, so its functions can be read, edited and printed on separate threads.
+// Nothing is copied: the source must outlive the module, and the module its functions.
+#ifndef MF_MIR_MIR_H
+#define MF_MIR_MIR_H
+
+#include "ir/ir.h"
+#include "support/buffer.h"
+
+typedef struct mf_module mf_module;
+
+// What the command line says of the target; each may be empty.
+typedef struct {
+  mf_text triple, cpu, features;
+} mf_target_options;
+
+typedef struct {
+  bool simplify; // leave out what a reader can work out, as llc's -simplify-mir does
+  bool for_llc;  // spell everything so that llc reads it back
+  // If set, what it puts follows the block's label or the instruction as a comment, on the same line.
+  void (*comment)(void *data, mf_block block, mf_inst inst, mf_buffer *out);
+  void *data;
+} mf_print_options;
+
+mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_options target);
+uint32_t mf_function_count(const mf_module *module);
+// The size of its text, for sharing out work.
+uint32_t mf_function_size(const mf_module *module, uint32_t index);
+mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t index);
+
+// A file is the head, each function in order, and the tail.
+void mf_print_head(const mf_module *module, const mf_print_options *options, mf_buffer *out);
+void mf_print_function(const mf_function *f, const mf_print_options *options, mf_buffer *out);
+void mf_print_tail(const mf_module *module, const mf_print_options *options, mf_buffer *out);
+
+// Pieces, for messages and pictures. None ends in a newline.
+void mf_print_inst(const mf_function *f, mf_inst inst, mf_buffer *out);
+void mf_print_value(const mf_function *f, mf_value value, mf_buffer *out);
+void mf_print_block_name(const mf_function *f, mf_block block, mf_buffer *out);
+
+#endif

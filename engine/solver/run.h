@@ -1,0 +1,26 @@
+// Runs a compiled spec on a function. A program is constant, so threads may share it.
+#ifndef MF_SOLVER_RUN_H
+#define MF_SOLVER_RUN_H
+
+#include "ir/ir.h"
+#include "spec/compile.h"
+
+typedef struct mf_extern mf_extern;
+typedef struct mf_observer mf_observer;
+
+// May be all zero, for a spec that calls no C.
+typedef struct {
+  const mf_extern *const *externs; // tables of the C that specs may call; a NULL ends the list
+  const mf_attribute *options;     // values for the spec's `option`s
+  uint32_t option_count;
+  uint64_t shuffle;            // if not 0, seeds a random order of work, which must change no fact
+  const mf_observer *observer; // for explanations and statistics
+} mf_run_settings;
+
+// Before any function: fails if an extern is missing or has another type, or an option has a bad value.
+void mf_check_program(const mf_program *program, const mf_run_settings *settings, mf_arena *arena);
+bool mf_program_has_option(const mf_program *program, mf_text name);
+
+void mf_run_program(const mf_program *program, mf_function *f, const mf_run_settings *settings);
+
+#endif
