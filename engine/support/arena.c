@@ -40,8 +40,10 @@ mf_arena *mf_arena_new(mf_reporter *reporter) {
   return arena;
 }
 
-mf_arena *mf_arena_child(mf_arena *parent) {
-  mf_arena *child = mf_arena_new(parent->reporter);
+mf_arena *mf_arena_child(mf_arena *parent) { return mf_arena_child_for(parent, parent->reporter); }
+
+mf_arena *mf_arena_child_for(mf_arena *parent, mf_reporter *reporter) {
+  mf_arena *child = mf_arena_new(reporter);
   if (!child)
     mf_fail_out_of_memory(parent->reporter);
   child->is_child = true;

@@ -12,6 +12,8 @@ typedef struct mf_arena mf_arena;
 mf_arena *mf_arena_new(mf_reporter *reporter);
 // For scratch work: it may be freed early, and is freed with its parent at the latest.
 mf_arena *mf_arena_child(mf_arena *parent);
+// A child that fails through another reporter, so that another thread may use it.
+mf_arena *mf_arena_child_for(mf_arena *parent, mf_reporter *reporter);
 void mf_arena_free(mf_arena *arena);
 mf_reporter *mf_arena_reporter(const mf_arena *arena);
 

@@ -3,7 +3,9 @@ core_sources += \
   engine/support/bitset.h \
   engine/support/buffer.c engine/support/buffer.h \
   engine/support/diagnostics.c engine/support/diagnostics.h \
+  engine/support/file.c engine/support/file.h \
   engine/support/map.c engine/support/map.h \
+  engine/support/render.c engine/support/render.h \
   engine/support/suggest.c engine/support/suggest.h \
   engine/support/text.h \
   engine/support/vector.h

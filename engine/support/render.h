@@ -1,0 +1,34 @@
+// Diagnostics as text, for people and for tools.
+#ifndef MF_SUPPORT_RENDER_H
+#define MF_SUPPORT_RENDER_H
+
+#include "support/buffer.h"
+
+// Remembers where the lines of each source start. Start with (mf_line_index){.arena = arena}.
+typedef struct {
+  mf_arena *arena;
+  MF_VECTOR(struct mf_source_lines) sources;
+} mf_line_index;
+
+// Both count from 1, and a column counts characters.
+typedef struct {
+  uint32_t line, column;
+  mf_text text; // the whole line, without its end
+} mf_position;
+
+// The location must have a source.
+mf_position mf_position_of(mf_line_index *index, mf_location location);
+
+typedef enum {
+  MF_RENDER_PLAIN, // file:line:column, the message, the line and a caret
+  MF_RENDER_COLOR, // the same, for a terminal
+  MF_RENDER_JSON,  // one object on each line
+} mf_render_style;
+
+// Puts all that the reporter holds, but for errors past the first twenty in the styles for people.
+void mf_render_diagnostics(const mf_reporter *reporter, mf_render_style style, mf_buffer *out);
+
+// With its quotes. A byte that is not UTF-8 becomes U+FFFD.
+void mf_put_json_string(mf_buffer *out, mf_text text);
+
+#endif
