@@ -56,7 +56,7 @@ static inline void *mf_vector_grow(mf_arena *arena, void *items, uint32_t *capac
 
 // `item` points at each in turn. The vector must not grow meanwhile.
 #define MF_EACH_ITEM(item, vector)                                                                           \
-  for (__typeof__((vector).items)(item) = (vector).items;                                                    \
+  for (__typeof__(*(vector).items) *(item) = (vector).items;                                                 \
        (item) && (item) < (vector).items + (vector).count; (item)++)
 
 #endif
