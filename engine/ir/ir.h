@@ -97,12 +97,12 @@ typedef enum {
 // So does the inside of a bundle, which hangs on the bundle's first instruction, its leader.
 typedef struct {
   mf_opcode opcode;
-  uint16_t operand_count;
+  uint32_t operand_count;
   mf_operand first_operand; // the others follow it
   uint32_t flags;
   mf_block block; // none before it is inserted and after it is erased
   mf_inst prev, next;
-  mf_inst debug; // the first debug instruction before it
+  mf_inst debug; // the first debug instruction before it: see MF_EACH_DEBUG
   mf_inst leader, next_member;
   uint32_t accesses; // its memory operands: see ir/memory.h
   mf_spelling debug_location, annotations;
@@ -193,7 +193,11 @@ typedef struct mf_function {
 
   uint64_t version, cfg_version; // rise with every edit, and with every edit of blocks or edges
   struct mf_envelope *envelope;  // the rest of its document, for the printer
+  struct mf_unit_sets *unit_sets;
   struct mf_analyses *analyses;
+  // If set, it is told of each operand of a real instruction: before it leaves its place or changes, and
+  // after it has arrived.
+  void (*observer)(struct mf_function *f, mf_operand operand, bool arrived);
 } mf_function;
 
 // A gap between instructions: just before one or, with none, at the block's end.
@@ -236,18 +240,77 @@ static inline mf_inst mf_owner_of(const mf_function *f, mf_operand operand) {
   return mf_inst_at(f, inst)->leader ? mf_inst_at(f, inst)->leader : inst;
 }
 
+static inline bool mf_is_debug(const mf_function *f, mf_inst inst) {
+  mf_opcode opcode = mf_opcode_of(f, inst);
+  return opcode == MF_OP_DBG_VALUE || opcode == MF_OP_DBG_VALUE_LIST || opcode == MF_OP_DBG_INSTR_REF ||
+         opcode == MF_OP_DBG_PHI || opcode == MF_OP_DBG_LABEL;
+}
+static inline bool mf_is_phi(const mf_function *f, mf_inst inst) {
+  return mf_opcode_of(f, inst) == MF_OP_PHI || mf_opcode_of(f, inst) == MF_OP_G_PHI;
+}
+static inline unsigned mf_index_of(const mf_function *f, mf_operand operand) {
+  return operand - mf_inst_at(f, mf_operand_at(f, operand)->inst)->first_operand;
+}
+static inline bool mf_has_flag(const mf_function *f, mf_operand operand, unsigned flags) {
+  return mf_value_of(f, operand)->flags & flags;
+}
+// Whether it takes a register's value from before its instruction or bundle.
+static inline bool mf_is_read(const mf_value *value) {
+  return value->kind == MF_VALUE_REG && value->reg && !(value->flags & (MF_DEF | MF_UNDEF | MF_INTERNAL));
+}
+static inline bool mf_is_write(const mf_value *value) {
+  return value->kind == MF_VALUE_REG && value->reg && value->flags & MF_DEF;
+}
+// The definition of a virtual register that has exactly one, or none.
+static inline mf_operand mf_only_def(const mf_function *f, mf_reg reg) {
+  return mf_is_virtual(reg) && mf_vreg_at(f, reg)->defs.count == 1 ? mf_vreg_at(f, reg)->defs.first : 0;
+}
+
 static inline mf_value mf_use(mf_reg reg) { return (mf_value){.kind = MF_VALUE_REG, .reg = reg}; }
 static inline mf_value mf_def(mf_reg reg) {
   return (mf_value){.kind = MF_VALUE_REG, .flags = MF_DEF, .reg = reg};
 }
 static inline mf_value mf_imm(int64_t imm) { return (mf_value){.kind = MF_VALUE_IMM, .imm = imm}; }
+static inline mf_value mf_block_value(mf_block block) {
+  return (mf_value){.kind = MF_VALUE_BLOCK, .block = block};
+}
+static inline mf_value mf_with_flags(mf_value value, unsigned flags) {
+  value.flags |= flags;
+  return value;
+}
+// A read of what the operand reads or writes. A register remembers where it was seen.
+mf_value mf_read_of(const mf_function *f, mf_operand operand);
 
+static inline mf_place mf_block_start(const mf_function *f, mf_block block) {
+  return (mf_place){block, mf_block_at(f, block)->first};
+}
+static inline mf_place mf_block_end(mf_block block) { return (mf_place){block, 0}; }
 static inline mf_place mf_before(const mf_function *f, mf_inst inst) {
   return (mf_place){mf_inst_at(f, inst)->block, inst};
 }
 static inline mf_place mf_after(const mf_function *f, mf_inst inst) {
   return (mf_place){mf_inst_at(f, inst)->block, mf_inst_at(f, inst)->next};
 }
+
+// The instruction just before the place, or none.
+static inline mf_inst mf_inst_before(const mf_function *f, mf_place place) {
+  return place.before ? mf_inst_at(f, place.before)->prev : mf_block_at(f, place.block)->last;
+}
+// Rises along a block.
+static inline uint64_t mf_place_order(const mf_function *f, mf_place place) {
+  return place.before ? mf_inst_at(f, place.before)->order : UINT64_MAX - 1;
+}
+// The first debug instruction in the gap, or none.
+static inline mf_inst mf_debug_at(const mf_function *f, mf_place place) {
+  return place.before ? mf_inst_at(f, place.before)->debug : mf_block_at(f, place.block)->debug;
+}
+
+// The block that a PHI's input comes from; none for any other operand.
+mf_block mf_incoming_block(const mf_function *f, mf_operand operand);
+// Where the operand is read or written: just before its instruction, or at the end of its incoming block.
+mf_place mf_place_of(const mf_function *f, mf_operand operand);
+// NULL if there is none.
+mf_edge *mf_find_edge(const mf_function *f, mf_block from, mf_block to);
 
 mf_place mf_after_phis(const mf_function *f, mf_block block);
 mf_place mf_before_terminators(const mf_function *f, mf_block block);
@@ -262,6 +325,11 @@ bool mf_values_equal(const mf_value *a, const mf_value *b);
 mf_class mf_class_of(const mf_function *f, mf_reg reg);
 // The lanes of its register that the value names.
 mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value);
+// A register that an opcode implies, as this wave size spells it: $vcc is $vcc_lo in wave32.
+mf_reg mf_implied_reg(const mf_function *f, mf_reg reg);
+// The units that a register mask preserves, as a bit set.
+const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask);
+// Whether it overlaps a register of the hardware's, or one that machineFunctionInfo sets aside.
 bool mf_is_reserved(const mf_function *f, mf_reg reg);
 // NULL if there is none.
 const mf_attribute *mf_find_attribute(const mf_function *f, mf_text key);
@@ -277,6 +345,8 @@ mf_location mf_block_location(const mf_function *f, mf_block block);
   for (mf_inst inst = mf_block_at(f, block)->first; (inst); (inst) = mf_inst_at(f, inst)->next)
 #define MF_EACH_INST_BACKWARD(inst, f, block)                                                                \
   for (mf_inst inst = mf_block_at(f, block)->last; (inst); (inst) = mf_inst_at(f, inst)->prev)
+#define MF_EACH_DEBUG(inst, f, place)                                                                        \
+  for (mf_inst inst = mf_debug_at(f, place); (inst); (inst) = mf_inst_at(f, inst)->next)
 // The instruction itself, then the inside of its bundle.
 #define MF_EACH_MEMBER(member, f, inst)                                                                      \
   for (mf_inst member = (inst); (member); (member) = mf_inst_at(f, member)->next_member)

@@ -20,6 +20,7 @@ void mf_rename(mf_function *f, mf_reg from_vreg, mf_reg to);
 
 // With exactly these operands, and in no block yet. Its operands join their lists when it is inserted.
 mf_inst mf_new_inst(mf_function *f, mf_opcode opcode, const mf_value *values, unsigned count);
+// It goes after the debug instructions of the place, unless it is a PHI.
 void mf_insert(mf_function *f, mf_place place, mf_inst inst);
 // For the reader: at the block's end, or to the debug instructions there; or to the end of a bundle.
 void mf_append(mf_function *f, mf_block block, mf_inst inst);
@@ -30,6 +31,8 @@ void mf_append_member(mf_function *f, mf_inst last_member, mf_inst inst);
 // spelling. It takes its source position and debug location from `origin`, if there is one.
 mf_inst mf_build(mf_function *f, mf_place place, mf_inst origin, mf_opcode opcode, const mf_value *values,
                  unsigned count);
+// The same, but in no block yet.
+mf_inst mf_describe(mf_function *f, mf_inst origin, mf_opcode opcode, const mf_value *values, unsigned count);
 #define MF_BUILD(f, place, origin, opcode, ...)                                                              \
   mf_build(f, place, origin, opcode, (const mf_value[]){__VA_ARGS__},                                        \
            sizeof((const mf_value[]){__VA_ARGS__}) / sizeof(mf_value))
@@ -37,6 +40,11 @@ mf_inst mf_build(mf_function *f, mf_place place, mf_inst origin, mf_opcode opcod
 // A bundle goes whole. Debug instructions stay where they are.
 void mf_erase(mf_function *f, mf_inst inst);
 void mf_move(mf_function *f, mf_inst inst, mf_place place);
+// Puts the `count` instructions just before `end` in the order of `insts`. A debug instruction stays after
+// the instruction that it followed, or after the definition that it names if that now comes later.
+void mf_reorder(mf_function *f, mf_place end, const mf_inst *insts, uint32_t count);
+// Moves all that follows the instruction in its block to an empty block.
+void mf_move_tail(mf_function *f, mf_inst inst, mf_block to);
 // Changes nothing else.
 void mf_set_opcode(mf_function *f, mf_inst inst, mf_opcode opcode);
 
@@ -57,5 +65,10 @@ void mf_add_edge(mf_function *f, mf_block from, mf_block to, uint32_t probabilit
 void mf_remove_edge(mf_function *f, mf_block from, mf_block to);
 // The edge keeps its place and probability, and the branches of `from` follow it.
 void mf_redirect_edge(mf_function *f, mf_block from, mf_block old_to, mf_block new_to);
+// Each block in `blocks` hands its successors to the one at the same index of `heirs`, which has none yet.
+// PHI inputs follow. One call walks each successor's PHIs once.
+void mf_hand_over_edges(mf_function *f, const mf_block *blocks, const mf_block *heirs, uint32_t count);
+// Scales the block's probabilities to a sum of one, rounding as LLVM does. Unknown ones share what is left.
+void mf_normalize_probabilities(mf_function *f, mf_block block);
 
 #endif

@@ -1,0 +1,130 @@
+// A new function, its virtual registers, and what it knows of physical ones.
+#include <ctype.h>
+
+#include "ir/mutate.h"
+#include "support/bitset.h"
+
+// Worked out when first asked for, since the reader fills in the function after it is made.
+struct mf_unit_sets {
+  uint64_t *reserved;
+  MF_VECTOR(uint64_t *) preserved; // by the spelling of the mask
+};
+
+mf_function *mf_function_new(mf_arena *arena) {
+  mf_function *f = MF_NEW(arena, mf_function, 1);
+  f->arena = arena;
+  f->reporter = mf_arena_reporter(arena);
+  f->spellings.arena = arena;
+  f->unit_sets = MF_NEW(arena, struct mf_unit_sets, 1);
+  // Number 0 of each kind is an empty node, so that "none" can be looked at.
+  MF_EXTEND(arena, f->blocks, 1);
+  MF_EXTEND(arena, f->insts, 1);
+  MF_EXTEND(arena, f->operands, 1);
+  return f;
+}
+
+mf_reg mf_new_vreg(mf_function *f, mf_class class) {
+  MF_PUSH(f->arena, f->vregs, (mf_vreg_data){.number = f->next_vreg_number++, .class = class});
+  return MF_FIRST_VREG + f->vregs.count - 1;
+}
+
+void mf_set_class(mf_function *f, mf_reg vreg, mf_class class) {
+  mf_vreg_at(f, vreg)->class = class;
+  f->version++;
+}
+
+static void add_units(uint64_t *units, mf_reg reg) {
+  mf_target_list list = mf_reg_units(reg);
+  for (uint32_t index = 0; index < list.count; index++)
+    mf_bit_set(units, list.items[index]);
+}
+
+// Of each register that the text names after a $.
+static void add_named_units(uint64_t *units, mf_text text) {
+  const char *end = text.start + text.length;
+  for (const char *at = text.start; at < end;) {
+    if (*at++ != '$')
+      continue;
+    const char *name = at;
+    while (at < end && (isalnum((unsigned char)*at) || *at == '_'))
+      at++;
+    add_units(units, mf_target_find(MF_NAMES_REG, mf_text_between(name, at)));
+  }
+}
+
+const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask) {
+  MF_EXTEND(f->arena, f->unit_sets->preserved, (size_t)mask->spelling + 1);
+  uint64_t **units = &f->unit_sets->preserved.items[mask->spelling];
+  if (*units)
+    return *units;
+  *units = mf_bitset_new(f->arena, MF_UNIT_COUNT);
+  mf_text text = mf_names_text(&f->spellings, mask->spelling);
+  mf_target_list regs = mf_mask_regs(mf_target_find(MF_NAMES_MASK, text));
+  for (uint32_t index = 0; index < regs.count; index++)
+    add_units(*units, regs.items[index]);
+  add_named_units(*units, text);
+  return *units;
+}
+
+static uint64_t *find_reserved(const mf_function *f) {
+  static const uint16_t hardware[] = {
+      MF_REG_MODE,
+      MF_REG_EXEC,
+      MF_REG_FLAT_SCR,
+      MF_REG_M0,
+      MF_REG_SRC_VCCZ,
+      MF_REG_SRC_EXECZ,
+      MF_REG_SRC_SCC,
+      MF_REG_SRC_SHARED_BASE,
+      MF_REG_SRC_SHARED_LIMIT,
+      MF_REG_SRC_PRIVATE_BASE,
+      MF_REG_SRC_PRIVATE_LIMIT,
+      MF_REG_SRC_FLAT_SCRATCH_BASE_LO,
+      MF_REG_SRC_FLAT_SCRATCH_BASE_HI,
+      MF_REG_ASYNCcnt,
+      MF_REG_TENSORcnt,
+      MF_REG_SRC_POPS_EXITING_WAVE_ID,
+      MF_REG_XNACK_MASK,
+      MF_REG_LDS_DIRECT,
+      MF_REG_TBA,
+      MF_REG_TMA,
+      MF_REG_SGPR_NULL64,
+      MF_REG_TTMP0_TTMP1_TTMP2_TTMP3_TTMP4_TTMP5_TTMP6_TTMP7,
+      MF_REG_TTMP8_TTMP9_TTMP10_TTMP11_TTMP12_TTMP13_TTMP14_TTMP15,
+  };
+  static const struct {
+    char key[24];
+    uint16_t otherwise;
+  } set_aside[] = {
+      {"scratchRSrcReg", MF_REG_PRIVATE_RSRC_REG},
+      {"frameOffsetReg", MF_REG_FP_REG},
+      {"stackPtrOffsetReg", MF_REG_SP_REG},
+      {"longBranchReservedReg", 0},
+      {"sgprForEXECCopy", 0},
+      {"vgprForAGPRCopy", 0},
+      {"wwmReservedRegs", 0},
+  };
+  uint64_t *units = mf_bitset_new(f->arena, MF_UNIT_COUNT);
+  for (size_t index = 0; index < MF_COUNT(hardware); index++)
+    add_units(units, hardware[index]);
+  for (size_t index = 0; index < MF_COUNT(set_aside); index++) {
+    const mf_attribute *info = mf_find_info(f, mf_text_of(set_aside[index].key));
+    if (info)
+      add_named_units(units, info->value);
+    else
+      add_units(units, set_aside[index].otherwise);
+  }
+  return units;
+}
+
+bool mf_is_reserved(const mf_function *f, mf_reg reg) {
+  if (!mf_is_physical(reg))
+    return false;
+  if (!f->unit_sets->reserved)
+    f->unit_sets->reserved = find_reserved(f);
+  mf_target_list units = mf_reg_units(reg);
+  for (uint32_t index = 0; index < units.count; index++)
+    if (mf_bit(f->unit_sets->reserved, units.items[index]))
+      return true;
+  return false;
+}

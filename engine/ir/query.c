@@ -1,0 +1,125 @@
+#include "ir/ir.h"
+
+mf_value mf_read_of(const mf_function *f, mf_operand operand) {
+  mf_value value = *mf_value_of(f, operand);
+  if (value.kind != MF_VALUE_REG)
+    return value;
+  value.flags &= value.flags & MF_DEF ? 0 : MF_UNDEF;
+  value.tied = 0;
+  value.seen_at = operand;
+  return value;
+}
+
+mf_block mf_incoming_block(const mf_function *f, mf_operand operand) {
+  mf_inst inst = mf_operand_at(f, operand)->inst;
+  if (!mf_is_phi(f, inst) || mf_has_flag(f, operand, MF_DEF))
+    return 0;
+  const mf_value *label = mf_value_of(f, mf_operand_of(f, inst, mf_index_of(f, operand) + 1));
+  return label->kind == MF_VALUE_BLOCK ? label->block : 0;
+}
+
+mf_place mf_place_of(const mf_function *f, mf_operand operand) {
+  mf_block incoming = mf_incoming_block(f, operand);
+  return incoming ? mf_block_end(incoming) : mf_before(f, mf_owner_of(f, operand));
+}
+
+mf_edge *mf_find_edge(const mf_function *f, mf_block from, mf_block to) {
+  MF_EACH_ITEM (edge, mf_block_at(f, from)->succs)
+    if (edge->block == to)
+      return edge;
+  return NULL;
+}
+
+mf_place mf_after_phis(const mf_function *f, mf_block block) {
+  MF_EACH_INST (inst, f, block)
+    if (!mf_is_phi(f, inst))
+      return mf_before(f, inst);
+  return mf_block_end(block);
+}
+
+mf_place mf_before_terminators(const mf_function *f, mf_block block) {
+  MF_EACH_INST_BACKWARD (inst, f, block)
+    if (!mf_inst_is(f, inst, MF_IS_terminator))
+      return mf_after(f, inst);
+  return mf_block_start(f, block);
+}
+
+bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait) {
+  if (mf_inst_at(f, inst)->leader)
+    return mf_opcode_is(mf_opcode_of(f, inst), trait);
+  MF_EACH_MEMBER (member, f, inst)
+    if (mf_opcode_is(mf_opcode_of(f, member), trait))
+      return true;
+  return false;
+}
+
+mf_operand mf_named_operand(const mf_function *f, mf_inst inst, mf_named name) {
+  int index = mf_opcode_named(mf_opcode_of(f, inst), name);
+  return index < 0 ? 0 : mf_operand_of(f, inst, (unsigned)index);
+}
+
+unsigned mf_explicit_count(const mf_function *f, mf_inst inst) {
+  const mf_inst_data *data = mf_inst_at(f, inst);
+  unsigned count = data->operand_count;
+  while (count && mf_has_flag(f, data->first_operand + count - 1, MF_IMPLICIT))
+    count--;
+  return count;
+}
+
+bool mf_values_equal(const mf_value *a, const mf_value *b) {
+  if (a->kind != b->kind || a->target_flags != b->target_flags)
+    return false;
+  switch (a->kind) {
+  case MF_VALUE_REG: return a->reg == b->reg && a->subreg == b->subreg;
+  case MF_VALUE_IMM:
+  case MF_VALUE_SUBREG: return a->imm == b->imm;
+  case MF_VALUE_BLOCK: return a->block == b->block;
+  default: return a->spelling == b->spelling;
+  }
+}
+
+mf_class mf_class_of(const mf_function *f, mf_reg reg) {
+  return mf_is_virtual(reg) ? mf_vreg_at(f, reg)->class : mf_reg_base_class(reg);
+}
+
+mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value) {
+  if (value->subreg)
+    return mf_subreg_lanes(value->subreg);
+  mf_class class = mf_class_of(f, value->reg);
+  return class ? mf_class_lanes(class) : MF_ALL_LANES;
+}
+
+mf_reg mf_implied_reg(const mf_function *f, mf_reg reg) {
+  return reg == MF_REG_VCC && f->subtarget.wave_size == 32 ? MF_REG_VCC_LO : reg;
+}
+
+static const mf_attribute *find_key(const mf_attribute *items, uint32_t count, mf_text key) {
+  for (uint32_t index = 0; index < count; index++)
+    if (mf_text_equal(items[index].key, key))
+      return &items[index];
+  return NULL;
+}
+
+const mf_attribute *mf_find_attribute(const mf_function *f, mf_text key) {
+  return find_key(f->attributes.items, f->attributes.count, key);
+}
+
+const mf_attribute *mf_find_info(const mf_function *f, mf_text key) {
+  return find_key(f->info.items, f->info.count, key);
+}
+
+// From the offset to the end of its line. A node without text stands at the function's name.
+static mf_location rest_of_line(const mf_function *f, uint32_t offset) {
+  const mf_source *source = f->location.source;
+  if (!source || !offset)
+    return f->location;
+  return (mf_location){source, offset, (uint32_t)strcspn(source->text.start + offset, "\r\n")};
+}
+
+mf_location mf_inst_location(const mf_function *f, mf_inst inst) {
+  return rest_of_line(f, mf_inst_at(f, inst)->offset);
+}
+
+mf_location mf_block_location(const mf_function *f, mf_block block) {
+  return rest_of_line(f, mf_block_at(f, block)->offset);
+}
