@@ -17,5 +17,10 @@ PKG_CHECK_MODULES([CRITERION], [criterion], [], [AC_MSG_WARN([make check needs C
 AC_ARG_ENABLE([werror], AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors]))
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
+# Loading the C library would take longer than a small file does. Sanitizers cannot link this way.
+AC_ARG_ENABLE([static-program],
+  AS_HELP_STRING([--disable-static-program], [link mirflow to the shared C library]))
+AS_IF([test "$enable_static_program" != no], [AC_SUBST([STATIC_LDFLAGS], [-static])])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

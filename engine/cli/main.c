@@ -1,0 +1,88 @@
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/output.h"
+#include "cli/queries.h"
+#include "cli/setup.h"
+#include "support/file.h"
+#include "support/render.h"
+
+typedef struct {
+  int argc;
+  char **argv;
+  mf_reporter reporter;
+  mf_arena *arena;
+  mf_options options;
+  mf_buffer log;
+} command;
+
+static const mf_source *read_input(command *run) {
+  const char *path = run->options.input;
+  if (path && strcmp(path, "-") != 0)
+    return mf_read_file(run->arena, path);
+  if (!path && isatty(STDIN_FILENO)) {
+    mf_put_usage(&run->log);
+    mf_fail(&run->reporter, MF_NOWHERE, "there is no input");
+  }
+  return mf_read_descriptor(run->arena, STDIN_FILENO, "<stdin>");
+}
+
+static mf_pieces transform(command *run) {
+  const mf_pipeline *pipeline = mf_set_up_pipeline(run->arena, &run->options);
+  return mf_run_pipeline(pipeline, read_input(run), &run->log);
+}
+
+static void check_warnings(command *run) {
+  if (run->options.warnings_are_errors && run->reporter.warnings)
+    mf_fail(&run->reporter, MF_NOWHERE, "%u warning%s, and -Werror allows none", run->reporter.warnings,
+            run->reporter.warnings == 1 ? "" : "s");
+}
+
+static void execute(void *data) {
+  command *run = data;
+  mf_parse_options(run->arena, run->argc, run->argv, &run->options);
+  mf_buffer answer = {.arena = run->arena};
+  mf_pieces result = {0};
+  if (mf_answer_query(&run->options, &answer))
+    MF_PUSH(run->arena, result, mf_buffer_text(&answer));
+  else
+    result = transform(run);
+  check_warnings(run);
+  if (!run->options.check_spec)
+    mf_write_output(run->arena, run->options.output, result);
+}
+
+static mf_render_style style_of(const mf_options *options) {
+  if (options->diagnostics && !strcmp(options->diagnostics, "json"))
+    return MF_RENDER_JSON;
+  return isatty(STDERR_FILENO) && !getenv("NO_COLOR") ? MF_RENDER_COLOR : MF_RENDER_PLAIN;
+}
+
+static void show_messages(void *data) {
+  command *run = data;
+  if (run->reporter.count || run->reporter.out_of_memory)
+    mf_render_diagnostics(&run->reporter, style_of(&run->options), &run->log);
+  mf_write_all(STDERR_FILENO, mf_buffer_text(&run->log));
+}
+
+static int out_of_memory(void) {
+  mf_write_all(STDERR_FILENO, mf_text_of("mirflow: error: out of memory\n"));
+  return EXIT_FAILURE;
+}
+
+int main(int argc, char **argv) {
+  // A closed pipe and a file past its limit are errors like any other.
+  (void)signal(SIGPIPE, SIG_IGN);
+  (void)signal(SIGXFSZ, SIG_IGN);
+  command run = {.argc = argc, .argv = argv};
+  run.arena = run.log.arena = mf_arena_new(&run.reporter);
+  if (!run.arena)
+    return out_of_memory();
+  int status = mf_attempt(&run.reporter, execute, &run) ? EXIT_SUCCESS : EXIT_FAILURE;
+  if (!mf_attempt(&run.reporter, show_messages, &run))
+    status = out_of_memory();
+  mf_arena_free(run.arena);
+  mf_reporter_clear(&run.reporter);
+  return status;
+}

@@ -1,0 +1,168 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "support/suggest.h"
+
+typedef enum {
+  HEADING,
+  FLAG,   // a bool, which also takes =true, =false, =1 and =0
+  TEXT,   // the last one holds
+  CHOICE, // a TEXT that is one of the words in the name of its value
+  LIST,   // a TEXT that grows, with commas
+  COUNT,  // a uint32_t above zero
+  STEP,
+} option_kind;
+
+typedef struct {
+  const char *name;
+  option_kind kind;
+  size_t where; // the offset of its field, or the kind of its step
+  const char *value, *help;
+} option_row;
+
+#define FIELD(name) offsetof(mf_options, name)
+
+static const option_row rows[] = {
+    {"Passes", HEADING, 0, NULL, NULL},
+    {"run-pass", STEP, MF_STEP_PASSES, "PASS,...", "run built-in passes, or none"},
+    {"passes", STEP, MF_STEP_PASSES, "PASS,...", "the same"},
+    {"spec", STEP, MF_STEP_SPEC, "FILE", "run a spec: a file at hand, or else a shipped one"},
+    {"option", STEP, MF_STEP_OPTION, "NAME=VALUE", "set an option of a pass"},
+    {"verify-machineinstrs", FLAG, FIELD(verify), NULL, "verify the input, and the result of each pass"},
+    {"verify-each", FLAG, FIELD(verify), NULL, "the same"},
+    {"j", COUNT, FIELD(threads), "THREADS", "use at most so many threads (default: all cores)"},
+
+    {"Target", HEADING, 0, NULL, NULL},
+    {"mcpu", TEXT, FIELD(cpu), "PROCESSOR", "such as gfx1100, for functions that name none"},
+    {"mtriple", TEXT, FIELD(triple), "TRIPLE", "such as amdgcn-amd-amdhsa"},
+    {"march", CHOICE, FIELD(architecture), "amdgcn", "the architecture alone"},
+    {"mattr", LIST, FIELD(features), "+FEATURE,...", "such as +wavefrontsize64"},
+
+    {"Input and output", HEADING, 0, NULL, NULL},
+    {"o", TEXT, FIELD(output), "FILE", "write there, not to standard output"},
+    {"x", CHOICE, FIELD(language), "mir|ir", "the language of the input"},
+    {"simplify-mir", FLAG, FIELD(simplify), NULL, "leave out what a reader can work out"},
+    {"for-llc", FLAG, FIELD(for_llc), NULL, "write MIR in the spelling that llc reads back"},
+    {"Werror", FLAG, FIELD(warnings_are_errors), NULL, "fail on a warning"},
+    {"diagnostics", CHOICE, FIELD(diagnostics), "text|json", "the form of errors and warnings"},
+
+    {"Seeing what passes do", HEADING, 0, NULL, NULL},
+    {"print-after-all", FLAG, FIELD(print_after_all), NULL, "show each function after each pass"},
+    {"print-changed", FLAG, FIELD(print_changed), NULL, "the same, where the pass changed it"},
+    {"time-passes", FLAG, FIELD(time_passes), NULL, "show the time that each pass took"},
+
+    {"Without input", HEADING, 0, NULL, NULL},
+    {"check-spec", FLAG, FIELD(check_spec), NULL, "only check the specs"},
+    {"emit-c", FLAG, FIELD(emit_c), NULL, "print the tables of the specs, as C"},
+    {"list-passes", FLAG, FIELD(list_passes), NULL, "list the built-in passes"},
+    {"help", FLAG, FIELD(help), NULL, "print this"},
+    {"version", FLAG, FIELD(version), NULL, "print the version"},
+};
+
+// What getopt returns for an argument that is no option, and for the first row.
+enum { NO_OPTION = 1, FIRST_ROW = 256 };
+
+static _Noreturn void fail_value(mf_arena *arena, const option_row *row, const char *wanted,
+                                 const char *value) {
+  mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "-%s takes %s, not '%s'", row->name, wanted, value);
+}
+
+static bool is_one_of(mf_arena *arena, const char *word, const char *words) {
+  return !strchr(word, '|') && strstr(mf_format(arena, "|%s|", words), mf_format(arena, "|%s|", word));
+}
+
+static bool parse_flag(mf_arena *arena, const option_row *row, const char *value) {
+  if (value && !is_one_of(arena, value, "true|1|false|0"))
+    fail_value(arena, row, "true or false", value);
+  return !value || is_one_of(arena, value, "true|1");
+}
+
+static uint32_t parse_count(mf_arena *arena, const option_row *row, const char *value) {
+  char *end = NULL;
+  long count = strtol(value, &end, 10);
+  if (*end || count < 1 || count > INT32_MAX)
+    fail_value(arena, row, "a number above zero", value);
+  return (uint32_t)count;
+}
+
+static void take_option(mf_arena *arena, mf_options *options, const option_row *row, const char *value) {
+  void *field = (char *)options + row->where;
+  const char **text = field;
+  if (row->kind == CHOICE && !is_one_of(arena, value, row->value))
+    fail_value(arena, row, row->value, value);
+  switch (row->kind) {
+  case FLAG: *(bool *)field = parse_flag(arena, row, value); break;
+  case COUNT: *(uint32_t *)field = parse_count(arena, row, value); break;
+  case LIST: *text = *text ? mf_format(arena, "%s,%s", *text, value) : value; break;
+  case STEP: MF_PUSH(arena, options->steps, (mf_step){row->where, value}); break;
+  default: *text = value;
+  }
+}
+
+static void take_input(mf_arena *arena, mf_options *options, const char *path) {
+  if (options->input)
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "there are two inputs, '%s' and '%s'; give one at a time",
+            options->input, path);
+  options->input = path;
+}
+
+static struct option *getopt_table(mf_arena *arena) {
+  struct option *table = MF_NEW(arena, struct option, MF_COUNT(rows) + 1);
+  for (int n = 0, count = 0; n < (int)MF_COUNT(rows); n++)
+    if (rows[n].kind != HEADING)
+      table[count++] = (struct option){
+          rows[n].name, rows[n].kind == FLAG ? optional_argument : required_argument, NULL, FIRST_ROW + n};
+  return table;
+}
+
+// getopt takes any prefix of a name, which could be the whole name of a pass's option.
+static bool is_spelled_out(const char *word, const option_row *row) {
+  return strcspn(word, "=") == strlen(row->name);
+}
+
+void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options) {
+  const struct option *table = getopt_table(arena);
+  for (int at = optind, code = 0; (code = getopt_long_only(argc, argv, "-:", table, NULL)) != -1;
+       at = optind) {
+    const char *word = argv[at] + strspn(argv[at], "-");
+    if (code == NO_OPTION)
+      take_input(arena, options, optarg);
+    else if (code == ':')
+      mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "-%s needs a value", word);
+    else if (code >= FIRST_ROW && is_spelled_out(word, &rows[code - FIRST_ROW]))
+      take_option(arena, options, &rows[code - FIRST_ROW], optarg);
+    else {
+      MF_PUSH(arena, options->steps, (mf_step){MF_STEP_UNKNOWN, word});
+      optind = at + 1;
+    }
+  }
+  for (; optind < argc; optind++)
+    take_input(arena, options, argv[optind]);
+}
+
+void mf_fail_unknown_option(mf_arena *arena, mf_text name) {
+  mf_suggestion suggestion = {.typed = name};
+  for (const option_row *row = rows; row < rows + MF_COUNT(rows); row++)
+    if (row->kind != HEADING)
+      mf_suggest(&suggestion, mf_text_of(row->name));
+  const char *hint = mf_suggestion_hint(&suggestion, arena);
+  mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
+          "neither mirflow nor a pass in this run has an option '-%.*s'%s", MF_TEXT_ARGS(name),
+          *hint ? hint : "; see -help");
+}
+
+void mf_put_usage(mf_buffer *out) {
+  mf_put(out, "usage: mirflow [OPTION...] [FILE]\n"
+              "Runs passes on AMDGPU Machine IR, from FILE or standard input. For example:\n"
+              "  mirflow -mcpu=gfx1100 -spec wqm.spec shader.mir\n"
+              "An option takes one dash or two, and its value follows '=' or a space.\n");
+  for (const option_row *row = rows; row < rows + MF_COUNT(rows); row++) {
+    if (row->kind == HEADING)
+      mf_putf(out, "\n%s:\n", row->name);
+    else
+      mf_putf(out, "  -%-24s %s\n", mf_format(out->arena, "%s %s", row->name, row->value ? row->value : ""),
+              row->help);
+  }
+}

@@ -1,0 +1,36 @@
+// The command line as a value. It points into argv, and the arena owns its lists.
+#ifndef MF_CLI_OPTIONS_H
+#define MF_CLI_OPTIONS_H
+
+#include "support/buffer.h"
+
+// An option whose place among the others matters.
+typedef struct {
+  enum {
+    MF_STEP_PASSES,
+    MF_STEP_SPEC,
+    MF_STEP_OPTION,
+    MF_STEP_UNKNOWN, // it may still be an option of a pass, in llc's spelling
+  } kind;
+  const char *text;
+} mf_step;
+
+// To add an option, give it a field here and a row in options.c, docs/command-line.md and the man page.
+typedef struct {
+  const char *input, *output, *language;
+  const char *triple, *architecture, *cpu, *features;
+  MF_VECTOR(mf_step) steps;
+  uint32_t threads;
+  bool verify, simplify, for_llc;
+  bool warnings_are_errors;
+  const char *diagnostics;
+  bool print_after_all, print_changed, time_passes;
+  bool check_spec, emit_c, list_passes, help, version;
+} mf_options;
+
+// Fills `options`, which starts zeroed. Fails on a bad value.
+void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options);
+_Noreturn void mf_fail_unknown_option(mf_arena *arena, mf_text name);
+void mf_put_usage(mf_buffer *out);
+
+#endif

@@ -1,0 +1,115 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/file.h"
+
+enum { MAX_LINKS = 40 };
+
+bool mf_write_all(int descriptor, mf_text text) {
+  for (uint32_t done = 0; done < text.length;) {
+    ssize_t written = write(descriptor, text.start + done, text.length - done);
+    if (written < 0)
+      return false;
+    done += (uint32_t)written;
+  }
+  return true;
+}
+
+// Each of these returns an error number, or 0.
+
+static int write_pieces(int descriptor, mf_pieces pieces) {
+  MF_EACH_ITEM (piece, pieces)
+    if (!mf_write_all(descriptor, *piece))
+      return errno;
+  return 0;
+}
+
+static int write_and_close(int descriptor, mf_pieces pieces) {
+  if (descriptor < 0)
+    return errno;
+  int error = write_pieces(descriptor, pieces);
+  return close(descriptor) && !error ? errno : error;
+}
+
+static int write_and_rename(char *temporary, const char *path, const struct stat *owner, mf_pieces pieces) {
+  int descriptor = mkstemp(temporary);
+  if (descriptor < 0)
+    return errno;
+  // Not every user may give a file away, and not every file system has permissions.
+  (void)!fchown(descriptor, owner->st_uid, owner->st_gid);
+  (void)fchmod(descriptor, owner->st_mode & ACCESSPERMS);
+  int error = write_and_close(descriptor, pieces);
+  if (!error && rename(temporary, path))
+    error = errno;
+  if (error)
+    unlink(temporary);
+  return error;
+}
+
+// Unlike realpath, this gets to a file that does not exist yet.
+static const char *follow_links(mf_arena *arena, const char *path) {
+  char target[PATH_MAX];
+  ssize_t length = 0;
+  for (int links = 0; links < MAX_LINKS && (length = readlink(path, target, sizeof target)) > 0; links++) {
+    mf_text folder = mf_folder_of(target[0] == '/' ? "" : path);
+    path = mf_format(arena, "%.*s%.*s", MF_TEXT_ARGS(folder), (int)length, target);
+  }
+  return path;
+}
+
+static int replace_file(mf_arena *arena, const char *path, const struct stat *owner, mf_pieces pieces) {
+  path = follow_links(arena, path);
+  mf_text folder = mf_folder_of(path);
+  char *temporary = mf_format(arena, "%.*s.mirflow-XXXXXX", MF_TEXT_ARGS(folder));
+  // An interrupt waits until the temporary file is gone.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  int error = write_and_rename(temporary, path, owner, pieces);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  return error;
+}
+
+static int create_file(mf_arena *arena, const char *path, mf_pieces pieces) {
+  mode_t mask = umask(0);
+  umask(mask);
+  struct stat owner = {.st_mode = DEFFILEMODE & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
+  return replace_file(arena, path, &owner, pieces);
+}
+
+// Such a name means an open file, which the shell may be appending to.
+static bool names_descriptor(const char *path) {
+  mf_text name = mf_text_of(path);
+  return mf_text_starts(name, "/dev/std") || mf_text_starts(name, "/dev/fd/") ||
+         mf_text_starts(name, "/proc/");
+}
+
+static int write_file(mf_arena *arena, const char *path, mf_pieces pieces) {
+  struct stat old;
+  if (stat(path, &old))
+    return errno == ENOENT ? create_file(arena, path, pieces) : errno;
+  if (!S_ISREG(old.st_mode) || names_descriptor(path))
+    return write_and_close(open(path, O_WRONLY | (S_ISREG(old.st_mode) ? O_APPEND : 0)), pieces);
+  return access(path, W_OK) ? errno : replace_file(arena, path, &old, pieces);
+}
+
+void mf_write_output(mf_arena *arena, const char *path, mf_pieces pieces) {
+  bool is_standard = !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+  int error = is_standard ? write_pieces(STDOUT_FILENO, pieces) : write_file(arena, path, pieces);
+  if (error)
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot write %s: %s",
+            is_standard ? "to standard output" : mf_format(arena, "'%s'", path), strerror(error));
+}
+
+void mf_write_text(mf_arena *arena, const char *path, mf_text text) {
+  mf_write_output(arena, path, (mf_pieces){.items = &text, .count = 1});
+}

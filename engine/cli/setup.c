@@ -1,0 +1,75 @@
+#include "cli/setup.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+#include "support/file.h"
+
+// In a build tree it lies beside the program.
+static const char *shipped_specs_folder(mf_arena *arena) {
+  char program[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+    return MF_INSTALLED_SPECS;
+  mf_text folder = mf_folder_of(program);
+  const char *beside = mf_format(arena, "%.*sspecs", MF_TEXT_ARGS(folder));
+  return access(beside, F_OK) ? MF_INSTALLED_SPECS : beside;
+}
+
+static mf_text text_or_none(const char *string) { return mf_text_of(string ? string : ""); }
+
+mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options) {
+  mf_pipeline *pipeline = MF_NEW(arena, mf_pipeline, 1);
+  *pipeline = mf_pipeline_make(arena);
+  pipeline->target = (mf_target_options){
+      .triple = text_or_none(options->triple ? options->triple : options->architecture),
+      .cpu = text_or_none(options->cpu),
+      .features = text_or_none(options->features),
+  };
+  pipeline->print = (mf_print_options){.simplify = options->simplify, .for_llc = options->for_llc};
+  pipeline->verify = options->verify;
+  pipeline->threads = options->threads;
+  return pipeline;
+}
+
+const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_step step) {
+  if (!pipeline->specs.folder)
+    pipeline->specs.folder = shipped_specs_folder(pipeline->arena);
+  return mf_find_spec(&pipeline->specs, step.text);
+}
+
+void mf_add_step(mf_pipeline *pipeline, mf_step step) {
+  if (step.kind == MF_STEP_PASSES)
+    mf_add_passes(pipeline, step.text);
+  else if (step.kind == MF_STEP_SPEC)
+    mf_add_spec(pipeline, mf_spec_of_step(pipeline, step));
+}
+
+mf_attribute mf_option_of_step(mf_step step) {
+  if (step.kind != MF_STEP_OPTION && step.kind != MF_STEP_UNKNOWN)
+    return (mf_attribute){0};
+  const char *equals = strchrnul(step.text, '=');
+  return (mf_attribute){mf_text_between(step.text, equals), mf_text_of(*equals ? equals + 1 : "true")};
+}
+
+void mf_add_watchers(mf_pipeline *pipeline, const mf_options *options) {
+  if (options->print_after_all || options->print_changed)
+    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_changes(!options->print_after_all));
+  if (options->time_passes)
+    mf_time_passes(pipeline);
+}
+
+mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options) {
+  mf_pipeline *pipeline = mf_empty_pipeline(arena, options);
+  MF_EACH_ITEM (step, options->steps)
+    mf_add_step(pipeline, *step);
+  MF_EACH_ITEM (step, options->steps) {
+    mf_attribute option = mf_option_of_step(*step);
+    if (step->kind == MF_STEP_UNKNOWN && !mf_pipeline_has_option(pipeline, option.key))
+      mf_fail_unknown_option(arena, option.key);
+    if (option.key.start)
+      mf_set_option(pipeline, option.key, option.value);
+  }
+  mf_add_watchers(pipeline, options);
+  mf_check_pipeline(pipeline);
+  return pipeline;
+}

@@ -1,0 +1,21 @@
+// From the command line to a pipeline, which the arena owns.
+#ifndef MF_CLI_SETUP_H
+#define MF_CLI_SETUP_H
+
+#include "cli/options.h"
+#include "driver/pipeline.h"
+
+// One with the target and the settings of the command line, and no passes yet.
+mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options);
+const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_step step);
+// Adds the passes or the spec that the step names, if it names any.
+void mf_add_step(mf_pipeline *pipeline, mf_step step);
+// The name and value that the step sets; no name if it sets none.
+mf_attribute mf_option_of_step(mf_step step);
+// After the last pass.
+void mf_add_watchers(mf_pipeline *pipeline, const mf_options *options);
+
+// All of that, for every step.
+mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options);
+
+#endif

@@ -1,0 +1,84 @@
+#include "driver/pipeline.h"
+
+#include "support/suggest.h"
+
+mf_pipeline mf_pipeline_make(mf_arena *arena) {
+  mf_pipeline pipeline = {.arena = arena, .specs = {.arena = arena}};
+  MF_PUSH(arena, pipeline.externs, NULL);
+  for (const mf_extern *const *table = mf_builtin_externs; *table; table++)
+    mf_add_externs(&pipeline, *table);
+  return pipeline;
+}
+
+static mf_pass find_pass(mf_arena *arena, mf_text name) {
+  mf_pass pass;
+  for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
+    if (mf_text_is(name, pass.name))
+      return pass;
+  mf_suggestion suggestion = {.typed = name};
+  for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
+    mf_suggest(&suggestion, mf_text_of(pass.name));
+  const char *hint = mf_suggestion_hint(&suggestion, arena);
+  mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "mirflow has no pass named '%.*s'%s", MF_TEXT_ARGS(name),
+          *hint ? hint : "; -list-passes shows those that it has");
+}
+
+void mf_add_passes(mf_pipeline *pipeline, const char *names) {
+  char *rest = mf_copy_text(pipeline->arena, mf_text_of(names));
+  for (const char *name = NULL; (name = strsep(&rest, ","));)
+    if (strcmp(name, "none") != 0)
+      MF_PUSH(pipeline->arena, pipeline->passes, find_pass(pipeline->arena, mf_text_of(name)));
+}
+
+void mf_add_spec(mf_pipeline *pipeline, const mf_source *source) {
+  mf_pass pass = mf_pass_of_program(mf_load_spec(&pipeline->specs, source));
+  if (!*pass.name)
+    mf_fail(mf_arena_reporter(pipeline->arena), (mf_location){.source = source},
+            "this spec can only be imported; to run it, start it with 'pass NAME'");
+  MF_PUSH(pipeline->arena, pipeline->passes, pass);
+}
+
+void mf_add_externs(mf_pipeline *pipeline, const mf_extern *table) {
+  MF_LAST(pipeline->externs) = table;
+  MF_PUSH(pipeline->arena, pipeline->externs, NULL);
+}
+
+void mf_set_option(mf_pipeline *pipeline, mf_text name, mf_text value) {
+  MF_EACH_ITEM (option, pipeline->options)
+    if (mf_text_equal(option->key, name)) {
+      option->value = value;
+      return;
+    }
+  MF_PUSH(pipeline->arena, pipeline->options, (mf_attribute){name, value});
+}
+
+bool mf_pipeline_has_option(const mf_pipeline *pipeline, mf_text name) {
+  MF_EACH_ITEM (pass, pipeline->passes)
+    if (mf_pass_has_option(pass, name))
+      return true;
+  return false;
+}
+
+mf_run_settings mf_pipeline_settings(const mf_pipeline *pipeline) {
+  return (mf_run_settings){.externs = pipeline->externs.items,
+                           .options = pipeline->options.items,
+                           .option_count = pipeline->options.count};
+}
+
+void mf_check_pipeline(const mf_pipeline *pipeline) {
+  MF_EACH_ITEM (option, pipeline->options)
+    if (!mf_pipeline_has_option(pipeline, option->key))
+      mf_fail(mf_arena_reporter(pipeline->arena), MF_NOWHERE, "no pass in this run has an option '%.*s'",
+              MF_TEXT_ARGS(option->key));
+  mf_run_settings settings = mf_pipeline_settings(pipeline);
+  MF_EACH_ITEM (pass, pipeline->passes)
+    if (pass->program)
+      mf_check_program(pass->program, &settings, pipeline->arena);
+}
+
+mf_text mf_join_pieces(mf_arena *arena, mf_pieces pieces) {
+  mf_buffer whole = {.arena = arena};
+  MF_EACH_ITEM (piece, pieces)
+    mf_put_text(&whole, *piece);
+  return (mf_text){mf_buffer_string(&whole), whole.count};
+}

@@ -1,0 +1,168 @@
+// Runs a pipeline on a file. Neighbouring functions form a batch, which is the unit of work of a thread.
+#include "driver/pipeline.h"
+#include "driver/threads.h"
+#include "verify/verify.h"
+
+// Bytes of MIR. Less is done sooner than a thread starts.
+enum { BATCH_SIZE = 1 << 16 };
+
+typedef struct {
+  uint32_t first, end; // of its functions
+  uint32_t size;
+  mf_reporter reporter;
+  mf_buffer output, log;
+} batch;
+
+typedef struct {
+  const mf_pipeline *pipeline;
+  const mf_module *module;
+  char **states; // for each watcher, an array with an item for each function
+  MF_VECTOR(batch) batches;
+} module_run;
+
+typedef struct {
+  const module_run *run;
+  batch *batch;
+  uint32_t index;
+  mf_arena *arena;
+  mf_function *f;
+} function_run;
+
+static mf_watch watch_of(const function_run *job, const mf_watcher *watcher) {
+  char *states = job->run->states[watcher - job->run->pipeline->watchers.items];
+  return (mf_watch){.data = watcher->data,
+                    .state = states + job->index * watcher->state_size,
+                    .f = job->f,
+                    .kept = job->batch->log.arena,
+                    .log = &job->batch->log};
+}
+
+static void run_watched(const function_run *job, const mf_pass *pass) {
+  const mf_pipeline *pipeline = job->run->pipeline;
+  mf_run_settings settings = mf_pipeline_settings(pipeline);
+  MF_EACH_ITEM (watcher, pipeline->watchers) {
+    mf_watch watch = watch_of(job, watcher);
+    if (watcher->before_pass)
+      watcher->before_pass(&watch, pass, &settings);
+  }
+  mf_run_pass(pass, job->f, &settings);
+  for (uint32_t n = pipeline->watchers.count; n--;) {
+    const mf_watcher *watcher = &pipeline->watchers.items[n];
+    mf_watch watch = watch_of(job, watcher);
+    if (watcher->after_pass)
+      watcher->after_pass(&watch, pass);
+  }
+}
+
+static void print_watched(const function_run *job) {
+  mf_print_options options = job->run->pipeline->print;
+  MF_EACH_ITEM (watcher, job->run->pipeline->watchers) {
+    mf_watch watch = watch_of(job, watcher);
+    if (watcher->before_print)
+      watcher->before_print(&watch, &options);
+  }
+  mf_print_function(job->f, &options, &job->batch->output);
+}
+
+static void check_shape(void *f) { mf_check_shape(f); }
+static void verify(void *f) { mf_verify(f); }
+
+static void check_input(const mf_pipeline *pipeline, mf_function *f) {
+  if ((pipeline->verify || pipeline->passes.count) &&
+      !mf_attempt(f->reporter, pipeline->verify ? verify : check_shape, f))
+    mf_give_up(f->reporter);
+}
+
+static void verify_after(const mf_pass *pass, mf_function *f) {
+  if (mf_attempt(f->reporter, verify, f))
+    return;
+  mf_report(f->reporter, MF_NOTE, MF_NOWHERE,
+            "'%.*s' was valid until %s ran; -print-changed shows the result", MF_TEXT_ARGS(f->name),
+            pass->name);
+  mf_give_up(f->reporter);
+}
+
+static void run_function(void *data) {
+  function_run *job = data;
+  const mf_pipeline *pipeline = job->run->pipeline;
+  mf_buffer *output = &job->batch->output;
+  MF_RESERVE(output->arena, *output, job->batch->size + job->batch->size / 2);
+  job->arena = mf_arena_child(output->arena);
+  job->f = mf_read_function(job->arena, job->run->module, job->index);
+  check_input(pipeline, job->f);
+  MF_EACH_ITEM (pass, pipeline->passes) {
+    run_watched(job, pass);
+    if (pipeline->verify)
+      verify_after(pass, job->f);
+  }
+  print_watched(job);
+}
+
+static void run_batch(void *data, uint32_t index) {
+  const module_run *run = data;
+  batch *own = &run->batches.items[index];
+  for (uint32_t n = own->first; n < own->end && !own->reporter.out_of_memory; n++) {
+    function_run job = {.run = run, .batch = own, .index = n};
+    mf_attempt(&own->reporter, run_function, &job);
+    mf_arena_free(job.arena);
+  }
+}
+
+static void make_batches(module_run *run, mf_arena *arena) {
+  for (uint32_t n = 0; n < mf_function_count(run->module); n++) {
+    if (!n || MF_LAST(run->batches).size >= BATCH_SIZE)
+      MF_PUSH(arena, run->batches, (batch){.first = n});
+    MF_LAST(run->batches).end = n + 1;
+    MF_LAST(run->batches).size += mf_function_size(run->module, n);
+  }
+  MF_EACH_ITEM (each, run->batches)
+    each->output.arena = each->log.arena = mf_arena_child_for(arena, &each->reporter);
+}
+
+static void make_states(module_run *run, mf_arena *arena) {
+  run->states = MF_NEW(arena, char *, run->pipeline->watchers.count);
+  for (uint32_t n = 0; n < run->pipeline->watchers.count; n++)
+    run->states[n] =
+        mf_allocate(arena, mf_function_count(run->module), run->pipeline->watchers.items[n].state_size);
+}
+
+static void collect_messages(const module_run *run, mf_buffer *log) {
+  mf_reporter *reporter = mf_arena_reporter(log->arena);
+  const uint32_t errors = reporter->errors;
+  MF_EACH_ITEM (each, run->batches)
+    mf_reporter_move(reporter, &each->reporter);
+  MF_EACH_ITEM (each, run->batches)
+    mf_put_text(log, mf_buffer_text(&each->log));
+  if (reporter->errors != errors)
+    mf_give_up(reporter);
+  for (uint32_t n = 0; n < run->pipeline->watchers.count; n++) {
+    const mf_watcher *watcher = &run->pipeline->watchers.items[n];
+    if (watcher->finish)
+      watcher->finish(watcher->data, run->states[n], mf_function_count(run->module), log);
+  }
+}
+
+static mf_pieces collect_output(const module_run *run, mf_arena *arena) {
+  mf_buffer head = {.arena = arena};
+  mf_buffer tail = {.arena = arena};
+  mf_print_head(run->module, &run->pipeline->print, &head);
+  mf_print_tail(run->module, &run->pipeline->print, &tail);
+  mf_pieces pieces = {0};
+  MF_PUSH(arena, pieces, mf_buffer_text(&head));
+  MF_EACH_ITEM (each, run->batches)
+    MF_PUSH(arena, pieces, mf_buffer_text(&each->output));
+  MF_PUSH(arena, pieces, mf_buffer_text(&tail));
+  return pieces;
+}
+
+mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, mf_buffer *log) {
+  mf_check_pipeline(pipeline);
+  mf_arena *arena = log->arena;
+  module_run run = {.pipeline = pipeline, .module = mf_read_module(arena, input, pipeline->target)};
+  make_batches(&run, arena);
+  make_states(&run, arena);
+  mf_run_jobs(arena, pipeline->threads ? pipeline->threads : mf_core_count(), run.batches.count, run_batch,
+              &run);
+  collect_messages(&run, log);
+  return collect_output(&run, arena);
+}

@@ -1,0 +1,23 @@
+// Finds spec files and compiles them. The arena owns the sources and the programs.
+//
+// A shipped spec is read from the specs folder, so that an edit there needs no rebuild. The copies that are
+// built in serve where there is no such folder, as in a program that links the library.
+#ifndef MF_DRIVER_SPECS_H
+#define MF_DRIVER_SPECS_H
+
+#include "spec/compile.h"
+
+typedef struct {
+  mf_arena *arena;
+  const char *folder; // of the shipped specs, or NULL
+  MF_VECTOR(struct mf_spec_file) files;
+} mf_spec_finder;
+
+// The file at that path or, failing that, the shipped spec of that name, which may leave out its sub-folder.
+// Fails if there is neither.
+const mf_source *mf_find_spec(mf_spec_finder *finder, const char *name);
+
+// `import name` means name.spec beside the importer or, failing that, among the shipped specs.
+const mf_program *mf_load_spec(mf_spec_finder *finder, const mf_source *source);
+
+#endif

@@ -1,0 +1,32 @@
+// A watcher follows each function through a pipeline, to print, time or explain what the passes do.
+#ifndef MF_DRIVER_WATCHER_H
+#define MF_DRIVER_WATCHER_H
+
+#include "mir/mir.h"
+#include "passes/table.h"
+
+// One watcher's view of one function.
+typedef struct {
+  const void *data; // the watcher's own, which all threads share
+  void *state;      // for this function alone; starts zeroed
+  mf_function *f;
+  mf_arena *kept; // outlives the function, for what `finish` reads
+  mf_buffer *log; // shown on standard error, in the order of the functions
+} mf_watch;
+
+// Any hook may be NULL. Watchers nest: the first added is the first before a pass and the last after it.
+typedef struct {
+  void *data;
+  size_t state_size;
+  // These run on the function's thread. What they change in the settings or options holds for one call.
+  void (*before_pass)(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings);
+  void (*after_pass)(const mf_watch *watch, const mf_pass *pass);
+  void (*before_print)(const mf_watch *watch, mf_print_options *options);
+  // Runs on the caller's thread if all went well. `states` is an array, with an item for each function.
+  void (*finish)(void *data, void *states, uint32_t count, mf_buffer *log);
+} mf_watcher;
+
+// Logs each function after every pass, or after those that changed it.
+mf_watcher mf_watch_changes(bool changed_only);
+
+#endif

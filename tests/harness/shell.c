@@ -1,0 +1,91 @@
+#include "tests/harness/shell.h"
+
+#include <ftw.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/file.h"
+
+enum { OPEN_FOLDERS = 16, SIGNAL_STATUS = 128 };
+
+static char *scratch;
+
+const char *source_root(void) { return MF_SOURCE_ROOT; }
+
+void shell_set_up(void) {
+  fixture_set_up();
+  const char *temporary = getenv("TMPDIR");
+  scratch = mf_format(fixture_arena(), "%s/mirflow-test-XXXXXX", temporary ? temporary : "/tmp");
+  cr_assert(mkdtemp(scratch) && !chdir(scratch));
+  setenv("PATH", mf_format(fixture_arena(), "%s:%s", MF_BUILD_ROOT, getenv("PATH")), true);
+  setenv("SOURCE", MF_SOURCE_ROOT, true);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status;
+  (void)kind;
+  (void)walk;
+  return remove(path);
+}
+
+void shell_tear_down(void) {
+  nftw(scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  fixture_tear_down();
+}
+
+static const char *take_captured(int descriptor) {
+  lseek(descriptor, 0, SEEK_SET);
+  const mf_source *captured = mf_read_descriptor(fixture_arena(), descriptor, "captured output");
+  close(descriptor);
+  return captured->text.start;
+}
+
+static shell_result run_command(const char *command) {
+  int output = memfd_create("output", MFD_CLOEXEC);
+  int errors = memfd_create("errors", MFD_CLOEXEC);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+  const char *arguments[] = {"sh", "-c", mf_format(fixture_arena(), "exec </dev/null; %s", command), NULL};
+  pid_t child = 0;
+  int status = 0;
+  cr_assert(!posix_spawnp(&child, "sh", &actions, NULL, (char **)arguments, environ));
+  cr_assert(waitpid(child, &status, 0) == child);
+  posix_spawn_file_actions_destroy(&actions);
+  return (shell_result){WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status),
+                        take_captured(output), take_captured(errors)};
+}
+
+shell_result shell(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const char *command = mf_vformat(fixture_arena(), format, arguments);
+  va_end(arguments);
+  return run_command(command);
+}
+
+const char *output_of(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const char *command = mf_vformat(fixture_arena(), format, arguments);
+  va_end(arguments);
+  shell_result result = run_command(command);
+  cr_assert_eq(result.status, 0, "%s\nexit status %d\n%s%s", command, result.status, result.output,
+               result.errors);
+  return result.output;
+}
+
+const char *contents_of(const char *path) {
+  cr_assert(!access(path, R_OK), "cannot read %s", path);
+  return mf_read_file(fixture_arena(), path)->text.start;
+}
+
+void write_file(const char *path, const char *text) {
+  FILE *file = fopen(path, "w");
+  cr_assert(file && fputs(text, file) >= 0 && !fclose(file), "cannot write %s", path);
+}

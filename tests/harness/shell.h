@@ -1,0 +1,25 @@
+// Runs the built program as a user would. These need the fixture, whose arena owns what they return.
+#ifndef MF_TESTS_SHELL_H
+#define MF_TESTS_SHELL_H
+
+#include "tests/harness/fixture.h"
+
+typedef struct {
+  int status;
+  const char *output, *errors;
+} shell_result;
+
+// The fixture, and an empty folder that is the current one while the test runs.
+void shell_set_up(void);
+void shell_tear_down(void);
+
+// Runs a command of sh, with `mirflow` on the PATH and the project's root in $SOURCE.
+shell_result shell(const char *format, ...) MF_PRINTF(1, 2);
+// The output of a command that must succeed.
+const char *output_of(const char *format, ...) MF_PRINTF(1, 2);
+
+const char *source_root(void);
+const char *contents_of(const char *path);
+void write_file(const char *path, const char *text);
+
+#endif
