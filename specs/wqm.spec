@@ -1,0 +1,254 @@
+pass si-wqm "Turns helper lanes on for derivatives and off for stores, and lowers kills"
+
+# A pixel shader takes derivatives across a quad of 2x2 pixels, so it must also run the pixels of a quad
+# that lie outside the triangle. These helper lanes must have no effect. The pass works out which lanes
+# each instruction needs, and switches $exec between four modes:
+#
+#   exact       the lanes that are on and hold a live pixel
+#   wqm         those and their helpers: whole quad mode
+#   strict_wqm  whole quads, even the lanes that control flow has turned off
+#   strict_wwm  the whole wave
+
+import machine
+
+flags Mode { exact, wqm, strict_wqm, strict_wwm }
+def strict = strict_wqm | strict_wwm
+
+action tidy() { refresh_liveness(), leave_ssa() }
+run tidy()
+
+# 1. Where demand starts
+
+def has_derivatives = func.cc == amdgpu_ps and func.feature("extended-image-insts")
+def blends_two_sources(i: inst) = i.EXP and i.operand(0) is 21 | 22
+def writes_output(i: inst) = any(d in i.defs: not d.implicit and d.reg.physical and is_vector(d.class))
+
+solve {
+  fact inst.own        : Mode   # the mode that it must run in
+  fact inst.of_sources : Mode   # the mode that its operands must be computed in
+  fact inst.refuses    : Mode   # whoever asks; they get undefined values in the other lanes
+  fact func.modes      : Mode
+  fact func.kills      : bool
+  fact func.queries    : bool
+
+  derivative:   inst i if i.WQM and has_derivatives => i.of_sources += wqm, func.modes += wqm
+  whole_quad:   inst i if i is WQM                  => i.own += wqm, func.modes += wqm
+  whole_wave:   inst i if i is STRICT_WWM           => i.of_sources += strict_wwm, func.modes += strict_wwm
+  output:       inst i if func.attribute("amdgpu-ps-wqm-outputs") and writes_output(i)
+                  => i.own += wqm, func.modes += wqm
+  shuffle:      inst i if i is STRICT_WQM or blends_two_sources(i)
+                  => i.of_sources += strict_wqm, func.modes += strict_wqm
+  parameter:    inst i if i is LDS_PARAM_LOAD | DS_PARAM_LOAD | LDS_DIRECT_LOAD | DS_DIRECT_LOAD
+                  => i.own += strict_wqm, func.modes += strict_wqm
+  effect:       inst i if i.DisableWQM or blends_two_sources(i)
+                  => i.refuses += wqm | strict, func.modes += exact
+  # Its active lanes come from the ordinary code before it, so strict demand ends here.
+  set_inactive: inst i if i is V_SET_INACTIVE_B32   => i.refuses += strict
+  kill:         inst i if i is SI_KILL_I1_TERMINATOR | SI_KILL_F32_COND_IMM_TERMINATOR | SI_DEMOTE_I1
+                  => func.kills += true
+  query:        inst i if i is SI_PS_LIVE | SI_LIVE_MASK => func.queries += true
+}
+
+def leaves_exact = func.modes - exact != none
+
+# 2. Where it spreads
+
+def sources(i: inst) = each(u in i.uses if not u.reg.reserved).inputs.inst
+
+# Helper lanes that later code needs must take the same branches, and keep what they put in scratch memory.
+def steers(i: inst) = i.isTerminator or (i.VM_CNT and i.mayStore)
+
+def needs(i: inst) = (i.own | i.asked) - i.refuses
+
+solve if leaves_exact {
+  fact inst.asked     : Mode   # by the readers of its results
+  fact inst.later     : Mode   # by the code that follows it
+  fact block.on_entry : Mode
+  fact block.on_exit  : Mode
+
+  # Along values.
+  operands:  inst i => sources(i).asked += i.of_sources | needs(i)
+  inactive:  inst i if i is V_SET_INACTIVE_B32            => i.src1.inputs.inst.asked += strict_wwm
+  soft:      inst i if i is SOFT_WQM | V_SET_INACTIVE_B32 => i.asked += func.modes & wqm
+  steering:  inst i if steers(i)                          => i.asked += i.later & wqm
+  # The first lane that is on may be a helper.
+  one_lane:  inst i if i is V_READFIRSTLANE_B32           => sources(i).asked += i.later & wqm
+
+  # Along control flow. A strict mode never outlasts its block, and both ends of an edge are in one mode.
+  backward:  inst i                      => i.prev.later += i.later | (needs(i) & wqm)
+  helpers:   inst i                      => i.block.on_entry += needs(i) & wqm
+  effects:   inst i if i.refuses has wqm => i.block.on_entry += exact
+  provide:   block b                     => b.preds.on_exit += b.on_entry
+  accept:    block b                     => b.succs.on_entry += b.on_exit
+  through:   block b                     => b.on_entry += b.on_exit, b.last.later += b.on_exit
+}
+
+# 3. The mask that the shader starts with
+
+def sets_exec(i: inst) = i is SI_INIT_EXEC | SI_INIT_EXEC_FROM_INPUT | SI_INIT_WHOLE_WAVE
+
+# It is set before anything else in the block, but for the copy of the argument that counts the lanes.
+rewrite {
+  count_first: `SI_INIT_EXEC_FROM_INPUT {input}, _` as i
+    with copy = input.definition.inst if copy.block == i.block and copy is COPY
+    => move copy to i.block.start, move i to i.block.start
+  mask_first: inst i if sets_exec(i) and i.prev => move i to i.block.start
+}
+
+# The live mask holds the pixels that are neither helpers nor killed. Where nothing changes that, $exec does.
+let live_mask =
+  if func.kills or func.modes has wqm or (func.queries and leaves_exact) then new_reg(lane_mask) else $exec@
+
+fact func.opening : inst   # the shader's own first instruction
+
+action open(here: place) {
+  set func.opening = here.next,
+  at here `{live_mask} = COPY $exec@` as copy, set copy.refuses = wqm | strict,
+  if func.modes == wqm { at here `$exec@ = S_WQM_B@ $exec@` }
+}
+run open(last(i in func.entry.insts if sets_exec(i)).after or func.entry.after_phis) if live_mask.virtual
+
+rewrite {
+  must constant_mask: `SI_INIT_EXEC {mask}` => `$exec@ = S_MOV_B@ {mask}`
+
+  # S_BFM cannot make a mask of the wave's full width.
+  must counted_mask: `SI_INIT_EXEC_FROM_INPUT {input}, {shift}`
+    => `{lane_count: sgpr_32} = S_BFE_U32 {input}, {0x70000 | (shift.imm & (2 * @ - 1))}
+        $exec@ = S_BFM_B@ {lane_count}, 0
+        S_CMP_EQ_U32 killed {lane_count}, {@}
+        $exec@ = S_CMOV_B@ -1`
+
+  must full_mask: `{result} = SI_INIT_WHOLE_WAVE implicit-def $exec`
+    => `{launched: lane_mask} = S_OR_SAVEEXEC_B@ -1`, replace result by launched
+
+  must live_lanes: `{result} = SI_PS_LIVE | SI_LIVE_MASK` => `{result} = COPY {live_mask}`
+
+  # A scalar has no lanes to protect, so a plain copy does, in any mode.
+  must strict_scalar: `{result} = STRICT_WWM | STRICT_WQM _` as i if result.class.banks != vgpr
+    => set i.opcode = COPY, set result.early_clobber = false,
+       for u in i.implicit_operands { if u is $exec { remove_operand(u) } }
+}
+
+# 4. Switching modes
+
+# It matters only where strict code reads the result, and the inactive lanes are given a value.
+def fills_inactive(i: inst) =
+  i is V_SET_INACTIVE_B32 and i.asked & strict != none and not (i.src1.undef and i.src1_modifiers is 0)
+
+def allowed(i: inst) =
+  if not (i.isTerminator or reads_exec(i))                            then exact | wqm | strict
+  else if i.refuses has wqm or (i.isBranch and i.later == exact)      then exact
+  else if steers(i) and i.later has wqm                               then wqm
+  else if needs(i) has strict_wwm or fills_inactive(i)                then strict_wwm
+  else if needs(i) has strict_wqm                                     then strict_wqm
+  else if needs(i) has wqm or (i == func.opening and func.modes has wqm) then wqm
+  else exact | wqm
+
+def starts_in(b: block) = if b != func.entry and b.on_entry has wqm then wqm else exact
+def ends_in(b: block) = if b.on_exit has wqm then wqm else b.on_exit or exact | wqm
+
+action to_exact(here: place, saved: reg) {
+  let ends_block = not here.next or here.next.prev.isTerminator,
+  if saved { at here `{saved} = {if ends_block then S_AND_SAVEEXEC_B@_term else S_AND_SAVEEXEC_B@} {live_mask}` }
+  else     { at here `$exec@ = {if ends_block then S_AND_B@_term else S_AND_B@} $exec@, {live_mask}` }
+}
+
+action to_wqm(here: place, saved: reg) {
+  if saved { at here `$exec@ = COPY {saved}` }
+  else     { at here `$exec@ = S_WQM_B@ $exec@` }
+}
+
+action enter_strict(here: place, mode: Mode, saved: reg) {
+  at here `{saved} = {if mode == strict_wwm then ENTER_STRICT_WWM else ENTER_STRICT_WQM} -1`
+}
+
+action leave_strict(here: place, mode: Mode, saved: reg) {
+  at here `$exec@ = {if mode == strict_wwm then EXIT_STRICT_WWM else EXIT_STRICT_WQM} {saved}`
+}
+
+action shelter_scc(here: place) {
+  at here `{saved: sreg_32_xm0} = COPY $scc
+           $scc = COPY {saved}`
+}
+
+fact inst.mode       : Mode   # that it runs in
+fact inst.outer_mask : reg    # in a strict mode, holds the mask to go back to
+
+action runs_in(i: inst, in_mode: Mode, saved: reg) { set i.mode = in_mode, set i.outer_mask = saved }
+
+# Choosing the best gap for each switch is a search, which engine/passes/wqm/ does.
+extern place_switches(
+  allowed: def(inst): Mode, later: def(inst): Mode, starts_in: def(block): Mode, ends_in: def(block): Mode,
+  acts_without_lanes: def(inst): bool, mask_class: class,
+  to_exact: action(place, reg), to_wqm: action(place, reg),
+  enter_strict: action(place, Mode, reg), leave_strict: action(place, Mode, reg),
+  shelter_scc: action(place), runs_in: action(inst, Mode, reg))
+
+run place_switches(allowed, later, starts_in, ends_in, acts_without_lanes, lane_mask,
+                   to_exact, to_wqm, enter_strict, leave_strict, shelter_scc, runs_in)
+  if leaves_exact and func.modes != wqm
+
+# 5. Kills and copies
+
+def has_helpers(i: inst) = i.mode == wqm or func.modes == wqm
+
+# Takes lanes out of the live mask, and ends the wave if none is left.
+action retire(kill: inst, victims: value) {
+  before kill `{live_mask} = S_ANDN2_B@ {live_mask}, {victims}
+               SI_EARLY_TERMINATE_SCC0`
+}
+
+action narrow_exec(kill: inst, operation: opcode, mask: value) {
+  before kill `$exec@ = {operation} $exec@, {mask}` as update, end_block(update)
+}
+
+# A kill keeps the lanes where `x CONDITION limit` holds. `limit COMPARE x` finds the others.
+table failing_compare {
+  1 | 17 => V_CMP_NEQ_F32_e64,   9 => V_CMP_LG_F32_e64,   # ==   ordered, and unordered
+  2 | 18 => V_CMP_NLT_F32_e64,  10 => V_CMP_GE_F32_e64,   # >
+  3 | 19 => V_CMP_NLE_F32_e64,  11 => V_CMP_GT_F32_e64,   # >=
+  4 | 20 => V_CMP_NGT_F32_e64,  12 => V_CMP_LE_F32_e64,   # <
+  5 | 21 => V_CMP_NGE_F32_e64,  13 => V_CMP_LT_F32_e64,   # <=
+  6 | 22 => V_CMP_NLG_F32_e64,  14 => V_CMP_EQ_F32_e64,   # !=
+  7      => V_CMP_U_F32_e64,     8 => V_CMP_O_F32_e64     # neither is a NaN, and one is
+}
+
+def copy_for(result: operand, source: operand) = if source.reg then COPY else move_for(result.class)
+
+rewrite {
+  must kill_nothing: `SI_KILL_I1_TERMINATOR | SI_DEMOTE_I1 {condition}, {fatal}, implicit-def $exec` as i
+    if condition.imm != none and not same(condition, fatal)
+    => if not i.next and count(i.block.succs) == 1 { before i `S_BRANCH {first(i.block.succs)}` }, erase
+
+  must kill_by_mask: `SI_KILL_I1_TERMINATOR | SI_DEMOTE_I1 {condition}, {fatal}` as i
+    => if not condition.reg { retire(i, $exec@) }
+       else if fatal is 0   { before i `{failed: lane_mask} = S_ANDN2_B@ $exec@, {condition}`, retire(i, failed) }
+       else                 { retire(i, condition) },
+       # A demoted lane goes on as a helper for as long as its quad has a live one.
+       if i is SI_DEMOTE_I1 and has_helpers(i) {
+         before i `{quads: lane_mask} = S_WQM_B@ {live_mask}`, narrow_exec(i, S_AND_B@_term, quads)
+       }
+       else if not condition.reg   { before i `$exec@ = S_MOV_B@_term 0` as update, end_block(update) }
+       else if not has_helpers(i)  { narrow_exec(i, S_AND_B@_term, live_mask) }
+       else                        { narrow_exec(i, if fatal is 0 then S_AND_B@_term else S_ANDN2_B@_term, condition) },
+       erase
+
+  must kill_by_compare: `SI_KILL_F32_COND_IMM_TERMINATOR {x}, {limit}, {condition}` as i
+    let compare = failing_compare(condition.imm)
+    => if x.class.banks == vgpr { before i `{compare.getVOPe32} {limit}, {x}` }
+       else                     { before i `$vcc@ = {compare} 0, {limit}, 0, {x}, 0` },
+       retire(i, $vcc@), narrow_exec(i, S_ANDN2_B@_term, $vcc@), erase
+
+  must fill_inactive: `_ = V_SET_INACTIVE_B32 _, _, _, _, {active}` as i if fills_inactive(i)
+    => set i.outer_mask.class = lane_mask_operand, set active = i.outer_mask, set active.undef = active.undef
+
+  must ignore_inactive: `{result} = V_SET_INACTIVE_B32 _, {source}, _, _, _` as i
+    => `{result} = {copy_for(result, source)} {source}, {i.implicit_operands}`
+
+  must quad_copy: `{result} = WQM | SOFT_WQM {source}` as i => set i.opcode = copy_for(result, source)
+
+  # A move, since a copy might be merged with its source, whose inactive lanes are in use.
+  must strict_half: `{result} = STRICT_WWM | STRICT_WQM {source}` if result.class.bits == 16
+    => `early-clobber {result} = V_MOV_B16_t16_e64 0, {source}, 0`
+  must strict_copy: `{result} = STRICT_WWM | STRICT_WQM _` as i => set i.opcode = move_for(result.class)
+}
