@@ -1,0 +1,61 @@
+// Watching a program run: its facts, the reasons for them, and what becomes of each clause.
+// All that an observer is shown belongs to the run, and lasts until `finished` returns.
+#ifndef MF_SOLVER_OBSERVER_H
+#define MF_SOLVER_OBSERVER_H
+
+#include "solver/extern.h"
+#include "spec/program.h"
+
+typedef enum { MF_FIRED, MF_STOPPED, MF_REFUSED } mf_outcome;
+
+// One rule or clause at one node. Instructions of an opcode that cannot match are mostly not tried at all.
+typedef struct {
+  uint32_t rule;
+  mf_datum anchor;
+  mf_outcome outcome; // a rule has fired if a fact grew
+  uint32_t site;      // the condition or piece of a pattern that stopped a clause
+  const char *refusal;
+} mf_trial;
+
+// Any callback may be NULL.
+struct mf_observer {
+  void *data;
+  bool wants_reasons;
+  // After each solve, before any further edit.
+  void (*solved)(void *data, mf_run *run, const mf_step *step);
+  // Around each trial. Those of the clauses that `then` applies lie inside their caller's.
+  void (*trying)(void *data, mf_run *run, uint32_t rule, mf_datum anchor);
+  void (*tried)(void *data, mf_run *run, const mf_trial *trial);
+  void (*finished)(void *data, mf_run *run);
+};
+
+const mf_program *mf_run_program_of(const mf_run *run);
+mf_datum mf_fact_of(mf_run *run, uint32_t fact, mf_datum node);
+// As a spec would write it: "wqm | exact", "%7", "%bb.2". An instruction shows as its MIR.
+void mf_show_datum(const mf_run *run, mf_type type, mf_datum datum, mf_buffer *out);
+// The text of a node of that base type.
+mf_location mf_node_location(const mf_run *run, mf_base_type type, mf_datum node);
+
+// A fact that a rule read, with the value that it had then.
+typedef struct {
+  uint32_t fact, node;
+  mf_datum value;
+} mf_premise;
+
+// One growth of one fact.
+typedef struct {
+  mf_premise result;
+  mf_datum before;
+  uint32_t rule, anchor;
+  uint32_t first_premise, premise_count;
+  uint32_t earlier; // one more than the index of this fact's previous growth at this node
+} mf_reason;
+
+// The growth that gave the fact those flags or lanes or, for other lattices or with `part` none, its present
+// value. NULL if the fact is none or a mark. Reasons move when a later solve adds more.
+const mf_reason *mf_reason_for(mf_run *run, uint32_t fact, mf_datum node, mf_datum part);
+// The growth that best explains this one, or NULL for a rule that read no fact. The chain always ends.
+const mf_reason *mf_reason_behind(mf_run *run, const mf_reason *reason);
+const mf_premise *mf_premises_of(const mf_run *run, const mf_reason *reason);
+
+#endif
