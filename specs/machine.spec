@@ -9,6 +9,8 @@ def lane_mask_operand = if @ == 32 then sreg_32_xm0_xexec else sreg_64_xexec
 def is_scalar(c: class) = c.banks == sgpr
 def is_vector(c: class) = c.banks & (vgpr | agpr) != none
 
+def is_full_copy(i: inst) = i is COPY and not i.operand(0).subreg and not i.operand(1).subreg
+
 # The instruction that puts a constant in a register of this class.
 def move_for(c: class) =
   if c.banks == agpr then COPY

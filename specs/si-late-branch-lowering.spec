@@ -1,0 +1,65 @@
+pass si-late-branch-lowering "Lowers early exits, returns to an epilog and chain calls"
+
+# These are the ways to leave a shader that wait until its blocks are in their final order.
+
+rewrite {
+  fall_through: `S_BRANCH {next}` as i if next.target == i.block.next => erase
+
+  # A chain call never returns, and says which lanes the callee starts with.
+  must chain_call: `SI_CS_CHAIN_TC_W32 | SI_CS_CHAIN_TC_W64 {address}, {callee}, {offset}, {active}, ...` as i
+    => `$exec@ = S_MOV_B@ {active}
+        SI_TCRETURN_CHAIN {address}, {callee}, {offset}, {i.implicit_operands}`
+
+  # This one asks for registers first. If it does not get them, it calls the fallback.
+  must growing_chain_call:
+    `SI_CS_CHAIN_TC_W32_DVGPR | SI_CS_CHAIN_TC_W64_DVGPR {address}, {callee}, {offset}, {active}, {vgprs}, {fallback_active}, {fallback}, ...` as i
+    => `S_ALLOC_VGPR {vgprs}
+        {address} = S_CSELECT_B64 {address}, {fallback}
+        $exec@ = S_CSELECT_B@ {active}, {fallback_active}
+        SI_TCRETURN_CHAIN {address}, {callee}, {offset}, {i.implicit_operands}`
+}
+
+# When a kill leaves no lane alive, the wave skips to an exit that all such kills share.
+
+def exports_color = func.attribute("amdgpu-color-export").number != 0  # it does, unless it says not
+def exports_depth = (func.attribute("amdgpu-depth-export").number or 0) != 0
+
+# The hardware waits for a pixel shader's last export. From gfx10 on it can be told not to.
+def must_export = func.cc == amdgpu_ps and (exports_color or exports_depth or func.generation < 10)
+
+def color_target = 0
+def depth_target = 8
+def null_target = 9
+def empty_export_target =
+  if func.generation < 11 then null_target else if exports_color then color_target else depth_target
+
+action end_wave(exit: block) {
+  at exit.end `$exec@ = S_MOV_B@ 0`,
+  if must_export {
+    at exit.end `EXP_DONE {empty_export_target}, undef $vgpr0, undef $vgpr0, undef $vgpr0, undef $vgpr0, 1, 0, 0`
+  },
+  at exit.end `S_ENDPGM 0`
+}
+
+when any(i in func.insts: i is SI_EARLY_TERMINATE_SCC0) {
+  let exit = new_block()
+  run end_wave(exit)
+
+  rewrite {
+    # A geometry shader has messages to send, lanes or no lanes.
+    no_early_exit: `SI_EARLY_TERMINATE_SCC0` if func.cc == amdgpu_gs => erase
+
+    must early_exit: `SI_EARLY_TERMINATE_SCC0` as i
+      => `S_CBRANCH_SCC0 {exit}` as branch, if not i.next.isTerminator { end_block(branch) }
+  }
+}
+
+# The driver puts the epilog right after the shader, so a return to it must run off the end.
+
+when any(i in func.blocks.terminators: i is SI_RETURN_TO_EPILOG and i != func.last.last) {
+  let epilog = new_block()
+
+  rewrite {
+    must return_to_epilog: `SI_RETURN_TO_EPILOG ...` => `S_BRANCH {epilog}`
+  }
+}

@@ -1,0 +1,151 @@
+pass si-lower-control-flow "Turns structured control flow into arithmetic on the exec mask"
+
+# A wave runs both sides of a divergent branch, each with only its own lanes on. So an `if` turns lanes off and
+# saves them in a mask, and its end turns them on again. What is left of a branch skips code that no lane runs.
+
+import machine
+
+def is_structured(i: inst) = i is SI_IF | SI_ELSE | SI_IF_BREAK | SI_LOOP | SI_WATERFALL_LOOP | SI_END_CF
+
+stop if not any(i in func.insts: is_structured(i))
+
+# 1. Find the ifs that may save the whole of $exec.
+#
+# That spares an XOR, but the end then turns on every lane that came in, even one that was killed meanwhile.
+
+def kills_lanes(i: inst) =
+  i is SI_KILL_I1_TERMINATOR | SI_KILL_F32_COND_IMM_TERMINATOR or (i is SI_DEMOTE_I1 and func.cc == amdgpu_ps)
+
+solve {
+  fact block.toward_kill : flat block  # the child in the dominator tree at or below which lanes are killed
+
+  kill:   inst i if kills_lanes(i) => i.block.dominator.toward_kill += i.block
+  upward: block b if b.toward_kill => b.dominator.toward_kill += b
+}
+
+def may_save_all(saved: operand) =
+  let end = only(saved.reg.uses.inst) in
+  let kill = saved.inst.block.toward_kill in
+  end is SI_END_CF and (not kill or kill == end.block)
+
+# 2. Lower each pseudo, and merge the masks around it.
+
+fact inst.saves_all     : bool  # the COPY of such an if
+fact inst.ends_region   : bool  # the OR of an SI_END_CF
+fact block.merges_masks : bool  # from its first pseudo on
+fact block.split_after  : inst
+
+def is_mask_logic(i: inst) = i is S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64
+
+# The definition of a source of `i`, if it ran just before, for the same lanes.
+def nearby(source: operand, i: inst) =
+  let d = source.reg.definition.inst in
+  if d.block == i.block and $exec@.unchanged(d.after, i.before) then d
+
+# It would say the same as a source of `i`.
+def is_term(u: operand, i: inst) =
+  not u.implicit and (u.reg.virtual or u is $exec@) and u.unchanged(u.inst.before, i.before)
+
+# The one mask that a source of `i` is made from.
+def sole_term(source: operand, i: inst) =
+  if not source.reg.virtual then source
+  else let d = nearby(source, i) in
+       if (d.opcode == i.opcode or is_full_copy(d)) and not source.subreg
+       then only(u in d.uses if is_term(u, i))
+
+rules merge_masks {
+  # x & (x & y) is x & y, and so is x & (y & y). The same goes for |.
+  absorb: `_ = S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64 {kept}, {nested}` as outer
+    with term = sole_term(kept, outer)
+    with `{nested} = S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64 {repeated}, {other}` as inner
+    if inner == nearby(nested, outer) and inner.opcode == outer.opcode
+    if is_term(repeated, outer) and is_term(other, outer)
+    if same(repeated, term) or same(repeated, other)
+    => set outer.src0 = kept, set outer.src1 = other, erase_if_unused(inner)
+}
+
+# Lanes come back on here, before anything that the register allocator may spill or copy.
+def top(b: block) = b.split_after.after or b.start
+
+# A new branch goes after the other terminators, but for an unconditional branch.
+def branch_place(i: inst) = first(t in i.later if t is S_BRANCH).before or i.block.end
+
+rewrite {
+  plain_if: `{saved} = SI_IF {condition}, {join}` as i if may_save_all(saved)
+    => `{saved} = COPY $exec@, implicit-def $exec@` as save,
+       `{taken: lane_mask} = S_AND_B@ {saved}, {condition}` as narrowing,
+       `$exec@ = S_MOV_B@_term killed {taken}`,
+       at branch_place(i) `S_CBRANCH_EXECZ {join}`,
+       set save.saves_all, set i.block.merges_masks, then merge_masks(narrowing)
+
+  # The implicit write of $exec keeps the scheduler from parting what will become one S_AND_SAVEEXEC.
+  must general_if: `{waiting} = SI_IF {condition}, {join}` as i
+    => `{entered: lane_mask} = COPY $exec@, implicit-def $exec@`,
+       `{taken: lane_mask} = S_AND_B@ {entered}, {condition}` as narrowing,
+       `{waiting} = S_XOR_B@ {taken}, {entered}
+        $exec@ = S_MOV_B@_term killed {taken}`,
+       at branch_place(i) `S_CBRANCH_EXECZ {join}`,
+       set i.block.merges_masks, then merge_masks(narrowing)
+
+  # The lanes trade places. The AND leaves out any that this block itself turns off.
+  must swap_sides: `{done} = SI_ELSE {waiting}, {join}` as i
+    => at top(i.block) `{ran: lane_mask} = S_OR_SAVEEXEC_B@ {waiting}`,
+       `{done} = S_AND_B@ $exec@, {ran}
+        $exec@ = S_XOR_B@_term $exec@, {done}`,
+       at branch_place(i) `S_CBRANCH_EXECZ {join}`,
+       set i.block.merges_masks
+
+  # A vector instruction has already cleared the bits of the lanes that are off.
+  break_on_compare: `{left} = SI_IF_BREAK {condition}, {left_before}` as i if nearby(condition, i).VALU
+    => `{left} = S_OR_B@ {condition}, {left_before}` as gathering,
+       set i.block.merges_masks, then merge_masks(gathering)
+
+  must break_on_mask: `{left} = SI_IF_BREAK {condition}, {left_before}` as i
+    => `{leaving: lane_mask} = S_AND_B@ $exec@, {condition}` as narrowing,
+       `{left} = S_OR_B@ {leaving}, {left_before}` as gathering,
+       set i.block.merges_masks, then merge_masks(narrowing), then merge_masks(gathering)
+
+  must loop_back: `SI_LOOP {left}, {header}` as i
+    => `$exec@ = S_ANDN2_B@_term $exec@, {left}`,
+       at branch_place(i) `S_CBRANCH_EXECNZ {header}`
+
+  must waterfall: `SI_WATERFALL_LOOP {header}` => `S_CBRANCH_EXECNZ {header}`
+
+  end_at_top: `SI_END_CF {saved}` as i if saved.unchanged(top(i.block), i.before)
+    => at top(i.block) `$exec@ = S_OR_B@ $exec@, {saved}` as end, erase,
+       set end.ends_region, set i.block.merges_masks
+
+  # The mask is not ready at the top, so the code after the end gets a block of its own.
+  must end_in_place: `SI_END_CF {saved}` as i
+    => `$exec@ = S_OR_B@_term $exec@, {saved}` as end, end_block(end),
+       set end.ends_region, set i.block.split_after = end, set i.block.merges_masks = false
+
+  merge: inst i if is_mask_logic(i) and (i.block.merges_masks or is_structured(i.next)) => then merge_masks(i)
+}
+
+# 3. Drop an end if, before anything minds which lanes are on, an if around it restores all that it saved.
+
+solve {
+  fact block.first_reader : flat inst  # of $exec, here or straight ahead
+
+  here:  block b => b.first_reader += first(i in b.insts if reads_exec(i))
+  ahead: block b if not any(i in b.insts: reads_exec(i)) => b.first_reader += only(b.succs).first_reader
+}
+
+def next_reader(i: inst) = first(j in i.later if reads_exec(j)) or only(i.block.succs).first_reader
+
+fact inst.left_to  : inst  # the end that does the work of a dropped one
+fact block.thinned : bool
+
+rewrite backward {
+  redundant_end: inst inner if inner.ends_region
+    with following = next_reader(inner)
+    let outer = following.left_to or following
+    with save = if outer.ends_region then outer.src1.reg.definition.inst
+    if save.saves_all and all(d in inner.src1.inputs: save.dominates(d.inst))
+    => erase, drop_write(inner.operand(0)), set inner.left_to = outer, set inner.block.thinned
+}
+
+rewrite backward {
+  empty_block: block b if b.thinned => bypass(b)
+}

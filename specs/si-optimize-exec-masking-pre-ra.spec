@@ -1,0 +1,81 @@
+pass si-optimize-exec-masking-pre-ra "Simplifies the arithmetic on the exec mask, before register allocation"
+
+import machine
+
+run refresh_liveness()
+stop if func.attribute("optnone")
+
+# No clause here asks whether a register is written again between the instructions that it folds, or whether
+# $exec is. The engine refuses any rewrite that would read a stale value.
+
+def feeds_branch(i: inst) = any(r in i.readers: r is S_CBRANCH_VCCZ | S_CBRANCH_VCCNZ and r.block == i.block)
+
+# Each read of these lanes sees one definition, so the register is no variable of a loop or a join.
+def never_merged(o: operand) =
+  o.reg.virtual and (o.reg.definition or all(u in o.reg.uses if u.lanes == o.lanes: u.definition or u.undef))
+
+action negate(i: inst, condition: operand, test: operand, selected: operand) {
+  before i `$vcc@ = S_ANDN2_B@ $exec@, {condition}`, erase i,
+  if test.definition.reader { erase test.definition.inst },
+  if only(selected.reg.uses) { erase_if_unused(selected.definition.inst) }
+}
+
+rewrite {
+  # $exec & (select(0, 1, condition) != 1) is $exec & ~condition.
+  negated_select: `$vcc@ = S_AND_B@ $exec@, {test}` as i
+    with `{test} = V_CMP_NE_U32_e64 1, {selected}` as compare
+    with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}`
+    if compare.block == i.block and feeds_branch(i) and never_merged(selected)
+    => negate(i, condition, test, selected)
+
+  negated_select_in_vcc: `$vcc@ = S_AND_B@ $exec@, {test}` as i
+    with `V_CMP_NE_U32_e32 1, {selected}` at test.definition.inst as compare
+    with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}`
+    if compare.block == i.block and feeds_branch(i) and never_merged(selected)
+    => negate(i, condition, test, selected)
+
+  # An else leaves out the lanes that its block turned off. Most blocks turn none off.
+  plain_else: `$exec@ = S_XOR_B@_term $exec@, {done}` as i
+    with `{done} = S_AND_B@ $exec@, {ran}` as recheck
+    with `{ran} = S_OR_SAVEEXEC_B@ _` as save
+    if save == i.block.first and $exec@.unchanged(save.after, recheck.before)
+    if ran.definition.reader and done.unchanged(save.after, recheck.before) and not done.live_at(save.after)
+    => set save.sdst = done, erase recheck
+}
+
+# A copy of $exec that is read once need not be made. An if whose mask is never restored then saves nothing.
+
+def copies_exec(i: inst) = is_full_copy(i) and i.operand(1) is $exec@
+def takes_exec(u: operand) = not u.implicit and (not u.needed_class or u.needed_class.contains($exec@))
+
+rewrite {
+  exec_copy: block b if any(b.succs)
+    with copy = last(i in b.insts if copies_exec(i))
+    with read = only(copy.result.uses)
+    if count(copy.later) < 10 and read.inst.block == b and takes_exec(read) and is_scalar(copy.result.class)
+    => replace copy.operand(0) by copy.operand(1), erase copy
+}
+
+# Nothing sees a register once the wave has ended. So whatever follows its last effect is wasted, above all
+# the restoring of $exec.
+
+def is_idle(i: inst) =
+  not (i.mayStore or may_be_ordered(i) or i.isBarrier or i.isCall or i.hasSideEffects)
+
+def passes_quietly(i: inst) =
+  if i.next then is_idle(i)
+  else only(i.block.succs) and (i is S_BRANCH or (is_idle(i) and not i.isBranch))
+
+solve {
+  fact inst.past_effects : bool  # from here the wave goes straight to its end, and leaves no trace
+
+  end:  `S_ENDPGM _` as i if not any(i.implicit_operands) and not any(i.block.succs) => i.past_effects += true
+  back: inst i if i.past_effects for p in i.preceding if passes_quietly(p)          => p.past_effects += true
+}
+
+rewrite {
+  wasted: func
+    => for i in each(j in func.insts if j.past_effects and is_idle(j)) {
+         erase i, for d in i.defs { drop_write(d) }
+       }
+}
