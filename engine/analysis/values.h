@@ -2,7 +2,8 @@
 // pass may edit and ask at every instruction, and still take about linear time.
 //
 // `value` names a virtual register or a part of one, or a physical register. A call's mask writes every
-// register that it does not preserve. Debug instructions are never seen.
+// register that it does not preserve. Debug instructions are never seen. A virtual register with one
+// definition is taken to be read only after it, as the verifier demands.
 #ifndef MF_ANALYSIS_VALUES_H
 #define MF_ANALYSIS_VALUES_H
 
@@ -12,6 +13,7 @@
 mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place);
 // The one operand that reads what this definition writes, or none.
 mf_operand mf_sole_reader(mf_function *f, mf_operand def);
+bool mf_has_reader(mf_function *f, mf_operand def);
 // Append each definition that may reach the read, and each read that the definition may reach, once.
 void mf_collect_inputs(mf_function *f, mf_operand use, mf_arena *arena, mf_ids *defs);
 void mf_collect_readers(mf_function *f, mf_operand def, mf_arena *arena, mf_ids *uses);

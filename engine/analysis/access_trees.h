@@ -1,0 +1,22 @@
+// The search trees behind analysis/accesses.h: one for the reads and one for the writes of a key in a block.
+// A tree is built when it is first searched, and the function owns it. No other folder includes this.
+#ifndef MF_ANALYSIS_ACCESS_TREES_H
+#define MF_ANALYSIS_ACCESS_TREES_H
+
+#include "analysis/accesses.h"
+
+static inline mf_lanes mf_accessed_lanes(const mf_function *f, mf_operand operand, uint32_t key,
+                                         mf_access_kind kind) {
+  if (kind == MF_WRITES)
+    return mf_is_read(mf_value_of(f, operand)) ? 0 : mf_effect_of(f, operand, key).ended;
+  return mf_effect_of(f, operand, key).read;
+}
+
+bool mf_has_access_tree(const mf_function *f, uint32_t key, mf_access_kind kind, mf_block block);
+mf_access_position mf_search_access_tree(mf_function *f, mf_track track, mf_access_kind kind,
+                                         mf_access_position from, bool forward);
+// An operand that accesses the track has arrived or is about to leave.
+void mf_update_access_tree(mf_function *f, mf_track track, mf_access_kind kind, mf_operand operand,
+                           bool arrived);
+
+#endif

@@ -1,0 +1,148 @@
+#include "analysis/accesses.h"
+
+#include "analysis/access_trees.h"
+
+// Most answers lie close by. Only past these limits is a tree worth building.
+enum { SHORT_LIST = 8, SHORT_SCAN = 48 };
+
+static void add_unit(mf_tracks *tracks, mf_unit unit) {
+  unsigned index = 0;
+  while (index < tracks->count && tracks->items[index].key != unit / 64U)
+    index++;
+  if (index == tracks->count)
+    tracks->items[tracks->count++] = (mf_track){unit / 64U, 0};
+  tracks->items[index].lanes |= (mf_lanes)1 << unit % 64;
+}
+
+static mf_target_list units_of(const mf_value *value) {
+  return mf_reg_units(value->subreg ? mf_reg_part(value->reg, value->subreg) : value->reg);
+}
+
+void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *tracks) {
+  tracks->count = 0;
+  if (value->kind != MF_VALUE_REG)
+    return;
+  if (mf_is_virtual(value->reg)) {
+    tracks->items[tracks->count++] = (mf_track){value->reg, mf_lanes_of(f, value)};
+    return;
+  }
+  mf_target_list units = units_of(value);
+  for (uint32_t index = 0; index < units.count; index++)
+    add_unit(tracks, units.items[index]);
+}
+
+static mf_lanes lanes_in_key(const mf_value *value, uint32_t key) {
+  if (mf_is_virtual(value->reg))
+    return value->reg != key ? 0 : value->subreg ? mf_subreg_lanes(value->subreg) : MF_ALL_LANES;
+  mf_lanes lanes = 0;
+  mf_target_list units = units_of(value);
+  for (uint32_t index = 0; index < units.count; index++)
+    if (units.items[index] / 64U == key)
+      lanes |= (mf_lanes)1 << units.items[index] % 64;
+  return lanes;
+}
+
+mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key) {
+  const mf_value *value = mf_value_of(f, operand);
+  if (value->kind == MF_VALUE_REG_MASK)
+    return (mf_effect){.ended = key < MF_UNIT_GROUPS ? ~mf_preserved_units(f, value)[key] : 0};
+  if (mf_is_read(value))
+    return (mf_effect){.read = lanes_in_key(value, key)};
+  if (!mf_is_write(value))
+    return (mf_effect){0};
+  mf_lanes lanes = lanes_in_key(value, key);
+  bool ends_all = value->flags & MF_UNDEF && value->reg == key && mf_is_virtual(key);
+  return (mf_effect){.ended = ends_all ? MF_ALL_LANES : lanes, .defined = lanes};
+}
+
+mf_access_position mf_position_of_access(const mf_function *f, mf_operand operand) {
+  mf_place place =
+      mf_is_virtual(mf_reg_of(f, operand)) ? mf_place_of(f, operand) : mf_before(f, mf_owner_of(f, operand));
+  return (mf_access_position){place.block, place.before, operand};
+}
+
+typedef struct {
+  mf_function *f;
+  mf_track track;
+  mf_access_kind kind;
+  bool forward;
+  mf_access_position from, nearest;
+} search;
+
+static bool lies_beyond(const search *s, mf_access_position near, mf_access_position far) {
+  return s->forward ? mf_access_precedes(s->f, near, far) : mf_access_precedes(s->f, far, near);
+}
+
+static inline void consider(search *s, mf_operand operand) {
+  if (!(mf_accessed_lanes(s->f, operand, s->track.key, s->kind) & s->track.lanes))
+    return;
+  mf_access_position position = mf_position_of_access(s->f, operand);
+  if (position.block == s->from.block && lies_beyond(s, s->from, position) &&
+      (!s->nearest.operand || lies_beyond(s, position, s->nearest)))
+    s->nearest = position;
+}
+
+static bool search_short_list(search *s) {
+  const mf_vreg_data *vreg = mf_vreg_at(s->f, s->track.key);
+  const mf_operand_list *list = s->kind == MF_READS ? &vreg->uses : &vreg->defs;
+  if (list->count > SHORT_LIST)
+    return false;
+  for (mf_operand operand = list->first; operand; operand = mf_operand_at(s->f, operand)->next)
+    consider(s, operand);
+  return true;
+}
+
+static bool search_nearby(search *s) {
+  const mf_function *f = s->f;
+  mf_inst inst = s->from.owner || s->forward ? s->from.owner : mf_block_at(f, s->from.block)->last;
+  for (unsigned steps = 0; inst && !s->nearest.operand; steps++) {
+    if (steps == SHORT_SCAN || (steps == 1 && mf_has_access_tree(f, s->track.key, s->kind, s->from.block)))
+      return false;
+    MF_EACH_MEMBER (member, f, inst)
+      if (!mf_is_debug(f, member))
+        MF_EACH_OPERAND (operand, f, member)
+          if (mf_is_physical(mf_reg_of(f, operand)) || mf_value_of(f, operand)->kind == MF_VALUE_REG_MASK)
+            consider(s, operand);
+    inst = s->forward ? mf_inst_at(f, inst)->next : mf_inst_at(f, inst)->prev;
+  }
+  return true;
+}
+
+static mf_access_position find(search s) {
+  if (mf_is_virtual(s.track.key) ? search_short_list(&s) : search_nearby(&s))
+    return s.nearest;
+  return mf_search_access_tree(s.f, s.track, s.kind, s.from, s.forward);
+}
+
+mf_access_position mf_next_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                  mf_access_position from) {
+  return find((search){f, track, kind, true, from, {0}});
+}
+
+mf_access_position mf_previous_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                      mf_access_position from) {
+  return find((search){f, track, kind, false, from, {0}});
+}
+
+mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_place to) {
+  for (mf_access_position write = mf_position_at(from); track.lanes;) {
+    write = mf_next_access(f, track, MF_WRITES, write);
+    if (!write.operand || !mf_access_precedes(f, write, mf_position_at(to)))
+      break;
+    track.lanes &= ~mf_effect_of(f, write.operand, track.key).ended;
+  }
+  return track.lanes;
+}
+
+mf_lanes mf_exposed_lanes(mf_function *f, mf_track track, mf_place from) {
+  mf_lanes exposed = 0;
+  for (mf_access_position read = mf_position_at(from); track.lanes;) {
+    read = mf_next_access(f, track, MF_READS, read);
+    if (!read.operand)
+      break;
+    track.lanes = mf_surviving_lanes(f, track, from, (mf_place){from.block, read.owner});
+    exposed |= track.lanes & mf_effect_of(f, read.operand, track.key).read;
+    track.lanes &= ~exposed;
+  }
+  return exposed;
+}

@@ -1,0 +1,72 @@
+// The nearest read or write of a register within a block, in logarithmic time at worst, through any edits.
+//
+// Virtual and physical registers are both seen as tracks: some of the 64 lanes of a key. A virtual register
+// is its own key. The key of a physical one is a group of 64 units, with a lane for each.
+#ifndef MF_ANALYSIS_ACCESSES_H
+#define MF_ANALYSIS_ACCESSES_H
+
+#include "ir/ir.h"
+
+enum { MF_UNIT_GROUPS = (MF_UNIT_COUNT + 63) / 64 };
+
+typedef struct {
+  uint32_t key;
+  mf_lanes lanes;
+} mf_track;
+
+typedef struct {
+  unsigned count;
+  mf_track items[MF_UNIT_GROUPS];
+} mf_tracks;
+
+// The tracks that make up the value: none if it is no register.
+void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *tracks);
+
+#define MF_EACH_TRACK(track, tracks)                                                                         \
+  for (const mf_track *(track) = (tracks).items; (track) < (tracks).items + (tracks).count; (track)++)
+
+// Lanes of one key. An `undef` write and a call's mask end values without defining new ones. A whole virtual
+// register counts as all 64 lanes, so that its class does not matter.
+typedef struct {
+  mf_lanes read, ended, defined;
+} mf_effect;
+
+mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key);
+
+// Accesses are ordered by instruction, then by operand. A PHI reads after all else in the incoming block, and
+// has no `owner` there.
+typedef struct {
+  mf_block block;
+  mf_inst owner;
+  mf_operand operand;
+} mf_access_position;
+
+mf_access_position mf_position_of_access(const mf_function *f, mf_operand operand);
+
+static inline uint64_t mf_access_order(const mf_function *f, mf_access_position position) {
+  return position.owner ? mf_inst_at(f, position.owner)->order : UINT64_MAX;
+}
+
+static inline bool mf_access_precedes(const mf_function *f, mf_access_position a, mf_access_position b) {
+  return a.owner == b.owner ? a.operand < b.operand : mf_access_order(f, a) < mf_access_order(f, b);
+}
+
+// Just before every access that follows the place.
+static inline mf_access_position mf_position_at(mf_place place) {
+  return (mf_access_position){place.block, place.before, 0};
+}
+
+typedef enum { MF_READS, MF_WRITES } mf_access_kind;
+
+// The nearest that reads or ends a lane of the track; its `operand` is none if there is none.
+mf_access_position mf_next_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                  mf_access_position from);
+mf_access_position mf_previous_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                      mf_access_position from);
+
+// The lanes of the track that no instruction ends between two places of one block.
+mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_place to);
+// The lanes that are read between the place and the block's end, before they are ended.
+mf_lanes mf_exposed_lanes(mf_function *f, mf_track track, mf_place from);
+
+#endif

@@ -1,0 +1,127 @@
+#include "analysis/ranges.h"
+
+static mf_lanes passing_lanes(mf_function *f, uint32_t key, mf_lanes lanes, mf_place from) {
+  return mf_surviving_lanes(f, (mf_track){key, lanes}, from, mf_block_end(from.block));
+}
+
+static mf_lanes mark_live(mf_function *f, mf_marks *marks, mf_block block, mf_lanes lanes) {
+  struct mf_analyses *all = f->analyses;
+  if (lanes && !mf_marked(&all->range_in, block) && !mf_marked(&all->range_out, block))
+    MF_PUSH(f->arena, all->range_blocks, block);
+  return mf_mark(marks, block, lanes);
+}
+
+// The lanes are read at the place, or after it.
+static void spread_from(mf_function *f, mf_track track, mf_place place, bool is_at_end) {
+  struct mf_analyses *all = f->analyses;
+  if (is_at_end)
+    track.lanes = mark_live(f, &all->range_out, place.block, track.lanes);
+  track.lanes &= ~mf_marked(&all->range_in, place.block);
+  mf_lanes lanes = mf_surviving_lanes(f, track, mf_block_start(f, place.block), place);
+  if (mark_live(f, &all->range_in, place.block, lanes))
+    MF_PUSH(f->arena, all->to_spread, (mf_visit){place, lanes});
+}
+
+static void spread_reads(mf_function *f, mf_track track) {
+  if (mf_is_virtual(track.key)) {
+    MF_EACH_USE (use, f, track.key) {
+      mf_place place = mf_place_of(f, use);
+      mf_lanes lanes = mf_effect_of(f, use, track.key).read & track.lanes;
+      spread_from(f, (mf_track){track.key, lanes}, place, !place.before);
+    }
+    return;
+  }
+  MF_EACH_BLOCK (block, f) {
+    mf_place start = mf_block_start(f, block);
+    spread_from(f, (mf_track){track.key, mf_exposed_lanes(f, track, start)}, start, false);
+  }
+}
+
+mf_range mf_find_range(mf_function *f, mf_track track) {
+  struct mf_analyses *all = mf_analyses_of(f);
+  mf_clear_marks(f, &all->range_in);
+  mf_clear_marks(f, &all->range_out);
+  all->range_blocks.count = 0;
+  spread_reads(f, track);
+  while (all->to_spread.count) {
+    mf_visit visit = MF_POP(all->to_spread);
+    MF_EACH_ITEM (pred, mf_block_at(f, visit.place.block)->preds)
+      spread_from(f, (mf_track){track.key, visit.lanes}, mf_block_end(*pred), true);
+  }
+  return (mf_range){&all->range_blocks, &all->range_in, &all->range_out};
+}
+
+static void remember_range(mf_function *f, mf_memo *memo) {
+  mf_range range = mf_find_range(f, memo->track);
+  memo->live_in = memo->exposed = (mf_map){.arena = f->analyses->cfg.arena};
+  MF_EACH_ITEM (block, *range.blocks) {
+    *mf_map_slot(&memo->live_in, *block) = mf_marked(range.at_start, *block);
+    mf_lanes exposed = mf_exposed_lanes(f, memo->track, mf_block_start(f, *block));
+    if (exposed)
+      *mf_map_slot(&memo->exposed, *block) = exposed;
+  }
+  memo->has_range = true;
+  memo->touched.count = memo->walked = 0;
+}
+
+static mf_lanes remembered_live_out(const mf_function *f, const mf_memo *memo, mf_block block) {
+  mf_lanes lanes = 0;
+  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
+    lanes |= mf_map_get(&memo->live_in, edge->block);
+  return lanes;
+}
+
+// The range outlasts edits that leave their blocks' live lanes as they were, unless a read went: its lanes
+// may now only seem live, around a loop.
+static void catch_up(mf_function *f, mf_memo *memo) {
+  while (memo->has_range && memo->touched.count) {
+    mf_place start = mf_block_start(f, MF_POP(memo->touched));
+    mf_lanes exposed = mf_exposed_lanes(f, memo->track, start);
+    mf_lanes passing = passing_lanes(f, memo->track.key, remembered_live_out(f, memo, start.block), start);
+    uint64_t *once_exposed = mf_map_slot(&memo->exposed, start.block);
+    memo->has_range =
+        (exposed | passing) == mf_map_get(&memo->live_in, start.block) && !(*once_exposed & ~exposed);
+    *once_exposed = exposed;
+  }
+}
+
+// What remembering the range would cost, in blocks.
+static uint32_t range_cost(const mf_function *f, const mf_memo *memo) {
+  return mf_is_virtual(memo->track.key) ? mf_vreg_at(f, memo->track.key)->uses.count + memo->live_in.count + 4
+                                        : f->blocks.count;
+}
+
+// A search forwards usually ends at once. The range is worked out only when searches have cost as much.
+static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block block) {
+  struct mf_analyses *all = f->analyses;
+  catch_up(f, memo);
+  mf_clear_marks(f, &all->searched);
+  all->to_search.count = 0;
+  MF_PUSH(f->arena, all->to_search, (mf_visit){mf_block_end(block), lanes});
+  for (uint32_t next = 0; !memo->has_range; next++) {
+    if (next == all->to_search.count)
+      return false;
+    mf_visit visit = all->to_search.items[next];
+    MF_EACH_ITEM (edge, mf_block_at(f, visit.place.block)->succs) {
+      mf_track track = {memo->track.key, mf_mark(&all->searched, edge->block, visit.lanes)};
+      mf_place start = mf_block_start(f, edge->block);
+      if (mf_exposed_lanes(f, track, start))
+        return true;
+      mf_lanes passing = passing_lanes(f, track.key, track.lanes, start);
+      if (passing)
+        MF_PUSH(f->arena, all->to_search, (mf_visit){start, passing});
+    }
+    if (++memo->walked > range_cost(f, memo))
+      remember_range(f, memo);
+  }
+  return remembered_live_out(f, memo, block) & lanes;
+}
+
+bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place) {
+  if (mf_exposed_lanes(f, (mf_track){track.key, lanes}, place))
+    return true;
+  if (!mf_block_at(f, place.block)->succs.count)
+    return false;
+  lanes = passing_lanes(f, track.key, lanes, place);
+  return lanes && is_live_out(f, mf_memo_of(f, track), lanes, place.block);
+}

@@ -1,0 +1,19 @@
+// Where one track is live. No other folder includes this.
+#ifndef MF_ANALYSIS_RANGES_H
+#define MF_ANALYSIS_RANGES_H
+
+#include "analysis/state.h"
+
+// The blocks at whose start or end it is live, and the lanes there. Valid until the next call.
+typedef struct {
+  const mf_ids *blocks;
+  const mf_marks *at_start, *at_end;
+} mf_range;
+
+// Walks back from the reads, so it costs what the range and the accesses amount to.
+mf_range mf_find_range(mf_function *f, mf_track track);
+
+// `lanes` are some of the track's.
+bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place);
+
+#endif

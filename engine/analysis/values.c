@@ -1,0 +1,227 @@
+#include "analysis/values.h"
+
+#include <stdlib.h>
+
+#include "analysis/cfg.h"
+#include "analysis/origins.h"
+#include "analysis/ranges.h"
+
+// The instruction's first definition of all of the track. In a bundle that is the header's; without a header,
+// no other member may write the track.
+static mf_operand covering_def(const mf_function *f, mf_inst inst, mf_track track) {
+  mf_operand found = 0;
+  unsigned writers = 0;
+  MF_EACH_MEMBER (member, f, inst) {
+    mf_lanes written = 0;
+    MF_EACH_OPERAND (operand, f, member) {
+      mf_lanes defined = mf_effect_of(f, operand, track.key).defined & track.lanes;
+      found = !found && defined == track.lanes ? operand : found;
+      written |= defined;
+      if (mf_is_phi(f, member))
+        break;
+    }
+    writers += written != 0;
+  }
+  return writers == 1 || mf_opcode_of(f, inst) == MF_OP_BUNDLE ? found : 0;
+}
+
+static bool is_defined_before(mf_function *f, mf_operand def, mf_place place) {
+  return mf_place_dominates(f, mf_after(f, mf_owner_of(f, def)), place);
+}
+
+mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place) {
+  mf_operand def = value.kind == MF_VALUE_REG ? mf_only_def(f, value.reg) : 0;
+  if (def) {
+    const mf_value *written = mf_value_of(f, def);
+    bool covers = !written->subreg || !(mf_lanes_of(f, &value) & ~mf_lanes_of(f, written));
+    return covers && is_defined_before(f, def, place) ? def : 0;
+  }
+  mf_tracks tracks;
+  mf_find_tracks(f, &value, &tracks);
+  MF_EACH_TRACK (track, tracks) {
+    mf_operand found = covering_def(f, mf_origin_inst(mf_origin_at(f, *track, place)), *track);
+    if (!found || (def && found != def))
+      return 0;
+    def = found;
+  }
+  return def;
+}
+
+static bool is_unwritten_between(mf_function *f, mf_track track, mf_place upper, mf_place lower) {
+  if (upper.block == lower.block)
+    return mf_surviving_lanes(f, track, upper, lower) == track.lanes;
+  return !mf_next_access(f, track, MF_WRITES, mf_position_at(upper)).operand &&
+         !mf_previous_access(f, track, MF_WRITES, mf_position_at(lower)).operand &&
+         mf_origin_at(f, track, upper) == mf_origin_at(f, track, lower);
+}
+
+bool mf_holds_same_value(mf_function *f, mf_value value, mf_place a, mf_place b) {
+  if (value.kind != MF_VALUE_REG || (a.block == b.block && a.before == b.before))
+    return true;
+  bool a_is_upper = mf_place_dominates(f, a, b);
+  mf_place upper = a_is_upper ? a : b;
+  mf_place lower = a_is_upper ? b : a;
+  if (!a_is_upper && !mf_place_dominates(f, b, a))
+    return false;
+  mf_operand def = mf_only_def(f, value.reg);
+  if (def && is_defined_before(f, def, upper))
+    return true;
+  mf_tracks tracks;
+  mf_find_tracks(f, &value, &tracks);
+  MF_EACH_TRACK (track, tracks)
+    if (!is_unwritten_between(f, *track, upper, lower))
+      return false;
+  return true;
+}
+
+bool mf_is_live(mf_function *f, mf_value value, mf_place place) {
+  mf_tracks tracks;
+  mf_find_tracks(f, &value, &tracks);
+  MF_EACH_TRACK (track, tracks)
+    if (mf_is_track_live(f, *track, track->lanes, place))
+      return true;
+  return false;
+}
+
+// A walk from one operand to those at the other end of its values, which gathers them in `found`.
+typedef struct {
+  mf_function *f;
+  struct mf_analyses *all;
+  mf_track track;
+  uint32_t limit;
+} collection;
+
+static bool is_full(const collection *c) { return c->all->found.count >= c->limit; }
+
+static void gather(collection *c, mf_operand operand) {
+  mf_ids *found = &c->all->found;
+  if (!found->count || MF_LAST(*found) != operand)
+    MF_PUSH(c->f->arena, *found, operand);
+}
+
+static void visit_later(collection *c, mf_place place, mf_lanes lanes) {
+  lanes = mf_mark(&c->all->collected, place.block, lanes);
+  if (lanes)
+    MF_PUSH(c->f->arena, c->all->to_collect, (mf_visit){place, lanes});
+}
+
+static void visit_readers(collection *c, mf_visit visit) {
+  mf_function *f = c->f;
+  mf_track track = {c->track.key, visit.lanes};
+  if (!mf_is_track_live(f, c->track, visit.lanes, visit.place))
+    return;
+  mf_access_position read = mf_position_at(visit.place);
+  while (track.lanes && !is_full(c) && (read = mf_next_access(f, track, MF_READS, read)).operand) {
+    track.lanes = mf_surviving_lanes(f, track, visit.place, (mf_place){read.block, read.owner});
+    if (track.lanes & mf_effect_of(f, read.operand, track.key).read)
+      gather(c, read.operand);
+  }
+  track.lanes = mf_surviving_lanes(f, track, visit.place, mf_block_end(visit.place.block));
+  MF_EACH_ITEM (edge, mf_block_at(f, visit.place.block)->succs)
+    visit_later(c, mf_block_start(f, edge->block), track.lanes);
+}
+
+static void visit_inputs(collection *c, mf_visit visit) {
+  mf_function *f = c->f;
+  mf_track track = {c->track.key, visit.lanes};
+  mf_access_position write = mf_position_at(visit.place);
+  // The writes of one instruction happen together.
+  mf_lanes ended = 0;
+  for (mf_inst owner = 0; track.lanes && (write = mf_previous_access(f, track, MF_WRITES, write)).operand;) {
+    track.lanes &= write.owner == owner ? MF_ALL_LANES : ~ended;
+    owner = write.owner;
+    mf_effect effect = mf_effect_of(f, write.operand, track.key);
+    if (effect.defined & track.lanes)
+      gather(c, write.operand);
+    ended |= effect.ended;
+  }
+  MF_EACH_ITEM (pred, mf_block_at(f, visit.place.block)->preds)
+    visit_later(c, mf_block_end(*pred), track.lanes & ~ended);
+}
+
+static const mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t limit,
+                          void (*visit)(collection *c, mf_visit visit)) {
+  collection c = {.f = f, .all = mf_analyses_of(f), .limit = limit};
+  mf_tracks tracks;
+  mf_find_tracks(f, mf_value_of(f, operand), &tracks);
+  c.all->found.count = 0;
+  MF_EACH_TRACK (track, tracks) {
+    c.track = *track;
+    mf_clear_marks(f, &c.all->collected);
+    c.all->to_collect.count = 0;
+    visit(&c, (mf_visit){start, track->lanes});
+    for (uint32_t next = 0; next < c.all->to_collect.count && !is_full(&c); next++)
+      visit(&c, c.all->to_collect.items[next]);
+  }
+  return &c.all->found;
+}
+
+static int compare_ids(const void *a, const void *b) {
+  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+static void append_distinct(const mf_ids *found, mf_arena *arena, mf_ids *out) {
+  if (found->count > 1)
+    qsort(found->items, found->count, sizeof *found->items, compare_ids);
+  for (uint32_t index = 0; index < found->count; index++)
+    if (!index || found->items[index] != found->items[index - 1])
+      MF_PUSH(arena, *out, found->items[index]);
+}
+
+static bool reads_from(const mf_function *f, mf_operand use, mf_operand def) {
+  mf_reg reg = mf_reg_of(f, def);
+  return mf_effect_of(f, use, reg).read & mf_effect_of(f, def, reg).defined;
+}
+
+// The first use from this one on that reads what the only definition of its register writes.
+static mf_operand reader_from(const mf_function *f, mf_operand use, mf_operand def) {
+  while (use && !reads_from(f, use, def))
+    use = mf_operand_at(f, use)->next;
+  return use;
+}
+
+static bool is_only_def(const mf_function *f, mf_operand def) {
+  return mf_only_def(f, mf_reg_of(f, def)) == def;
+}
+
+static mf_operand first_reader(const mf_function *f, mf_operand def) {
+  return reader_from(f, mf_vreg_at(f, mf_reg_of(f, def))->uses.first, def);
+}
+
+static mf_operand next_reader(const mf_function *f, mf_operand use, mf_operand def) {
+  return reader_from(f, mf_operand_at(f, use)->next, def);
+}
+
+bool mf_has_reader(mf_function *f, mf_operand def) {
+  if (is_only_def(f, def))
+    return first_reader(f, def);
+  return mf_is_live(f, *mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)));
+}
+
+mf_operand mf_sole_reader(mf_function *f, mf_operand def) {
+  if (is_only_def(f, def)) {
+    mf_operand use = first_reader(f, def);
+    return use && !next_reader(f, use, def) ? use : 0;
+  }
+  const mf_ids *found = walk(f, def, mf_after(f, mf_owner_of(f, def)), 2, visit_readers);
+  return found->count == 1 ? found->items[0] : 0;
+}
+
+void mf_collect_readers(mf_function *f, mf_operand def, mf_arena *arena, mf_ids *uses) {
+  if (!is_only_def(f, def)) {
+    append_distinct(walk(f, def, mf_after(f, mf_owner_of(f, def)), UINT32_MAX, visit_readers), arena, uses);
+    return;
+  }
+  for (mf_operand use = first_reader(f, def); use; use = next_reader(f, use, def))
+    MF_PUSH(arena, *uses, use);
+}
+
+void mf_collect_inputs(mf_function *f, mf_operand use, mf_arena *arena, mf_ids *defs) {
+  if (!mf_is_read(mf_value_of(f, use)))
+    return;
+  mf_operand def = mf_only_def(f, mf_reg_of(f, use));
+  if (!def)
+    append_distinct(walk(f, use, mf_place_of(f, use), UINT32_MAX, visit_inputs), arena, defs);
+  else if (reads_from(f, use, def))
+    MF_PUSH(arena, *defs, def);
+}
