@@ -1,0 +1,230 @@
+// A block is walked once. When an instruction does not allow the mode that is in force, a switch goes into
+// one of the gaps since the last instruction that cared: where helper lanes run least, and $scc is not live.
+#include "passes/wqm/switches.h"
+
+#include "analysis/values.h"
+#include "ir/mutate.h"
+
+// The arguments of place_switches.
+enum {
+  ALLOWED,
+  LATER,
+  STARTS_IN,
+  ENDS_IN,
+  ACTS_WITHOUT_LANES,
+  MASK_CLASS,
+  TO_EXACT,
+  TO_WQM,
+  ENTER_STRICT,
+  LEAVE_STRICT,
+  SHELTER_SCC,
+  RUNS_IN,
+};
+
+// A place where a switch may go. Gaps are numbered along the block.
+typedef struct {
+  mf_inst next; // none at the block's end
+  bool scc_is_live, next_writes_scc, next_writes_exec;
+} gap;
+
+// The gaps from `first` to `last`, both included.
+typedef struct {
+  uint32_t first, last;
+} window;
+
+// A set of the spec's modes.
+typedef mf_datum modes;
+
+typedef struct {
+  mf_run *run;
+  mf_function *f;
+  const mf_datum *spec;
+  modes exact, wqm, strict;
+
+  mf_block block;
+  MF_VECTOR(gap) gaps;
+  modes base;              // exact or wqm, whether or not a strict mode lies over it
+  modes overlay;           // that strict mode, or none
+  mf_reg base_mask;        // under a strict mode, the mask to go back to
+  mf_reg wqm_mask;         // in an exact stretch, the mask to go back to, if it cannot be computed again
+  uint32_t last_switch;    // the instructions before this gap have been told their mode
+  uint32_t base_free_from; // from this gap on, no instruction has cared about the base
+  uint32_t all_free_from;  // nor about a strict mode
+} placer;
+
+static modes current_mode(const placer *p) { return p->overlay ? p->overlay : p->base; }
+
+// Only the entry block runs with all lanes on, so that a mask of whole quads can be computed from $exec.
+static bool can_recompute_wqm(const placer *p) { return p->block == p->f->first_block; }
+
+static mf_reg new_mask(const placer *p) { return mf_new_vreg(p->f, (mf_class)p->spec[MASK_CLASS]); }
+
+// Gaps
+
+static gap gap_before(const mf_function *f, mf_inst inst, bool scc_is_live_after) {
+  gap result = {.next = inst};
+  bool reads_scc = false;
+  MF_EACH_OPERAND (operand, f, inst) {
+    const mf_value *value = mf_value_of(f, operand);
+    mf_reg reg = mf_reg_of(f, operand);
+    reads_scc |= reg == MF_REG_SCC && mf_is_read(value);
+    result.next_writes_scc |= reg == MF_REG_SCC && mf_is_write(value);
+    result.next_writes_exec |= (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO) && mf_is_write(value);
+  }
+  result.scc_is_live = reads_scc || (scc_is_live_after && !result.next_writes_scc);
+  return result;
+}
+
+static void collect_gaps(placer *p) {
+  p->gaps.count = 0;
+  MF_EACH_INST (inst, p->f, p->block) {
+    if (!mf_is_phi(p->f, inst))
+      MF_PUSH(mf_run_arena(p->run), p->gaps, (gap){.next = inst});
+  }
+  bool scc_is_live = mf_is_live(p->f, mf_use(MF_REG_SCC), mf_block_end(p->block));
+  MF_PUSH(mf_run_arena(p->run), p->gaps, (gap){.scc_is_live = scc_is_live});
+
+  gap *gaps = p->gaps.items;
+  for (uint32_t index = p->gaps.count - 1; index-- > 0;)
+    gaps[index] = gap_before(p->f, gaps[index].next, gaps[index + 1].scc_is_live);
+}
+
+// Steps back over one value of $scc after another. If the window has no free gap, as far as that goes.
+static uint32_t latest_free_gap(const gap *gaps, window w) {
+  uint32_t best = w.last;
+  for (uint32_t index = w.last; index > w.first && gaps[best].scc_is_live; index--)
+    if (gaps[index - 1].next_writes_scc)
+      best = index - 1;
+  return best;
+}
+
+// The same forwards, but never to the block's end, which may lie behind its branches.
+static uint32_t earliest_free_gap(const gap *gaps, window w) {
+  uint32_t best = w.first;
+  for (uint32_t index = w.first + 1; index <= w.last && gaps[index].next && gaps[best].scc_is_live; index++)
+    if (gaps[index - 1].next_writes_scc || !gaps[index].scc_is_live)
+      best = index;
+  return best;
+}
+
+static bool any_acts_without_lanes(const placer *p, window w) {
+  for (uint32_t index = w.first; index < w.last; index++)
+    if (MF_CALL(p->run, p->spec[ACTS_WITHOUT_LANES], p->gaps.items[index].next))
+      return true;
+  return false;
+}
+
+// Helper lanes cost time, so they come on late and go off early. But between two stretches of whole quad mode
+// there may be no live lane at all, and what would act all the same is kept out of there.
+static bool prefers_late(const placer *p, window w, modes allowed, bool returns_to_wqm) {
+  if (p->base == p->exact && allowed == p->wqm)
+    return !any_acts_without_lanes(p, w);
+  if (p->base == p->wqm && allowed == p->exact)
+    return returns_to_wqm && any_acts_without_lanes(p, w);
+  return allowed == p->wqm;
+}
+
+static bool may_write_scc(const placer *p, modes allowed) {
+  return allowed & p->strict || current_mode(p) == p->wqm || (allowed & p->wqm && can_recompute_wqm(p));
+}
+
+// Switches
+
+static void announce_modes(placer *p, uint32_t up_to) {
+  for (; p->last_switch < up_to; p->last_switch++)
+    MF_CALL(p->run, p->spec[RUNS_IN], p->gaps.items[p->last_switch].next, current_mode(p), p->base_mask);
+}
+
+// Chooses a gap, and makes it fit to hold a switch.
+static mf_place open_gap(placer *p, window w, bool late, bool writes_scc) {
+  const gap *gaps = p->gaps.items;
+  uint32_t index = late ? w.last : w.first;
+  if (writes_scc) {
+    index = late ? latest_free_gap(gaps, w) : earliest_free_gap(gaps, w);
+    // A write of $exec would undo the switch.
+    while (index < w.last && gaps[index].next_writes_exec)
+      index++;
+  }
+  announce_modes(p, index);
+
+  mf_place place = {p->block, gaps[index].next};
+  if (!writes_scc || !gaps[index].scc_is_live)
+    return place;
+  MF_CALL(p->run, p->spec[SHELTER_SCC], mf_from_place(place));
+  return mf_before(p->f, mf_inst_before(p->f, place));
+}
+
+static void insert_switch(placer *p, mf_place place, modes allowed, bool returns_to_wqm) {
+  mf_datum here = mf_from_place(place);
+  if (p->overlay)
+    MF_CALL(p->run, p->spec[LEAVE_STRICT], here, p->overlay, p->base_mask);
+  p->overlay = allowed & p->strict;
+  p->base_mask = p->overlay ? new_mask(p) : 0;
+
+  if (p->overlay) {
+    MF_CALL(p->run, p->spec[ENTER_STRICT], here, p->overlay, p->base_mask);
+  } else if (allowed == p->exact && p->base == p->wqm) {
+    p->wqm_mask = returns_to_wqm && !can_recompute_wqm(p) ? new_mask(p) : 0;
+    MF_CALL(p->run, p->spec[TO_EXACT], here, p->wqm_mask);
+    p->base = p->exact;
+  } else if (allowed == p->wqm && p->base == p->exact) {
+    MF_CALL(p->run, p->spec[TO_WQM], here, p->wqm_mask);
+    p->base = p->wqm;
+  }
+}
+
+// Sees to it that one of the allowed modes is in force at the gap.
+static void require(placer *p, uint32_t index, modes allowed) {
+  if (allowed & current_mode(p))
+    return;
+  uint32_t first = (allowed | p->overlay) & p->strict ? p->all_free_from : p->base_free_from;
+  window w = {first > p->last_switch ? first : p->last_switch, index};
+  mf_inst inst = p->gaps.items[index].next;
+  bool returns_to_wqm = inst && MF_CALL(p->run, p->spec[LATER], inst) & p->wqm;
+  bool late = prefers_late(p, w, allowed, returns_to_wqm);
+  insert_switch(p, open_gap(p, w, late, may_write_scc(p, allowed)), allowed, returns_to_wqm);
+}
+
+static void place_in_block(placer *p, mf_block block) {
+  p->block = block;
+  p->base = MF_CALL(p->run, p->spec[STARTS_IN], block);
+  p->wqm_mask = p->last_switch = p->base_free_from = p->all_free_from = 0;
+  collect_gaps(p);
+
+  uint32_t end = p->gaps.count - 1;
+  modes either_base = p->exact | p->wqm;
+  for (uint32_t index = 0; index < end; index++) {
+    modes allowed = MF_CALL(p->run, p->spec[ALLOWED], p->gaps.items[index].next);
+    require(p, index, allowed);
+    if ((allowed & either_base) != either_base)
+      p->base_free_from = index + 1;
+    if (allowed != (either_base | p->strict))
+      p->all_free_from = index + 1;
+  }
+  require(p, end, MF_CALL(p->run, p->spec[ENDS_IN], block));
+  announce_modes(p, end);
+}
+
+static mf_datum place_switches(mf_run *run, const mf_datum *arguments) {
+  placer p = {
+      .run = run,
+      .f = mf_run_function(run),
+      .spec = arguments,
+      .exact = mf_run_flag(run, "exact"),
+      .wqm = mf_run_flag(run, "wqm"),
+      .strict = mf_run_flag(run, "strict_wqm") | mf_run_flag(run, "strict_wwm"),
+  };
+  MF_EACH_BLOCK (block, p.f) {
+    place_in_block(&p, block);
+  }
+  return 0;
+}
+
+const mf_extern mf_wqm_externs[] = {
+    {"place_switches",
+     "(def(inst): flags, def(inst): flags, def(block): flags, def(block): flags, def(inst): bool, class,"
+     " action(place, reg), action(place, reg), action(place, flags, reg), action(place, flags, reg),"
+     " action(place), action(inst, flags, reg))",
+     place_switches},
+    {0},
+};

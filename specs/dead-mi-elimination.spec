@@ -1,0 +1,30 @@
+pass dead-mi-elimination "Erases instructions that have no effect and whose results nothing reads"
+
+import machine
+
+stop if func.attribute("optnone")
+
+def may_go(i: inst) = (removable(i) or i is LIFETIME_START | LIFETIME_END) and i.block.reachable
+
+# A successor that lists the register among its live-ins is taken at its word.
+def handed_on(d: operand) =
+  any(r in d.inst.block.succs.live_ins: r.overlaps(d.reg)) and d.unchanged(d.inst.after, d.inst.block.end)
+
+# An instruction goes once all of its readers do, so a cycle of instructions that read each other stays.
+solve {
+  fact inst.unused : bool
+  fact reg.unread  : bool
+
+  register: reg r if all(u in r.uses: u.inst.unused or u.inst == r.definition.inst) => r.unread += true
+
+  instruction: inst i
+    if all(d in i.defs if d.reg.virtual: d.dead or d.reg.unread)
+    and may_go(i)
+    and all(d in i.defs if d.reg.physical: not (d.reg.reserved or handed_on(d)) and all(u in d.readers: u.inst.unused))
+    => i.unused += true
+}
+
+# All at once, since a reader may stand before or after what it reads.
+rewrite {
+  must sweep: func => for i in each(i in func.insts if i.unused) { erase i }
+}
