@@ -31,7 +31,7 @@ void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *trac
     add_unit(tracks, units.items[index]);
 }
 
-static mf_lanes lanes_in_key(const mf_value *value, uint32_t key) {
+mf_lanes mf_lanes_in_key(const mf_value *value, uint32_t key) {
   if (mf_is_virtual(value->reg))
     return value->reg != key ? 0 : value->subreg ? mf_subreg_lanes(value->subreg) : MF_ALL_LANES;
   mf_lanes lanes = 0;
@@ -42,15 +42,30 @@ static mf_lanes lanes_in_key(const mf_value *value, uint32_t key) {
   return lanes;
 }
 
+bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b) {
+  if (a->kind != MF_VALUE_REG || b->kind != MF_VALUE_REG)
+    return false;
+  if (mf_is_virtual(a->reg) || mf_is_virtual(b->reg))
+    return a->reg == b->reg && mf_lanes_of(f, a) & mf_lanes_of(f, b);
+  return mf_regs_overlap(a->reg, b->reg);
+}
+
+// `COPY $exec, implicit-def $exec` only pins the copy in place.
+static bool is_pin(const mf_function *f, mf_operand def) {
+  mf_reg reg = mf_reg_of(f, def);
+  return (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO) && mf_has_flag(f, def, MF_IMPLICIT) &&
+         mf_opcode_of(f, mf_operand_at(f, def)->inst) == MF_OP_COPY;
+}
+
 mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key) {
   const mf_value *value = mf_value_of(f, operand);
   if (value->kind == MF_VALUE_REG_MASK)
     return (mf_effect){.ended = key < MF_UNIT_GROUPS ? ~mf_preserved_units(f, value)[key] : 0};
   if (mf_is_read(value))
-    return (mf_effect){.read = lanes_in_key(value, key)};
-  if (!mf_is_write(value))
+    return (mf_effect){.read = mf_lanes_in_key(value, key)};
+  if (!mf_is_write(value) || is_pin(f, operand))
     return (mf_effect){0};
-  mf_lanes lanes = lanes_in_key(value, key);
+  mf_lanes lanes = mf_lanes_in_key(value, key);
   bool ends_all = value->flags & MF_UNDEF && value->reg == key && mf_is_virtual(key);
   return (mf_effect){.ended = ends_all ? MF_ALL_LANES : lanes, .defined = lanes};
 }

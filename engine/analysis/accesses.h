@@ -25,12 +25,16 @@ void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *trac
 #define MF_EACH_TRACK(track, tracks)                                                                         \
   for (const mf_track *(track) = (tracks).items; (track) < (tracks).items + (tracks).count; (track)++)
 
+bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b);
+
 // Lanes of one key. An `undef` write and a call's mask end values without defining new ones. A whole virtual
 // register counts as all 64 lanes, so that its class does not matter.
 typedef struct {
   mf_lanes read, ended, defined;
 } mf_effect;
 
+// The lanes of the key that a register value names.
+mf_lanes mf_lanes_in_key(const mf_value *value, uint32_t key);
 mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key);
 
 // Accesses are ordered by instruction, then by operand. A PHI reads after all else in the incoming block, and

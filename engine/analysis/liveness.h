@@ -28,7 +28,7 @@ mf_lanes mf_lanes_in(mf_live_list list, mf_reg vreg);
 // parts. Start with (mf_live_regs){.arena = arena}; the arena owns what it holds.
 typedef struct {
   mf_arena *arena;
-  mf_ids regs;
+  mf_ids regs, leaving;
   uint64_t *has_reg, *has_unit;
 } mf_live_regs;
 

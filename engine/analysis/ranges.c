@@ -1,5 +1,7 @@
 #include "analysis/ranges.h"
 
+#include "analysis/values.h"
+
 static mf_lanes passing_lanes(mf_function *f, uint32_t key, mf_lanes lanes, mf_place from) {
   return mf_surviving_lanes(f, (mf_track){key, lanes}, from, mf_block_end(from.block));
 }

@@ -13,7 +13,4 @@ typedef struct {
 // Walks back from the reads, so it costs what the range and the accesses amount to.
 mf_range mf_find_range(mf_function *f, mf_track track);
 
-// `lanes` are some of the track's.
-bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place);
-
 #endif

@@ -1,8 +1,7 @@
 #include "analysis/values.h"
 
-#include <stdlib.h>
-
 #include "analysis/cfg.h"
+#include "analysis/graph.h"
 #include "analysis/origins.h"
 #include "analysis/ranges.h"
 
@@ -56,7 +55,7 @@ static bool is_unwritten_between(mf_function *f, mf_track track, mf_place upper,
 }
 
 bool mf_holds_same_value(mf_function *f, mf_value value, mf_place a, mf_place b) {
-  if (value.kind != MF_VALUE_REG || (a.block == b.block && a.before == b.before))
+  if (value.kind != MF_VALUE_REG || mf_same_place(a, b))
     return true;
   bool a_is_upper = mf_place_dominates(f, a, b);
   mf_place upper = a_is_upper ? a : b;
@@ -139,8 +138,8 @@ static void visit_inputs(collection *c, mf_visit visit) {
     visit_later(c, mf_block_end(*pred), track.lanes & ~ended);
 }
 
-static const mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t limit,
-                          void (*visit)(collection *c, mf_visit visit)) {
+static mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t limit,
+                    void (*visit)(collection *c, mf_visit visit)) {
   collection c = {.f = f, .all = mf_analyses_of(f), .limit = limit};
   mf_tracks tracks;
   mf_find_tracks(f, mf_value_of(f, operand), &tracks);
@@ -156,13 +155,8 @@ static const mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, ui
   return &c.all->found;
 }
 
-static int compare_ids(const void *a, const void *b) {
-  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-static void append_distinct(const mf_ids *found, mf_arena *arena, mf_ids *out) {
-  if (found->count > 1)
-    qsort(found->items, found->count, sizeof *found->items, compare_ids);
+static void append_distinct(mf_ids *found, mf_arena *arena, mf_ids *out) {
+  mf_sort_ids(found);
   for (uint32_t index = 0; index < found->count; index++)
     if (!index || found->items[index] != found->items[index - 1])
       MF_PUSH(arena, *out, found->items[index]);

@@ -7,7 +7,7 @@
 #ifndef MF_ANALYSIS_VALUES_H
 #define MF_ANALYSIS_VALUES_H
 
-#include "ir/ir.h"
+#include "analysis/accesses.h"
 
 // The one definition that gives all of its lanes on every path to the place, or none.
 mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place);
@@ -20,6 +20,8 @@ void mf_collect_readers(mf_function *f, mf_operand def, mf_arena *arena, mf_ids 
 
 // Whether something may read it, after the place, before it is written again.
 bool mf_is_live(mf_function *f, mf_value value, mf_place place);
+// The same, for some of the track's lanes.
+bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place);
 // Whether it holds the same bits at both places, whenever control passes from one to the other. Either may
 // come first, but one must dominate the other.
 bool mf_holds_same_value(mf_function *f, mf_value value, mf_place a, mf_place b);

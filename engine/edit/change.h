@@ -2,9 +2,11 @@
 // them all or is refused and makes none. It is refused when
 //
 // - an inserted or altered instruction would read a stale value: a register with a `seen_at` must hold what
-//   it held at that operand (what it read there, or what it wrote), unless the change itself writes it first;
-// - it erases a definition that keeps a reader, and writes that register nowhere in its stead;
+//   it held at that operand (what it read there, or what it wrote), unless the change itself writes that
+//   same operand first, or stands in for its definition;
+// - it erases a definition that keeps a reader, and spells out no write of that register in its stead;
 // - an opcode implies a write of a physical register that is live there. $scc is saved and restored instead;
+// - a moved instruction would read, or its readers would get, another value;
 // - a register cannot be given the class that its new operand needs.
 //
 // A write that the caller spells out is intended. Committing keeps the `killed`, `dead` and `undef` flags,
@@ -20,6 +22,9 @@ typedef struct mf_change mf_change;
 // Drops whatever was collected and not committed. New instructions take their source position and debug
 // location from `origin`, if there is one.
 mf_change *mf_change_begin(mf_function *f, mf_inst origin);
+
+// Drops it too. Call this if you made a register or a block and will not commit.
+void mf_change_abandon(mf_change *change);
 
 // A register or block that exists only if the change is committed.
 mf_reg mf_change_new_vreg(mf_change *change, mf_class class);
@@ -67,6 +72,10 @@ typedef enum {
 mf_verdict mf_change_commit(mf_change *change);
 // Why the last commit was refused, such as "%3 is written again on the way", in the arena.
 const char *mf_change_refusal(const mf_change *change, mf_arena *arena);
+
+// For C that makes operands legal itself: while this is on, commits neither check nor narrow register
+// classes.
+void mf_defer_classes(mf_function *f, bool on);
 
 // Makes the splits that committed changes asked for, and adds the edges of the branches that they inserted.
 // Call it before asking about the CFG again; the rewriter does at the end of each step.

@@ -39,26 +39,28 @@ void mf_erase_block(mf_function *f, mf_block block) {
 }
 
 void mf_add_edge(mf_function *f, mf_block from, mf_block to, uint32_t probability) {
-  MF_PUSH(f->arena, mf_block_at(f, from)->succs, (mf_edge){to, probability});
+  MF_PUSH(f->arena, mf_block_at(f, from)->succs, (mf_edge){to, probability, mf_block_at(f, to)->preds.count});
   MF_PUSH(f->arena, mf_block_at(f, to)->preds, from);
   cfg_changed(f);
 }
 
-static void remove_pred(mf_function *f, mf_block block, mf_block pred) {
-  mf_ids *preds = &mf_block_at(f, block)->preds;
-  uint32_t index = --preds->count;
-  while (preds->items[index] != pred)
-    index--;
-  memmove(&preds->items[index], &preds->items[index + 1], (preds->count - index) * sizeof pred);
+// The last predecessor takes the edge's place, so that a block with thousands loses one in constant time.
+static void remove_pred(mf_function *f, mf_edge edge) {
+  mf_ids *preds = &mf_block_at(f, edge.block)->preds;
+  mf_block moved = MF_POP(*preds);
+  preds->items[edge.pred_index] = moved;
+  MF_EACH_ITEM (other, mf_block_at(f, moved)->succs)
+    if (other->block == edge.block && other->pred_index == preds->count)
+      other->pred_index = edge.pred_index;
 }
 
 void mf_remove_edge(mf_function *f, mf_block from, mf_block to) {
   mf_edge *edge = mf_find_edge(f, from, to);
   if (!edge)
     return;
+  remove_pred(f, *edge);
   mf_block_data *data = mf_block_at(f, from);
   memmove(edge, edge + 1, (size_t)(&data->succs.items[--data->succs.count] - edge) * sizeof *edge);
-  remove_pred(f, to, from);
   cfg_changed(f);
 }
 
@@ -87,8 +89,8 @@ void mf_redirect_edge(mf_function *f, mf_block from, mf_block old_to, mf_block n
     mf_remove_edge(f, from, old_to);
     return;
   }
-  edge->block = new_to;
-  remove_pred(f, old_to, from);
+  remove_pred(f, *edge);
+  *edge = (mf_edge){new_to, edge->probability, mf_block_at(f, new_to)->preds.count};
   MF_PUSH(f->arena, mf_block_at(f, new_to)->preds, from);
   cfg_changed(f);
 }
@@ -98,7 +100,7 @@ static void rename_preds(mf_function *f, mf_block block, const mf_map *heirs) {
     mf_block heir = (mf_block)mf_map_get(heirs, *pred);
     *pred = heir ? heir : *pred;
   }
-  for (mf_inst phi = mf_block_at(f, block)->first; phi && mf_is_phi(f, phi); phi = mf_inst_at(f, phi)->next)
+  for (mf_inst phi = mf_block_at(f, block)->first; mf_is_phi(f, phi); phi = mf_inst_at(f, phi)->next)
     MF_EACH_OPERAND (operand, f, phi) {
       const mf_value *label = mf_value_of(f, operand);
       mf_block heir = label->kind == MF_VALUE_BLOCK ? (mf_block)mf_map_get(heirs, label->block) : 0;

@@ -6,18 +6,18 @@ static void push_operand(mf_function *f, mf_inst inst, mf_value value) {
   mf_inst_at(f, inst)->operand_count++;
 }
 
-static void push_explicit(mf_function *f, mf_inst inst, mf_value value) {
+void mf_apply_constraints(mf_function *f, mf_inst inst, unsigned index) {
   mf_opcode opcode = mf_opcode_of(f, inst);
-  unsigned index = mf_inst_at(f, inst)->operand_count;
-  if (value.kind == MF_VALUE_REG && index < mf_opcode_operand_count(opcode)) {
-    mf_operand_desc desc = mf_opcode_operand(opcode, index);
-    value.flags |= index < mf_opcode_def_count(opcode) ? MF_DEF : 0;
-    value.flags |= desc.is_early_clobber ? MF_EARLY_CLOBBER : 0;
-    value.tied = (uint8_t)(desc.tied_to + 1);
-    if (value.tied)
-      mf_operand_at(f, mf_operand_of(f, inst, value.tied - 1U))->value.tied = (uint8_t)(index + 1);
+  mf_operand operand = mf_operand_of(f, inst, index);
+  if (!operand || mf_value_of(f, operand)->kind != MF_VALUE_REG || index >= mf_opcode_operand_count(opcode))
+    return;
+  mf_operand_desc desc = mf_opcode_operand(opcode, index);
+  if (index < mf_opcode_def_count(opcode))
+    mf_set_flags(f, operand, desc.is_early_clobber ? MF_DEF | MF_EARLY_CLOBBER : MF_DEF, true);
+  if (desc.tied_to >= 0) {
+    mf_operand_at(f, operand)->value.tied = (uint8_t)(desc.tied_to + 1);
+    mf_operand_at(f, mf_operand_of(f, inst, (unsigned)desc.tied_to))->value.tied = (uint8_t)(index + 1);
   }
-  push_operand(f, inst, value);
 }
 
 static void push_implied(mf_function *f, mf_inst inst, mf_target_list regs, unsigned role) {
@@ -40,8 +40,10 @@ mf_inst mf_describe(mf_function *f, mf_inst origin, mf_opcode opcode, const mf_v
   mf_inst_at(f, inst)->offset = mf_inst_at(f, origin)->offset;
   mf_inst_at(f, inst)->debug_location = mf_inst_at(f, origin)->debug_location;
   unsigned index = 0;
-  for (; index < count && !(values[index].flags & MF_IMPLICIT); index++)
-    push_explicit(f, inst, values[index]);
+  for (; index < count && !(values[index].flags & MF_IMPLICIT); index++) {
+    push_operand(f, inst, values[index]);
+    mf_apply_constraints(f, inst, index);
+  }
   mf_operand first_implied = f->operands.count;
   push_implied(f, inst, mf_opcode_implicit_defs(opcode), MF_DEF);
   push_implied(f, inst, mf_opcode_implicit_uses(opcode), 0);

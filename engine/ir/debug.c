@@ -17,10 +17,6 @@ mf_inst mf_take_debug(mf_function *f, mf_place place) {
   return first;
 }
 
-static bool is_terminator(const mf_function *f, mf_inst inst) {
-  return inst && mf_inst_is(f, inst, MF_IS_terminator);
-}
-
 void mf_tidy_debug(mf_function *f, mf_place place) {
   if (!mf_debug_at(f, place))
     return;
@@ -30,9 +26,9 @@ void mf_tidy_debug(mf_function *f, mf_place place) {
       home = mf_after(f, home.before);
     mf_inst moved = mf_take_debug(f, place);
     *mf_debug_slot(f, home) = mf_join_debug(f, moved, mf_debug_at(f, home));
-  } else if (!place.before || is_terminator(f, place.before)) {
+  } else if (!place.before || mf_is_terminator(f, place.before)) {
     // Between a terminator and an ordinary instruction they stay: a split will make that a block's start.
-    while (is_terminator(f, mf_inst_before(f, home)))
+    while (mf_is_terminator(f, mf_inst_before(f, home)))
       home.before = mf_inst_before(f, home);
     mf_inst moved = mf_take_debug(f, place);
     *mf_debug_slot(f, home) = mf_join_debug(f, mf_debug_at(f, home), moved);

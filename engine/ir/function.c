@@ -63,6 +63,8 @@ const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask) {
   for (uint32_t index = 0; index < regs.count; index++)
     add_units(*units, regs.items[index]);
   add_named_units(*units, text);
+  add_units(*units, MF_REG_EXEC);
+  add_units(*units, MF_REG_MODE);
   return *units;
 }
 

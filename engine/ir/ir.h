@@ -116,6 +116,7 @@ typedef struct {
 typedef struct {
   mf_block block;
   uint32_t probability; // of MF_CERTAIN
+  uint32_t pred_index;  // of this edge among the predecessors of `block`
 } mf_edge;
 
 typedef struct {
@@ -145,7 +146,9 @@ typedef struct {
 typedef struct {
   uint32_t number; // as in %7
   mf_spelling name;
-  mf_class class;         // none for a generic register
+  mf_class class; // none for a generic register
+  uint8_t may_be; // MF_KILLED and MF_DEAD, unless no operand has that flag
+  bool may_be_written_in_parts;
   mf_spelling bank, type; // of GlobalISel
   mf_operand_list defs, uses, debug_uses;
 } mf_vreg_data;
@@ -195,6 +198,7 @@ typedef struct mf_function {
   struct mf_envelope *envelope;  // the rest of its document, for the printer
   struct mf_unit_sets *unit_sets;
   struct mf_analyses *analyses;
+  struct mf_change *change;
   // If set, it is told of each operand of a real instruction: before it leaves its place or changes, and
   // after it has arrived.
   void (*observer)(struct mf_function *f, mf_operand operand, bool arrived);
@@ -292,6 +296,9 @@ static inline mf_place mf_after(const mf_function *f, mf_inst inst) {
   return (mf_place){mf_inst_at(f, inst)->block, mf_inst_at(f, inst)->next};
 }
 
+static inline bool mf_same_place(mf_place a, mf_place b) {
+  return a.block == b.block && a.before == b.before;
+}
 // The instruction just before the place, or none.
 static inline mf_inst mf_inst_before(const mf_function *f, mf_place place) {
   return place.before ? mf_inst_at(f, place.before)->prev : mf_block_at(f, place.block)->last;
@@ -309,6 +316,8 @@ static inline mf_inst mf_debug_at(const mf_function *f, mf_place place) {
 mf_block mf_incoming_block(const mf_function *f, mf_operand operand);
 // Where the operand is read or written: just before its instruction, or at the end of its incoming block.
 mf_place mf_place_of(const mf_function *f, mf_operand operand);
+// Whether control can leave the block other than by a branch, if a block follows.
+bool mf_falls_through(const mf_function *f, mf_block block);
 // NULL if there is none.
 mf_edge *mf_find_edge(const mf_function *f, mf_block from, mf_block to);
 
@@ -317,6 +326,9 @@ mf_place mf_before_terminators(const mf_function *f, mf_block block);
 
 // As LLVM asks it: of a bundle, whether any member has the trait.
 bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait);
+static inline bool mf_is_terminator(const mf_function *f, mf_inst inst) {
+  return inst && mf_inst_is(f, inst, MF_IS_terminator);
+}
 mf_operand mf_named_operand(const mf_function *f, mf_inst inst, mf_named name);
 unsigned mf_explicit_count(const mf_function *f, mf_inst inst);
 // The same register and part, number, block or spelling, whatever the flags.
@@ -327,7 +339,7 @@ mf_class mf_class_of(const mf_function *f, mf_reg reg);
 mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value);
 // A register that an opcode implies, as this wave size spells it: $vcc is $vcc_lo in wave32.
 mf_reg mf_implied_reg(const mf_function *f, mf_reg reg);
-// The units that a register mask preserves, as a bit set.
+// The units that a register mask preserves, as a bit set. Every call restores $exec and $mode.
 const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask);
 // Whether it overlaps a register of the hardware's, or one that machineFunctionInfo sets aside.
 bool mf_is_reserved(const mf_function *f, mf_reg reg);

@@ -37,6 +37,9 @@ mf_inst mf_describe(mf_function *f, mf_inst origin, mf_opcode opcode, const mf_v
   mf_build(f, place, origin, opcode, (const mf_value[]){__VA_ARGS__},                                        \
            sizeof((const mf_value[]){__VA_ARGS__}) / sizeof(mf_value))
 
+// Sets what the opcode says of one explicit operand: whether it is a definition, an early clobber, or tied.
+void mf_apply_constraints(mf_function *f, mf_inst inst, unsigned index);
+
 // A bundle goes whole. Debug instructions stay where they are.
 void mf_erase(mf_function *f, mf_inst inst);
 void mf_move(mf_function *f, mf_inst inst, mf_place place);

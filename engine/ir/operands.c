@@ -1,13 +1,19 @@
 // Operands, and the lists that join them to their virtual registers.
 #include "ir/links.h"
 
-// NULL for an operand that belongs in no list.
+static inline void note_flags(mf_vreg_data *vreg, const mf_value *value) {
+  vreg->may_be |= value->flags & (MF_KILLED | MF_DEAD);
+  vreg->may_be_written_in_parts |= value->subreg && value->flags & MF_DEF;
+}
+
+// The list in which the operand belongs, or NULL. Its register learns of its flags on the way.
 static inline mf_operand_list *list_of(const mf_function *f, mf_operand operand) {
   const mf_operand_data *data = mf_operand_at(f, operand);
   if (data->value.kind != MF_VALUE_REG || !mf_is_virtual(data->value.reg) ||
       !mf_inst_at(f, data->inst)->block)
     return NULL;
   mf_vreg_data *vreg = mf_vreg_at(f, data->value.reg);
+  note_flags(vreg, &data->value);
   if (mf_is_debug(f, data->inst))
     return &vreg->debug_uses;
   return data->value.flags & MF_DEF ? &vreg->defs : &vreg->uses;
@@ -82,10 +88,13 @@ void mf_set_flags(mf_function *f, mf_operand operand, unsigned flags, bool on) {
   unsigned changed = flags & (on ? ~value.flags : value.flags);
   value.flags ^= changed;
   // No analysis looks at the other flags.
-  if (changed & (MF_DEF | MF_UNDEF | MF_INTERNAL))
+  if (changed & (MF_DEF | MF_UNDEF | MF_INTERNAL) && mf_inst_at(f, mf_operand_at(f, operand)->inst)->block) {
     mf_set_value(f, operand, value);
-  else
-    mf_operand_at(f, operand)->value = value;
+    return;
+  }
+  mf_operand_at(f, operand)->value = value;
+  if (mf_is_virtual(mf_reg_of(f, operand)))
+    note_flags(mf_vreg_at(f, value.reg), &value);
 }
 
 static void rename_list(mf_function *f, const mf_operand_list *list, mf_reg to) {

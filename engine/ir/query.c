@@ -23,6 +23,11 @@ mf_place mf_place_of(const mf_function *f, mf_operand operand) {
   return incoming ? mf_block_end(incoming) : mf_before(f, mf_owner_of(f, operand));
 }
 
+bool mf_falls_through(const mf_function *f, mf_block block) {
+  mf_inst last = mf_block_at(f, block)->last;
+  return !last || !mf_inst_is(f, last, MF_IS_barrier);
+}
+
 mf_edge *mf_find_edge(const mf_function *f, mf_block from, mf_block to) {
   MF_EACH_ITEM (edge, mf_block_at(f, from)->succs)
     if (edge->block == to)

@@ -1,0 +1,152 @@
+// The order of `regs` is the order of a new block's live-in list, so it follows LLVM's: parts after their
+// register, and the last entry filling each hole.
+#include "analysis/graph.h"
+#include "analysis/liveness.h"
+#include "support/bitset.h"
+
+void mf_clear_live_regs(mf_live_regs *live) {
+  while (live->regs.count)
+    mf_bit_clear(live->has_reg, MF_POP(live->regs));
+  if (live->has_unit)
+    memset(live->has_unit, 0, mf_bitset_words(MF_UNIT_COUNT) * sizeof *live->has_unit);
+}
+
+static void add_one(mf_live_regs *live, mf_reg reg) {
+  if (reg && mf_bit_add(live->has_reg, reg))
+    MF_PUSH(live->arena, live->regs, reg);
+}
+
+static void add_with_halves(mf_live_regs *live, mf_reg reg) {
+  add_one(live, reg);
+  add_one(live, mf_reg_part(reg, MF_SUBREG_lo16));
+  add_one(live, mf_reg_part(reg, MF_SUBREG_hi16));
+}
+
+void mf_add_live_reg(mf_live_regs *live, mf_reg reg) {
+  if (!live->has_reg) {
+    live->has_reg = mf_bitset_new(live->arena, MF_REG_COUNT);
+    live->has_unit = mf_bitset_new(live->arena, MF_UNIT_COUNT);
+  }
+  if (mf_bit(live->has_reg, reg))
+    return;
+  mf_target_list units = mf_reg_units(reg);
+  for (uint32_t index = 0; index < units.count; index++)
+    mf_bit_set(live->has_unit, units.items[index]);
+  if (!mf_reg_part(reg, MF_SUBREG_sub0)) {
+    add_with_halves(live, reg);
+    return;
+  }
+  add_one(live, reg);
+  for (unsigned word = 0; word < units.count; word++)
+    add_with_halves(live, mf_reg_part(reg, mf_subreg_at(32 * word, 32)));
+  for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
+    add_one(live, mf_reg_part(reg, subreg));
+}
+
+static void remove_one(mf_live_regs *live, mf_reg reg) {
+  uint32_t index = 0;
+  while (live->regs.items[index] != reg)
+    index++;
+  live->regs.items[index] = MF_LAST(live->regs);
+  live->regs.count--;
+  mf_bit_clear(live->has_reg, reg);
+}
+
+void mf_remove_live_reg(mf_live_regs *live, mf_reg reg) {
+  if (!mf_overlaps_live_reg(live, reg))
+    return;
+  MF_EACH_ITEM (other, live->regs)
+    if (*other != reg && mf_regs_overlap(*other, reg))
+      MF_PUSH(live->arena, live->leaving, *other);
+  mf_sort_ids(&live->leaving);
+  MF_EACH_ITEM (other, live->leaving)
+    remove_one(live, *other);
+  live->leaving.count = 0;
+  if (mf_bit(live->has_reg, reg))
+    remove_one(live, reg);
+  mf_target_list units = mf_reg_units(reg);
+  for (uint32_t index = 0; index < units.count; index++)
+    mf_bit_clear(live->has_unit, units.items[index]);
+}
+
+static uint32_t count_units_in(const uint64_t *set, mf_reg reg) {
+  mf_target_list units = mf_reg_units(reg);
+  uint32_t count = 0;
+  for (uint32_t index = 0; set && index < units.count; index++)
+    count += mf_bit(set, units.items[index]);
+  return count;
+}
+
+bool mf_has_live_reg(const mf_live_regs *live, mf_reg reg) {
+  return count_units_in(live->has_unit, reg) == mf_reg_units(reg).count;
+}
+
+bool mf_overlaps_live_reg(const mf_live_regs *live, mf_reg reg) {
+  return count_units_in(live->has_unit, reg);
+}
+
+void mf_add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block) {
+  MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins) {
+    if (entry->lanes == MF_ALL_LANES || mf_reg_units(entry->reg).count == 1) {
+      mf_add_live_reg(live, entry->reg);
+      continue;
+    }
+    for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
+      if (!(mf_subreg_lanes(subreg) & ~entry->lanes) && mf_reg_part(entry->reg, subreg))
+        mf_add_live_reg(live, mf_reg_part(entry->reg, subreg));
+  }
+}
+
+void mf_add_live_outs(mf_live_regs *live, const mf_function *f, mf_block block) {
+  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
+    mf_add_live_ins(live, f, edge->block);
+}
+
+static void remove_clobbered(mf_live_regs *live, const uint64_t *preserved) {
+  for (uint32_t index = 0; index < live->regs.count;) {
+    mf_reg reg = live->regs.items[index];
+    if (count_units_in(preserved, reg) == mf_reg_units(reg).count)
+      index++;
+    else
+      remove_one(live, reg);
+  }
+  for (size_t word = 0; live->has_unit && word < mf_bitset_words(MF_UNIT_COUNT); word++)
+    live->has_unit[word] &= preserved[word];
+}
+
+void mf_step_backward(mf_live_regs *live, const mf_function *f, mf_inst inst) {
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member) {
+      const mf_value *value = mf_value_of(f, operand);
+      if (value->kind == MF_VALUE_REG_MASK)
+        remove_clobbered(live, mf_preserved_units(f, value));
+      else if (mf_is_write(value) && mf_is_physical(value->reg))
+        mf_remove_live_reg(live, value->reg);
+    }
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if (mf_is_read(mf_value_of(f, operand)) && mf_is_physical(mf_reg_of(f, operand)) &&
+          !mf_is_debug(f, member))
+        mf_add_live_reg(live, mf_reg_of(f, operand));
+}
+
+static bool is_part_of(mf_reg part, mf_reg whole) {
+  mf_target_list inner = mf_reg_units(part);
+  mf_target_list outer = mf_reg_units(whole);
+  if (inner.count >= outer.count)
+    return false;
+  uint32_t shared = 0;
+  for (uint32_t index = 0; index < outer.count && shared < inner.count; index++)
+    shared += outer.items[index] == inner.items[shared];
+  return shared == inner.count;
+}
+
+void mf_outermost_live_regs(const mf_live_regs *live, const mf_function *f, mf_arena *arena, mf_ids *regs) {
+  MF_EACH_ITEM (reg, live->regs) {
+    bool is_outermost = !mf_is_reserved(f, *reg);
+    for (uint32_t index = 0; is_outermost && index < live->regs.count; index++)
+      is_outermost = !is_part_of(*reg, live->regs.items[index]) || mf_is_reserved(f, live->regs.items[index]);
+    if (is_outermost)
+      MF_PUSH(arena, *regs, *reg);
+  }
+}

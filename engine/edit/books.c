@@ -1,0 +1,209 @@
+#include "edit/books.h"
+
+#include "analysis/values.h"
+
+enum { FEW = 16 };
+
+static void clear_on_overlap(mf_function *f, mf_inst inst, mf_track track, unsigned flag) {
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if (mf_has_flag(f, operand, flag) && mf_lanes_in_key(mf_value_of(f, operand), track.key) & track.lanes)
+        mf_set_flags(f, operand, flag, false);
+}
+
+// Clears the flag on the nearest access of each lane before the place. Returns the lanes that the block does
+// not access there: whatever it does access was live already.
+static mf_lanes extend_in_block(mf_function *f, mf_track track, mf_place place) {
+  mf_access_position read = mf_position_at(place);
+  mf_access_position write = read;
+  while (track.lanes) {
+    mf_access_position last_read = mf_previous_access(f, track, MF_READS, read);
+    mf_access_position last_write = mf_previous_access(f, track, MF_WRITES, write);
+    if (!last_read.operand && !last_write.operand)
+      break;
+    if (!last_read.operand ||
+        (last_write.operand && mf_access_order(f, last_write) >= mf_access_order(f, last_read))) {
+      clear_on_overlap(f, last_write.owner, track, MF_DEAD);
+      track.lanes &= ~mf_effect_of(f, last_write.operand, track.key).ended;
+      write = last_write;
+    } else {
+      clear_on_overlap(f, last_read.owner, track, MF_KILLED);
+      track.lanes &= ~mf_effect_of(f, last_read.operand, track.key).read;
+      read = last_read;
+    }
+  }
+  return track.lanes;
+}
+
+static mf_lanes listed_lanes(const mf_function *f, mf_block block, uint32_t key) {
+  mf_lanes lanes = 0;
+  MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins) {
+    mf_value listed = mf_use(entry->reg);
+    lanes |= entry->lanes == MF_ALL_LANES ? mf_lanes_in_key(&listed, key) : 0;
+  }
+  return lanes;
+}
+
+// Lists the register, or else the largest parts of it that hold no more than the lanes.
+static void list_lanes(mf_function *f, mf_block block, mf_reg reg, mf_track track) {
+  while (track.lanes) {
+    mf_value best = {0};
+    mf_lanes best_lanes = 0;
+    for (mf_subreg subreg = 0; subreg < MF_SUBREG_COUNT && best_lanes != track.lanes; subreg++) {
+      mf_value part = mf_use(subreg ? mf_reg_part(reg, subreg) : reg);
+      mf_lanes lanes = mf_lanes_in_key(&part, track.key);
+      if (!(lanes & ~track.lanes) && __builtin_popcountll(lanes) > __builtin_popcountll(best_lanes)) {
+        best = part;
+        best_lanes = lanes;
+      }
+    }
+    MF_PUSH(f->arena, mf_block_at(f, block)->live_ins,
+            (mf_live_in){best_lanes ? best.reg : reg, MF_ALL_LANES});
+    track.lanes &= best_lanes ? ~best_lanes : 0;
+  }
+}
+
+typedef struct {
+  mf_block block;
+  mf_lanes lanes;
+} arrival;
+
+// From the start of a block back through its predecessors.
+static void extend_across_blocks(mf_function *f, mf_reg reg, uint32_t key, arrival first) {
+  bool is_listed = mf_is_physical(reg) && f->properties & MF_TRACKS_LIVENESS;
+  if (is_listed && !(first.lanes & ~listed_lanes(f, first.block, key)))
+    return;
+  mf_map seen = {.arena = mf_arena_child(f->arena)};
+  MF_VECTOR(arrival) work = {0};
+  MF_PUSH(seen.arena, work, first);
+  while (work.count) {
+    arrival at = MF_POP(work);
+    uint64_t *seen_lanes = mf_map_slot(&seen, at.block);
+    mf_track track = {key, at.lanes & ~*seen_lanes & ~(is_listed ? listed_lanes(f, at.block, key) : 0)};
+    if (!track.lanes)
+      continue;
+    *seen_lanes |= track.lanes;
+    if (is_listed)
+      list_lanes(f, at.block, reg, track);
+    MF_EACH_ITEM (pred, mf_block_at(f, at.block)->preds)
+      MF_PUSH(seen.arena, work, (arrival){*pred, extend_in_block(f, track, mf_block_end(*pred))});
+  }
+  mf_arena_free(seen.arena);
+}
+
+static void extend_by_walking(mf_function *f, mf_value value, mf_place place) {
+  mf_tracks tracks;
+  mf_find_tracks(f, &value, &tracks);
+  MF_EACH_TRACK (track, tracks) {
+    mf_lanes lanes = extend_in_block(f, *track, place);
+    if (lanes)
+      extend_across_blocks(f, value.reg, track->key, (arrival){place.block, lanes});
+  }
+}
+
+// A kill is wrong if some lane outlives the instruction other than by being written there.
+static bool is_wrong_kill(mf_function *f, mf_operand use) {
+  mf_inst inst = mf_owner_of(f, use);
+  mf_value value = mf_use(mf_reg_of(f, use));
+  mf_tracks tracks;
+  mf_find_tracks(f, &value, &tracks);
+  MF_EACH_TRACK (track, tracks) {
+    mf_lanes lanes = mf_surviving_lanes(f, *track, mf_before(f, inst), mf_after(f, inst));
+    if (mf_is_track_live(f, *track, lanes, mf_after(f, inst)))
+      return true;
+  }
+  return false;
+}
+
+// A register with many uses loses all its kills at once, so that each new reader does not look at them again.
+static void clear_wrong_kills(mf_function *f, mf_reg vreg) {
+  mf_vreg_data *data = mf_vreg_at(f, vreg);
+  if (!(data->may_be & MF_KILLED))
+    return;
+  data->may_be &= ~MF_KILLED;
+  MF_EACH_USE (use, f, vreg) {
+    if (mf_has_flag(f, use, MF_KILLED) && (data->uses.count > FEW || is_wrong_kill(f, use)))
+      mf_set_flags(f, use, MF_KILLED, false);
+    data->may_be |= mf_value_of(f, use)->flags & MF_KILLED;
+  }
+}
+
+static void clear_wrong_deads(mf_function *f, mf_reg vreg) {
+  mf_vreg_data *data = mf_vreg_at(f, vreg);
+  if (!(data->may_be & MF_DEAD))
+    return;
+  data->may_be &= ~MF_DEAD;
+  MF_EACH_DEF (def, f, vreg) {
+    if (mf_has_flag(f, def, MF_DEAD) && mf_has_reader(f, def))
+      mf_set_flags(f, def, MF_DEAD, false);
+    data->may_be |= mf_value_of(f, def)->flags & MF_DEAD;
+  }
+}
+
+void mf_extend_liveness(mf_function *f, mf_value value, mf_place place) {
+  if (mf_is_virtual(value.reg)) {
+    clear_wrong_kills(f, value.reg);
+    if (mf_vreg_at(f, value.reg)->defs.count <= FEW)
+      clear_wrong_deads(f, value.reg);
+    else if (mf_vreg_at(f, value.reg)->may_be & MF_DEAD)
+      extend_by_walking(f, value, place);
+  } else if (!mf_is_reserved(f, value.reg)) {
+    extend_by_walking(f, value, place);
+  }
+}
+
+static void book_def(mf_function *f, mf_operand def) {
+  const mf_value *value = mf_value_of(f, def);
+  if (value->flags & MF_DEAD && !mf_is_reserved(f, value->reg) && mf_has_reader(f, def))
+    mf_set_flags(f, def, MF_DEAD, false);
+  if (!mf_is_virtual(value->reg))
+    return;
+  if (value->subreg || !mf_only_def(f, value->reg))
+    f->properties &= ~MF_SSA;
+  if (value->subreg && mf_only_def(f, value->reg))
+    mf_set_flags(f, def, MF_UNDEF, true);
+}
+
+void mf_book_operand(mf_function *f, mf_operand operand) {
+  const mf_value *value = mf_value_of(f, operand);
+  if (mf_is_virtual(mf_reg_of(f, operand)))
+    f->properties &= ~MF_NO_VREGS;
+  if (mf_is_write(value))
+    book_def(f, operand);
+  if (!mf_is_read(value))
+    return;
+  if (value->flags & MF_KILLED && is_wrong_kill(f, operand))
+    mf_set_flags(f, operand, MF_KILLED, false);
+  mf_extend_liveness(f, *value, mf_place_of(f, operand));
+}
+
+void mf_book_inst(mf_function *f, mf_inst inst) {
+  if (mf_is_phi(f, inst))
+    f->properties &= ~MF_NO_PHIS;
+  MF_EACH_MEMBER (member, f, inst)
+    if (!mf_is_debug(f, member))
+      MF_EACH_OPERAND (operand, f, member)
+        mf_book_operand(f, operand);
+}
+
+static void start_afresh(mf_function *f, mf_operand def) {
+  const mf_value *value = mf_value_of(f, def);
+  mf_value whole = mf_use(value->reg);
+  mf_track track = {value->reg, mf_lanes_of(f, &whole)};
+  if (value->subreg && !(value->flags & MF_UNDEF) &&
+      !mf_is_track_live(f, track, track.lanes & ~mf_lanes_of(f, value), mf_after(f, mf_owner_of(f, def))))
+    mf_set_flags(f, def, MF_UNDEF, true);
+}
+
+void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
+  if (!mf_vreg_at(f, def.reg)->defs.count || (def.subreg && !(def.flags & MF_UNDEF)))
+    return;
+  mf_operand next =
+      mf_next_access(f, (mf_track){def.reg, MF_ALL_LANES}, MF_WRITES, mf_position_at(place)).operand;
+  if (next && mf_value_of(f, next)->subreg)
+    mf_set_flags(f, next, MF_UNDEF, true);
+  if (next || !mf_vreg_at(f, def.reg)->may_be_written_in_parts)
+    return;
+  MF_EACH_DEF (other, f, def.reg)
+    start_afresh(f, other);
+}

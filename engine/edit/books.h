@@ -1,0 +1,20 @@
+// Repairs what a function says about its own liveness and form: `killed`, `dead` and `undef` flags, live-in
+// lists and properties. Committing a change does this; code that uses ir/mutate.h directly asks for it here.
+#ifndef MF_EDIT_BOOKS_H
+#define MF_EDIT_BOOKS_H
+
+#include "ir/mutate.h"
+
+// The value is now needed at the place: no read on the way there kills it, no definition that reaches it is
+// dead, and the blocks in between list a physical register as a live-in.
+void mf_extend_liveness(mf_function *f, mf_value value, mf_place place);
+
+// For an operand that was just inserted, moved or altered, and for every operand of such an instruction.
+void mf_book_operand(mf_function *f, mf_operand operand);
+void mf_book_inst(mf_function *f, mf_inst inst);
+
+// For a definition of a virtual register that stood at the place: later writes of single parts get the
+// `undef` flag if they are now the first.
+void mf_book_lost_def(mf_function *f, mf_value def, mf_place place);
+
+#endif

@@ -1,0 +1,238 @@
+// Collecting a change, and the verdict on it.
+#include "edit/plan.h"
+
+#include "mir/mir.h"
+
+static void forget(mf_change *change) {
+  change->edits.count = change->classes.count = change->new_vregs.count = change->new_blocks.count = 0;
+  change->reads.count = change->writes.count = change->lost_defs.count = 0;
+  change->sets_opcodes = false;
+  change->serial++;
+}
+
+void mf_change_abandon(mf_change *change) {
+  mf_function *f = change->f;
+  while (change->new_vregs.count && MF_POP(change->new_vregs) == MF_FIRST_VREG + f->vregs.count - 1)
+    f->next_vreg_number = MF_POP(f->vregs).number;
+  while (change->new_blocks.count) {
+    mf_block block = MF_POP(change->new_blocks);
+    mf_erase_block(f, block);
+    f->next_block_number -= f->next_block_number == mf_block_at(f, block)->number + 1;
+  }
+  forget(change);
+}
+
+static mf_change *change_of(mf_function *f) {
+  if (!f->change) {
+    f->change = MF_NEW(f->arena, mf_change, 1);
+    f->change->f = f;
+    f->change->message.arena = f->arena;
+  }
+  return f->change;
+}
+
+mf_change *mf_change_begin(mf_function *f, mf_inst origin) {
+  mf_change *change = change_of(f);
+  mf_change_abandon(change);
+  change->origin = origin;
+  change->verdict = MF_COMMITTED;
+  return change;
+}
+
+void mf_defer_classes(mf_function *f, bool on) { change_of(f)->defers_classes = on; }
+
+mf_reg mf_change_new_vreg(mf_change *change, mf_class class) {
+  MF_PUSH(change->f->arena, change->new_vregs, mf_new_vreg(change->f, class));
+  return MF_LAST(change->new_vregs);
+}
+
+mf_block mf_change_new_block(mf_change *change, mf_block prev) {
+  MF_PUSH(change->f->arena, change->new_blocks, mf_new_block(change->f, prev));
+  return MF_LAST(change->new_blocks);
+}
+
+static void add_edit(mf_change *change, mf_edit edit) { MF_PUSH(change->f->arena, change->edits, edit); }
+
+// An edit of an instruction that is in a block. False if it is not.
+static bool add_edit_of(mf_change *change, mf_edit edit) {
+  const mf_function *f = change->f;
+  const mf_inst_data *data = mf_inst_at(f, edit.inst);
+  if (!data->block)
+    return mf_refuse_inst(change, data->opcode, "has been erased");
+  if (edit.kind != MF_EDIT_MOVE && edit.kind != MF_EDIT_RELY_ON)
+    edit.place = mf_before(f, data->leader ? data->leader : edit.inst);
+  add_edit(change, edit);
+  return true;
+}
+
+static void mark(mf_change *change, mf_ids *marks, uint32_t node) {
+  MF_EXTEND(change->f->arena, *marks, (size_t)node + 1);
+  marks->items[node] = change->serial;
+}
+
+static void add_touch(mf_change *change, mf_touch touch) {
+  if (mf_is_write(&touch.value))
+    MF_PUSH(change->f->arena, change->writes, touch);
+  else if (mf_is_read(&touch.value) && (touch.value.seen_at || mf_is_virtual(touch.value.reg)))
+    MF_PUSH(change->f->arena, change->reads, touch);
+}
+
+static bool is_spelled(const mf_function *f, const mf_value *write, const mf_value *values, unsigned count) {
+  for (unsigned index = 0; index < count; index++)
+    if (mf_is_write(&values[index]) && mf_implied_reg(f, values[index].reg) == mf_implied_reg(f, write->reg))
+      return true;
+  return !(write->flags & MF_IMPLICIT);
+}
+
+// A write of the same part as the operand that it was copied from is still the first of its register.
+static mf_value inherit_undef(const mf_function *f, mf_value value) {
+  const mf_value *seen = mf_value_of(f, mf_is_write(&value) ? value.seen_at : 0);
+  if (mf_is_write(seen) && seen->subreg && mf_values_equal(seen, &value))
+    value.flags |= seen->flags & MF_UNDEF;
+  return value;
+}
+
+mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, const mf_value *values,
+                         unsigned count) {
+  mf_function *f = change->f;
+  mf_inst inst = mf_describe(f, change->origin, opcode, values, count);
+  MF_EACH_OPERAND (operand, f, inst) {
+    mf_value value = mf_operand_at(f, operand)->value = inherit_undef(f, *mf_value_of(f, operand));
+    mf_block incoming = mf_incoming_block(f, operand);
+    if (!mf_is_debug(f, inst))
+      add_touch(change, (mf_touch){value, incoming ? mf_block_end(incoming) : place,
+                                   incoming ? MF_LAST_TOUCH : change->edits.count,
+                                   mf_is_write(&value) && !is_spelled(f, &value, values, count)});
+  }
+  add_edit(change, (mf_edit){.kind = MF_EDIT_INSERT, .inst = inst, .place = place});
+  return inst;
+}
+
+void mf_change_erase(mf_change *change, mf_inst inst) {
+  const mf_function *f = change->f;
+  if (mf_is_to_be_erased(change, inst) ||
+      !add_edit_of(change, (mf_edit){.kind = MF_EDIT_ERASE, .inst = inst}))
+    return;
+  mark(change, &change->erased_insts, inst);
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if (mf_is_write(mf_value_of(f, operand)))
+        MF_PUSH(f->arena, change->lost_defs, operand);
+}
+
+void mf_change_drop_write(mf_change *change, mf_operand def) {
+  mf_change_erase(change, mf_owner_of(change->f, def));
+  mark(change, &change->dropped_writes, def);
+}
+
+void mf_change_erase_if_unused(mf_change *change, mf_inst inst) {
+  add_edit(change, (mf_edit){.kind = MF_EDIT_ERASE_IF_UNUSED, .inst = inst});
+}
+
+void mf_change_move(mf_change *change, mf_inst inst, mf_place place) {
+  const mf_function *f = change->f;
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if (mf_is_read(mf_value_of(f, operand)))
+        add_touch(change, (mf_touch){mf_read_of(f, operand), place, MF_LAST_TOUCH, false});
+  add_edit_of(change, (mf_edit){.kind = MF_EDIT_MOVE, .inst = inst, .place = place});
+}
+
+void mf_change_set_operand(mf_change *change, mf_operand operand, mf_value value) {
+  const mf_function *f = change->f;
+  mf_inst inst = mf_operand_at(f, operand)->inst;
+  const mf_value *old = mf_value_of(f, operand);
+  if (value.kind == MF_VALUE_REG) {
+    unsigned role = MF_DEF | MF_IMPLICIT | MF_EARLY_CLOBBER | MF_DEBUG_USE;
+    value.flags = (uint16_t)((value.flags & ~role) | (old->flags & role));
+    value.tied = old->tied;
+    value = inherit_undef(f, value);
+  } else if (old->flags & (MF_DEF | MF_IMPLICIT) || old->tied) {
+    mf_refuse_inst(change, mf_opcode_of(f, inst), "needs a register there");
+  }
+  if (!mf_is_debug(f, inst)) {
+    add_touch(change, (mf_touch){value, mf_place_of(f, operand), MF_LAST_TOUCH, false});
+    if (mf_is_write(old))
+      MF_PUSH(f->arena, change->lost_defs, operand);
+  }
+  mark(change, &change->replaced_operands, operand);
+  add_edit_of(change,
+              (mf_edit){.kind = MF_EDIT_SET_OPERAND, .inst = inst, .operand = operand, .value = value});
+}
+
+bool mf_has_implied(const mf_function *f, mf_inst inst, mf_reg reg, bool is_def) {
+  MF_EACH_OPERAND (operand, f, inst)
+    if (mf_has_flag(f, operand, MF_IMPLICIT) && mf_has_flag(f, operand, MF_DEF) == is_def &&
+        mf_implied_reg(f, mf_reg_of(f, operand)) == mf_implied_reg(f, reg))
+      return true;
+  return false;
+}
+
+void mf_change_set_opcode(mf_change *change, mf_inst inst, mf_opcode opcode) {
+  const mf_function *f = change->f;
+  change->sets_opcodes = true;
+  mf_target_list defs = mf_opcode_implicit_defs(opcode);
+  for (uint32_t index = 0; index < defs.count; index++)
+    if (!mf_has_implied(f, inst, defs.items[index], true))
+      add_touch(change, (mf_touch){mf_def(mf_implied_reg(f, defs.items[index])), mf_after(f, inst),
+                                   change->edits.count, true});
+  add_edit_of(change, (mf_edit){.kind = MF_EDIT_SET_OPCODE, .inst = inst, .number = opcode});
+}
+
+void mf_change_set_flags(mf_change *change, mf_operand operand, unsigned flags, bool on) {
+  add_edit(change, (mf_edit){.kind = on ? MF_EDIT_SET_FLAGS : MF_EDIT_CLEAR_FLAGS,
+                             .inst = mf_operand_at(change->f, operand)->inst,
+                             .operand = operand,
+                             .number = flags});
+}
+
+void mf_change_set_class(mf_change *change, mf_reg vreg, mf_class class) {
+  MF_PUSH(change->f->arena, change->classes, (mf_new_class){vreg, class});
+}
+
+void mf_change_rely_on(mf_change *change, mf_inst inst, mf_place place) {
+  add_edit_of(change, (mf_edit){.kind = MF_EDIT_RELY_ON, .inst = inst, .place = place});
+}
+
+void mf_change_end_block(mf_change *change, mf_inst inst) {
+  add_edit(change, (mf_edit){.kind = MF_EDIT_END_BLOCK, .inst = inst});
+}
+
+// False if an earlier refusal stands.
+static bool start_refusal(mf_change *change, mf_verdict verdict) {
+  if (change->verdict != MF_COMMITTED)
+    return false;
+  change->verdict = verdict;
+  change->message.count = 0;
+  return true;
+}
+
+bool mf_refuse(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason) {
+  if (start_refusal(change, verdict)) {
+    culprit.flags = culprit.tied = 0;
+    mf_print_value(change->f, culprit, &change->message);
+    mf_putf(&change->message, " %s", reason);
+  }
+  return false;
+}
+
+bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason) {
+  if (start_refusal(change, MF_REFUSED_MALFORMED))
+    mf_putf(&change->message, "%.*s %s", MF_TEXT_ARGS(mf_target_name(MF_NAMES_OPCODE, opcode)), reason);
+  return false;
+}
+
+mf_verdict mf_change_commit(mf_change *change) {
+  if (change->verdict == MF_COMMITTED && mf_check_fit(change) && mf_check_values(change) &&
+      mf_check_clobbers(change)) {
+    mf_make_edits(change);
+    forget(change);
+  } else {
+    mf_change_abandon(change);
+  }
+  return change->verdict;
+}
+
+const char *mf_change_refusal(const mf_change *change, mf_arena *arena) {
+  return mf_copy_text(arena, mf_buffer_text(&change->message));
+}

@@ -1,0 +1,85 @@
+// The check that a write which an opcode only implies destroys nothing, and the plan that preserves $scc.
+#include "analysis/values.h"
+#include "edit/plan.h"
+
+static bool touches(const mf_function *f, mf_inst inst, const mf_value *value, unsigned flags) {
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if ((mf_value_of(f, operand)->flags & flags) == flags &&
+          mf_values_overlap(f, mf_value_of(f, operand), value))
+        return true;
+  return false;
+}
+
+// Whether the old value is wanted after the run of new instructions that this write is part of.
+static bool destroys_value(const mf_change *change, const mf_touch *write) {
+  mf_function *f = change->f;
+  mf_place end = mf_past_erased(change, write->place);
+  // What an erased neighbour wrote is the business of the check for lost definitions.
+  for (mf_inst inst = write->place.before; inst != end.before; inst = mf_inst_at(f, inst)->next)
+    if (touches(f, inst, &write->value, MF_DEF))
+      return false;
+  for (mf_inst inst = mf_inst_before(f, write->place); inst && mf_is_to_be_erased(change, inst);
+       inst = mf_inst_at(f, inst)->prev)
+    if (touches(f, inst, &write->value, MF_DEF))
+      return false;
+  mf_tracks tracks;
+  mf_find_tracks(f, &write->value, &tracks);
+  MF_EACH_TRACK (track, tracks) {
+    mf_lanes lanes = track->lanes;
+    MF_EACH_ITEM (later, change->writes)
+      if (!later->is_implied && later->edit >= write->edit && later->edit != MF_LAST_TOUCH &&
+          mf_same_place(mf_past_erased(change, later->place), end))
+        lanes &= ~mf_lanes_in_key(&later->value, track->key);
+    if (mf_is_track_live(f, *track, lanes, end))
+      return true;
+  }
+  return false;
+}
+
+static bool branches_to_reader(mf_function *f, mf_inst inst) {
+  MF_EACH_OPERAND (operand, f, inst)
+    if (mf_value_of(f, operand)->kind == MF_VALUE_BLOCK &&
+        mf_is_live(f, mf_use(MF_REG_SCC), mf_block_start(f, mf_value_of(f, operand)->block)))
+      return true;
+  return false;
+}
+
+// $scc is saved before the write, and restored after the last instruction of its run that has to do with it.
+// Returns that instruction's edit, or NULL if a branch would get past the restoring.
+static const mf_edit *preserve_scc(mf_change *change, const mf_touch *write) {
+  mf_function *f = change->f;
+  mf_edit *first = &change->edits.items[write->edit];
+  const mf_edit *last = first;
+  bool has_branched = branches_to_reader(f, first->inst);
+  if (has_branched)
+    return NULL;
+  for (mf_edit *edit = first + 1; edit < change->edits.items + change->edits.count; edit++) {
+    if (edit->kind != MF_EDIT_INSERT || !mf_same_place(edit->place, write->place))
+      continue;
+    has_branched |= branches_to_reader(f, edit->inst);
+    if (!touches(f, edit->inst, &write->value, 0))
+      continue;
+    if (has_branched)
+      return NULL;
+    last = edit;
+  }
+  first->restore_scc_after = last->inst;
+  return last;
+}
+
+bool mf_check_clobbers(mf_change *change) {
+  const mf_edit *restorer = NULL;
+  MF_EACH_ITEM (write, change->writes) {
+    if (!write->is_implied || !destroys_value(change, write))
+      continue;
+    bool can_save = write->value.reg == MF_REG_SCC && !(change->f->properties & MF_NO_VREGS);
+    if (can_save && restorer && &change->edits.items[write->edit] <= restorer &&
+        mf_same_place(restorer->place, write->place))
+      continue;
+    if (!can_save || !(restorer = preserve_scc(change, write)))
+      return mf_refuse(change, MF_REFUSED_CLOBBER, write->value,
+                       "is live there, and an opcode would overwrite it; spell the write out if it is meant");
+  }
+  return true;
+}

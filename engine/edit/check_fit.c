@@ -1,0 +1,111 @@
+// The checks that instructions stand where they may, and that operands suit their opcodes.
+#include "edit/plan.h"
+
+static mf_class planned_class(const mf_change *change, mf_reg vreg) {
+  for (uint32_t index = change->classes.count; index--;)
+    if (change->classes.items[index].vreg == vreg)
+      return change->classes.items[index].class;
+  return mf_class_of(change->f, vreg);
+}
+
+static mf_opcode planned_opcode(const mf_change *change, mf_inst inst) {
+  for (uint32_t index = 0; change->sets_opcodes && index < change->edits.count; index++)
+    if (change->edits.items[index].kind == MF_EDIT_SET_OPCODE && change->edits.items[index].inst == inst)
+      return (mf_opcode)change->edits.items[index].number;
+  return mf_opcode_of(change->f, inst);
+}
+
+// The largest subclass of `class` in which that part of a register is of the wanted class, or none.
+static mf_class narrowed(mf_class class, mf_subreg subreg, mf_class wanted) {
+  if (!subreg)
+    return wanted ? mf_class_common(class, wanted) : class;
+  return wanted ? mf_class_with_part_in(class, subreg, wanted) : mf_class_with_part(class, subreg);
+}
+
+static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
+  if (change->defers_classes || !value.reg)
+    return true;
+  if (mf_is_physical(value.reg))
+    return !wanted || mf_class_contains(wanted, value.reg) ||
+           mf_refuse(change, MF_REFUSED_CLASS, value, "is not of the class that its operand needs");
+  mf_class class = planned_class(change, value.reg);
+  mf_class fitting = class ? narrowed(class, value.subreg, wanted) : 0;
+  if (fitting == class)
+    return true;
+  if (!fitting)
+    return mf_refuse(change, MF_REFUSED_CLASS, value, "cannot be given the class that its operand needs");
+  mf_change_set_class(change, value.reg, fitting);
+  return true;
+}
+
+static bool fit_operand(mf_change *change, mf_opcode opcode, unsigned index, mf_value value) {
+  bool is_register = value.kind == MF_VALUE_REG;
+  if (index >= mf_opcode_operand_count(opcode))
+    return !is_register || fit_class(change, value, 0);
+  mf_operand_desc desc = mf_opcode_operand(opcode, index);
+  bool is_def = index < mf_opcode_def_count(opcode);
+  if (!is_register && (is_def || desc.type == MF_OPERAND_TYPE_REGISTER))
+    return mf_refuse_inst(change, opcode, "is given something else where it needs a register");
+  if (is_register && desc.type == MF_OPERAND_TYPE_IMMEDIATE)
+    return mf_refuse_inst(change, opcode, "is given a register where it needs an immediate");
+  if (is_register && is_def != !!(value.flags & MF_DEF))
+    return mf_refuse_inst(change, opcode, "has another number of results");
+  return !is_register ||
+         fit_class(change, value, mf_opcode_operand_class(&change->f->subtarget, opcode, index));
+}
+
+static bool fit_inst(mf_change *change, mf_inst inst, mf_opcode opcode) {
+  const mf_function *f = change->f;
+  unsigned count = mf_explicit_count(f, inst);
+  if (count < mf_opcode_operand_count(opcode))
+    return mf_refuse_inst(change, opcode, "is given too few operands");
+  if (count > mf_opcode_operand_count(opcode) && !mf_opcode_is(opcode, MF_IS_variadic))
+    return mf_refuse_inst(change, opcode, "is given too many operands");
+  for (unsigned index = 0; index < count; index++) {
+    mf_operand operand = mf_operand_of(f, inst, index);
+    if (!mf_is_marked(change, &change->replaced_operands, operand) &&
+        !fit_operand(change, opcode, index, *mf_value_of(f, operand)))
+      return false;
+  }
+  return true;
+}
+
+static bool fit_place(mf_change *change, mf_inst inst, mf_place place) {
+  const mf_function *f = change->f;
+  mf_opcode opcode = mf_opcode_of(f, inst);
+  if (!place.block || mf_block_at(f, place.block)->is_erased || mf_inst_at(f, place.before)->leader)
+    return mf_refuse_inst(change, opcode, "has no place to go: it is gone, or inside a bundle");
+  if (!mf_is_phi(f, inst))
+    return !mf_is_phi(f, mf_past_erased(change, place).before) ||
+           mf_refuse_inst(change, opcode, "cannot stand before a PHI");
+  mf_inst prev = mf_inst_before(f, place);
+  return !prev || mf_is_phi(f, prev) || mf_is_to_be_erased(change, prev) ||
+         mf_refuse_inst(change, opcode, "must stand at the start of its block");
+}
+
+static bool fit_edit(mf_change *change, const mf_edit *edit) {
+  const mf_function *f = change->f;
+  mf_opcode opcode = mf_opcode_of(f, edit->inst);
+  if ((edit->kind == MF_EDIT_ERASE || edit->kind == MF_EDIT_MOVE) && mf_inst_at(f, edit->inst)->leader)
+    return mf_refuse_inst(change, opcode, "is inside a bundle, which goes whole");
+  switch (edit->kind) {
+  case MF_EDIT_INSERT:
+    return fit_place(change, edit->inst, edit->place) && fit_inst(change, edit->inst, opcode);
+  case MF_EDIT_MOVE:
+    return (!mf_is_to_be_erased(change, edit->inst) ||
+            mf_refuse_inst(change, opcode, "is both moved and erased")) &&
+           fit_place(change, edit->inst, edit->place);
+  case MF_EDIT_SET_OPCODE: return fit_inst(change, edit->inst, (mf_opcode)edit->number);
+  case MF_EDIT_SET_OPERAND:
+    return mf_is_debug(f, edit->inst) || fit_operand(change, planned_opcode(change, edit->inst),
+                                                     mf_index_of(f, edit->operand), edit->value);
+  default: return true;
+  }
+}
+
+bool mf_check_fit(mf_change *change) {
+  MF_EACH_ITEM (edit, change->edits)
+    if (!fit_edit(change, edit))
+      return false;
+  return true;
+}

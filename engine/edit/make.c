@@ -1,0 +1,184 @@
+// Making the edits of a change that passed its checks.
+#include "analysis/values.h"
+#include "edit/books.h"
+#include "edit/plan.h"
+
+static void set_operand(mf_change *change, const mf_edit *edit) {
+  mf_function *f = change->f;
+  bool is_branch = edit->value.kind == MF_VALUE_BLOCK;
+  if (is_branch)
+    mf_note_departure(change, edit->inst);
+  mf_set_value(f, edit->operand, edit->value);
+  if (is_branch)
+    mf_note_arrival(change, edit->inst);
+}
+
+static void add_implied(mf_function *f, mf_inst inst, mf_target_list regs, bool is_def) {
+  for (uint32_t index = 0; index < regs.count; index++) {
+    if (mf_has_implied(f, inst, regs.items[index], is_def))
+      continue;
+    unsigned end = mf_inst_at(f, inst)->operand_count;
+    mf_value value = mf_use(mf_implied_reg(f, regs.items[index]));
+    mf_insert_operand(f, inst, end, mf_with_flags(value, is_def ? MF_IMPLICIT | MF_DEF : MF_IMPLICIT));
+    mf_book_operand(f, mf_operand_of(f, inst, end));
+  }
+}
+
+static void set_opcode(mf_change *change, mf_inst inst, mf_opcode opcode) {
+  mf_function *f = change->f;
+  mf_note_departure(change, inst);
+  mf_set_opcode(f, inst, opcode);
+  for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++)
+    mf_apply_constraints(f, inst, index);
+  add_implied(f, inst, mf_opcode_implicit_defs(opcode), true);
+  add_implied(f, inst, mf_opcode_implicit_uses(opcode), false);
+  mf_note_arrival(change, inst);
+}
+
+static void erase(mf_change *change, mf_inst inst) {
+  mf_note_departure(change, inst);
+  mf_erase(change->f, inst);
+}
+
+// An erased instruction still knows the one that followed it.
+static mf_place surviving_place(const mf_function *f, mf_place place) {
+  while (place.before && !mf_inst_at(f, place.before)->block)
+    place.before = mf_inst_at(f, place.before)->next;
+  return place.before ? mf_before(f, place.before) : place;
+}
+
+// The readers of a physical write that is gone get their value from further up.
+static void book_loss(mf_change *change, mf_touch loss) {
+  mf_function *f = change->f;
+  mf_place place = surviving_place(f, loss.place);
+  if (mf_is_virtual(loss.value.reg))
+    mf_book_lost_def(f, loss.value, place);
+  else if (mf_is_live(f, loss.value, place))
+    mf_extend_liveness(f, loss.value, place);
+}
+
+static bool is_rewritten(const mf_change *change, mf_reg reg) {
+  MF_EACH_ITEM (write, change->writes)
+    if (write->value.reg == reg)
+      return true;
+  return false;
+}
+
+static void add_loss(mf_change *change, mf_operand def) {
+  const mf_function *f = change->f;
+  mf_touch loss = {.value = *mf_value_of(f, def), .place = mf_after(f, mf_owner_of(f, def))};
+  MF_PUSH(f->arena, change->losses, loss);
+}
+
+static void note_loss(mf_change *change, mf_operand def) {
+  mf_reg reg = mf_reg_of(change->f, def);
+  if (mf_is_virtual(reg) ? !mf_only_def(change->f, reg) && !is_rewritten(change, reg)
+                         : !mf_is_reserved(change->f, reg) &&
+                               (change->writes.count || mf_is_marked(change, &change->dropped_writes, def)))
+    add_loss(change, def);
+}
+
+static void erase_if_unused(mf_change *change, mf_inst inst) {
+  mf_function *f = change->f;
+  if (!mf_inst_at(f, inst)->block || mf_inst_at(f, inst)->leader)
+    return;
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if (mf_is_write(mf_value_of(f, operand)) && mf_has_reader(f, operand))
+        return;
+  MF_EACH_OPERAND (operand, f, inst)
+    if (mf_is_write(mf_value_of(f, operand)))
+      note_loss(change, operand);
+  erase(change, inst);
+}
+
+static void move(mf_change *change, mf_inst inst, mf_place place) {
+  const mf_function *f = change->f;
+  MF_EACH_OPERAND (operand, f, inst)
+    if (mf_is_write(mf_value_of(f, operand)) && mf_is_physical(mf_reg_of(f, operand)))
+      add_loss(change, operand);
+  mf_note_departure(change, inst);
+  mf_move(change->f, inst, place);
+  mf_note_arrival(change, inst);
+}
+
+static mf_inst copy_at(mf_change *change, mf_place place, mf_reg to, mf_reg from) {
+  mf_inst copy = MF_BUILD(change->f, place, change->origin, MF_OP_COPY, mf_def(to), mf_use(from));
+  mf_note_arrival(change, copy);
+  return copy;
+}
+
+static void preserve_scc(mf_change *change, mf_inst first, mf_inst last) {
+  mf_function *f = change->f;
+  mf_reg saved = mf_new_vreg(f, MF_CLASS_SReg_32_XM0);
+  mf_book_inst(f, copy_at(change, mf_before(f, first), saved, MF_REG_SCC));
+  copy_at(change, mf_after(f, last), MF_REG_SCC, saved);
+}
+
+static void add(mf_change *change, const mf_edit *edit) {
+  mf_function *f = change->f;
+  switch (edit->kind) {
+  case MF_EDIT_INSERT:
+    mf_insert(f, edit->place, edit->inst);
+    mf_note_arrival(change, edit->inst);
+    break;
+  case MF_EDIT_SET_OPERAND: set_operand(change, edit); break;
+  case MF_EDIT_SET_FLAGS: mf_set_flags(f, edit->operand, edit->number, true); break;
+  case MF_EDIT_CLEAR_FLAGS: mf_set_flags(f, edit->operand, edit->number, false); break;
+  case MF_EDIT_END_BLOCK: MF_PUSH(f->arena, change->block_ends, edit->inst); break;
+  default: break;
+  }
+}
+
+// The first write of a new register starts it, even if that writes only a part.
+static void start_new_vregs(mf_change *change) {
+  mf_function *f = change->f;
+  MF_EACH_ITEM (vreg, change->new_vregs) {
+    mf_operand def = mf_vreg_at(f, *vreg)->defs.first;
+    if (mf_value_of(f, def)->subreg)
+      mf_set_flags(f, def, MF_UNDEF, true);
+  }
+}
+
+static void book(mf_function *f, const mf_edit *edit) {
+  if (!mf_inst_at(f, edit->inst)->block || mf_is_debug(f, edit->inst))
+    return;
+  if (edit->kind == MF_EDIT_INSERT || edit->kind == MF_EDIT_MOVE)
+    mf_book_inst(f, edit->inst);
+  else if (edit->kind == MF_EDIT_SET_OPERAND ||
+           (edit->kind == MF_EDIT_CLEAR_FLAGS && edit->number & MF_UNDEF))
+    mf_book_operand(f, edit->operand);
+}
+
+void mf_make_edits(mf_change *change) {
+  mf_function *f = change->f;
+  MF_EACH_ITEM (def, change->lost_defs)
+    note_loss(change, *def);
+  MF_EACH_ITEM (entry, change->classes)
+    mf_set_class(f, entry->vreg, entry->class);
+  MF_EACH_ITEM (block, change->new_blocks)
+    mf_note_new_block(change, *block);
+  MF_EACH_ITEM (edit, change->edits)
+    add(change, edit);
+  MF_EACH_ITEM (edit, change->edits) {
+    if (edit->restore_scc_after)
+      preserve_scc(change, edit->inst, edit->restore_scc_after);
+    if (edit->kind == MF_EDIT_MOVE)
+      move(change, edit->inst, edit->place);
+  }
+  MF_EACH_ITEM (edit, change->edits)
+    if (edit->kind == MF_EDIT_ERASE)
+      erase(change, edit->inst);
+  start_new_vregs(change);
+  MF_EACH_ITEM (edit, change->edits)
+    book(f, edit);
+  // Adding an operand renumbers the others, so this waits until no edit names one any more.
+  MF_EACH_ITEM (edit, change->edits)
+    if (edit->kind == MF_EDIT_SET_OPCODE && mf_inst_at(f, edit->inst)->block)
+      set_opcode(change, edit->inst, (mf_opcode)edit->number);
+  MF_EACH_ITEM (edit, change->edits)
+    if (edit->kind == MF_EDIT_ERASE_IF_UNUSED)
+      erase_if_unused(change, edit->inst);
+  while (change->losses.count)
+    book_loss(change, MF_POP(change->losses));
+}

@@ -1,0 +1,148 @@
+// Brings blocks and edges into line with the terminators that changes inserted and erased. An edge goes only
+// if a change took away its reason, since a block may have successors that no operand names.
+#include "edit/blocks.h"
+#include "edit/books.h"
+#include "edit/plan.h"
+
+static void unsettle(mf_change *change, mf_block block) {
+  if (!change->unsettled.count || MF_LAST(change->unsettled) != block)
+    MF_PUSH(change->f->arena, change->unsettled, block);
+}
+
+static void doubt_targets(mf_change *change, mf_inst inst, mf_block block) {
+  const mf_function *f = change->f;
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if (mf_value_of(f, operand)->kind == MF_VALUE_BLOCK)
+        MF_PUSH(f->arena, change->doubts, (mf_doubt){block, mf_value_of(f, operand)->block});
+}
+
+void mf_note_departure(mf_change *change, mf_inst inst) {
+  const mf_function *f = change->f;
+  mf_block block = mf_inst_at(f, inst)->block;
+  if (!mf_is_terminator(f, inst))
+    return;
+  unsettle(change, block);
+  doubt_targets(change, inst, block);
+  if (mf_inst_is(f, inst, MF_IS_barrier))
+    MF_PUSH(f->arena, change->falling, block);
+}
+
+void mf_note_arrival(mf_change *change, mf_inst inst) {
+  const mf_function *f = change->f;
+  const mf_inst_data *data = mf_inst_at(f, inst);
+  if (mf_is_debug(f, inst) || (!mf_is_terminator(f, inst) && !mf_is_terminator(f, data->prev)))
+    return;
+  unsettle(change, data->block);
+  if (mf_inst_is(f, inst, MF_IS_barrier))
+    MF_PUSH(f->arena, change->doubts, (mf_doubt){data->block, mf_block_at(f, data->block)->next});
+}
+
+void mf_note_new_block(mf_change *change, mf_block block) {
+  const mf_function *f = change->f;
+  const mf_block_data *data = mf_block_at(f, block);
+  unsettle(change, block);
+  MF_PUSH(f->arena, change->falling, block);
+  if (data->prev && data->next && mf_find_edge(f, data->prev, data->next) &&
+      mf_falls_through(f, data->prev)) {
+    unsettle(change, data->prev);
+    MF_PUSH(f->arena, change->falling, data->prev);
+    MF_PUSH(f->arena, change->doubts, (mf_doubt){data->prev, data->next});
+  }
+}
+
+// `like` is the block whose PHI inputs the new edge takes.
+static void connect(mf_function *f, mf_block from, mf_block to, mf_block like) {
+  if (!to || mf_find_edge(f, from, to))
+    return;
+  mf_add_edge(f, from, to, MF_UNKNOWN_PROBABILITY);
+  mf_add_phi_inputs(f, from, to, like);
+  for (uint32_t index = 0; index < mf_block_at(f, to)->live_ins.count; index++)
+    mf_extend_liveness(f, mf_use(mf_block_at(f, to)->live_ins.items[index].reg), mf_block_end(from));
+}
+
+static void connect_branches(mf_change *change, mf_block block, mf_block like) {
+  mf_function *f = change->f;
+  uint32_t first = change->doubts.count;
+  for (mf_inst inst = mf_before_terminators(f, block).before; inst; inst = mf_inst_at(f, inst)->next)
+    doubt_targets(change, inst, like);
+  for (uint32_t index = first; index < change->doubts.count; index++)
+    connect(f, block, change->doubts.items[index].target, like);
+}
+
+static bool leads_to(const mf_function *f, mf_block block, mf_block target) {
+  for (mf_inst inst = mf_before_terminators(f, block).before; inst; inst = mf_inst_at(f, inst)->next)
+    MF_EACH_MEMBER (member, f, inst)
+      MF_EACH_OPERAND (operand, f, member)
+        if (mf_value_of(f, operand)->kind == MF_VALUE_BLOCK && mf_value_of(f, operand)->block == target)
+          return true;
+  return mf_block_at(f, block)->next == target && mf_falls_through(f, block);
+}
+
+static void disconnect_if_idle(mf_function *f, mf_block from, mf_block to) {
+  if (!mf_find_edge(f, from, to) || leads_to(f, from, to))
+    return;
+  mf_remove_edge(f, from, to);
+  mf_remove_phi_inputs(f, from, to);
+  mf_normalize_probabilities(f, from);
+}
+
+// The pieces that a split made follow their block in the layout, and are the only blocks from `first_piece`
+// on.
+static mf_block last_piece(const mf_function *f, mf_block block, mf_block first_piece) {
+  while (mf_block_at(f, block)->next >= first_piece)
+    block = mf_block_at(f, block)->next;
+  return block;
+}
+
+static void find_block_ends(mf_change *change, mf_map *heirs) {
+  const mf_function *f = change->f;
+  MF_EACH_ITEM (end, change->block_ends)
+    if (mf_inst_at(f, *end)->block)
+      unsettle(change, mf_inst_at(f, *end)->block);
+  uint32_t count = 0;
+  MF_EACH_ITEM (block, change->unsettled) {
+    if (mf_block_at(f, *block)->is_erased || (*mf_map_slot(heirs, *block))++)
+      continue;
+    change->unsettled.items[count++] = *block;
+    MF_EACH_INST (inst, f, *block)
+      if (mf_is_terminator(f, inst) && mf_inst_at(f, inst)->next &&
+          !mf_is_terminator(f, mf_inst_at(f, inst)->next))
+        MF_PUSH(f->arena, change->block_ends, inst);
+  }
+  change->unsettled.count = count;
+}
+
+static void connect_pieces(mf_change *change, mf_block block, mf_block heir) {
+  mf_function *f = change->f;
+  connect_branches(change, heir, heir);
+  for (mf_block piece = block; piece != heir; piece = mf_block_at(f, piece)->next) {
+    connect_branches(change, piece, heir);
+    disconnect_if_idle(f, piece, mf_block_at(f, piece)->next);
+  }
+}
+
+void mf_settle_blocks(mf_function *f) {
+  mf_change *change = f->change;
+  if (!change || (!change->unsettled.count && !change->block_ends.count))
+    return;
+  mf_map heirs = {.arena = mf_arena_child(f->arena)};
+  find_block_ends(change, &heirs);
+  mf_block first_piece = f->blocks.count;
+  mf_split_blocks(f, change->block_ends.items, change->block_ends.count);
+  MF_EACH_ITEM (block, change->unsettled) {
+    mf_block heir = last_piece(f, *block, first_piece);
+    *mf_map_slot(&heirs, *block) = heir;
+    *mf_map_slot(&heirs, heir) = heir;
+    connect_pieces(change, *block, heir);
+  }
+  MF_EACH_ITEM (block, change->falling) {
+    mf_block heir = (mf_block)mf_map_get(&heirs, *block);
+    if (heir && mf_falls_through(f, heir))
+      connect(f, heir, mf_block_at(f, heir)->next, mf_block_at(f, *block)->prev);
+  }
+  MF_EACH_ITEM (doubt, change->doubts)
+    disconnect_if_idle(f, (mf_block)mf_map_get(&heirs, doubt->block), doubt->target);
+  change->block_ends.count = change->unsettled.count = change->falling.count = change->doubts.count = 0;
+  mf_arena_free(heirs.arena);
+}
