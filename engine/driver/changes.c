@@ -1,5 +1,5 @@
 // The watcher behind -print-after-all and -print-changed.
-#include "driver/watcher.h"
+#include "passes/watcher.h"
 
 static void print_plainly(const mf_function *f, mf_buffer *out) {
   mf_print_function(f, &(mf_print_options){.simplify = true}, out);

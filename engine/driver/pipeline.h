@@ -6,7 +6,7 @@
 #define MF_DRIVER_PIPELINE_H
 
 #include "driver/specs.h"
-#include "driver/watcher.h"
+#include "passes/watcher.h"
 
 // Start with mf_pipeline_make, and set the fields as needed.
 typedef struct {
@@ -36,9 +36,6 @@ void mf_time_passes(mf_pipeline *pipeline);
 mf_run_settings mf_pipeline_settings(const mf_pipeline *pipeline);
 // Fails on an option that no pass has, a bad value or a missing extern.
 void mf_check_pipeline(const mf_pipeline *pipeline);
-
-// A file in pieces, so that it can be written without being joined first.
-typedef MF_VECTOR(mf_text) mf_pieces;
 
 // Checks the pipeline and runs it. Fails once every function has been tried, if any had an error; the log is
 // filled either way. The pieces live in the log's arena, and the input must outlive the diagnostics.

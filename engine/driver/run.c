@@ -126,6 +126,13 @@ static void make_states(module_run *run, mf_arena *arena) {
         mf_allocate(arena, mf_function_count(run->module), run->pipeline->watchers.items[n].state_size);
 }
 
+static void start_watchers(const mf_pipeline *pipeline, const mf_source *input) {
+  const mf_scene scene = {input, pipeline->passes.items, pipeline->passes.count};
+  MF_EACH_ITEM (watcher, pipeline->watchers)
+    if (watcher->start)
+      watcher->start(watcher->data, &scene);
+}
+
 static void collect_messages(const module_run *run, mf_buffer *log) {
   mf_reporter *reporter = mf_arena_reporter(log->arena);
   const uint32_t errors = reporter->errors;
@@ -161,6 +168,7 @@ mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, m
   module_run run = {.pipeline = pipeline, .module = mf_read_module(arena, input, pipeline->target)};
   make_batches(&run, arena);
   make_states(&run, arena);
+  start_watchers(pipeline, input);
   mf_run_jobs(arena, pipeline->threads ? pipeline->threads : mf_core_count(), run.batches.count, run_batch,
               &run);
   collect_messages(&run, log);

@@ -10,6 +10,9 @@ typedef struct {
   uint32_t count, capacity;
 } mf_buffer;
 
+// A file in pieces, so that it can be written without being joined first.
+typedef MF_VECTOR(mf_text) mf_pieces;
+
 static inline void mf_put_text(mf_buffer *buffer, mf_text text) {
   if (!text.length)
     return;

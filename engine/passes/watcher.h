@@ -1,9 +1,16 @@
 // A watcher follows each function through a pipeline, to print, time or explain what the passes do.
-#ifndef MF_DRIVER_WATCHER_H
-#define MF_DRIVER_WATCHER_H
+#ifndef MF_PASSES_WATCHER_H
+#define MF_PASSES_WATCHER_H
 
 #include "mir/mir.h"
 #include "passes/table.h"
+
+// What a run is about. What it points to lasts until the watchers have finished.
+typedef struct {
+  const mf_source *input;
+  const mf_pass *passes;
+  uint32_t pass_count;
+} mf_scene;
 
 // One watcher's view of one function.
 typedef struct {
@@ -18,6 +25,8 @@ typedef struct {
 typedef struct {
   void *data;
   size_t state_size;
+  // Runs on the caller's thread, before any function is read.
+  void (*start)(void *data, const mf_scene *scene);
   // These run on the function's thread. What they change in the settings or options holds for one call.
   void (*before_pass)(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings);
   void (*after_pass)(const mf_watch *watch, const mf_pass *pass);

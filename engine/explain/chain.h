@@ -1,0 +1,32 @@
+// The reason for a fact as a chain of links, each of which names one more cause:
+//
+//   asked has wqm
+//     because %7 on line 45 reads it
+//     which the IMAGE_SAMPLE_V4_V2 on line 52 reads
+//
+// It ends at a rule that read no fact. Links point into the run, and are valid until its next solve.
+#ifndef MF_EXPLAIN_CHAIN_H
+#define MF_EXPLAIN_CHAIN_H
+
+#include "explain/relation.h"
+
+// One growth of a fact is one link or, where it takes the rule's anchor to join its two ends, two.
+typedef struct {
+  const mf_reason *reason; // NULL past the end of the chain
+  mf_node effect, cause;
+  mf_relation relation;
+  bool is_second_half;
+  const mf_reason *behind; // the growth at the cause, if the chain goes on from one there
+  bool is_last;
+} mf_link;
+
+// Takes one of the parts of `finding`'s value that have a reason of their own out of it, and into `part`. The
+// link has no reason if a clause set the value.
+mf_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part);
+mf_link mf_next_link(const mf_speaker *speaker, const mf_link *link);
+
+// A chain opens with "because", and goes on with "which". `cause` stands for the cause's name. A last link
+// that has no cause but the rule itself says so.
+void mf_put_link(const mf_speaker *speaker, const mf_link *link, bool opens, mf_text cause, mf_buffer *out);
+
+#endif

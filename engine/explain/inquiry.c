@@ -1,0 +1,297 @@
+// -explain: follows a few rows through the passes, and logs what happens to them as it happens. So the story
+// is there even if a pass then fails.
+#include "explain/chain.h"
+#include "explain/views.h"
+#include "explain/where.h"
+
+enum { MOST_ROWS = 16, LINKS_AT_EACH_END = 6, RULE_COLUMN = 76 };
+
+typedef struct {
+  mf_arena *arena;
+  const char *text;
+  mf_where where;
+  mf_line_index *lines;
+} question;
+
+typedef struct {
+  mf_row row;
+  mf_text text; // as last seen; empty once it is erased
+} subject;
+
+typedef struct {
+  mf_speaker speaker;
+  mf_observer observer;
+  mf_buffer *log;
+  bool found;
+  MF_VECTOR(subject) subjects;
+  const char *pass;
+  uint32_t told;         // one more than the index of the subject that the log is about
+  uint32_t insts_seen;   // those with higher numbers are new
+  uint64_t version_seen; // of the function
+  mf_trial open;         // the innermost clause being tried
+  bool is_open;          // and not logged yet
+} inquiry;
+
+// The log
+
+static mf_text text_of_row(const mf_function *f, mf_row row) {
+  mf_buffer text = {.arena = f->arena};
+  if (row.inst ? mf_inst_at(f, row.inst)->block != 0 : !mf_block_at(f, row.block)->is_erased)
+    mf_put_row(f, row, &text);
+  return mf_buffer_text(&text);
+}
+
+static void turn_to(inquiry *own, const subject *about) {
+  const uint32_t index = (uint32_t)(about - own->subjects.items) + 1;
+  if (own->told == index)
+    return;
+  own->told = index;
+  const mf_function *f = own->speaker.f;
+  mf_put_on_one_line(own->log, mf_text_of(f->location.source->name));
+  mf_putf(own->log, ":%u: %s, in ", mf_line_of_row(&own->speaker, about->row), own->pass);
+  mf_put_on_one_line(own->log, f->name);
+  mf_putf(own->log, ": %.*s\n", MF_TEXT_ARGS(about->text));
+}
+
+static subject *subject_at(const inquiry *own, mf_node node) {
+  const uint32_t key = mf_row_key(mf_row_of(own->speaker.f, node));
+  MF_EACH_ITEM (each, own->subjects)
+    if (mf_row_key(each->row) == key)
+      return each;
+  return NULL;
+}
+
+// Facts
+
+static void log_link(const inquiry *own, const mf_link *link, bool opens) {
+  mf_buffer cause = {.arena = own->speaker.f->arena};
+  mf_put_node(&own->speaker, link->cause, link->is_last, &cause);
+  const uint32_t start = own->log->count;
+  mf_put(own->log, "    ");
+  mf_put_link(&own->speaker, link, opens, mf_buffer_text(&cause), own->log);
+  const uint32_t width = own->log->count - start;
+  mf_putf(own->log, "%*s (", width < RULE_COLUMN ? (int)(RULE_COLUMN - width) : 0, "");
+  mf_put_rule_name(&own->speaker, link->reason->rule, own->log);
+  mf_put(own->log, ")\n");
+}
+
+static void log_chain(const inquiry *own, mf_link first) {
+  uint32_t length = 0;
+  for (mf_link link = first; link.reason; link = mf_next_link(&own->speaker, &link))
+    length++;
+  const uint32_t skipped = length > 2 * LINKS_AT_EACH_END + 1 ? length - 2 * LINKS_AT_EACH_END : 0;
+  uint32_t index = 0;
+  for (mf_link link = first; link.reason; link = mf_next_link(&own->speaker, &link), index++) {
+    if (index < LINKS_AT_EACH_END || index >= LINKS_AT_EACH_END + skipped)
+      log_link(own, &link, index == 0);
+    else if (index == LINKS_AT_EACH_END + skipped - 1) {
+      mf_putf(own->log, "    and so on for %u steps, to ", skipped);
+      mf_put_node(&own->speaker, link.cause, false, own->log);
+      mf_put_char(own->log, '\n');
+    }
+    if (link.is_last) {
+      mf_put(own->log, "    by the rule ");
+      mf_put_rule_text(&own->speaker, link.reason->rule, own->log);
+      mf_put_char(own->log, '\n');
+    }
+  }
+}
+
+static void log_statement(inquiry *own, const subject *about, mf_finding finding) {
+  turn_to(own, about);
+  mf_put(own->log, "  ");
+  mf_put_owner(own->speaker.f, finding.node, own->log);
+  mf_put_statement(&own->speaker, finding, own->log);
+  mf_put_char(own->log, '\n');
+}
+
+static void log_finding(void *data, mf_finding finding) {
+  inquiry *own = data;
+  const subject *about = subject_at(own, finding.node);
+  for (mf_finding part; about && finding.value;) {
+    mf_link first = mf_take_first_link(&own->speaker, &finding, &part);
+    log_statement(own, about, part);
+    log_chain(own, first);
+  }
+}
+
+// That a fact does not hold is an answer too.
+static void log_absence(inquiry *own, const subject *about, uint32_t fact) {
+  const mf_node node = {mf_run_program_of(own->speaker.run)->facts[fact].node,
+                        about->row.inst ? about->row.inst : about->row.block};
+  if (about->text.length && node.type == (about->row.inst ? MF_TYPE_INST : MF_TYPE_BLOCK) &&
+      !mf_fact_of(own->speaker.run, fact, node.id))
+    log_statement(own, about, (mf_finding){fact, node, 0});
+}
+
+// Edits
+
+static void log_outcome(inquiry *own, const subject *about, const mf_trial *trial) {
+  const mf_node anchor = mf_anchor_of(mf_run_program_of(own->speaker.run), trial->rule, trial->anchor);
+  turn_to(own, about);
+  mf_put(own->log, "  ");
+  mf_put_rule_name(&own->speaker, trial->rule, own->log);
+  if (mf_row_key(about->row) != mf_row_key(mf_row_of(own->speaker.f, anchor)) || anchor.type > MF_TYPE_INST) {
+    mf_put(own->log, ", at ");
+    mf_put_node(&own->speaker, anchor, true, own->log);
+  }
+  mf_put(own->log, ", ");
+  mf_put_outcome(&own->speaker, trial, own->log);
+  mf_put_char(own->log, '\n');
+}
+
+static subject *first_altered(const inquiry *own) {
+  MF_EACH_ITEM (each, own->subjects)
+    if (!mf_text_equal(each->text, text_of_row(own->speaker.f, each->row)))
+      return each;
+  return NULL;
+}
+
+static void log_alterations(inquiry *own) {
+  for (subject *altered = NULL; (altered = first_altered(own));) {
+    mf_putf(own->log, "    - %.*s\n", MF_TEXT_ARGS(altered->text));
+    altered->text = text_of_row(own->speaker.f, altered->row);
+    if (altered->text.length)
+      mf_putf(own->log, "    + %.*s\n", MF_TEXT_ARGS(altered->text));
+  }
+}
+
+// What was made from a subject is followed from then on.
+static void adopt_offspring(inquiry *own, uint32_t offset) {
+  const mf_function *f = own->speaker.f;
+  for (mf_inst inst = own->insts_seen; inst < f->insts.count && own->subjects.count < 2 * MOST_ROWS; inst++) {
+    const mf_row row = {mf_inst_at(f, inst)->block, inst};
+    if (row.block && mf_inst_at(f, inst)->offset == offset) {
+      MF_PUSH(f->arena, own->subjects, (subject){row, text_of_row(f, row)});
+      mf_putf(own->log, "    + %.*s\n", MF_TEXT_ARGS(MF_LAST(own->subjects).text));
+    }
+  }
+}
+
+// Logs the edits since the last call: those of a clause or, with none, those of C.
+static void catch_up(inquiry *own, const mf_trial *trial, const subject *about) {
+  const mf_function *f = own->speaker.f;
+  if (!about && own->version_seen != f->version)
+    about = first_altered(own);
+  if (about) {
+    if (trial)
+      log_outcome(own, about, trial);
+    else {
+      turn_to(own, about);
+      mf_put(own->log, "  outside any clause, the pass changed it\n");
+    }
+    log_alterations(own);
+    if (about->row.inst)
+      adopt_offspring(own, mf_inst_at(f, about->row.inst)->offset);
+  }
+  own->insts_seen = f->insts.count;
+  own->version_seen = f->version;
+}
+
+static const subject *subject_of_trial(const inquiry *own, const mf_trial *trial) {
+  return subject_at(own, mf_anchor_of(mf_run_program_of(own->speaker.run), trial->rule, trial->anchor));
+}
+
+// The observer
+
+static void solved(void *data, mf_run *run, const mf_step *step) {
+  inquiry *own = data;
+  own->speaker.run = run;
+  catch_up(own, NULL, NULL);
+  for (uint32_t fact = step->first_fact; fact < step->first_fact + step->fact_count; fact++) {
+    mf_visit_findings(run, fact, log_finding, own);
+    MF_EACH_ITEM (each, own->subjects)
+      log_absence(own, each, fact);
+  }
+}
+
+// A clause inside another starts once that one has been committed, so that one is logged first.
+static void trying(void *data, mf_run *run, uint32_t rule, mf_datum anchor) {
+  inquiry *own = data;
+  own->speaker.run = run;
+  if (mf_is_solving_rule(mf_run_program_of(run), rule))
+    return;
+  if (own->is_open)
+    catch_up(own, &own->open, subject_of_trial(own, &own->open));
+  else
+    catch_up(own, NULL, NULL);
+  own->open = (mf_trial){.rule = rule, .anchor = anchor, .outcome = MF_FIRED};
+  own->is_open = true;
+}
+
+static void tried(void *data, mf_run *run, const mf_trial *trial) {
+  inquiry *own = data;
+  if (own->is_open && mf_is_worth_telling(mf_run_program_of(run), trial))
+    catch_up(own, trial, subject_of_trial(own, trial));
+  own->is_open = false;
+}
+
+// The watcher
+
+static void start(void *data, const mf_scene *scene) {
+  question *asked = data;
+  if (!scene->pass_count)
+    mf_fail(mf_arena_reporter(asked->arena), MF_NOWHERE, "-explain needs a pass; give -run-pass or -spec");
+  asked->lines = mf_index_lines(asked->arena, scene);
+}
+
+static void before_pass(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {
+  const question *asked = watch->data;
+  mf_function *f = watch->f;
+  inquiry *own = watch->state;
+  *own = (inquiry){.speaker = {.f = f, .lines = asked->lines},
+                   .log = watch->log,
+                   .found = own->found,
+                   .insts_seen = f->insts.count,
+                   .version_seen = f->version,
+                   .pass = pass->name};
+  mf_rows rows = {0};
+  mf_find_rows(&own->speaker, &asked->where, &rows);
+  if (!rows.count)
+    return;
+  own->found = true;
+  for (uint32_t n = 0; n < rows.count && n < MOST_ROWS; n++)
+    MF_PUSH(f->arena, own->subjects, (subject){rows.items[n], text_of_row(f, rows.items[n])});
+  if (rows.count > MOST_ROWS)
+    mf_putf(watch->log, "%s names %u instructions; these are the first %d\n", asked->text, rows.count,
+            MOST_ROWS);
+  own->observer = (mf_observer){.data = own,
+                                .wants_reasons = true,
+                                .solved = solved,
+                                .trying = trying,
+                                .tried = tried,
+                                .next = settings->observer};
+  settings->observer = &own->observer;
+}
+
+static void after_pass(const mf_watch *watch, const mf_pass *pass) {
+  (void)pass;
+  inquiry *own = watch->state;
+  catch_up(own, NULL, NULL);
+  if (own->subjects.count && !own->told) {
+    turn_to(own, own->subjects.items);
+    mf_put(own->log, "  the pass has nothing to say about it\n");
+  }
+}
+
+static void finish(void *data, void *states, uint32_t count, mf_buffer *log) {
+  const question *asked = data;
+  for (const inquiry *each = states; each < (inquiry *)states + count; each++)
+    if (each->found)
+      return;
+  mf_fail(mf_arena_reporter(log->arena), MF_NOWHERE,
+          asked->where.line ? "-explain: there is no instruction or block on line %s"
+                            : "-explain: no function defines %s",
+          asked->text);
+}
+
+mf_watcher mf_watch_place(mf_arena *arena, const char *where) {
+  question *asked = MF_NEW(arena, question, 1);
+  *asked = (question){.arena = arena, .text = where, .where = mf_parse_where(arena, where)};
+  return (mf_watcher){.data = asked,
+                      .state_size = sizeof(inquiry),
+                      .start = start,
+                      .before_pass = before_pass,
+                      .after_pass = after_pass,
+                      .finish = finish};
+}

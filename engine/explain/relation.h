@@ -1,0 +1,18 @@
+// How two nodes stand to each other in the code, in a word or two.
+//
+// A rule may reach from one node to another along any path, through any defs. Looking at the two ends gives
+// natural words for every spec, and its author need not write any.
+#ifndef MF_EXPLAIN_RELATION_H
+#define MF_EXPLAIN_RELATION_H
+
+#include "explain/words.h"
+
+// "EFFECT verb CAUSE" or "CAUSE verb EFFECT". The verb is NULL if the two are strangers.
+typedef struct {
+  const char *verb;
+  bool cause_acts;
+} mf_relation;
+
+mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause);
+
+#endif
