@@ -14,7 +14,10 @@ static void add_unit(mf_tracks *tracks, mf_unit unit) {
   tracks->items[index].lanes |= (mf_lanes)1 << unit % 64;
 }
 
-static mf_target_list units_of(const mf_value *value) {
+// Instructions name all of $exec in wave32 too, but its upper half plays no part.
+static mf_target_list units_of(const mf_function *f, const mf_value *value) {
+  if (value->reg == MF_REG_EXEC && f->subtarget.wave_size == 32)
+    return mf_reg_units(MF_REG_EXEC_LO);
   return mf_reg_units(value->subreg ? mf_reg_part(value->reg, value->subreg) : value->reg);
 }
 
@@ -26,16 +29,16 @@ void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *trac
     tracks->items[tracks->count++] = (mf_track){value->reg, mf_lanes_of(f, value)};
     return;
   }
-  mf_target_list units = units_of(value);
+  mf_target_list units = units_of(f, value);
   for (uint32_t index = 0; index < units.count; index++)
     add_unit(tracks, units.items[index]);
 }
 
-mf_lanes mf_lanes_in_key(const mf_value *value, uint32_t key) {
+mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *value, uint32_t key) {
   if (mf_is_virtual(value->reg))
     return value->reg != key ? 0 : value->subreg ? mf_subreg_lanes(value->subreg) : MF_ALL_LANES;
   mf_lanes lanes = 0;
-  mf_target_list units = units_of(value);
+  mf_target_list units = units_of(f, value);
   for (uint32_t index = 0; index < units.count; index++)
     if (units.items[index] / 64U == key)
       lanes |= (mf_lanes)1 << units.items[index] % 64;
@@ -62,10 +65,10 @@ mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key) {
   if (value->kind == MF_VALUE_REG_MASK)
     return (mf_effect){.ended = key < MF_UNIT_GROUPS ? ~mf_preserved_units(f, value)[key] : 0};
   if (mf_is_read(value))
-    return (mf_effect){.read = mf_lanes_in_key(value, key)};
+    return (mf_effect){.read = mf_lanes_in_key(f, value, key)};
   if (!mf_is_write(value) || is_pin(f, operand))
     return (mf_effect){0};
-  mf_lanes lanes = mf_lanes_in_key(value, key);
+  mf_lanes lanes = mf_lanes_in_key(f, value, key);
   bool ends_all = value->flags & MF_UNDEF && value->reg == key && mf_is_virtual(key);
   return (mf_effect){.ended = ends_all ? MF_ALL_LANES : lanes, .defined = lanes};
 }

@@ -34,7 +34,7 @@ typedef struct {
 } mf_effect;
 
 // The lanes of the key that a register value names.
-mf_lanes mf_lanes_in_key(const mf_value *value, uint32_t key);
+mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *value, uint32_t key);
 mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key);
 
 // Accesses are ordered by instruction, then by operand. A PHI reads after all else in the incoming block, and

@@ -7,7 +7,8 @@ enum { FEW = 16 };
 static void clear_on_overlap(mf_function *f, mf_inst inst, mf_track track, unsigned flag) {
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)
-      if (mf_has_flag(f, operand, flag) && mf_lanes_in_key(mf_value_of(f, operand), track.key) & track.lanes)
+      if (mf_has_flag(f, operand, flag) &&
+          mf_lanes_in_key(f, mf_value_of(f, operand), track.key) & track.lanes)
         mf_set_flags(f, operand, flag, false);
 }
 
@@ -39,7 +40,7 @@ static mf_lanes listed_lanes(const mf_function *f, mf_block block, uint32_t key)
   mf_lanes lanes = 0;
   MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins) {
     mf_value listed = mf_use(entry->reg);
-    lanes |= entry->lanes == MF_ALL_LANES ? mf_lanes_in_key(&listed, key) : 0;
+    lanes |= entry->lanes == MF_ALL_LANES ? mf_lanes_in_key(f, &listed, key) : 0;
   }
   return lanes;
 }
@@ -51,7 +52,7 @@ static void list_lanes(mf_function *f, mf_block block, mf_reg reg, mf_track trac
     mf_lanes best_lanes = 0;
     for (mf_subreg subreg = 0; subreg < MF_SUBREG_COUNT && best_lanes != track.lanes; subreg++) {
       mf_value part = mf_use(subreg ? mf_reg_part(reg, subreg) : reg);
-      mf_lanes lanes = mf_lanes_in_key(&part, track.key);
+      mf_lanes lanes = mf_lanes_in_key(f, &part, track.key);
       if (!(lanes & ~track.lanes) && __builtin_popcountll(lanes) > __builtin_popcountll(best_lanes)) {
         best = part;
         best_lanes = lanes;

@@ -37,7 +37,7 @@ mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, co
                          unsigned count);
 // Its physical writes are not intended to go: they must be unread, or written again by the change.
 void mf_change_erase(mf_change *change, mf_inst inst);
-// The same, but the loss of its write of this physical register is intended.
+// If its instruction is erased, the loss of this write of a physical register is intended.
 void mf_change_drop_write(mf_change *change, mf_operand def);
 // After the other edits, in the order given, if nothing reads its results any more.
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst);

@@ -30,7 +30,7 @@ static bool destroys_value(const mf_change *change, const mf_touch *write) {
     MF_EACH_ITEM (later, change->writes)
       if (!later->is_implied && later->edit >= write->edit && later->edit != MF_LAST_TOUCH &&
           mf_same_place(mf_past_erased(change, later->place), end))
-        lanes &= ~mf_lanes_in_key(&later->value, track->key);
+        lanes &= ~mf_lanes_in_key(f, &later->value, track->key);
     if (mf_is_track_live(f, *track, lanes, end))
       return true;
   }

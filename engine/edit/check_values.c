@@ -152,9 +152,10 @@ static bool is_replaced_for(const mf_change *change, mf_operand def, mf_operand 
   mf_tracks tracks;
   mf_find_tracks(f, mf_value_of(f, def), &tracks);
   MF_EACH_TRACK (track, tracks) {
-    mf_lanes lanes = track->lanes & (use ? mf_lanes_in_key(mf_value_of(f, use), track->key) : MF_ALL_LANES);
+    mf_lanes lanes =
+        track->lanes & (use ? mf_lanes_in_key(f, mf_value_of(f, use), track->key) : MF_ALL_LANES);
     MF_EACH_ITEM (write, change->writes) {
-      mf_lanes written = write->is_implied ? 0 : lanes & mf_lanes_in_key(&write->value, track->key);
+      mf_lanes written = write->is_implied ? 0 : lanes & mf_lanes_in_key(f, &write->value, track->key);
       if (written &&
           (mf_is_physical(write->value.reg) || mf_same_place(mf_past_erased(change, write->place), own) ||
            (use && serves_from(change, def, write->place, use))))

@@ -40,11 +40,15 @@ static void erase(mf_change *change, mf_inst inst) {
   mf_erase(change->f, inst);
 }
 
-// An erased instruction still knows the one that followed it.
-static mf_place surviving_place(const mf_function *f, mf_place place) {
-  while (place.before && !mf_inst_at(f, place.before)->block)
-    place.before = mf_inst_at(f, place.before)->next;
-  return place.before ? mf_before(f, place.before) : place;
+// An erased instruction still knows the one that followed it. The first learns the answer, for the next
+// asker.
+static mf_place surviving_place(mf_function *f, mf_place place) {
+  mf_inst survivor = place.before;
+  while (survivor && !mf_inst_at(f, survivor)->block)
+    survivor = mf_inst_at(f, survivor)->next;
+  if (survivor != place.before)
+    mf_inst_at(f, place.before)->next = survivor;
+  return survivor ? mf_before(f, survivor) : mf_block_end(place.block);
 }
 
 // The readers of a physical write that is gone get their value from further up.
