@@ -21,6 +21,23 @@ static inline mf_text mf_text_between(const char *start, const char *end) {
   return (mf_text){start, (uint32_t)(end - start)};
 }
 
+static inline const char *mf_text_end(mf_text text) { return text.start + text.length; }
+static inline mf_text mf_text_from(mf_text text, uint32_t offset) {
+  return (mf_text){text.start + offset, text.length - offset};
+}
+
+static inline const char *mf_skip_blanks(const char *at) {
+  while (*at == ' ' || *at == '\t')
+    at++;
+  return at;
+}
+
+// The start of the next line, or `end`.
+static inline const char *mf_line_after(const char *at, const char *end) {
+  const char *line_feed = memchr(at, '\n', (size_t)(end - at));
+  return line_feed ? line_feed + 1 : end;
+}
+
 static inline bool mf_text_equal(mf_text a, mf_text b) {
   return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
 }

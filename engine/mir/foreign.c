@@ -1,0 +1,80 @@
+// Says what a file is when it is not AMDGPU MIR, and how to get that.
+#include "mir/module.h"
+
+#define MAKE_MIR "llc -mtriple=amdgcn-amd-amdhsa -mcpu=CPU -stop-before=PASS -o kernel.mir "
+
+static const struct {
+  char start[20];
+  bool starts_file; // and not just any line
+  enum { BITCODE, OBJECT, ARCHIVE, WIDE_TEXT, IR, ASSEMBLY, DUMP, BARE_BODY } kind;
+} signs[] = {
+    {"BC\xc0\xde", true, BITCODE},
+    {"\xde\xc0\x17\x0b", true, BITCODE},
+    {"\177ELF", true, OBJECT},
+    {"\x1f\x8b", true, ARCHIVE},
+    {"\3757zXZ", true, ARCHIVE},
+    {"\xff\xfe", true, WIDE_TEXT},
+    {"\xfe\xff", true, WIDE_TEXT},
+    {"; ModuleID", false, IR},
+    {"source_filename", false, IR},
+    {"target datalayout", false, IR},
+    {"target triple", false, IR},
+    {"define ", false, IR},
+    {"declare ", false, IR},
+    {".text", false, ASSEMBLY},
+    {".section", false, ASSEMBLY},
+    {".globl", false, ASSEMBLY},
+    {".amdgcn_target", false, ASSEMBLY},
+    {"s_endpgm", false, ASSEMBLY},
+    {"# Machine code for", false, DUMP},
+    {"bb.", false, BARE_BODY},
+};
+
+static _Noreturn void advise(mf_reporter *reporter, mf_location location, unsigned sign) {
+  const char *name = location.source->name;
+  if (signs[sign].starts_file)
+    location = MF_NOWHERE;
+  switch (signs[sign].kind) {
+  case BITCODE:
+    mf_fail(reporter, location, "%s is LLVM bitcode, not MIR; make MIR with: " MAKE_MIR "%s", name, name);
+  case IR: mf_fail(reporter, location, "this is LLVM IR, not MIR; make MIR with: " MAKE_MIR "%s", name);
+  case OBJECT:
+    mf_fail(reporter, location,
+            "%s is compiled code, not MIR; make MIR from its IR with: " MAKE_MIR "kernel.ll", name);
+  case ASSEMBLY:
+    mf_fail(reporter, location,
+            "this is assembly, not MIR; make MIR from its IR with: " MAKE_MIR "kernel.ll");
+  case DUMP:
+    mf_fail(reporter, location,
+            "this is llc's debugging dump, which lacks much of what MIR holds; make MIR with: " MAKE_MIR
+            "kernel.ll");
+  case ARCHIVE: mf_fail(reporter, location, "%s is compressed; unpack it first", name);
+  case WIDE_TEXT:
+    mf_fail(reporter, location,
+            "%s is UTF-16, and MIR is UTF-8; convert it with: iconv -f UTF-16 -t UTF-8 %s", name, name);
+  default:
+    mf_fail(reporter, location,
+            "these blocks are in no function; indent them, after 'name: f' and 'body: |'");
+  }
+}
+
+void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source) {
+  const char *end = mf_text_end(source->text);
+  for (const char *line = source->text.start; line < end; line = mf_line_after(line, end)) {
+    mf_text text = mf_text_between(mf_skip_blanks(line), mf_line_after(line, end) - 1);
+    if (mf_text_starts(text, "---") || mf_text_starts(text, "name:") || mf_text_starts(text, "body:"))
+      return;
+    for (unsigned sign = 0; sign < MF_COUNT(signs); sign++)
+      if (mf_text_starts(text, signs[sign].start) && (line == source->text.start || !signs[sign].starts_file))
+        advise(reporter, mf_locate(source, text), sign);
+  }
+}
+
+void mf_refuse_foreign_triple(mf_reporter *reporter, const mf_module *module) {
+  mf_text triple = module->ir.triple;
+  // llc leaves a module's triple unknown when only its own command line names one.
+  if (triple.length && !mf_text_starts(triple, "amdgcn") && !mf_text_starts(triple, "unknown"))
+    mf_fail(reporter, mf_locate_in(module->source, triple),
+            "this is MIR for %.*s, and mirflow knows only amdgcn; make MIR with: " MAKE_MIR "kernel.ll",
+            MF_TEXT_ARGS(triple));
+}
