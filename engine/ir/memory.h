@@ -17,6 +17,7 @@ enum {
   MF_ACCESS_INVARIANT = 1 << 5,
   MF_ACCESS_NO_CLOBBER = 1 << 6, // "amdgpu-noclobber"
   MF_ACCESS_LAST_USE = 1 << 7,   // "amdgpu-last-use"
+  MF_ACCESS_COOPERATIVE = 1 << 8, // "amdgpu-cooperative"
 };
 
 typedef enum {

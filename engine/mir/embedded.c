@@ -57,6 +57,13 @@ mf_text mf_plain_name(mf_arena *arena, mf_text name) {
 
 // The index
 
+mf_text *mf_add_definition(mf_definitions *definitions, mf_text name, mf_text text) {
+  if (mf_names_add(&definitions->names, name) <= definitions->texts.count)
+    return NULL;
+  MF_PUSH(definitions->names.arena, definitions->texts, text);
+  return &MF_LAST(definitions->texts);
+}
+
 typedef struct {
   mf_arena *arena;
   mf_embedded *ir;
@@ -71,10 +78,7 @@ static void end_definition(indexer *x, const char *end) {
 
 static void define(indexer *x, mf_definitions *definitions, mf_text name, const char *start) {
   end_definition(x, start);
-  if (mf_names_add(&definitions->names, name) > definitions->texts.count) {
-    MF_PUSH(x->arena, definitions->texts, (mf_text){start, 0});
-    x->last = &MF_LAST(definitions->texts);
-  }
+  x->last = mf_add_definition(definitions, name, (mf_text){start, 0});
 }
 
 // Those that llc prints itself stay.

@@ -22,6 +22,8 @@ typedef struct {
 
 // Takes the indented lines from `start` on.
 void mf_index_embedded(mf_arena *arena, mf_embedded *ir, const char *start, const char *end);
+// The first definition of a name counts. Returns its text, or NULL for a later one.
+mf_text *mf_add_definition(mf_definitions *definitions, mf_text name, mf_text text);
 // Empty if there is none.
 mf_text mf_find_definition(const mf_definitions *definitions, mf_text name);
 // A name that follows its sigil, without quotes and escapes.

@@ -74,7 +74,7 @@ void mf_refuse_foreign_triple(mf_reporter *reporter, const mf_module *module) {
   mf_text triple = module->ir.triple;
   // llc leaves a module's triple unknown when only its own command line names one.
   if (triple.length && !mf_text_starts(triple, "amdgcn") && !mf_text_starts(triple, "unknown"))
-    mf_fail(reporter, mf_locate_in(module->source, triple),
+    mf_fail(reporter, mf_locate(module->source, mf_lies_in(triple, module->ir.text) ? triple : module->ir.text),
             "this is MIR for %.*s, and mirflow knows only amdgcn; make MIR with: " MAKE_MIR "kernel.ll",
             MF_TEXT_ARGS(triple));
 }

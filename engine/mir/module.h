@@ -80,6 +80,11 @@ struct mf_module {
   mf_text appendix; // what Triton puts after the MIR
 };
 
+// Text that was unescaped or respelt lies outside the source.
+static inline bool mf_lies_in(mf_text part, mf_text whole) {
+  return (uintptr_t)part.start - (uintptr_t)whole.start <= whole.length;
+}
+
 // Fails, with advice, if the source is something that people mistake for AMDGPU MIR.
 void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source);
 void mf_refuse_foreign_triple(mf_reporter *reporter, const mf_module *module);

@@ -141,7 +141,7 @@ mf_yaml *mf_parse_yaml(mf_yaml_parser *parser, mf_text lines) {
   while (b.depth)
     pop(&b);
   mf_yaml *root = parser->nodes.items;
-  return root->size > 1 && root[1].key.length ? root + 1 : root;
+  return mf_yaml_is_map(root) ? root + 1 : root;
 }
 
 mf_yaml *mf_yaml_child(mf_yaml *node, const char *key) {

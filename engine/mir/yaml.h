@@ -5,6 +5,8 @@
 #include "support/buffer.h"
 
 enum { MF_MAX_YAML_DEPTH = 32 };
+// llc breaks the line of a flow collection once it is past this.
+enum { MF_YAML_WRAP_COLUMN = 70 };
 
 typedef enum { MF_YAML_SCALAR, MF_YAML_BLOCK, MF_YAML_FLOW_MAP, MF_YAML_FLOW_LIST } mf_yaml_style;
 
@@ -19,6 +21,8 @@ typedef struct {
 
 #define MF_EACH_CHILD(child, node)                                                                           \
   for (mf_yaml * (child) = (node) + 1; (child) < (node) + (node)->size; (child) += (child)->size)
+
+static inline bool mf_yaml_is_map(const mf_yaml *node) { return node->size > 1 && node[1].key.length; }
 
 // Start with its arena and source. Each parse reuses the nodes of the one before.
 typedef struct {

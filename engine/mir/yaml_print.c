@@ -1,7 +1,6 @@
 #include "mir/yaml.h"
 
-// llc starts values in this column, and breaks a flow collection's line once it is past the other.
-enum { VALUE_COLUMN = 17, WRAP_COLUMN = 70 };
+enum { VALUE_COLUMN = 17 };
 
 typedef struct {
   mf_buffer *out;
@@ -44,7 +43,7 @@ static void put_flow(writer *w, mf_yaml *node) {
       continue;
     mf_put(w->out, separator);
     separator = ", ";
-    if (column(w) > WRAP_COLUMN)
+    if (column(w) > MF_YAML_WRAP_COLUMN)
       new_line(w, indent);
     mf_put_text(w->out, child->key);
     mf_put(w->out, child->key.length ? ": " : "");

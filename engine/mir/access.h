@@ -1,0 +1,74 @@
+// Memory operands as text, and what is worked out about them on demand. The function's arena owns it all.
+#ifndef MF_MIR_ACCESS_H
+#define MF_MIR_ACCESS_H
+
+#include "ir/memory.h"
+#include "mir/reader.h"
+
+// In the order that llc prints them.
+typedef enum { MF_TBAA, MF_ALIAS_SCOPE, MF_NOALIAS, MF_NOALIAS_SPACES, MF_RANGE, MF_NOTE_COUNT } mf_access_note;
+
+// A memory operand with all that printing it needs.
+typedef struct {
+  mf_access access; // but for what is interned or lazy: its base, pointer and metadata
+  mf_text type;     // empty if only the size was given
+  mf_text base;
+  mf_token base_token;
+  const mf_stack_object *object;
+  uint64_t base_alignment;
+  bool has_space;
+  mf_text notes[MF_NOTE_COUNT];
+} mf_written_access;
+
+void mf_read_access(mf_reader *r, mf_written_access *written);
+// Puts the memory operands less what llc prints but cannot read.
+void mf_put_accesses_for_llc(const mf_function *f, mf_spelling accesses, mf_buffer *out);
+
+typedef struct {
+  uint32_t node; // if the element is one
+  uint64_t number;
+} mf_element;
+
+typedef struct {
+  MF_VECTOR(mf_element) elements;
+  bool is_parsed;
+} mf_node;
+
+typedef struct mf_memory_facts {
+  MF_VECTOR(mf_accesses) by_spelling;
+  bool has_locals;
+  mf_definitions locals; // the IR function's values, by their plain names
+  uint32_t parameter_count;
+  mf_map layouts; // of named types
+  mf_names node_names;
+  MF_VECTOR(mf_node) nodes;
+  mf_map type_verdicts, scope_verdicts; // by pair of nodes
+  bool has_own_nodes;
+  mf_definitions own_nodes; // machineMetadataNodes
+} mf_memory_facts;
+
+mf_memory_facts *mf_memory_facts_of(const mf_function *f);
+
+// Each takes the base of a memory operand: %ir.p, @global or a constant in backquotes.
+mf_pointer mf_trace_pointer(const mf_function *f, mf_text base);
+uint32_t mf_pointer_space(const mf_function *f, mf_text base);
+
+// IR types, by AMDGPU's data layout.
+typedef struct {
+  uint64_t size, alignment; // the size has its padding; the alignment is 0 if the type is not understood
+} mf_layout;
+
+// The least that is no smaller.
+static inline uint64_t mf_power_of_two(uint64_t number) {
+  return number > 1 ? (uint64_t)2 << (63 - __builtin_clzll(number - 1)) : 1;
+}
+
+unsigned mf_pointer_bits(uint64_t address_space);
+mf_layout mf_layout_of(const mf_function *f, mf_llvm_cursor type);
+// Passes "addrspace(1)", if that is next.
+uint32_t mf_read_space(mf_llvm_cursor *cursor);
+// Moves the cursor from an aggregate type to that of one of its parts. A structure adds the field's offset
+// to `offset`, and gives a stride of 0. False if there is no such part.
+bool mf_enter_type(const mf_function *f, mf_llvm_cursor *type, uint64_t field, uint64_t *offset, uint64_t *stride);
+
+#endif

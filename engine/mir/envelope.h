@@ -1,0 +1,47 @@
+// What a function keeps of its document besides the IR: for the printer, and for ir/memory.h. The function's
+// arena owns it.
+#ifndef MF_MIR_ENVELOPE_H
+#define MF_MIR_ENVELOPE_H
+
+#include "mir/module.h"
+#include "mir/yaml.h"
+
+typedef struct {
+  mf_text name;
+  bool is_spill_slot, is_immutable, is_aliased;
+} mf_stack_object;
+
+typedef struct mf_envelope {
+  mf_function *function; // for what is worked out lazily, on behalf of those who hold it as constant
+  const mf_module *module;
+  const mf_document *document;
+  const mf_entry *entries[MF_KEY_UNKNOWN];
+  mf_text definition; // of the IR function
+
+  // llc printed it, so what passes only carry along needs no respelling.
+  bool is_printed;
+  uint64_t version;    // of the function, once it was read
+  uint32_t vreg_count; // likewise
+
+  mf_map hints;       // a register's preferred-register and flags, as a pair of spellings
+  mf_map spelt_wide;  // the operands that llc printed as $vcc in wave32
+  mf_map stack_slots; // a pair of "is fixed" and id, to one more than its index
+  MF_VECTOR(mf_stack_object) stack_objects;
+  mf_ids call_sites, called_globals; // the instruction of each item
+
+  struct mf_memory_facts *memory;
+} mf_envelope;
+
+static inline mf_text mf_spelt(const mf_function *f, mf_spelling spelling) {
+  return mf_names_text(&f->spellings, spelling);
+}
+
+// The successors that a block has when it lists none: those that it names, then the one that it falls into.
+// `marks` has a number for each block, zeroed before the first call.
+void mf_guess_successors(const mf_function *f, mf_block block, mf_block *marks, mf_arena *arena, mf_ids *succs);
+// Which of MF_SSA, MF_NO_PHIS and MF_NO_VREGS hold, of those that are asked.
+uint32_t mf_true_properties(const mf_function *f, uint32_t asked);
+// Appends every instruction in the order of the text, debug instructions and members of bundles too.
+void mf_list_lines(const mf_function *f, mf_block block, mf_arena *arena, mf_ids *insts);
+
+#endif

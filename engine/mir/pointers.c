@@ -1,0 +1,275 @@
+// Follows the pointer of a memory operand through the embedded IR, back to the object that it points into.
+#include "mir/access.h"
+
+#include <inttypes.h>
+
+// Each question looks at no more definitions than this for a pointer, and for each of its indices.
+enum { MAX_STEPS = 12 };
+
+// The function's values
+
+static mf_text name_of(const mf_function *f, mf_text token) { return mf_plain_name(f->arena, mf_text_from(token, 1)); }
+
+// A parameter's text is its type, attributes and name. One with no name takes the next number.
+static void index_parameters(const mf_function *f, mf_memory_facts *facts, mf_llvm_cursor *cursor) {
+  unsigned number = 0;
+  while (cursor->token.kind == '(' || cursor->token.kind == ',') {
+    mf_llvm_next(cursor);
+    const char *start = cursor->token.text.start;
+    mf_token last = {0};
+    for (; cursor->token.kind != ',' && cursor->token.kind != ')' && cursor->token.kind != MF_TOKEN_END;
+         mf_llvm_skip(cursor))
+      last = cursor->token;
+    if (!last.text.length)
+      break;
+    bool is_named = last.kind == MF_TOKEN_LOCAL && last.text.start != start;
+    mf_text name = is_named ? name_of(f, last.text) : mf_text_of(mf_format(f->arena, "%u", number));
+    number += name.length && *name.start >= '0' && *name.start <= '9';
+    mf_add_definition(&facts->locals, name, mf_text_between(start, cursor->token.text.start));
+  }
+  facts->parameter_count = facts->locals.texts.count;
+}
+
+// An instruction's text is what follows its "=".
+static const mf_memory_facts *with_locals(const mf_function *f) {
+  mf_memory_facts *facts = mf_memory_facts_of(f);
+  mf_llvm_cursor cursor = mf_llvm_start(facts->has_locals ? (mf_text){0} : f->envelope->definition);
+  facts->has_locals = true;
+  if (!mf_llvm_seek(&cursor, MF_TOKEN_GLOBAL))
+    return facts;
+  mf_llvm_next(&cursor);
+  index_parameters(f, facts, &cursor);
+  mf_llvm_next(&cursor);
+  mf_llvm_seek(&cursor, '{');
+  for (const char *line = cursor.token.next, *next = NULL; line < cursor.end; line = next) {
+    mf_token name = {.next = mf_skip_blanks(line)};
+    next = mf_line_after(line, cursor.end);
+    if (*name.next != '%')
+      continue;
+    mf_scan_llvm(&name);
+    const char *equals = mf_skip_blanks(name.next);
+    if (*equals == '=' && equals < next)
+      mf_add_definition(&facts->locals, name_of(f, name.text), mf_text_between(equals + 1, next));
+  }
+  return facts;
+}
+
+// A value of the IR, with the cursor at its definition or, for a constant, at its own text.
+typedef struct {
+  enum { CONSTANT, GLOBAL, PARAMETER, INSTRUCTION } kind;
+  mf_text name;
+  mf_llvm_cursor cursor;
+} ir_value;
+
+static ir_value local_value(const mf_function *f, mf_text name) {
+  const mf_memory_facts *facts = with_locals(f);
+  uint32_t id = mf_names_find(&facts->locals.names, name);
+  return (ir_value){id && id <= facts->parameter_count ? PARAMETER : INSTRUCTION, name,
+                    mf_llvm_start(id ? facts->locals.texts.items[id - 1] : (mf_text){0})};
+}
+
+static ir_value value_at(const mf_function *f, mf_llvm_cursor cursor) {
+  mf_text text = cursor.token.text;
+  if (cursor.token.kind == MF_TOKEN_LOCAL)
+    return local_value(f, name_of(f, text));
+  if (cursor.token.kind == MF_TOKEN_GLOBAL)
+    return (ir_value){GLOBAL, name_of(f, text),
+                      mf_llvm_start(mf_find_definition(&f->envelope->module->ir.globals, name_of(f, text)))};
+  mf_llvm_cursor end = cursor;
+  mf_llvm_seek(&end, ',');
+  return (ir_value){CONSTANT, mf_text_between(text.start, end.token.text.start), cursor};
+}
+
+// Passes "ptr addrspace(1)". False at any other type.
+static bool pass_pointer_type(mf_llvm_cursor *cursor, uint32_t *space) {
+  if (!mf_llvm_is(cursor, "ptr"))
+    return false;
+  mf_llvm_next(cursor);
+  *space = mf_read_space(cursor);
+  return true;
+}
+
+static ir_value base_value(const mf_function *f, mf_text base, uint32_t *space) {
+  if (*base.start == '%')
+    return local_value(f, mf_plain_name(f->arena, mf_text_from(base, (uint32_t)strlen("%ir."))));
+  if (*base.start == '@')
+    return value_at(f, (mf_llvm_cursor){.token = {.text = base, .kind = MF_TOKEN_GLOBAL}});
+  mf_llvm_cursor cursor = mf_llvm_start((mf_text){base.start + 1, base.length - 2});
+  pass_pointer_type(&cursor, space);
+  return value_at(f, cursor);
+}
+
+// Stops at a word outside brackets.
+static bool seek_word(mf_llvm_cursor *cursor, const char *word) {
+  while (mf_llvm_seek(cursor, MF_TOKEN_WORD) && !mf_llvm_is(cursor, word))
+    mf_llvm_next(cursor);
+  return mf_llvm_is(cursor, word);
+}
+
+static bool has_word(mf_llvm_cursor cursor, const char *word) { return seek_word(&cursor, word); }
+
+uint32_t mf_pointer_space(const mf_function *f, mf_text base) {
+  uint32_t space = 0;
+  ir_value value = base_value(f, base, &space);
+  mf_llvm_cursor *cursor = &value.cursor;
+  if (*base.start == '`')
+    return space;
+  if (value.kind == GLOBAL || mf_llvm_is(cursor, "alloca")) {
+    while (seek_word(cursor, "addrspace") && mf_text_starts((mf_text){cursor->token.text.start - 4, 4}, "ptr "))
+      mf_llvm_next(cursor);
+    return mf_read_space(cursor);
+  }
+  if (mf_llvm_is(cursor, "getelementptr"))
+    mf_llvm_seek(cursor, ',');
+  else if (has_word(*cursor, "to"))
+    seek_word(cursor, "to");
+  while (cursor->token.kind != MF_TOKEN_END && !pass_pointer_type(cursor, &space))
+    mf_llvm_next(cursor);
+  return space;
+}
+
+// Offsets
+
+// The pointer is `value`, plus the variable terms, plus `offset`.
+typedef struct {
+  const mf_function *f;
+  ir_value value;
+  mf_buffer terms;
+  uint64_t offset;
+  unsigned bits; // of an offset in the pointer's address space
+} trace;
+
+static uint64_t sign_extend(uint64_t number, uint64_t bits) {
+  uint64_t sign = (uint64_t)1 << (bits < 64 ? bits - 1 : 63);
+  return ((number & (2 * sign - 1)) ^ sign) - sign;
+}
+
+// Passes an integer type, and whatever words come before it.
+static uint64_t pass_integer_type(mf_llvm_cursor *cursor) {
+  uint64_t bits = 0;
+  for (; !bits && cursor->token.kind == MF_TOKEN_WORD; mf_llvm_next(cursor))
+    bits = *cursor->token.text.start == 'i' ? mf_leading_number(cursor->token.text.start + 1) : 0;
+  return bits <= 64 ? bits : 0;
+}
+
+// Adds an index of that width, after taking from it the constants that can be moved out.
+static void add_variable_index(trace *t, ir_value index, uint64_t bits, uint64_t stride) {
+  const char *no_wrap = bits < t->bits ? "nsw" : NULL; // what a sum must promise, to commute with widening
+  for (unsigned step = 0; step < MAX_STEPS && index.kind == INSTRUCTION; step++) {
+    mf_llvm_cursor cursor = index.cursor;
+    bool is_sum = (mf_llvm_is(&cursor, "add") && (!no_wrap || has_word(cursor, no_wrap))) ||
+                  (mf_llvm_is(&cursor, "or") && has_word(cursor, "disjoint"));
+    bool is_widening = !no_wrap && (mf_llvm_is(&cursor, "sext") || mf_llvm_is(&cursor, "zext"));
+    uint64_t operand_bits = pass_integer_type(&cursor);
+    mf_llvm_cursor constant = cursor;
+    if ((!is_sum && !is_widening) || !operand_bits || cursor.token.kind != MF_TOKEN_LOCAL)
+      break;
+    if (is_widening) {
+      no_wrap = mf_llvm_is(&index.cursor, "sext") ? "nsw" : "nuw";
+    } else {
+      mf_llvm_seek(&constant, ',');
+      mf_llvm_next(&constant);
+      if (constant.token.kind != MF_TOKEN_INTEGER || constant.token.number >> (operand_bits - 1))
+        break;
+      t->offset += constant.token.number * stride;
+    }
+    index = value_at(t->f, cursor);
+  }
+  mf_putf(&t->terms, "%" PRIu64 " %s %u:%.*s + ", stride, no_wrap ? no_wrap : "", index.name.length,
+          MF_TEXT_ARGS(index.name));
+}
+
+// Takes the indices of a getelementptr, from the comma before the first.
+static bool add_indices(trace *t, mf_llvm_cursor type, mf_llvm_cursor cursor) {
+  mf_layout layout = mf_layout_of(t->f, type);
+  uint64_t stride = layout.size;
+  for (bool is_first = true; mf_llvm_seek(&cursor, ','); is_first = false) {
+    mf_llvm_next(&cursor);
+    if (cursor.token.kind == MF_TOKEN_METADATA_WORD)
+      break;
+    uint64_t bits = pass_integer_type(&cursor);
+    bool is_constant = cursor.token.kind == MF_TOKEN_INTEGER;
+    if (!bits || (!is_constant && cursor.token.kind != MF_TOKEN_LOCAL) ||
+        (!is_first && !mf_enter_type(t->f, &type, is_constant ? cursor.token.number : UINT64_MAX, &t->offset, &stride)))
+      return false;
+    if (is_constant)
+      t->offset += sign_extend(cursor.token.number, bits) * stride;
+    else
+      add_variable_index(t, value_at(t->f, cursor), bits, stride);
+  }
+  return layout.alignment;
+}
+
+// Passes the opcode and its flags, and the parenthesis of a constant expression.
+static void pass_opcode(mf_llvm_cursor *cursor) {
+  do
+    mf_llvm_next(cursor);
+  while (mf_llvm_is(cursor, "inbounds") || mf_llvm_is(cursor, "nuw") || mf_llvm_is(cursor, "nusw"));
+  if (cursor->token.kind == '(')
+    mf_llvm_next(cursor);
+}
+
+typedef enum { STOPPED, SAME_ROOT, SAME_OBJECT } step_result;
+
+// Moves to the pointer that this one is made from.
+static step_result step_back(trace *t) {
+  mf_llvm_cursor cursor = t->value.cursor;
+  bool is_indexing = mf_llvm_is(&cursor, "getelementptr");
+  bool keeps_offset = mf_llvm_is(&cursor, "bitcast");
+  if (!is_indexing && !keeps_offset && !mf_llvm_is(&cursor, "addrspacecast"))
+    return STOPPED;
+  pass_opcode(&cursor);
+  mf_llvm_cursor type = cursor;
+  if (is_indexing && mf_llvm_seek(&cursor, ','))
+    mf_llvm_next(&cursor);
+  uint32_t space = 0;
+  if (!pass_pointer_type(&cursor, &space))
+    return STOPPED;
+  if (is_indexing) {
+    t->bits = mf_pointer_bits(space) == 64 ? 64 : 32;
+    keeps_offset = add_indices(t, type, cursor);
+  }
+  t->value = value_at(t->f, cursor);
+  return keeps_offset ? SAME_ROOT : SAME_OBJECT;
+}
+
+static mf_spelling spell_value(const mf_function *f, mf_text terms, const ir_value *value) {
+  const char *sigil = value->kind == GLOBAL ? "@" : value->kind == CONSTANT ? "" : "%";
+  return mf_names_add(&f->envelope->function->spellings,
+                      mf_text_of(mf_format(f->arena, "%.*s%s%.*s", MF_TEXT_ARGS(terms), sigil, MF_TEXT_ARGS(value->name))));
+}
+
+static void classify(mf_pointer *pointer, const ir_value *object) {
+  mf_llvm_cursor cursor = object->cursor;
+  if (object->kind == PARAMETER) {
+    bool is_noalias = has_word(cursor, "noalias");
+    pointer->object_kind = is_noalias ? MF_OBJECT_NOALIAS_ARGUMENT : MF_OBJECT_ARGUMENT;
+    pointer->is_constant = is_noalias && (has_word(cursor, "readonly") || has_word(cursor, "readnone"));
+  } else if (object->kind == GLOBAL && cursor.token.kind == MF_TOKEN_GLOBAL) {
+    pointer->is_constant = has_word(cursor, "constant");
+    pointer->object_kind = pointer->is_constant || has_word(cursor, "global") ? MF_OBJECT_GLOBAL : MF_OBJECT_UNKNOWN;
+  } else if (mf_llvm_is(&cursor, "alloca")) {
+    pointer->object_kind = MF_OBJECT_ALLOCA;
+  } else if (has_word(cursor, "call") && mf_llvm_seek(&cursor, MF_TOKEN_GLOBAL) &&
+             mf_llvm_is(&cursor, "@llvm.amdgcn.kernarg.segment.ptr")) {
+    pointer->object_kind = MF_OBJECT_KERNEL_ARGUMENTS;
+  }
+}
+
+mf_pointer mf_trace_pointer(const mf_function *f, mf_text base) {
+  uint32_t space = 0;
+  trace t = {.f = f, .value = base_value(f, base, &space), .terms.arena = f->arena, .bits = 64};
+  trace rooted = t;
+  bool has_root = false;
+  step_result result = SAME_ROOT;
+  for (unsigned step = 0; step < MAX_STEPS && (result = step_back(&t)) != STOPPED; step++) {
+    has_root |= result == SAME_OBJECT;
+    if (!has_root)
+      rooted = t;
+  }
+  mf_pointer pointer = {.object = spell_value(f, (mf_text){0}, &t.value),
+                        .root = spell_value(f, (mf_text){t.terms.items, rooted.terms.count}, &rooted.value),
+                        .offset = (int64_t)sign_extend(rooted.offset, rooted.bits)};
+  classify(&pointer, &t.value);
+  return pointer;
+}

@@ -1,0 +1,17 @@
+// What the files that print a function share.
+#ifndef MF_MIR_PRINTER_H
+#define MF_MIR_PRINTER_H
+
+#include "mir/envelope.h"
+
+void mf_put_reg(const mf_function *f, mf_reg reg, mf_buffer *out);
+mf_text mf_class_or_bank(const mf_function *f, mf_reg vreg);
+void mf_put_inst(const mf_function *f, mf_inst inst, bool for_llc, mf_buffer *out);
+// Whether it is a debug instruction that llc would refuse, for naming metadata that the file does not hold.
+bool mf_is_lost_debug(const mf_function *f, mf_inst inst);
+// Marks as dropped the keys that say what a reader assumes.
+void mf_drop_defaults(mf_yaml *node);
+// The lines after "body: |".
+void mf_put_body(const mf_function *f, const mf_print_options *options, mf_buffer *out);
+
+#endif

@@ -1,0 +1,38 @@
+// The words of MIR, and llc's way of spelling what can be written in several. Reader and printer share them.
+#ifndef MF_MIR_SPELL_H
+#define MF_MIR_SPELL_H
+
+#include "ir/ir.h"
+#include "support/buffer.h"
+
+// Lists of words hold no pointers, so that they cost nothing at start-up. An empty word ends each.
+typedef char mf_word[32];
+
+extern const mf_word mf_inst_flag_words[];   // by mf_inst_flag
+extern const mf_word mf_target_flag_words[]; // by one less than a value's target_flags
+
+// Its index, or -1.
+int mf_find_word(const mf_word *words, mf_text text);
+
+// llc prints the host address of a node that its IR no longer refers to.
+static inline bool mf_is_lost_metadata(mf_text text) { return text.length && memmem(text.start, text.length, "<0x", 3); }
+
+// Whether it can stand after "bb.0." or "%stack.0.", where quotes cannot.
+bool mf_is_bare_name(mf_text name);
+// An IR name or a symbol, without its sigil, in quotes if it needs them.
+void mf_put_ir_name(mf_buffer *out, mf_text plain);
+void mf_put_offset(mf_buffer *out, int64_t offset);
+// The number of "i32 4294967295" and of "float 1.0".
+void mf_put_typed_integer(mf_buffer *out, uint64_t width, uint64_t bits);
+void mf_put_typed_float(mf_buffer *out, mf_text type, mf_text number);
+
+// The operand of S_DELAY_ALU, as in .id0_VALU_DEP_1. Reading gives -1 for any other text.
+void mf_put_delay(mf_buffer *out, int64_t imm);
+int64_t mf_read_delay(mf_text text);
+
+// The comments on the operands of inline assembly that say what their bits mean.
+void mf_put_asm_effects(mf_buffer *out, int64_t bits);
+void mf_put_asm_group(mf_buffer *out, int64_t bits);
+static inline uint32_t mf_asm_group_size(int64_t bits) { return (uint32_t)bits >> 3 & 0x1fff; }
+
+#endif
