@@ -1,10 +1,9 @@
 // The tokens of the YAML around a machine function's body.
 #include "mir/tokens.h"
 
-#define TAKE(kind, end)                                                                                      \
+#define TAKE(kind, number)                                                                                   \
   do {                                                                                                       \
-    mf_set_token(token, kind, start, end, 0);                                                                \
-    token->next = (const char *)YYCURSOR;                                                                    \
+    mf_set_token(token, kind, start, YYCURSOR, number);                                                      \
     return;                                                                                                  \
   } while (0)
 
@@ -32,26 +31,19 @@
 /*!rules:re2c:common
   blank+ | comment { continue; }
 
-  [\x00] { YYCURSOR--; TAKE(MF_TOKEN_END, YYCURSOR); }
-  "\n" @end blank* {
-    mf_set_token(token, MF_TOKEN_NEWLINE, start, YYCURSOR, (uint64_t)(YYCURSOR - end));
-    return;
-  }
-  [-[\]{},] { TAKE(*start, YYCURSOR); }
-  *         { TAKE(MF_TOKEN_STRAY, YYCURSOR); }
+  [\x00]      { YYCURSOR--; TAKE(MF_TOKEN_END, 0); }
+  "\n" blank* { TAKE(MF_TOKEN_NEWLINE, 0); }
+  [-[\]{},]   { TAKE(*start, 0); }
+  *           { TAKE(MF_TOKEN_STRAY, 0); }
 */
 
 static void scan_block(mf_token *token) {
   const unsigned char *YYCURSOR = (const unsigned char *)token->next;
   const unsigned char *YYMARKER = NULL;
-  const unsigned char *end = NULL;
-  /*!stags:re2c:block format = "const unsigned char *@@ = NULL;"; */
   for (;;) {
     const char *start = (const char *)YYCURSOR;
-    /*!local:re2c:block
-      !use:common;
-      (quoted | block_plain) @end blank* ":" / [ \t\n] { TAKE(MF_TOKEN_KEY, end); }
-      quoted | block_plain                             { TAKE(MF_TOKEN_SCALAR, YYCURSOR); }
+    /*!use:re2c:common
+      quoted | block_plain { TAKE(MF_TOKEN_SCALAR, 0); }
     */
   }
 }
@@ -59,19 +51,21 @@ static void scan_block(mf_token *token) {
 static void scan_flow(mf_token *token) {
   const unsigned char *YYCURSOR = (const unsigned char *)token->next;
   const unsigned char *YYMARKER = NULL;
-  const unsigned char *end = NULL;
-  /*!stags:re2c:flow format = "const unsigned char *@@ = NULL;"; */
   for (;;) {
     const char *start = (const char *)YYCURSOR;
-    /*!local:re2c:flow
-      !use:common;
-      (quoted | flow_plain) @end blank* ":" / [ \t\n,[\]{}] { TAKE(MF_TOKEN_KEY, end); }
-      quoted | flow_plain                                   { TAKE(MF_TOKEN_SCALAR, YYCURSOR); }
+    /*!use:re2c:common
+      quoted | flow_plain { TAKE(MF_TOKEN_SCALAR, 0); }
     */
   }
 }
 
-void mf_scan_yaml(mf_token *token, bool in_flow) { (in_flow ? scan_flow : scan_block)(token); }
+void mf_scan_yaml(mf_token *token, bool in_flow) {
+  (in_flow ? scan_flow : scan_block)(token);
+  if (token->kind == MF_TOKEN_SCALAR && *mf_skip_blanks(token->next) == ':') {
+    token->kind = MF_TOKEN_KEY;
+    token->next = mf_skip_blanks(token->next) + 1;
+  }
+}
 
 static mf_text between(const unsigned char *start, const unsigned char *end) {
   return mf_text_between((const char *)start, (const char *)end);
@@ -80,16 +74,16 @@ static mf_text between(const unsigned char *start, const unsigned char *end) {
 const char *mf_scan_register_item(const char *cursor, mf_register_item *item) {
   const unsigned char *YYCURSOR = (const unsigned char *)cursor;
   const unsigned char *YYMARKER = NULL;
-  const unsigned char *id, *class, *class_end, *preferred, *preferred_end, *flags, *flags_end;
+  const unsigned char *id, *class, *class_end, *preferred, *preferred_end, *flags;
   /*!stags:re2c:item format = "const unsigned char *@@ = NULL;"; */
   /*!local:re2c:item
     then = ", " "\n      "?;
 
     "  - { id: " @id [0-9]+ ", class: " @class [a-z0-9_]+ @class_end
     then "preferred-register: '" @preferred [$%a-z0-9_]* @preferred_end "'"
-    then "flags: [ " ("\n" " "+)? @flags [A-Z_]* @flags_end " ] }\n" {
+    then "flags: [ " @flags (("\n" " "+)? "WWM_REG")? " ] }\n" {
       *item = (mf_register_item){mf_leading_number((const char *)id), between(class, class_end),
-                                 between(preferred, preferred_end), between(flags, flags_end)};
+                                 between(preferred, preferred_end), *flags != ' '};
       return (const char *)YYCURSOR;
     }
     * { return NULL; }

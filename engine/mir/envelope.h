@@ -23,7 +23,7 @@ typedef struct mf_envelope {
   uint64_t version;    // of the function, once it was read
   uint32_t vreg_count; // likewise
 
-  mf_map hints;       // a register's preferred-register and flags, as a pair of spellings
+  mf_map hints;       // a register, to a pair of its preferred-register's spelling and its flag WWM_REG
   mf_map spelt_wide;  // the operands that llc printed as $vcc in wave32
   mf_map stack_slots; // a pair of "is fixed" and id, to one more than its index
   MF_VECTOR(mf_stack_object) stack_objects;
@@ -38,7 +38,8 @@ static inline mf_text mf_spelt(const mf_function *f, mf_spelling spelling) {
 
 // The successors that a block has when it lists none: those that it names, then the one that it falls into.
 // `marks` has a number for each block, zeroed before the first call.
-void mf_guess_successors(const mf_function *f, mf_block block, mf_block *marks, mf_arena *arena, mf_ids *succs);
+void mf_guess_successors(const mf_function *f, mf_block block, mf_block *marks, mf_arena *arena,
+                         mf_ids *succs);
 // Which of MF_SSA, MF_NO_PHIS and MF_NO_VREGS hold, of those that are asked.
 uint32_t mf_true_properties(const mf_function *f, uint32_t asked);
 // Appends every instruction in the order of the text, debug instructions and members of bundles too.

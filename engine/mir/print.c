@@ -21,22 +21,24 @@ static mf_text quoted(mf_arena *arena, mf_text text) {
   return mf_text_of(mf_format(arena, "'%.*s'", MF_TEXT_ARGS(text)));
 }
 
-static mf_text number_text(mf_arena *arena, uint32_t number) { return mf_text_of(mf_format(arena, "%u", number)); }
+static mf_text number_text(mf_arena *arena, uint32_t number) {
+  return mf_text_of(mf_format(arena, "%u", number));
+}
 
 static void put_unusual_register(const function_printer *p, mf_reg reg, uint64_t hints) {
   const mf_function *f = p->f;
   mf_spelling preferred = (mf_spelling)(hints >> 32);
-  mf_spelling flags = (mf_spelling)hints;
+  bool has_flag = hints & 1;
   mf_yaml item[] = {
-      {.size = flags ? 6 : 5, .style = MF_YAML_FLOW_MAP},
+      {.size = has_flag ? 6 : 5, .style = MF_YAML_FLOW_MAP},
       scalar("id", number_text(f->arena, mf_vreg_at(f, reg)->number)),
       scalar("class", mf_class_or_bank(f, reg)),
       scalar("preferred-register", quoted(f->arena, preferred ? mf_spelt(f, preferred) : (mf_text){0})),
-      {.key = mf_text_of("flags"), .size = flags ? 2 : 1, .style = MF_YAML_FLOW_LIST},
-      scalar("", flags ? mf_spelt(f, flags) : (mf_text){0}),
+      {.key = mf_text_of("flags"), .size = has_flag ? 2 : 1, .style = MF_YAML_FLOW_LIST},
+      scalar("", mf_text_of("WWM_REG")),
   };
   item[3].is_dropped = p->options->simplify && !preferred;
-  item[4].is_dropped = p->options->simplify && !flags;
+  item[4].is_dropped = p->options->simplify && !has_flag;
   mf_put_yaml_item(p->out, item);
 }
 
@@ -160,7 +162,8 @@ static void put_unknown(const function_printer *p, const mf_entry *entry) {
   ptrdiff_t margin = mf_skip_blanks(entry->start) - entry->start;
   for (const char *line = entry->start; line < end && !p->options->for_llc; line = mf_line_after(line, end)) {
     ptrdiff_t indent = mf_skip_blanks(line) - line;
-    mf_put_text(p->out, mf_text_between(line + (indent < margin ? indent : margin), mf_line_after(line, end)));
+    mf_put_text(p->out,
+                mf_text_between(line + (indent < margin ? indent : margin), mf_line_after(line, end)));
   }
 }
 
@@ -198,7 +201,11 @@ static uint32_t printed_properties(const mf_function *f, const mf_print_options 
 
 void mf_print_function(const mf_function *f, const mf_print_options *options, mf_buffer *out) {
   const mf_envelope *envelope = f->envelope;
-  function_printer p = {f, envelope, options, out, {.arena = f->arena, .source = envelope->module->source},
+  function_printer p = {f,
+                        envelope,
+                        options,
+                        out,
+                        {.arena = f->arena, .source = envelope->module->source},
                         printed_properties(f, options)};
   MF_RESERVE(out->arena, *out, (size_t)out->count + envelope->document->size + envelope->document->size / 4);
   mf_put(out, "---\n");
@@ -211,7 +218,8 @@ void mf_print_function(const mf_function *f, const mf_print_options *options, mf
   mf_put(out, "...\n");
 }
 
-// People's comments go, as they do from bodies: they are often FileCheck's lines, which would match themselves.
+// People's comments go, as they do from bodies: they are often FileCheck's lines, which would match
+// themselves.
 void mf_print_head(const mf_module *module, const mf_print_options *options, mf_buffer *out) {
   (void)options;
   const mf_embedded *ir = &module->ir;

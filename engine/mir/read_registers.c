@@ -71,9 +71,9 @@ static void add_register(mf_reader *r, mf_text place, const mf_register_item *it
   if (r->f->vregs.count == count)
     mf_refuse(r, place, "%%%u is listed twice", (uint32_t)item->number);
   set_class_or_bank(r, reg, item->class);
-  if (item->preferred.length || item->flags.length)
-    *mf_map_slot(&r->envelope->hints, reg) = mf_pair(item->preferred.length ? mf_spell(r, item->preferred) : 0,
-                                                     item->flags.length ? mf_spell(r, item->flags) : 0);
+  if (item->preferred.length || item->is_whole_wave)
+    *mf_map_slot(&r->envelope->hints, reg) =
+        mf_pair(item->preferred.length ? mf_spell(r, item->preferred) : 0, item->is_whole_wave);
 }
 
 // Scans a scalar of the envelope as if it stood in a body. It must be one token, of one of the kinds.
@@ -96,15 +96,16 @@ static mf_yaml *required_child(const mf_reader *r, mf_yaml *item, const char *ke
 
 static void add_loose_register(mf_reader *r, mf_yaml *node) {
   mf_register_item item = {.number = mf_yaml_number(&r->yaml, node, "id")};
-  item.class = scalar_token(r, required_child(r, node, "class"), MF_TOKEN_WORD, MF_TOKEN_WORD, "a class").text;
+  item.class =
+      scalar_token(r, required_child(r, node, "class"), MF_TOKEN_WORD, MF_TOKEN_WORD, "a class").text;
   const mf_yaml *preferred = mf_yaml_child(node, "preferred-register");
   if (mf_yaml_text(r->f->arena, preferred).length)
     item.preferred = scalar_token(r, preferred, MF_TOKEN_PHYSICAL, MF_TOKEN_VIRTUAL, "a register").text;
   mf_yaml *flags = mf_yaml_child(node, "flags");
   if (flags)
     MF_EACH_CHILD (flag, flags) {
-      item.flags = mf_yaml_text(r->f->arena, flag);
-      if (!mf_text_is(item.flags, "WWM_REG"))
+      item.is_whole_wave = mf_text_is(mf_yaml_text(r->f->arena, flag), "WWM_REG");
+      if (!item.is_whole_wave)
         mf_refuse(r, flag->key, "the only flag of a register is WWM_REG");
     }
   add_register(r, mf_yaml_child(node, "id")->value, &item);
@@ -142,8 +143,8 @@ void mf_read_arguments(mf_reader *r) {
     const mf_yaml *virtual = mf_yaml_child(item, "virtual-reg");
     if (mf_yaml_text(r->f->arena, virtual).length) {
       token = scalar_token(r, virtual, MF_TOKEN_VIRTUAL, MF_TOKEN_NAMED_VIRTUAL, "a virtual register");
-      argument.virtual =
-          token.kind == MF_TOKEN_VIRTUAL ? numbered(r, token.text, token.number) : named(r, token.text);
+      argument.virtual = token.kind == MF_TOKEN_VIRTUAL ? numbered(r, token.text, token.number)
+                                                        : named(r, token.text);
     }
     MF_PUSH(r->f->arena, r->f->arguments, argument);
   }
@@ -170,7 +171,8 @@ static void read_parenthesis(mf_reader *r, mf_value *value) {
   if (mf_accept_word(r, "tied-def")) {
     mf_token index = mf_expect(r, MF_TOKEN_INTEGER, "the index of an operand");
     if (index.number >= UINT8_MAX || value->flags & MF_DEF)
-      mf_refuse(r, index.text, "only a use can name a tie, and only to one of the first %d operands", UINT8_MAX);
+      mf_refuse(r, index.text, "only a use can name a tie, and only to one of the first %d operands",
+                UINT8_MAX);
     value->tied = (uint8_t)(index.number + 1);
   } else {
     mf_text type = mf_read_type(r);
@@ -180,7 +182,8 @@ static void read_parenthesis(mf_reader *r, mf_value *value) {
     if (!vreg->type)
       vreg->type = mf_spell(r, type);
     else if (!mf_text_equal(mf_spelt(r->f, vreg->type), type))
-      mf_refuse(r, type, "this register was given the type %.*s before", MF_TEXT_ARGS(mf_spelt(r->f, vreg->type)));
+      mf_refuse(r, type, "this register was given the type %.*s before",
+                MF_TEXT_ARGS(mf_spelt(r->f, vreg->type)));
   }
   mf_expect(r, ')', "')'");
 }
@@ -230,8 +233,8 @@ static _Noreturn void refuse_classless(const mf_function *f, mf_reg reg) {
   const mf_vreg_data *vreg = mf_vreg_at(f, reg);
   mf_operand mention = vreg->defs.first ? vreg->defs.first : vreg->uses.first;
   mention = mention ? mention : vreg->debug_uses.first;
-  const char *name = vreg->name ? mf_copy_text(f->arena, mf_spelt(f, vreg->name))
-                                : mf_format(f->arena, "%u", vreg->number);
+  const char *name =
+      vreg->name ? mf_copy_text(f->arena, mf_spelt(f, vreg->name)) : mf_format(f->arena, "%u", vreg->number);
   mf_fail(f->reporter, mention ? mf_inst_location(f, mf_operand_at(f, mention)->inst) : f->location,
           "%%%s has no class; give it one, as in %%%s:vgpr_32", name, name);
 }

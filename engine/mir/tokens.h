@@ -44,7 +44,7 @@ typedef enum {
   MF_TOKEN_LOCAL,
   MF_TOKEN_GROUP, // #0
 
-  // YAML, where a line break's number is the indentation of the next line
+  // YAML
   MF_TOKEN_KEY, // its text leaves out the colon
   MF_TOKEN_SCALAR,
 } mf_token_kind;
@@ -64,7 +64,8 @@ void mf_scan_yaml(mf_token *token, bool in_flow);
 // One item of `registers:`.
 typedef struct {
   uint64_t number;
-  mf_text class, preferred, flags; // the last without its brackets
+  mf_text class, preferred;
+  bool is_whole_wave; // it has the flag WWM_REG
 } mf_register_item;
 
 // The short way through `registers:`, which is a third of many files. Takes one item with its line break if

@@ -105,7 +105,7 @@ static _Noreturn void refuse(const builder *b) {
 
 static void take_token(builder *b) {
   switch (b->token.kind) {
-  case MF_TOKEN_NEWLINE: b->line = b->token.next - b->token.number; break;
+  case MF_TOKEN_NEWLINE: b->line = b->token.text.start + 1; break;
   case MF_TOKEN_KEY: add_child(b, b->token.text); break;
   case '-': add_child(b, (mf_text){b->token.text.start, 0}); break;
   case MF_TOKEN_SCALAR:
