@@ -89,7 +89,7 @@ rewrite {
 
   # The lanes trade places. The AND leaves out any that this block itself turns off.
   must swap_sides: `{done} = SI_ELSE {waiting}, {join}` as i
-    => at top(i.block) `{ran: lane_mask} = S_OR_SAVEEXEC_B@ {waiting}`,
+    => at top(i.block) `{ran: lane_mask} = S_OR_SAVEEXEC_B@ {waiting}, implicit-def $exec`,
        `{done} = S_AND_B@ $exec@, {ran}
         $exec@ = S_XOR_B@_term $exec@, {done}`,
        at branch_place(i) `S_CBRANCH_EXECZ {join}`,
