@@ -1,0 +1,115 @@
+// The order in which instructions move to the vector unit: first in, first out. The spec expands each.
+#include "analysis/values.h"
+#include "passes/sgpr_copies/repair.h"
+
+// A buffer instruction waits until all of its operands are where they will stay, so that it needs one loop.
+void mf_queue_move(mf_repair *r, mf_inst inst) {
+  MF_EXTEND(r->arena, r->is_queued, r->f->insts.count);
+  if (r->is_queued.items[inst])
+    return;
+  r->is_queued.items[inst] = true;
+  mf_ids *queue = mf_named_operand(r->f, inst, MF_NAMED_srsrc) ? &r->buffer_queue : &r->queue;
+  MF_PUSH(r->arena, *queue, inst);
+}
+
+static bool is_placed(const mf_function *f, mf_inst inst) { return mf_inst_at(f, inst)->block; }
+
+static bool names_vector_regs(const mf_function *f, mf_inst inst) {
+  MF_EACH_OPERAND (operand, f, inst)
+    if (mf_in_vector_regs(f, operand))
+      return true;
+  return false;
+}
+
+static void note_readers(mf_repair *r, mf_inst inst, mf_reg result) {
+  r->readers.count = r->scc_readers.count = 0;
+  if (result)
+    MF_EACH_USE (use, r->f, result)
+      MF_PUSH(r->arena, r->readers, use);
+  mf_operand scc = mf_scc_write_of(r->f, inst);
+  if (scc && !mf_has_flag(r->f, scc, MF_DEAD))
+    mf_collect_readers(r->f, scc, r->arena, &r->scc_readers);
+}
+
+// A new definition decides the class. To llc the result is a new register, so it loses its name too.
+static void give_class(mf_function *f, mf_reg result) {
+  mf_class class = mf_class_needed_at(f, mf_only_def(f, result));
+  if (mf_is_vector_class(class) && !mf_is_vector_class(mf_class_of(f, result)))
+    mf_set_class(f, result, class);
+  mf_vreg_at(f, result)->name = 0;
+}
+
+// What an expansion made is either a simpler scalar step, which moves in its turn, or in its final form.
+static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
+  for (mf_inst made = first; made < end; made++) {
+    if (!is_placed(r->f, made) || mf_opcode_is_generic(mf_opcode_of(r->f, made)))
+      continue;
+    if (!mf_inst_is(r->f, made, MF_IS_SALU))
+      mf_legalize(r, made);
+    else if (names_vector_regs(r->f, made))
+      mf_queue_move(r, made);
+  }
+}
+
+static void pass_on(mf_repair *r, mf_operand use) {
+  mf_function *f = r->f;
+  mf_inst reader = mf_operand_at(f, use)->inst;
+  if (!is_placed(f, reader) || !mf_reg_of(f, use))
+    return;
+  if (MF_CALL(r->run, r->spec.must_follow, use)) {
+    mf_queue_move(r, reader);
+    return;
+  }
+  bool passes_value_on = mf_opcode_is_generic(mf_opcode_of(f, reader));
+  mf_narrow(f, mf_reg_of(f, use),
+            passes_value_on ? mf_class_of(f, mf_result_of(f, reader)) : mf_class_needed_at(f, use));
+  mf_fit_halves(f, use);
+}
+
+static void move_inst(mf_repair *r, mf_inst inst) {
+  mf_function *f = r->f;
+  mf_reg result = mf_result_of(f, inst);
+  if (mf_is_physical(result) || mf_is_vector_class(mf_class_of(f, result))) {
+    mf_legalize(r, inst);
+    return;
+  }
+  mf_inst carry_source = 0;
+  if (mf_inst_is(f, inst, MF_IS_SALU)) {
+    carry_source = (mf_inst)MF_CALL(r->run, r->spec.carry_source, inst);
+    MF_CALL(r->run, r->spec.prepare, inst);
+  }
+  note_readers(r, inst, result);
+  mf_inst first_made = f->insts.count;
+  if (!MF_CALL(r->run, r->spec.expand, inst)) {
+    mf_legalize(r, inst);
+    return;
+  }
+  if (result)
+    give_class(f, result);
+  take_up(r, first_made, f->insts.count);
+  if (is_placed(f, inst))
+    mf_legalize(r, inst);
+
+  MF_EACH_ITEM (use, r->scc_readers)
+    if (mf_reg_of(f, *use) != MF_REG_SCC)
+      mf_queue_move(r, mf_owner_of(f, *use));
+  if (carry_source)
+    mf_queue_move(r, carry_source);
+  MF_EACH_ITEM (use, r->readers)
+    pass_on(r, *use);
+}
+
+static void drain(mf_repair *r, mf_ids *queue) {
+  for (uint32_t turn = 0; turn < queue->count; turn++) {
+    mf_inst inst = queue->items[turn];
+    r->is_queued.items[inst] = false;
+    if (is_placed(r->f, inst))
+      move_inst(r, inst);
+  }
+  queue->count = 0;
+}
+
+void mf_move_queued(mf_repair *r) {
+  drain(r, &r->queue);
+  drain(r, &r->buffer_queue);
+}

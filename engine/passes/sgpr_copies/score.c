@@ -1,0 +1,187 @@
+#include "passes/sgpr_copies/score.h"
+
+#include "analysis/values.h"
+#include "passes/sgpr_copies/repair.h"
+
+enum {
+  // A chain must be this much longer than its costs to stay scalar.
+  MARGIN = 3,
+  // Scores saturate, so that time stays linear. Each walk may take OWN_STEPS, and draws any more from a
+  // reserve that grows with the function.
+  OWN_STEPS = 64,
+  RESERVE = 1 << 17,
+  RESERVE_PER_INST = 8,
+  MOST_RIVALS = 1024,
+};
+
+typedef struct {
+  mf_inst copy;
+  mf_ids chain;    // less what other copies have taken to the vector unit
+  mf_inst busiest; // the first instruction of the chain that the most copies reach: those are its rivals
+  uint32_t cost;   // its words, and the copies back to VGPRs
+  uint32_t source; // the first candidate that copies the same value
+  uint32_t counted;
+  bool is_losing, has_moved;
+} candidate;
+
+// `walked`, `chained` and `counted` hold the serial number of the last search that came by.
+typedef struct {
+  mf_ids reached_by;
+  uint32_t walked, chained;
+  bool needs_vgprs; // a copy to them, for a reader that takes nothing else
+} inst_note;
+
+struct mf_scores {
+  mf_function *f;
+  mf_arena *arena;
+  MF_VECTOR(candidate) candidates;
+  MF_VECTOR(inst_note) notes;
+  mf_ids stack, readers;
+  uint32_t serial;
+  uint64_t reserve;
+};
+
+mf_scores *mf_scores_new(mf_function *f, mf_arena *arena) {
+  mf_scores *s = MF_NEW(arena, mf_scores, 1);
+  *s = (mf_scores){.f = f, .arena = arena, .reserve = RESERVE + (uint64_t)RESERVE_PER_INST * f->insts.count};
+  return s;
+}
+
+static bool returns_to_vgprs(mf_scores *s, mf_inst inst) {
+  if (mf_opcode_of(s->f, inst) == MF_OP_REG_SEQUENCE)
+    return mf_class_banks(mf_class_of(s->f, mf_result_of(s->f, inst))) == MF_BANK_VGPR;
+  inst_note *note = &s->notes.items[inst];
+  if (!note->needs_vgprs && mf_is_copy_to_vector(s->f, inst))
+    note->needs_vgprs = !mf_keep_in_sgprs(s->f, inst);
+  return note->needs_vgprs;
+}
+
+static void reach(mf_scores *s, candidate *c, mf_inst reader) {
+  inst_note *note = &s->notes.items[reader];
+  if (note->chained != s->serial && mf_inst_is(s->f, reader, MF_IS_SALU)) {
+    note->chained = s->serial;
+    MF_PUSH(s->arena, c->chain, reader);
+  }
+  MF_PUSH(s->arena, s->stack, reader);
+}
+
+// Gives what is left of the steps.
+static uint64_t reach_readers(mf_scores *s, candidate *c, mf_inst inst, uint64_t steps) {
+  mf_function *f = s->f;
+  mf_reg result = mf_result_of(f, inst);
+  if (result == MF_REG_SCC || (mf_inst_is(f, inst, MF_IS_isCompare) && mf_inst_is(f, inst, MF_IS_SALU))) {
+    s->readers.count = 0;
+    if (mf_scc_write_of(f, inst))
+      mf_collect_readers(f, mf_scc_write_of(f, inst), s->arena, &s->readers);
+    for (uint32_t index = 0; index < s->readers.count && steps; index++, steps--)
+      if (!mf_scc_write_of(f, mf_owner_of(f, s->readers.items[index])))
+        reach(s, c, mf_owner_of(f, s->readers.items[index]));
+  } else if (mf_is_virtual(result) && mf_is_scalar_class(mf_class_of(f, result)) &&
+             !mf_inst_is(f, inst, MF_IS_VALU)) {
+    for (mf_operand use = mf_vreg_at(f, result)->uses.first; use && steps;
+         use = mf_operand_at(f, use)->next, steps--)
+      reach(s, c, mf_owner_of(f, use));
+  }
+  return steps;
+}
+
+void mf_score_copy(mf_scores *s, mf_inst copy) {
+  candidate c = {.copy = copy, .cost = mf_class_bits(mf_class_of(s->f, mf_result_of(s->f, copy))) / 32};
+  MF_EXTEND(s->arena, s->notes, s->f->insts.count);
+  s->serial++;
+  uint64_t steps = OWN_STEPS + s->reserve;
+  MF_PUSH(s->arena, s->stack, copy);
+  while (s->stack.count) {
+    mf_inst inst = MF_POP(s->stack);
+    inst_note *note = &s->notes.items[inst];
+    if (note->walked == s->serial)
+      continue;
+    note->walked = s->serial;
+    if (returns_to_vgprs(s, inst)) {
+      c.cost++;
+      continue;
+    }
+    if (note->chained == s->serial && note->reached_by.count < MOST_RIVALS)
+      MF_PUSH(s->arena, note->reached_by, s->candidates.count);
+    steps = reach_readers(s, &c, inst, steps);
+  }
+  if (steps < s->reserve)
+    s->reserve = steps;
+  MF_PUSH(s->arena, s->candidates, c);
+}
+
+static const mf_ids *rivals_of(const mf_scores *s, const candidate *c) {
+  return &s->notes.items[c->busiest].reached_by;
+}
+
+// The rivals would have to read a lane too, once for each value that they copy.
+static bool loses(mf_scores *s, candidate *c) {
+  if (!c->chain.count)
+    return true;
+  c->busiest = c->chain.items[0];
+  MF_EACH_ITEM (inst, c->chain)
+    if (s->notes.items[*inst].reached_by.count > rivals_of(s, c)->count)
+      c->busiest = *inst;
+
+  uint32_t needed = MARGIN + c->cost;
+  s->serial++;
+  for (uint32_t index = 0; index < rivals_of(s, c)->count && needed <= c->chain.count; index++) {
+    const candidate *rival = &s->candidates.items[rivals_of(s, c)->items[index]];
+    uint32_t *counted = &s->candidates.items[rival->source].counted;
+    if (rival != c && !rival->has_moved && *counted != s->serial) {
+      *counted = s->serial;
+      needed++;
+    }
+  }
+  c->is_losing = needed > c->chain.count;
+  return c->is_losing;
+}
+
+static void find_sources(mf_scores *s) {
+  mf_map firsts = {.arena = s->arena};
+  for (uint32_t index = 0; index < s->candidates.count; index++) {
+    candidate *c = &s->candidates.items[index];
+    const mf_value *source = mf_value_of(s->f, mf_operand_of(s->f, c->copy, 1));
+    uint64_t *first = mf_map_slot(&firsts, mf_pair(source->reg, source->subreg));
+    if (!*first)
+      *first = index + 1;
+    c->source = (uint32_t)*first - 1;
+  }
+}
+
+// Its chain goes with it, and no longer counts for its rivals, who may lose in turn.
+static void take_chain(mf_scores *s, candidate *loser) {
+  uint32_t taken = ++s->serial;
+  MF_EACH_ITEM (inst, loser->chain)
+    s->notes.items[*inst].chained = taken;
+  MF_EACH_ITEM (index, *rivals_of(s, loser)) {
+    candidate *rival = &s->candidates.items[*index];
+    if (rival == loser || rival->has_moved || rival->is_losing)
+      continue;
+    uint32_t kept = 0;
+    MF_EACH_ITEM (inst, rival->chain)
+      if (s->notes.items[*inst].chained != taken)
+        rival->chain.items[kept++] = *inst;
+    rival->chain.count = kept;
+    if (loses(s, rival))
+      MF_PUSH(s->arena, s->stack, *index);
+  }
+  loser->has_moved = true;
+}
+
+void mf_decide_copies(mf_scores *s, mf_ids *moving, mf_ids *staying) {
+  find_sources(s);
+  for (uint32_t index = 0; index < s->candidates.count; index++)
+    if (loses(s, &s->candidates.items[index]))
+      MF_PUSH(s->arena, s->stack, index);
+  while (s->stack.count) {
+    candidate *loser = &s->candidates.items[MF_POP(s->stack)];
+    if (!loser->has_moved) {
+      take_chain(s, loser);
+      MF_PUSH(s->arena, *moving, loser->copy);
+    }
+  }
+  MF_EACH_ITEM (c, s->candidates)
+    if (!c->has_moved)
+      MF_PUSH(s->arena, *staying, c->copy);
+}

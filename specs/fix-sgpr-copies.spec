@@ -1,0 +1,153 @@
+pass si-fix-sgpr-copies "Repairs copies from vector to scalar registers after instruction selection"
+
+# A VGPR holds a value for each lane and an SGPR one for the whole wave, so no instruction copies the one
+# to the other. Instruction selection writes such copies all the same, wherever a uniform value happens to
+# come from the vector unit. There are two repairs:
+#
+#   - the scalar instructions that read the copy move to the vector unit, and their readers after them;
+#   - or V_READFIRSTLANE takes the value from one lane, and they all stay where they are.
+#
+# C weighs the two for each copy, keeps the queue of what must move, and makes operands legal.
+# vector-expansions.spec says what each instruction becomes.
+
+option merge_m0 = true
+
+# GlobalISel chooses banks before it selects, and writes no such copies.
+stop if func.selected
+
+import machine
+import register-banks
+import vector-expansions
+
+# 1. Copies of constants need neither repair
+
+def sgprs_like(r: reg) = sgpr.class_for(r.class.bits)
+
+# S_MOV_B64 holds a literal of only 32 bits.
+def scalar_move(r: reg) =
+  if r.class.bits != 64 then S_MOV_B32
+  else if constant(r) == none or constant(r) >> 32 == 0 or constant(r).is_inline(64)
+          or func.feature("64-bit-literals") then S_MOV_B64
+  else S_MOV_B64_IMM_PSEUDO
+
+table scalar_twin {
+  V_MOV_B32_e32 | AV_MOV_B32_IMM_PSEUDO => S_MOV_B32,
+  V_MOV_B64_PSEUDO                      => S_MOV_B64_IMM_PSEUDO
+}
+
+rules fold_constant {
+  to_physical: `{result} = COPY {source}` if result.reg.physical and not source.subreg
+    with move = constant_move(source.reg)
+    => `{result} = {scalar_move(source.reg)} {move.src0}`, erase_if_unused(move)
+
+  to_virtual: `_ = COPY {source}` as i if not source.subreg
+    with twin = scalar_twin(constant_move(source.reg).opcode) with number = constant(source.reg)
+    => set i.opcode = twin, set source = number
+}
+
+# A PHI, REG_SEQUENCE or mode marker with a scalar result hides a copy in each vector input.
+rules expose_copy {
+  of_constant: operand u with move = constant_move(u.reg)
+    => at input_place(u) `{scalar: sgprs_like(u.reg)} = {scalar_move(u.reg)} {move.src0}`,
+       set u.reg = scalar, erase_if_unused(move)
+
+  of_value: operand u
+    => at input_place(u) `{scalar: sgprs_like(u.reg)} = COPY {u.reg}`,
+       set u.reg = scalar, set scalar.undefined = u.reg.undefined
+}
+
+# 2. The others are repaired
+
+# An instruction that only passes a value on takes any bank, if its result does.
+def wanted_class(u: operand) =
+  if only_copies(u.inst) or marks_mode(u.inst) then u.inst.result.class else u.needed_class
+
+# When a value moves to VGPRs, so must each reader that cannot take it from there. Then it is the turn of
+# that reader's own readers, and of those of its $scc.
+def must_follow(u: operand) = wanted_class(u) and not is_vector(wanted_class(u))
+
+# These have no vector form, but mean the same for the value of any one lane. Any other scalar instruction
+# that must follow and has no expansion is an error.
+def may_read_one_lane(i: inst) =
+  not i.SALU or i.result.physical
+  or i is SI_INIT_M0 | S_SLEEP_VAR | S_BITREPLICATE_B64_B32 | S_QUADMASK_B32 | S_QUADMASK_B64
+        | S_WQM_B32 | S_WQM_B64 | S_INVERSE_BALLOT_U32 | S_INVERSE_BALLOT_U64
+
+extern repair_copies(fold_constant: rules(inst), expose_copy: rules(operand),
+                     must_follow: def(operand): bool, carry_source: def(inst): inst,
+                     prepare: rules(inst), expand: rules(inst), may_read_one_lane: def(inst): bool,
+                     copy_input: action(operand, class), constant: def(reg): int)
+
+run repair_copies(fold_constant, expose_copy, must_follow, carry_source, prepare, expand, may_read_one_lane,
+                  copy_input, constant)
+
+# 3. What is left to tidy
+
+# Whether every reader of a copy to VGPRs could read its SGPR instead.
+extern readers_take_sgpr(inst): bool
+
+rewrite {
+  # $scc is one bit for the wave, and a boolean in a register has one for each lane.
+  from_scc: `{result} = COPY $scc` as i
+    => `{mask: lane_mask_operand} = S_CSELECT_B@ -1, 0
+        {result} = COPY {mask}`
+
+  to_scc: `$scc = COPY {mask}`
+    => `{_active: lane_mask} = S_AND_B@ {mask}, $exec@, implicit-def $scc`
+
+  # A scalar tuple that is only copied to vector registers is built there, where its constants can fold.
+  vector_tuple: `{tuple} = REG_SEQUENCE ...` as i if is_scalar(tuple.class)
+    with use = only(tuple.reg.uses) with `{copy} = COPY _` at use.inst as copier
+    if copy.reg.virtual and is_vector(copy.class) and copy.class != vreg_1
+    => if readers_take_sgpr(copier) { set copy.reg.class = sgprs_like(copy.reg) }
+       else { if not use.subreg {
+         for u in i.uses {
+           before i `{part: vgpr.class_for(u.class.bits)} = COPY {u}`,
+           if copy.class.banks == agpr {
+             let write = if u.class.bits == 32 then V_ACCVGPR_WRITE_B32_e64 else COPY,
+             before i `{accumulator: agpr.class_for(u.class.bits)} = {write} {part}`, set u = accumulator
+           } else { set u = part }
+         },
+         set tuple = copy.reg, erase copier
+       } }
+}
+
+# 4. PHIs go where their readers want them
+
+def passes_on(i: inst) = i is COPY | REG_SEQUENCE
+
+# A value in AGPRs is read there, and so is one on its way to them. Any other is read where it is.
+def read_from(u: operand) = if u.inst is COPY and u.inst.result.class.banks == agpr then agpr else u.class.banks
+
+solve if func.feature("mai-insts") {
+  fact reg.wanted_in : Banks   # by its readers, seen through copies and REG_SEQUENCEs
+  direct:   operand u if u.use and u.reg.virtual => u.reg.wanted_in += read_from(u)
+  through:  inst i if passes_on(i) => i.uses.reg.wanted_in += i.result.wanted_in
+  physical: inst i if passes_on(i) and i.result.physical => i.uses.reg.wanted_in += i.result.class.banks
+}
+
+# The first step is taken afresh, since a PHI that moves to AGPRs gives its inputs new readers.
+def wanted_by(u: operand) = read_from(u) | (if passes_on(u.inst) then u.inst.result.wanted_in)
+
+rules choose_bank {
+  accumulate: `{result} = PHI ...` if result.class.banks != agpr
+    and any(result.reg.uses) and all(u in result.reg.uses: wanted_by(u) == agpr)
+    => set result.reg.class = agpr.class_for(result.class.bits)
+}
+
+# Asks for each PHI's bank, and again for those that feed one that moved. Then copies its inputs there.
+extern legalize_phis(choose_bank: rules(inst), copy_input: action(operand, class))
+run legalize_phis(choose_bank, copy_input)
+
+# 5. Instruction selection sets $m0 before each instruction that reads it. Mostly once is enough.
+
+def stops_m0(i: inst) =
+  i.reads($m0) or i.writes($m0) or i.writes($exec) or i.isTerminator
+  or i is PHI | EH_LABEL | GC_LABEL | ANNOTATION_LABEL | CFI_INSTRUCTION
+        | S_SETREG_B32 | S_SETREG_IMM32_B32 | S_SETPRIO
+        | S_SET_GPR_IDX_ON | S_SET_GPR_IDX_MODE | S_SET_GPR_IDX_OFF
+  or (i is SCHED_BARRIER and i.operand(0) is 0)
+
+# Merges equal initialisations, and lifts the others until one of those stops them.
+extern merge_m0_inits(stops: def(inst): bool)
+run merge_m0_inits(stops_m0) if merge_m0
