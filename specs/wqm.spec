@@ -85,14 +85,32 @@ solve if leaves_exact {
 
 # 3. The mask that the shader starts with
 
-def sets_exec(i: inst) = i is SI_INIT_EXEC | SI_INIT_EXEC_FROM_INPUT | SI_INIT_WHOLE_WAVE
+fact inst.launches : bool   # it sets that mask
 
-# It is set before anything else in the block, but for the copy of the argument that counts the lanes.
+# That happens before anything else in the block, but for the copy of an argument that counts the lanes.
+def local_copy(input: operand) = only(d in input.inputs if d.inst is COPY and d.inst.block == input.inst.block).inst
+
 rewrite {
-  count_first: `SI_INIT_EXEC_FROM_INPUT {input}, _` as i
-    with copy = input.definition.inst if copy.block == i.block and copy is COPY
-    => move copy to i.block.start, move i to i.block.start
-  mask_first: inst i if sets_exec(i) and i.prev => move i to i.block.start
+  count_first: `SI_INIT_EXEC_FROM_INPUT {input}, _` with copy = local_copy(input) if copy.prev
+    => move copy to copy.block.start
+}
+
+rewrite {
+  must constant_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i
+    => at i.block.start `$exec@ = S_MOV_B@ {mask}` as launch, set launch.launches, erase
+
+  # S_BFM cannot make a mask of the wave's full width.
+  must counted_mask: `SI_INIT_EXEC_FROM_INPUT {input}, {shift}, implicit-def $exec` as i
+    => at local_copy(input).after or i.block.start
+         `{lane_count: sgpr_32} = S_BFE_U32 {input}, {0x70000 | (shift.imm & (2 * @ - 1))}
+          $exec@ = S_BFM_B@ {lane_count}, 0
+          S_CMP_EQ_U32 killed {lane_count}, {@}
+          $exec@ = S_CMOV_B@ -1` as launch,
+       set launch.launches, erase
+
+  must full_mask: `{result} = SI_INIT_WHOLE_WAVE implicit-def $exec` as i
+    => at i.block.start `{launched: lane_mask} = S_OR_SAVEEXEC_B@ -1, implicit-def $exec` as launch,
+       set launch.launches, replace result by launched, erase
 }
 
 # The live mask holds the pixels that are neither helpers nor killed. Where nothing changes that, $exec does.
@@ -106,21 +124,9 @@ action open(here: place) {
   at here `{live_mask} = COPY $exec@` as copy, set copy.refuses = wqm | strict,
   if func.modes == wqm { at here `$exec@ = S_WQM_B@ $exec@` }
 }
-run open(last(i in func.entry.insts if sets_exec(i)).after or func.entry.after_phis) if live_mask.virtual
+run open(last(i in func.entry.insts if i.launches).after or func.entry.after_phis) if live_mask.virtual
 
 rewrite {
-  must constant_mask: `SI_INIT_EXEC {mask}` => `$exec@ = S_MOV_B@ {mask}`
-
-  # S_BFM cannot make a mask of the wave's full width.
-  must counted_mask: `SI_INIT_EXEC_FROM_INPUT {input}, {shift}`
-    => `{lane_count: sgpr_32} = S_BFE_U32 {input}, {0x70000 | (shift.imm & (2 * @ - 1))}
-        $exec@ = S_BFM_B@ {lane_count}, 0
-        S_CMP_EQ_U32 killed {lane_count}, {@}
-        $exec@ = S_CMOV_B@ -1`
-
-  must full_mask: `{result} = SI_INIT_WHOLE_WAVE implicit-def $exec`
-    => `{launched: lane_mask} = S_OR_SAVEEXEC_B@ -1`, replace result by launched
-
   must live_lanes: `{result} = SI_PS_LIVE | SI_LIVE_MASK` => `{result} = COPY {live_mask}`
 
   # A scalar has no lanes to protect, so a plain copy does, in any mode.
@@ -149,8 +155,10 @@ def ends_in(b: block) = if b.on_exit has wqm then wqm else b.on_exit or exact | 
 
 action to_exact(here: place, saved: reg) {
   let ends_block = not here.next or here.next.prev.isTerminator,
-  if saved { at here `{saved} = {if ends_block then S_AND_SAVEEXEC_B@_term else S_AND_SAVEEXEC_B@} {live_mask}` }
-  else     { at here `$exec@ = {if ends_block then S_AND_B@_term else S_AND_B@} $exec@, {live_mask}` }
+  let saving_and = if ends_block then S_AND_SAVEEXEC_B@_term else S_AND_SAVEEXEC_B@,
+  let plain_and = if ends_block then S_AND_B@_term else S_AND_B@,
+  if saved { at here `{saved} = {saving_and} {live_mask}, implicit-def $exec` }
+  else     { at here `$exec@ = {plain_and} $exec@, {live_mask}` }
 }
 
 action to_wqm(here: place, saved: reg) {
@@ -159,7 +167,7 @@ action to_wqm(here: place, saved: reg) {
 }
 
 action enter_strict(here: place, mode: Mode, saved: reg) {
-  at here `{saved} = {if mode == strict_wwm then ENTER_STRICT_WWM else ENTER_STRICT_WQM} -1`
+  at here `{saved} = {if mode == strict_wwm then ENTER_STRICT_WWM else ENTER_STRICT_WQM} -1, implicit-def $exec`
 }
 
 action leave_strict(here: place, mode: Mode, saved: reg) {
