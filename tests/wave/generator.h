@@ -1,0 +1,13 @@
+// Seeded random pixel shaders, with nested divergent and uniform branches, loops, kills, samples and stores.
+// Every one ends, and nothing that is undefined steers it. The arena owns the text.
+#ifndef MF_TESTS_WAVE_GENERATOR_H
+#define MF_TESTS_WAVE_GENERATOR_H
+
+#include "support/arena.h"
+
+// A whole MIR file, which names its processor and wave size. In SSA form it is what instruction selection
+// leaves, with copies from VGPRs to SGPRs; otherwise each variable is one register that is written many
+// times.
+const char *generate_shader(mf_arena *arena, uint64_t seed, bool is_ssa);
+
+#endif
