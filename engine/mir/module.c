@@ -2,6 +2,7 @@
 #include "mir/module.h"
 
 #include "mir/yaml.h"
+#include "support/suggest.h"
 
 const mf_key_desc mf_keys[MF_KEY_UNKNOWN] = {
     [MF_KEY_NAME] = {"name", 0},
@@ -92,18 +93,30 @@ static mf_key find_key(mf_text name, mf_key previous) {
   return MF_KEY_UNKNOWN;
 }
 
-static mf_text read_key(const cutter *c, const char *first) {
+static void warn_if_misspelt(const cutter *c, mf_text name, mf_text place) {
+  mf_suggestion suggestion = {.typed = name};
+  for (mf_key key = 0; key < MF_KEY_UNKNOWN; key++)
+    mf_suggest(&suggestion, mf_text_of(mf_keys[key].name));
+  const char *hint = mf_suggestion_hint(&suggestion, c->yaml.arena);
+  if (*hint && !mf_text_is(name, MF_RETIRED_KEY))
+    mf_report(c->reporter, MF_WARNING, locate(c, place), "the key '%.*s' means nothing to LLVM 22%s",
+              MF_TEXT_ARGS(name), hint);
+}
+
+static mf_key read_key(const cutter *c, const char *first, mf_key previous) {
   mf_token token = {.next = first};
   mf_scan_yaml(&token, false);
-  if (token.kind != MF_TOKEN_KEY) {
-    if (!c->module->documents.count)
-      mf_refuse_foreign(c->reporter, c->module->source);
+  bool is_of_body = mf_text_starts(token.text, "bb.") || *first == '%' || *first == '$' || *first == ';';
+  if (token.kind != MF_TOKEN_KEY || is_of_body) {
+    mf_refuse_foreign(c->reporter, c->module->source);
     mf_fail(c->reporter, locate(c, token.text), "expected a key of a machine function, such as 'name: '%s",
-            mf_text_starts(token.text, "bb.") || *first == '%' || *first == '$' || *first == ';'
-                ? "; the lines of a body are indented"
-                : "");
+            is_of_body ? "; the lines of a body are indented" : "");
   }
-  return mf_yaml_text(c->yaml.arena, &(mf_yaml){.value = token.text});
+  mf_text name = mf_yaml_text(c->yaml.arena, &(mf_yaml){.value = token.text});
+  mf_key key = find_key(name, previous);
+  if (key == MF_KEY_UNKNOWN)
+    warn_if_misspelt(c, name, token.text);
+  return key;
 }
 
 // Takes the lines that belong to the key on this one.
@@ -142,7 +155,7 @@ static void cut_function(cutter *c) {
   uint64_t seen = 0;
   for (mf_key key = MF_KEY_BODY; c->line < c->end && !is_marker(c->line); document.entry_count++) {
     mf_text first = {mf_skip_blanks(c->line), 1};
-    key = find_key(read_key(c, first.start), key);
+    key = read_key(c, first.start, key);
     if (key != MF_KEY_UNKNOWN && seen >> key & 1)
       mf_fail(c->reporter, locate(c, first), "this function already has '%s'%s", mf_keys[key].name,
               key == MF_KEY_NAME ? "; a line '---' comes before each function" : "");

@@ -54,6 +54,9 @@ typedef struct {
 
 extern const mf_key_desc mf_keys[MF_KEY_UNKNOWN];
 
+// LLVM 21 renamed this key, so it dates a file.
+#define MF_RETIRED_KEY "hasEHCatchret"
+
 // A top-level key with its value, as whole lines.
 typedef struct {
   const char *start;

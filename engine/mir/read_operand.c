@@ -110,7 +110,8 @@ static mf_value read_metadata_operand(mf_reader *r) {
 }
 
 static bool is_integer_type(mf_text word) {
-  return word.length > 1 && strchr("isp", *word.start) && strspn(word.start + 1, "0123456789") == word.length - 1;
+  return word.length > 1 && strchr("isp", *word.start) &&
+         strspn(word.start + 1, "0123456789") == word.length - 1;
 }
 
 // "i32 7", "float 1.0".
@@ -118,11 +119,12 @@ static mf_value read_typed_number(mf_reader *r) {
   mf_text type = r->token.text;
   mf_advance(r);
   mf_token number = r->token;
-  bool is_whole = number.kind == MF_TOKEN_INTEGER || number.kind == MF_TOKEN_WIDE_INTEGER;
+  bool is_hex = mf_text_starts(number.text, "0x") || mf_text_starts(number.text, "0X");
+  bool is_whole = !is_hex && (number.kind == MF_TOKEN_INTEGER || number.kind == MF_TOKEN_WIDE_INTEGER);
   bool is_integer = is_integer_type(type);
   if (is_integer ? !is_whole && !mf_at_word(r, "true") && !mf_at_word(r, "false")
-                 : number.kind != MF_TOKEN_FLOAT && !mf_text_starts(number.text, "0x"))
-    mf_expected(r, is_integer ? "an integer" : "a number with a decimal point");
+                 : number.kind != MF_TOKEN_FLOAT && !is_hex)
+    mf_expected(r, is_integer ? "a decimal integer" : "a number with a decimal point");
   mf_advance(r);
   if (r->envelope->is_printed)
     return spelt(MF_VALUE_OTHER, mf_spell(r, mf_text_since(r, type.start)));
@@ -131,8 +133,8 @@ static mf_value read_typed_number(mf_reader *r) {
   mf_put_char(&r->respelt, ' ');
   if (!is_integer && type.length <= strlen("double") && !mf_text_is(type, "fp128"))
     mf_put_typed_float(&r->respelt, type, number.text);
-  else if (number.kind == MF_TOKEN_INTEGER && width >= 1 && width <= 64)
-    mf_put_typed_integer(&r->respelt, width, number.number);
+  else if (is_integer && is_whole && width >= 1 && width <= 128)
+    mf_put_typed_integer(&r->respelt, width, number.text);
   else
     mf_put_text(&r->respelt, number.text);
   return spelt(MF_VALUE_OTHER, mf_spell_respelt(r));
@@ -182,13 +184,26 @@ static mf_value read_with_target_flags(mf_reader *r) {
 }
 
 static mf_value read_word(mf_reader *r) {
-  static const mf_word float_types[] = {"half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128", ""};
+  static const mf_word float_types[] = {"half",     "bfloat", "float",     "double",
+                                        "x86_fp80", "fp128",  "ppc_fp128", ""};
   static const mf_word calls[] = {"intrinsic",    "intpred", "floatpred",     "shufflemask", "blockaddress",
                                   "target-index", "liveout", "dbg-instr-ref", "lanemask",    ""};
-  static const mf_word directives[] = {
-      "same_value", "offset", "rel_offset", "def_cfa_register", "def_cfa_offset", "adjust_cfa_offset", "escape",
-      "def_cfa", "llvm_def_aspace_cfa", "register", "remember_state", "restore", "restore_state", "undefined",
-      "window_save", ""};
+  static const mf_word directives[] = {"same_value",
+                                       "offset",
+                                       "rel_offset",
+                                       "def_cfa_register",
+                                       "def_cfa_offset",
+                                       "adjust_cfa_offset",
+                                       "escape",
+                                       "def_cfa",
+                                       "llvm_def_aspace_cfa",
+                                       "register",
+                                       "remember_state",
+                                       "restore",
+                                       "restore_state",
+                                       "undefined",
+                                       "window_save",
+                                       ""};
   mf_text word = r->token.text;
   if (mf_at_word(r, "_"))
     return mf_read_register_operand(r, 0);

@@ -11,8 +11,8 @@ void mf_refuse(const mf_reader *r, mf_text text, const char *format, ...) {
   const mf_source *source = r->envelope->module->source;
   va_list arguments;
   va_start(arguments, format);
-  mf_vreport(r->f->reporter, MF_ERROR, mf_lies_in(text, source->text) ? mf_locate(source, text) : r->f->location,
-             format, arguments);
+  mf_vreport(r->f->reporter, MF_ERROR,
+             mf_lies_in(text, source->text) ? mf_locate(source, text) : r->f->location, format, arguments);
   va_end(arguments);
   mf_give_up(r->f->reporter);
 }
@@ -30,11 +30,10 @@ void mf_expected(const mf_reader *r, const char *what) {
   mf_refuse(r, found, "expected %s, not '%.*s'", what, MF_TEXT_ARGS(found));
 }
 
-// LLVM 21 renamed this key, so it dates a file.
 static bool is_from_older_llvm(const mf_envelope *envelope) {
   const mf_entry *entries = envelope->module->entries.items + envelope->document->first_entry;
   for (uint32_t index = 0; index < envelope->document->entry_count; index++)
-    if (mf_text_starts(mf_entry_text(&entries[index]), "hasEHCatchret:"))
+    if (mf_text_starts(mf_entry_text(&entries[index]), MF_RETIRED_KEY))
       return true;
   return false;
 }
@@ -45,7 +44,8 @@ void mf_refuse_name(const mf_reader *r, mf_name_space space, const char *what, m
     mf_suggest(&suggestion, mf_target_name(space, id));
   const char *hint = mf_suggestion_hint(&suggestion, r->f->arena);
   if (is_from_older_llvm(r->envelope))
-    mf_refuse(r, name, "LLVM 22 has no %s '%.*s', and this file is from LLVM 20 or older: make it again with llc 22%s",
+    mf_refuse(r, name,
+              "LLVM 22 has no %s '%.*s', and this file is from LLVM 20 or older: make it again with llc 22%s",
               what, MF_TEXT_ARGS(name), hint);
   mf_refuse(r, name, "AMDGPU has no %s '%.*s' in LLVM 22%s", what, MF_TEXT_ARGS(name), hint);
 }

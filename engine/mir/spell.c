@@ -6,15 +6,30 @@
 
 #include "mir/tokens.h"
 
-const mf_word mf_inst_flag_words[] = {
-    "frame-setup", "frame-destroy", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc", "nuw", "nsw",
-    "exact", "nofpexcept", "nomerge", "unpredictable", "noconvergent", "nneg", "disjoint", "nusw", "samesign",
-    "inbounds", ""};
+const mf_word mf_inst_flag_words[] = {"frame-setup",   "frame-destroy",
+                                      "nnan",          "ninf",
+                                      "nsz",           "arcp",
+                                      "contract",      "afn",
+                                      "reassoc",       "nuw",
+                                      "nsw",           "exact",
+                                      "nofpexcept",    "nomerge",
+                                      "unpredictable", "noconvergent",
+                                      "nneg",          "disjoint",
+                                      "nusw",          "samesign",
+                                      "inbounds",      ""};
 _Static_assert(MF_COUNT(mf_inst_flag_words) == MF_INST_FLAG_COUNT + 1, "each flag has a word");
 
-const mf_word mf_target_flag_words[] = {
-    "amdgpu-gotprel", "amdgpu-gotprel32-lo", "amdgpu-gotprel32-hi", "amdgpu-gotprel64", "amdgpu-rel32-lo",
-    "amdgpu-rel32-hi", "amdgpu-rel64", "amdgpu-abs32-lo", "amdgpu-abs32-hi", "amdgpu-abs64", ""};
+const mf_word mf_target_flag_words[] = {"amdgpu-gotprel",
+                                        "amdgpu-gotprel32-lo",
+                                        "amdgpu-gotprel32-hi",
+                                        "amdgpu-gotprel64",
+                                        "amdgpu-rel32-lo",
+                                        "amdgpu-rel32-hi",
+                                        "amdgpu-rel64",
+                                        "amdgpu-abs32-lo",
+                                        "amdgpu-abs32-hi",
+                                        "amdgpu-abs64",
+                                        ""};
 
 int mf_find_word(const mf_word *words, mf_text text) {
   for (int index = 0; *words[index] && text.length && text.length < sizeof *words; index++)
@@ -60,12 +75,27 @@ void mf_put_offset(mf_buffer *out, int64_t offset) {
     mf_putf(out, " %c %" PRIu64, offset < 0 ? '-' : '+', offset < 0 ? -(uint64_t)offset : (uint64_t)offset);
 }
 
-void mf_put_typed_integer(mf_buffer *out, uint64_t width, uint64_t bits) {
-  uint64_t sign = (uint64_t)1 << (width - 1);
-  if (width == 1)
-    mf_put(out, bits & 1 ? "true" : "false");
-  else
-    mf_put_int(out, (int64_t)(((bits & (2 * sign - 1)) ^ sign) - sign));
+void mf_put_typed_integer(mf_buffer *out, uint64_t width, mf_text decimal) {
+  __extension__ typedef unsigned __int128 wide;
+  enum { MOST_DIGITS = 39 };
+  bool is_negative = *decimal.start == '-';
+  wide bits = 0;
+  for (uint32_t at = is_negative; at < decimal.length; at++)
+    bits = bits * 10 + (unsigned)(decimal.start[at] - '0');
+  wide sign = (wide)1 << (width - 1);
+  bits = (is_negative ? -bits : bits) & (2 * sign - 1);
+  if (width == 1) {
+    mf_put(out, bits ? "true" : "false");
+    return;
+  }
+  char digits[MOST_DIGITS];
+  char *start = digits + MOST_DIGITS;
+  wide rest = bits & sign ? 2 * sign - bits : bits;
+  do
+    *--start = (char)('0' + rest % 10);
+  while (rest /= 10);
+  mf_put(out, bits & sign ? "-" : "");
+  mf_put_text(out, mf_text_between(start, digits + MOST_DIGITS));
 }
 
 // The bits of a 16-bit float with that many bits of fraction. llc takes only numbers that fit exactly.
@@ -84,7 +114,8 @@ static unsigned narrow_float(uint64_t bits, int fraction_bits) {
     shift += 1 - exponent;
     exponent = 0;
   }
-  return (unsigned)(bits >> 63 << 15 | (uint64_t)exponent << fraction_bits | (shift < 64 ? fraction >> shift : 0));
+  return (unsigned)(bits >> 63 << 15 | (uint64_t)exponent << fraction_bits |
+                    (shift < 64 ? fraction >> shift : 0));
 }
 
 // In decimal if six digits say it exactly.
@@ -99,7 +130,7 @@ static void put_double(mf_buffer *out, double number, uint64_t bits) {
 }
 
 void mf_put_typed_float(mf_buffer *out, mf_text type, mf_text number) {
-  bool is_hex = mf_text_starts(number, "0x");
+  bool is_hex = number.length > 2 && (number.start[1] | ' ') == 'x';
   if (is_hex && mf_hex_digit(number.start[2]) < 0) {
     mf_putf(out, "0x%c%04llX", number.start[2], strtoull(number.start + 3, NULL, 16));
     return;
@@ -122,11 +153,25 @@ void mf_put_typed_float(mf_buffer *out, mf_text type, mf_text number) {
 
 // S_DELAY_ALU
 
-static const mf_word dependences[] = {
-    "NONE", "VALU_DEP_1", "VALU_DEP_2", "VALU_DEP_3", "VALU_DEP_4", "TRANS32_DEP_1", "TRANS32_DEP_2",
-    "TRANS32_DEP_3", "SALU_CYCLE_0", "SALU_CYCLE_1", "SALU_CYCLE_2", "SALU_CYCLE_3", "SALU_CYCLE_4",
-    "SALU_CYCLE_5", "SALU_CYCLE_6", "SALU_CYCLE_7", ""};
-static const mf_word skips[] = {"SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4", "SKIP_5", "SKIP_6", ""};
+static const mf_word dependences[] = {"NONE",
+                                      "VALU_DEP_1",
+                                      "VALU_DEP_2",
+                                      "VALU_DEP_3",
+                                      "VALU_DEP_4",
+                                      "TRANS32_DEP_1",
+                                      "TRANS32_DEP_2",
+                                      "TRANS32_DEP_3",
+                                      "SALU_CYCLE_0",
+                                      "SALU_CYCLE_1",
+                                      "SALU_CYCLE_2",
+                                      "SALU_CYCLE_3",
+                                      "SALU_CYCLE_4",
+                                      "SALU_CYCLE_5",
+                                      "SALU_CYCLE_6",
+                                      "SALU_CYCLE_7",
+                                      ""};
+static const mf_word skips[] = {"SAME",   "NEXT",   "SKIP_1", "SKIP_2", "SKIP_3",
+                                "SKIP_4", "SKIP_5", "SKIP_6", ""};
 enum { SKIP_SHIFT = 4, SECOND_SHIFT = 7, DELAY_BITS = 11 };
 
 void mf_put_delay(mf_buffer *out, int64_t imm) {

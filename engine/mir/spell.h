@@ -15,15 +15,17 @@ extern const mf_word mf_target_flag_words[]; // by one less than a value's targe
 int mf_find_word(const mf_word *words, mf_text text);
 
 // llc prints the host address of a node that its IR no longer refers to.
-static inline bool mf_is_lost_metadata(mf_text text) { return text.length && memmem(text.start, text.length, "<0x", 3); }
+static inline bool mf_is_lost_metadata(mf_text text) {
+  return text.length && memmem(text.start, text.length, "<0x", 3);
+}
 
 // Whether it can stand after "bb.0." or "%stack.0.", where quotes cannot.
 bool mf_is_bare_name(mf_text name);
 // An IR name or a symbol, without its sigil, in quotes if it needs them.
 void mf_put_ir_name(mf_buffer *out, mf_text plain);
 void mf_put_offset(mf_buffer *out, int64_t offset);
-// The number of "i32 4294967295" and of "float 1.0".
-void mf_put_typed_integer(mf_buffer *out, uint64_t width, uint64_t bits);
+// The number of "i32 4294967295", for a width of at most 128, and of "float 1.0".
+void mf_put_typed_integer(mf_buffer *out, uint64_t width, mf_text decimal);
 void mf_put_typed_float(mf_buffer *out, mf_text type, mf_text number);
 
 // The operand of S_DELAY_ALU, as in .id0_VALU_DEP_1. Reading gives -1 for any other text.
