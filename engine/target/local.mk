@@ -1,0 +1,10 @@
+core_sources += \
+  engine/target/classes.c \
+  engine/target/lookup.c \
+  engine/target/registers.c \
+  engine/target/subtarget.c \
+  engine/target/tables.h \
+  engine/target/target.h
+
+include gen/target/local.mk
+include gen/llvm/local.mk

@@ -1,0 +1,65 @@
+// The maintainer's tool that asks LLVM about AMDGPU and writes gen/facts. docs/target.md has the format.
+// It runs once and frees nothing.
+#ifndef MF_GEN_LLVM_EXTRACT_H
+#define MF_GEN_LLVM_EXTRACT_H
+
+#include "private.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <fstream>
+#include <map>
+#include <string>
+#include <vector>
+
+using Words = std::vector<std::string>;
+
+template <typename... Values> std::string text(const char *format, Values... values) {
+  return llvm::formatv(format, values...).str();
+}
+
+// One file of facts.
+class Facts {
+public:
+  Facts(const std::string &path, const char *subject);
+  // Folds a long statement into indented lines. A list with no words is left out.
+  void say(const std::string &head, const Words &words);
+  void say(const std::string &statement) { file << statement << '\n'; }
+
+private:
+  std::ofstream file;
+};
+
+// A subtarget, with an empty function to build sample instructions in.
+struct Machine {
+  explicit Machine(llvm::StringRef processor, llvm::StringRef features = "");
+  // The first operands are these registers, and the others this number.
+  llvm::MachineInstr &sample(unsigned opcode, const Words &registers, int64_t number) const;
+
+  const llvm::TargetSubtargetInfo *subtarget;
+  const llvm::TargetInstrInfo *instructions;
+  const llvm::TargetRegisterInfo *registers;
+  const llvm::SIInstrInfo *si_instructions;
+  const llvm::SIRegisterInfo *si_registers;
+  llvm::MachineFunction *function;
+};
+
+// What the opcodes need to know of the processors.
+struct Processors {
+  std::vector<Machine> families; // one for each set of opcodes that some processor can encode
+  unsigned mode_count = 0;       // of the hardware modes, on which an operand's class may depend
+};
+
+void require(bool holds, const std::string &assumption);
+
+Processors write_processors(const std::string &folder);
+void write_schedules(const std::string &folder);
+void write_registers(const std::string &folder);
+void write_opcodes(const std::string &folder, const Processors &processors);
+void write_maps(const std::string &folder);
+
+#endif
