@@ -29,7 +29,7 @@ nodist_libmirflow_a_SOURCES = $(core_generated) $(library_generated)
 
 check_PROGRAMS = tests/unit
 tests_unit_SOURCES = $(test_sources)
-tests_unit_LDADD = libmirflow.a $(CRITERION_LIBS)
+tests_unit_LDADD = libcompile.a libmirflow.a libpending.a $(CRITERION_LIBS)
 
 SUFFIXES = .re
 .re.c:
@@ -45,5 +45,8 @@ include engine/spec/local.mk
 include engine/solver/local.mk
 include engine/verify/local.mk
 include engine/passes/local.mk
+include engine/driver/local.mk
+include engine/compile/local.mk
 include engine/cli/local.mk
+include examples/local.mk
 include tests/local.mk

@@ -1,0 +1,14 @@
+test_sources += \
+  tests/harness/file_tests.c \
+  tests/harness/fixture.c tests/harness/fixture.h \
+  tests/harness/shell.c tests/harness/shell.h
+EXTRA_DIST += tests/files
+
+# Only this file knows the paths, so the others compile to the same object in every build tree.
+tests/harness/shell.$(OBJEXT): AM_CPPFLAGS += \
+  -DMF_SOURCE_ROOT='"$(abs_top_srcdir)"' -DMF_BUILD_ROOT='"$(abs_top_builddir)"'
+
+# make check-files FILES='wqm/*' runs those file tests alone, and UPDATE=1 rewrites what they expect.
+.PHONY: check-files
+check-files: all tests/unit
+	tests/unit --filter 'files/*'

@@ -1,0 +1,17 @@
+bin_PROGRAMS += mirflow
+mirflow_SOURCES = \
+  engine/cli/describe.c engine/cli/describe.h \
+  engine/cli/main.c \
+  engine/cli/options.c engine/cli/options.h \
+  engine/cli/output.c engine/cli/output.h \
+  engine/cli/plan.c engine/cli/plan.h \
+  engine/cli/queries.c engine/cli/queries.h \
+  engine/cli/setup.c engine/cli/setup.h
+mirflow_CPPFLAGS = $(AM_CPPFLAGS) -DMF_INSTALLED_SPECS='"$(pkgdatadir)/specs"'
+mirflow_LDFLAGS = $(STATIC_LDFLAGS)
+mirflow_LDADD = libcompile.a libmirflow.a libpending.a
+
+noinst_LIBRARIES += libpending.a
+libpending_a_SOURCES = engine/cli/pending.c
+
+dist_man1_MANS = docs/mirflow.1

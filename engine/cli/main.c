@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/output.h"
+#include "cli/plan.h"
 #include "cli/queries.h"
 #include "cli/setup.h"
 #include "support/file.h"
@@ -46,6 +47,8 @@ static void execute(void *data) {
   mf_pieces result = {0};
   if (mf_answer_query(&run->options, &answer))
     MF_PUSH(run->arena, result, mf_buffer_text(&answer));
+  else if (run->options.compile)
+    MF_PUSH(run->arena, result, mf_compile_as_asked(&run->options, read_input(run), &run->log));
   else
     result = transform(run);
   check_warnings(run);

@@ -53,9 +53,21 @@ static const option_row rows[] = {
     {"print-changed", FLAG, FIELD(print_changed), NULL, "the same, where the pass changed it"},
     {"time-passes", FLAG, FIELD(time_passes), NULL, "show the time that each pass took"},
 
+    {"Compiling through llc", HEADING, 0, NULL, NULL},
+    {"compile", FLAG, FIELD(compile), NULL, "from IR or MIR to assembly, or to the .o or .hsaco of -o"},
+    {"replace", STEP, MF_STEP_REPLACE, "PASS,...", "run these passes of mirflow in place of llc's"},
+    {"before", STEP, MF_STEP_BEFORE, "PASS", "run the passes and specs that follow before this pass of llc"},
+    {"after", STEP, MF_STEP_AFTER, "PASS", "or after it"},
+    {"start-before", TEXT, FIELD(start_before), "PASS", "for MIR input, the pass of llc that comes next"},
+    {"start-after", TEXT, FIELD(start_after), "PASS", "or the one that ran last"},
+    {"stop-before", TEXT, FIELD(stop_before), "PASS", "end there, and write MIR"},
+    {"llc", TEXT, FIELD(llc), "PROGRAM", "the llc to use (default: llc-22 or llc on the PATH)"},
+    {"llc-option", STEP, MF_STEP_LLC_OPTION, "OPTION", "hand an option, such as -O3, to llc"},
+
     {"Without input", HEADING, 0, NULL, NULL},
     {"check-spec", FLAG, FIELD(check_spec), NULL, "only check the specs"},
     {"emit-c", FLAG, FIELD(emit_c), NULL, "print the tables of the specs, as C"},
+    {"describe", TEXT, FIELD(describe), "OPCODE", "list its operands and traits, as specs name them"},
     {"list-passes", FLAG, FIELD(list_passes), NULL, "list the built-in passes"},
     {"help", FLAG, FIELD(help), NULL, "print this"},
     {"version", FLAG, FIELD(version), NULL, "print the version"},
@@ -122,6 +134,15 @@ static bool is_spelled_out(const char *word, const option_row *row) {
   return strcspn(word, "=") == strlen(row->name);
 }
 
+static void check_compile_options(mf_arena *arena, const mf_options *options) {
+  bool needs_compile = options->llc || options->start_before || options->start_after ||
+                       options->stop_before || (options->language && !strcmp(options->language, "ir"));
+  MF_EACH_ITEM (step, options->steps)
+    needs_compile |= step->kind >= MF_STEP_REPLACE;
+  if (needs_compile && !options->compile)
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "only llc reads IR and has a whole pipeline; add -compile");
+}
+
 void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options) {
   const struct option *table = getopt_table(arena);
   for (int at = optind, code = 0; (code = getopt_long_only(argc, argv, "-:", table, NULL)) != -1;
@@ -140,6 +161,7 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
   }
   for (; optind < argc; optind++)
     take_input(arena, options, argv[optind]);
+  check_compile_options(arena, options);
 }
 
 void mf_fail_unknown_option(mf_arena *arena, mf_text name) {

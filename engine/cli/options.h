@@ -11,6 +11,11 @@ typedef struct {
     MF_STEP_SPEC,
     MF_STEP_OPTION,
     MF_STEP_UNKNOWN, // it may still be an option of a pass, in llc's spelling
+    // The rest are for -compile.
+    MF_STEP_REPLACE,
+    MF_STEP_BEFORE,
+    MF_STEP_AFTER,
+    MF_STEP_LLC_OPTION,
   } kind;
   const char *text;
 } mf_step;
@@ -25,6 +30,9 @@ typedef struct {
   bool warnings_are_errors;
   const char *diagnostics;
   bool print_after_all, print_changed, time_passes;
+  bool compile;
+  const char *llc, *start_before, *start_after, *stop_before;
+  const char *describe;
   bool check_spec, emit_c, list_passes, help, version;
 } mf_options;
 

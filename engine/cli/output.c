@@ -13,16 +13,6 @@
 
 enum { MAX_LINKS = 40 };
 
-bool mf_write_all(int descriptor, mf_text text) {
-  for (uint32_t done = 0; done < text.length;) {
-    ssize_t written = write(descriptor, text.start + done, text.length - done);
-    if (written < 0)
-      return false;
-    done += (uint32_t)written;
-  }
-  return true;
-}
-
 // Each of these returns an error number, or 0.
 
 static int write_pieces(int descriptor, mf_pieces pieces) {
@@ -108,8 +98,4 @@ void mf_write_output(mf_arena *arena, const char *path, mf_pieces pieces) {
   if (error)
     mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot write %s: %s",
             is_standard ? "to standard output" : mf_format(arena, "'%s'", path), strerror(error));
-}
-
-void mf_write_text(mf_arena *arena, const char *path, mf_text text) {
-  mf_write_output(arena, path, (mf_pieces){.items = &text, .count = 1});
 }

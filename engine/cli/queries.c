@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "cli/describe.h"
 #include "cli/setup.h"
 
 static void list_passes(mf_buffer *out) {
@@ -51,6 +52,8 @@ bool mf_answer_query(const mf_options *options, mf_buffer *out) {
     mf_put(out, PACKAGE_STRING ", for the AMDGPU Machine IR of LLVM 22\n");
   else if (options->list_passes)
     list_passes(out);
+  else if (options->describe)
+    mf_describe_opcode(options->describe, mf_target_of(options), out);
   else if (options->check_spec || options->emit_c)
     compile_specs(options, out);
   else

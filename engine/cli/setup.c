@@ -17,14 +17,18 @@ static const char *shipped_specs_folder(mf_arena *arena) {
 
 static mf_text text_or_none(const char *string) { return mf_text_of(string ? string : ""); }
 
-mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options) {
-  mf_pipeline *pipeline = MF_NEW(arena, mf_pipeline, 1);
-  *pipeline = mf_pipeline_make(arena);
-  pipeline->target = (mf_target_options){
+mf_target_options mf_target_of(const mf_options *options) {
+  return (mf_target_options){
       .triple = text_or_none(options->triple ? options->triple : options->architecture),
       .cpu = text_or_none(options->cpu),
       .features = text_or_none(options->features),
   };
+}
+
+mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options) {
+  mf_pipeline *pipeline = MF_NEW(arena, mf_pipeline, 1);
+  *pipeline = mf_pipeline_make(arena);
+  pipeline->target = mf_target_of(options);
   pipeline->print = (mf_print_options){.simplify = options->simplify, .for_llc = options->for_llc};
   pipeline->verify = options->verify;
   pipeline->threads = options->threads;
@@ -51,25 +55,38 @@ mf_attribute mf_option_of_step(mf_step step) {
   return (mf_attribute){mf_text_between(step.text, equals), mf_text_of(*equals ? equals + 1 : "true")};
 }
 
-void mf_add_watchers(mf_pipeline *pipeline, const mf_options *options) {
+static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
   if (options->print_after_all || options->print_changed)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_changes(!options->print_after_all));
   if (options->time_passes)
     mf_time_passes(pipeline);
 }
 
+static void set_option(mf_arena *arena, mf_pipelines pipelines, mf_attribute option) {
+  bool is_known = false;
+  MF_EACH_ITEM (pipeline, pipelines)
+    if (mf_pipeline_has_option(*pipeline, option.key)) {
+      mf_set_option(*pipeline, option.key, option.value);
+      is_known = true;
+    }
+  if (!is_known)
+    mf_fail_unknown_option(arena, option.key);
+}
+
+void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_options *options) {
+  MF_EACH_ITEM (step, options->steps)
+    if (mf_option_of_step(*step).key.start)
+      set_option(arena, pipelines, mf_option_of_step(*step));
+  MF_EACH_ITEM (pipeline, pipelines) {
+    add_watchers(*pipeline, options);
+    mf_check_pipeline(*pipeline);
+  }
+}
+
 mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options) {
   mf_pipeline *pipeline = mf_empty_pipeline(arena, options);
   MF_EACH_ITEM (step, options->steps)
     mf_add_step(pipeline, *step);
-  MF_EACH_ITEM (step, options->steps) {
-    mf_attribute option = mf_option_of_step(*step);
-    if (step->kind == MF_STEP_UNKNOWN && !mf_pipeline_has_option(pipeline, option.key))
-      mf_fail_unknown_option(arena, option.key);
-    if (option.key.start)
-      mf_set_option(pipeline, option.key, option.value);
-  }
-  mf_add_watchers(pipeline, options);
-  mf_check_pipeline(pipeline);
+  mf_finish_pipelines(arena, (mf_pipelines){.items = &pipeline, .count = 1}, options);
   return pipeline;
 }

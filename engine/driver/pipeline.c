@@ -1,7 +1,5 @@
 #include "driver/pipeline.h"
 
-#include "support/suggest.h"
-
 mf_pipeline mf_pipeline_make(mf_arena *arena) {
   mf_pipeline pipeline = {.arena = arena, .specs = {.arena = arena}};
   MF_PUSH(arena, pipeline.externs, NULL);
@@ -10,24 +8,11 @@ mf_pipeline mf_pipeline_make(mf_arena *arena) {
   return pipeline;
 }
 
-static mf_pass find_pass(mf_arena *arena, mf_text name) {
-  mf_pass pass;
-  for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
-    if (mf_text_is(name, pass.name))
-      return pass;
-  mf_suggestion suggestion = {.typed = name};
-  for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
-    mf_suggest(&suggestion, mf_text_of(pass.name));
-  const char *hint = mf_suggestion_hint(&suggestion, arena);
-  mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "mirflow has no pass named '%.*s'%s", MF_TEXT_ARGS(name),
-          *hint ? hint : "; -list-passes shows those that it has");
-}
-
 void mf_add_passes(mf_pipeline *pipeline, const char *names) {
   char *rest = mf_copy_text(pipeline->arena, mf_text_of(names));
   for (const char *name = NULL; (name = strsep(&rest, ","));)
     if (strcmp(name, "none") != 0)
-      MF_PUSH(pipeline->arena, pipeline->passes, find_pass(pipeline->arena, mf_text_of(name)));
+      MF_PUSH(pipeline->arena, pipeline->passes, mf_find_pass(pipeline->arena, mf_text_of(name)));
 }
 
 void mf_add_spec(mf_pipeline *pipeline, const mf_source *source) {
@@ -39,8 +24,8 @@ void mf_add_spec(mf_pipeline *pipeline, const mf_source *source) {
 }
 
 void mf_add_externs(mf_pipeline *pipeline, const mf_extern *table) {
-  MF_LAST(pipeline->externs) = table;
   MF_PUSH(pipeline->arena, pipeline->externs, NULL);
+  pipeline->externs.items[pipeline->externs.count - 2] = table;
 }
 
 void mf_set_option(mf_pipeline *pipeline, mf_text name, mf_text value) {
@@ -71,9 +56,11 @@ void mf_check_pipeline(const mf_pipeline *pipeline) {
       mf_fail(mf_arena_reporter(pipeline->arena), MF_NOWHERE, "no pass in this run has an option '%.*s'",
               MF_TEXT_ARGS(option->key));
   mf_run_settings settings = mf_pipeline_settings(pipeline);
+  mf_arena *scratch = mf_arena_child(pipeline->arena);
   MF_EACH_ITEM (pass, pipeline->passes)
     if (pass->program)
-      mf_check_program(pass->program, &settings, pipeline->arena);
+      mf_check_program(pass->program, &settings, scratch);
+  mf_arena_free(scratch);
 }
 
 mf_text mf_join_pieces(mf_arena *arena, mf_pieces pieces) {

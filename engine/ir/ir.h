@@ -327,7 +327,7 @@ mf_place mf_before_terminators(const mf_function *f, mf_block block);
 // As LLVM asks it: of a bundle, whether any member has the trait.
 bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait);
 static inline bool mf_is_terminator(const mf_function *f, mf_inst inst) {
-  return inst && mf_inst_is(f, inst, MF_IS_terminator);
+  return inst && mf_inst_is(f, inst, MF_IS_isTerminator);
 }
 mf_operand mf_named_operand(const mf_function *f, mf_inst inst, mf_named name);
 unsigned mf_explicit_count(const mf_function *f, mf_inst inst);

@@ -1,0 +1,2 @@
+library_sources += engine/passes/builtin.h engine/passes/table.c engine/passes/table.h engine/passes/watcher.h
+

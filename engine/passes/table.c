@@ -1,6 +1,7 @@
 #include "passes/table.h"
 
 #include "passes/builtin.h"
+#include "support/suggest.h"
 
 static const mf_pass hand_written[] = {
     {0},
@@ -15,6 +16,19 @@ mf_pass mf_builtin_pass(uint32_t index) {
     if (index-- == 0)
       return *pass;
   return mf_builtin_programs[index] ? mf_pass_of_program(mf_builtin_programs[index]) : (mf_pass){0};
+}
+
+mf_pass mf_find_pass(mf_arena *arena, mf_text name) {
+  mf_pass pass;
+  for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
+    if (mf_text_is(name, pass.name))
+      return pass;
+  mf_suggestion suggestion = {.typed = name};
+  for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
+    mf_suggest(&suggestion, mf_text_of(pass.name));
+  const char *hint = mf_suggestion_hint(&suggestion, arena);
+  mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "mirflow has no pass named '%.*s'%s", MF_TEXT_ARGS(name),
+          *hint ? hint : "; -list-passes shows those that it has");
 }
 
 mf_pass mf_pass_of_program(const mf_program *program) {

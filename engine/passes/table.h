@@ -17,6 +17,8 @@ extern const mf_extern *const mf_builtin_externs[];
 
 // Past the last pass, the name is NULL.
 mf_pass mf_builtin_pass(uint32_t index);
+// Fails if there is none.
+mf_pass mf_find_pass(mf_arena *arena, mf_text name);
 mf_pass mf_pass_of_program(const mf_program *program);
 
 bool mf_pass_has_option(const mf_pass *pass, mf_text name);

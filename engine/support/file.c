@@ -78,6 +78,16 @@ const mf_source *mf_source_of(mf_arena *arena, const char *name, mf_text text) {
   return new_source(arena, name, mf_copy_text(arena, text), text.length);
 }
 
+bool mf_write_all(int descriptor, mf_text text) {
+  for (uint32_t done = 0; done < text.length;) {
+    ssize_t written = write(descriptor, text.start + done, text.length - done);
+    if (written < 0)
+      return false;
+    done += (uint32_t)written;
+  }
+  return true;
+}
+
 mf_text mf_folder_of(const char *path) {
   const char *slash = strrchr(path, '/');
   return mf_text_between(path, slash ? slash + 1 : path);

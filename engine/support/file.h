@@ -1,4 +1,4 @@
-// Reading whole files. The arena owns the source, its name and its text.
+// Reading and writing whole files. The arena owns the source, its name and its text.
 #ifndef MF_SUPPORT_FILE_H
 #define MF_SUPPORT_FILE_H
 
@@ -13,6 +13,9 @@ const mf_source *mf_read_descriptor(mf_arena *arena, int descriptor, const char 
 
 // A source that holds a copy of the text.
 const mf_source *mf_source_of(mf_arena *arena, const char *name, mf_text text);
+
+// False on an error, which is in errno.
+bool mf_write_all(int descriptor, mf_text text);
 
 // What stands before the file's own name, with its slash: "a/b/" of "a/b/c", and "" of "c".
 mf_text mf_folder_of(const char *path);

@@ -23,6 +23,7 @@ void shell_set_up(void) {
   cr_assert(mkdtemp(scratch) && !chdir(scratch));
   setenv("PATH", mf_format(fixture_arena(), "%s:%s", MF_BUILD_ROOT, getenv("PATH")), true);
   setenv("SOURCE", MF_SOURCE_ROOT, true);
+  write_file("shader.mir", contents_of(MF_SOURCE_ROOT "/examples/shader.mir"));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
@@ -88,4 +89,15 @@ const char *contents_of(const char *path) {
 void write_file(const char *path, const char *text) {
   FILE *file = fopen(path, "w");
   cr_assert(file && fputs(text, file) >= 0 && !fclose(file), "cannot write %s", path);
+}
+
+void expect_part(const char *text, const char *part) {
+  cr_assert(strstr(text, part), "'%s' is missing from:\n%s", part, text);
+}
+
+void expect_refusal(const char *command, const char *reason) {
+  shell_result result = run_command(command);
+  cr_assert_eq(result.status, 1, "%s\nexit status %d\n%s", command, result.status, result.errors);
+  cr_assert_str_empty(result.output);
+  expect_part(result.errors, reason);
 }

@@ -9,7 +9,8 @@ typedef struct {
   const char *output, *errors;
 } shell_result;
 
-// The fixture, and an empty folder that is the current one while the test runs.
+// The fixture, and a new folder that is the current one while the test runs. It holds shader.mir, the
+// example.
 void shell_set_up(void);
 void shell_tear_down(void);
 
@@ -17,6 +18,9 @@ void shell_tear_down(void);
 shell_result shell(const char *format, ...) MF_PRINTF(1, 2);
 // The output of a command that must succeed.
 const char *output_of(const char *format, ...) MF_PRINTF(1, 2);
+// The command must end with status 1, print nothing, and give the reason on standard error.
+void expect_refusal(const char *command, const char *reason);
+void expect_part(const char *text, const char *part);
 
 const char *source_root(void);
 const char *contents_of(const char *path);

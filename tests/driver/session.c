@@ -1,0 +1,51 @@
+#include "driver/session.h"
+#include "solver/extern.h"
+#include "tests/harness/shell.h"
+
+static mf_session *session;
+
+static void set_up(void) {
+  session = mf_session_new();
+  cr_assert(session && mf_session_set_target(session, "", "gfx900", ""));
+}
+
+static void tear_down(void) { mf_session_free(session); }
+
+TestSuite(session, .init = set_up, .fini = tear_down);
+
+static const char two_nops[] = "name: f\nbody: |\n  bb.0:\n    S_NOP 1\n    S_NOP 2\n    S_ENDPGM 0\n";
+
+static mf_datum is_odd(mf_run *run, const mf_datum *arguments) {
+  (void)run;
+  return mf_to_int(arguments[0]) % 2 != 0;
+}
+
+Test(session, a_spec_calls_the_c_of_its_host) {
+  static const mf_extern externs[] = {{"is_odd", "(int): bool", is_odd}, {0}};
+  cr_assert(mf_session_add_spec_text(session, "odd.spec",
+                                     "pass odd\nextern is_odd(int): bool\n"
+                                     "rewrite { odd: `S_NOP {wait}` if is_odd(wait.imm) => erase }\n"),
+            "%s", mf_session_messages(session));
+  cr_assert_null(mf_session_run(session, "in.mir", two_nops));
+  expect_part(mf_session_messages(session), "is_odd");
+
+  cr_assert(mf_session_add_externs(session, externs));
+  const char *output = mf_session_run(session, "in.mir", two_nops);
+  cr_assert_str_empty(mf_session_messages(session));
+  cr_assert_null(strstr(output, "S_NOP 1"));
+  expect_part(mf_session_run(session, "again.mir", output), "S_NOP 2");
+}
+
+Test(session, a_failed_call_changes_nothing) {
+  cr_assert_not(mf_session_add_passes(session, "si-wqm,no-such-pass"));
+  cr_assert_eq(mf_session_diagnostics(session)->errors, 1);
+  cr_assert_eq(mf_session_pipeline(session)->passes.count, 0);
+  cr_assert_null(mf_session_run(session, "bad.mir", "name: f\nbody: |\n  bb.0:\n    S_NOPE\n"));
+  expect_part(mf_session_messages(session), "bad.mir:4:5: error");
+  expect_part(mf_session_run(session, "good.mir", two_nops), "S_NOP 1");
+}
+
+Test(session, the_shipped_specs_need_no_folder) {
+  cr_assert(mf_session_add_spec(session, "wqm.spec"), "%s", mf_session_messages(session));
+  cr_assert_str_eq(mf_session_pipeline(session)->passes.items[0].name, "si-wqm");
+}
