@@ -5,46 +5,6 @@
 // Most answers lie close by. Only past these limits is a tree worth building.
 enum { SHORT_LIST = 8, SHORT_SCAN = 48 };
 
-static void add_unit(mf_tracks *tracks, mf_unit unit) {
-  unsigned index = 0;
-  while (index < tracks->count && tracks->items[index].key != unit / 64U)
-    index++;
-  if (index == tracks->count)
-    tracks->items[tracks->count++] = (mf_track){unit / 64U, 0};
-  tracks->items[index].lanes |= (mf_lanes)1 << unit % 64;
-}
-
-// Instructions name all of $exec in wave32 too, but its upper half plays no part.
-static mf_target_list units_of(const mf_function *f, const mf_value *value) {
-  if (value->reg == MF_REG_EXEC && f->subtarget.wave_size == 32)
-    return mf_reg_units(MF_REG_EXEC_LO);
-  return mf_reg_units(value->subreg ? mf_reg_part(value->reg, value->subreg) : value->reg);
-}
-
-void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *tracks) {
-  tracks->count = 0;
-  if (value->kind != MF_VALUE_REG)
-    return;
-  if (mf_is_virtual(value->reg)) {
-    tracks->items[tracks->count++] = (mf_track){value->reg, mf_lanes_of(f, value)};
-    return;
-  }
-  mf_target_list units = units_of(f, value);
-  for (uint32_t index = 0; index < units.count; index++)
-    add_unit(tracks, units.items[index]);
-}
-
-mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *value, uint32_t key) {
-  if (mf_is_virtual(value->reg))
-    return value->reg != key ? 0 : value->subreg ? mf_subreg_lanes(value->subreg) : MF_ALL_LANES;
-  mf_lanes lanes = 0;
-  mf_target_list units = units_of(f, value);
-  for (uint32_t index = 0; index < units.count; index++)
-    if (units.items[index] / 64U == key)
-      lanes |= (mf_lanes)1 << units.items[index] % 64;
-  return lanes;
-}
-
 bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b) {
   if (a->kind != MF_VALUE_REG || b->kind != MF_VALUE_REG)
     return false;

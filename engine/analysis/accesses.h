@@ -14,13 +14,30 @@ typedef struct {
   mf_lanes lanes;
 } mf_track;
 
+// A register's units are consecutive, and at most 64.
 typedef struct {
   unsigned count;
-  mf_track items[MF_UNIT_GROUPS];
+  mf_track items[2];
 } mf_tracks;
 
 // The tracks that make up the value: none if it is no register.
-void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *tracks);
+static inline void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *tracks) {
+  tracks->count = value->kind == MF_VALUE_REG && value->reg;
+  if (!tracks->count)
+    return;
+  if (mf_is_virtual(value->reg)) {
+    tracks->items[0] = (mf_track){value->reg, mf_lanes_of(f, value)};
+    return;
+  }
+  // Instructions name all of $exec in wave32 too, but its upper half plays no part.
+  mf_reg reg = value->reg == MF_REG_EXEC && f->subtarget.wave_size == 32 ? MF_REG_EXEC_LO : value->reg;
+  const mf_reg_info *info = &mf_reg_infos[reg];
+  mf_lanes units = MF_ALL_LANES >> (64 - info->unit_count);
+  unsigned shift = info->first_unit % 64;
+  tracks->items[0] = (mf_track){info->first_unit / 64, units << shift};
+  if (shift + info->unit_count > 64)
+    tracks->items[tracks->count++] = (mf_track){(info->first_unit / 64) + 1, units >> (64 - shift)};
+}
 
 #define MF_EACH_TRACK(track, tracks)                                                                         \
   for (const mf_track *(track) = (tracks).items; (track) < (tracks).items + (tracks).count; (track)++)
@@ -33,8 +50,20 @@ typedef struct {
   mf_lanes read, ended, defined;
 } mf_effect;
 
-// The lanes of the key that a register value names.
-mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *value, uint32_t key);
+// The lanes of the key that the value names.
+static inline mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *value, uint32_t key) {
+  if (value->kind != MF_VALUE_REG)
+    return 0;
+  if (mf_is_virtual(value->reg))
+    return value->reg == key ? mf_subreg_lanes(value->subreg) : 0;
+  mf_tracks tracks;
+  mf_find_tracks(f, value, &tracks);
+  MF_EACH_TRACK (track, tracks)
+    if (track->key == key)
+      return track->lanes;
+  return 0;
+}
+
 mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key);
 
 // Accesses are ordered by instruction, then by operand. A PHI reads after all else in the incoming block, and

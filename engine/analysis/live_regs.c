@@ -37,7 +37,7 @@ void mf_add_live_reg(mf_live_regs *live, mf_reg reg) {
     return;
   }
   add_one(live, reg);
-  for (unsigned word = 0; word < units.count; word++)
+  for (unsigned word = 0; word < units.count / 2; word++)
     add_with_halves(live, mf_reg_part(reg, mf_subreg_at(32 * word, 32)));
   for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
     add_one(live, mf_reg_part(reg, subreg));
@@ -130,23 +130,15 @@ void mf_step_backward(mf_live_regs *live, const mf_function *f, mf_inst inst) {
         mf_add_live_reg(live, mf_reg_of(f, operand));
 }
 
-static bool is_part_of(mf_reg part, mf_reg whole) {
-  mf_target_list inner = mf_reg_units(part);
-  mf_target_list outer = mf_reg_units(whole);
-  if (inner.count >= outer.count)
-    return false;
-  uint32_t shared = 0;
-  for (uint32_t index = 0; index < outer.count && shared < inner.count; index++)
-    shared += outer.items[index] == inner.items[shared];
-  return shared == inner.count;
+static bool is_outermost(const mf_live_regs *live, const mf_function *f, mf_reg reg) {
+  MF_EACH_ITEM (other, live->regs)
+    if (*other != reg && mf_reg_contains(*other, reg) && !mf_is_reserved(f, *other))
+      return false;
+  return true;
 }
 
 void mf_outermost_live_regs(const mf_live_regs *live, const mf_function *f, mf_arena *arena, mf_ids *regs) {
-  MF_EACH_ITEM (reg, live->regs) {
-    bool is_outermost = !mf_is_reserved(f, *reg);
-    for (uint32_t index = 0; is_outermost && index < live->regs.count; index++)
-      is_outermost = !is_part_of(*reg, live->regs.items[index]) || mf_is_reserved(f, live->regs.items[index]);
-    if (is_outermost)
+  MF_EACH_ITEM (reg, live->regs)
+    if (!mf_is_reserved(f, *reg) && is_outermost(live, f, *reg))
       MF_PUSH(arena, *regs, *reg);
-  }
 }

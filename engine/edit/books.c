@@ -45,22 +45,24 @@ static mf_lanes listed_lanes(const mf_function *f, mf_block block, uint32_t key)
   return lanes;
 }
 
-// Lists the register, or else the largest parts of it that hold no more than the lanes.
+// Lists the largest parts of the register that lie within the lanes.
 static void list_lanes(mf_function *f, mf_block block, mf_reg reg, mf_track track) {
+  mf_value whole = mf_use(reg);
+  if (track.lanes == mf_lanes_in_key(f, &whole, track.key)) {
+    MF_PUSH(f->arena, mf_block_at(f, block)->live_ins, (mf_live_in){reg, MF_ALL_LANES});
+    return;
+  }
   while (track.lanes) {
-    mf_value best = {0};
-    mf_lanes best_lanes = 0;
-    for (mf_subreg subreg = 0; subreg < MF_SUBREG_COUNT && best_lanes != track.lanes; subreg++) {
-      mf_value part = mf_use(subreg ? mf_reg_part(reg, subreg) : reg);
-      mf_lanes lanes = mf_lanes_in_key(f, &part, track.key);
-      if (!(lanes & ~track.lanes) && __builtin_popcountll(lanes) > __builtin_popcountll(best_lanes)) {
-        best = part;
-        best_lanes = lanes;
-      }
+    mf_target_list candidates =
+        mf_regs_starting_at((mf_unit)((64 * track.key) + __builtin_ctzll(track.lanes)));
+    mf_value part = mf_use(candidates.items[0]);
+    for (uint32_t index = 1; index < candidates.count; index++) {
+      mf_value wider = mf_use(candidates.items[index]);
+      if (mf_reg_contains(reg, wider.reg) && !(mf_lanes_in_key(f, &wider, track.key) & ~track.lanes))
+        part = wider;
     }
-    MF_PUSH(f->arena, mf_block_at(f, block)->live_ins,
-            (mf_live_in){best_lanes ? best.reg : reg, MF_ALL_LANES});
-    track.lanes &= best_lanes ? ~best_lanes : 0;
+    MF_PUSH(f->arena, mf_block_at(f, block)->live_ins, (mf_live_in){part.reg, MF_ALL_LANES});
+    track.lanes &= ~mf_lanes_in_key(f, &part, track.key);
   }
 }
 

@@ -59,7 +59,7 @@ static bool fit_inst(mf_change *change, mf_inst inst, mf_opcode opcode) {
   unsigned count = mf_explicit_count(f, inst);
   if (count < mf_opcode_operand_count(opcode))
     return mf_refuse_inst(change, opcode, "is given too few operands");
-  if (count > mf_opcode_operand_count(opcode) && !mf_opcode_is(opcode, MF_IS_variadic))
+  if (count > mf_opcode_operand_count(opcode) && !mf_opcode_is(opcode, MF_IS_isVariadic))
     return mf_refuse_inst(change, opcode, "is given too many operands");
   for (unsigned index = 0; index < count; index++) {
     mf_operand operand = mf_operand_of(f, inst, index);

@@ -115,7 +115,7 @@ static bool depends_on_exec(const mf_function *f, mf_inst inst) {
     if (class && (class == MF_CLASS_VReg_1 || !(mf_class_banks(class) & (MF_BANK_VGPR | MF_BANK_AGPR))))
       return true;
   }
-  return mf_inst_is(f, inst, MF_IS_convergent);
+  return mf_inst_is(f, inst, MF_IS_isConvergent);
 }
 
 static bool check_reliance(mf_change *change, const mf_edit *edit) {

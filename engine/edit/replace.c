@@ -20,8 +20,8 @@ static bool take_part(const mf_value *def, const mf_value *use, mf_value *value)
   if (!find_part(def, use, &part) || (part && value->kind != MF_VALUE_REG))
     return false;
   if (part && mf_is_physical(value->reg))
-    return value->reg = mf_reg_part(value->reg, part);
-  return !part || (value->subreg = mf_subreg_compose(value->subreg, part));
+    return (value->reg = mf_reg_part(value->reg, part)) != 0;
+  return !part || (value->subreg = mf_subreg_compose(value->subreg, part)) != 0;
 }
 
 static void replace_read(mf_change *change, mf_operand def, mf_operand use, mf_value value) {

@@ -24,7 +24,7 @@ void mf_note_departure(mf_change *change, mf_inst inst) {
     return;
   unsettle(change, block);
   doubt_targets(change, inst, block);
-  if (mf_inst_is(f, inst, MF_IS_barrier))
+  if (mf_inst_is(f, inst, MF_IS_isBarrier))
     MF_PUSH(f->arena, change->falling, block);
 }
 
@@ -34,7 +34,7 @@ void mf_note_arrival(mf_change *change, mf_inst inst) {
   if (mf_is_debug(f, inst) || (!mf_is_terminator(f, inst) && !mf_is_terminator(f, data->prev)))
     return;
   unsettle(change, data->block);
-  if (mf_inst_is(f, inst, MF_IS_barrier))
+  if (mf_inst_is(f, inst, MF_IS_isBarrier))
     MF_PUSH(f->arena, change->doubts, (mf_doubt){data->block, mf_block_at(f, data->block)->next});
 }
 

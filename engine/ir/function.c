@@ -59,9 +59,10 @@ const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask) {
     return *units;
   *units = mf_bitset_new(f->arena, MF_UNIT_COUNT);
   mf_text text = mf_names_text(&f->spellings, mask->spelling);
-  mf_target_list regs = mf_mask_regs(mf_target_find(MF_NAMES_MASK, text));
-  for (uint32_t index = 0; index < regs.count; index++)
-    add_units(*units, regs.items[index]);
+  uint32_t named = mf_target_find(MF_NAMES_MASK, text);
+  for (mf_unit unit = 1; named && unit < MF_UNIT_COUNT; unit++)
+    if (mf_mask_preserves_unit(named, unit))
+      mf_bit_set(*units, unit);
   add_named_units(*units, text);
   add_units(*units, MF_REG_EXEC);
   add_units(*units, MF_REG_MODE);
@@ -83,16 +84,14 @@ static uint64_t *find_reserved(const mf_function *f) {
       MF_REG_SRC_PRIVATE_LIMIT,
       MF_REG_SRC_FLAT_SCRATCH_BASE_LO,
       MF_REG_SRC_FLAT_SCRATCH_BASE_HI,
-      MF_REG_ASYNCcnt,
-      MF_REG_TENSORcnt,
+      MF_REG_ASYNCCNT,
+      MF_REG_TENSORCNT,
       MF_REG_SRC_POPS_EXITING_WAVE_ID,
       MF_REG_XNACK_MASK,
       MF_REG_LDS_DIRECT,
       MF_REG_TBA,
       MF_REG_TMA,
       MF_REG_SGPR_NULL64,
-      MF_REG_TTMP0_TTMP1_TTMP2_TTMP3_TTMP4_TTMP5_TTMP6_TTMP7,
-      MF_REG_TTMP8_TTMP9_TTMP10_TTMP11_TTMP12_TTMP13_TTMP14_TTMP15,
   };
   static const struct {
     char key[24];
@@ -109,6 +108,9 @@ static uint64_t *find_reserved(const mf_function *f) {
   uint64_t *units = mf_bitset_new(f->arena, MF_UNIT_COUNT);
   for (size_t index = 0; index < MF_COUNT(hardware); index++)
     add_units(units, hardware[index]);
+  add_named_units(units,
+                  mf_text_of("$ttmp0_ttmp1_ttmp2_ttmp3_ttmp4_ttmp5_ttmp6_ttmp7_ttmp8_ttmp9_ttmp10_ttmp11_"
+                             "ttmp12_ttmp13_ttmp14_ttmp15"));
   for (size_t index = 0; index < MF_COUNT(set_aside); index++) {
     const mf_attribute *info = mf_find_info(f, mf_text_of(set_aside[index].key));
     if (info)

@@ -1,0 +1,11 @@
+library_sources += \
+  engine/ir/blocks.c \
+  engine/ir/build.c \
+  engine/ir/debug.c \
+  engine/ir/function.c \
+  engine/ir/insts.c \
+  engine/ir/ir.h \
+  engine/ir/links.h \
+  engine/ir/mutate.h \
+  engine/ir/operands.c \
+  engine/ir/query.c

@@ -25,7 +25,7 @@ mf_place mf_place_of(const mf_function *f, mf_operand operand) {
 
 bool mf_falls_through(const mf_function *f, mf_block block) {
   mf_inst last = mf_block_at(f, block)->last;
-  return !last || !mf_inst_is(f, last, MF_IS_barrier);
+  return !last || !mf_inst_is(f, last, MF_IS_isBarrier);
 }
 
 mf_edge *mf_find_edge(const mf_function *f, mf_block from, mf_block to) {
@@ -44,7 +44,7 @@ mf_place mf_after_phis(const mf_function *f, mf_block block) {
 
 mf_place mf_before_terminators(const mf_function *f, mf_block block) {
   MF_EACH_INST_BACKWARD (inst, f, block)
-    if (!mf_inst_is(f, inst, MF_IS_terminator))
+    if (!mf_inst_is(f, inst, MF_IS_isTerminator))
       return mf_after(f, inst);
   return mf_block_start(f, block);
 }

@@ -1,6 +1,7 @@
 // Runs random shaders before and after each pass: the lanes must store the same.
 //
 // MIRFLOW_WAVE_SEEDS=FIRST-LAST chooses other seeds than the quick few.
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "driver/pipeline.h"
