@@ -1,6 +1,8 @@
 core_sources += \
   engine/target/classes.c \
+  engine/target/limits.c engine/target/limits.h \
   engine/target/lookup.c \
+  engine/target/operands.c engine/target/operands.h \
   engine/target/registers.c \
   engine/target/subtarget.c \
   engine/target/tables.h \

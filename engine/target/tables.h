@@ -61,12 +61,12 @@ enum { MF_MODE_COUNT = 5, MF_MAX_FAMILIES = 16, MF_MAX_RESOURCES = 12 };
 // Registers for all the waves of one SIMD, the step in which a wave gets them, and the most that it can name.
 typedef struct {
   uint16_t total, granule, addressable;
-} mf_register_file;
+} mf_register_supply;
 
 typedef struct {
   uint32_t lds_bytes;
   uint16_t first_timing;
-  mf_register_file sgprs, vgprs[2]; // these pairs are for wave32 and wave64
+  mf_register_supply sgprs, vgprs[2]; // these pairs are for wave32 and wave64
   uint8_t modes[2];
   uint8_t family; // processors of one family encode the same opcodes
   uint8_t max_waves;

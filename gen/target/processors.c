@@ -65,7 +65,7 @@ static void read_wave(generator *self) {
   bool is_wave64 = field(self, "size") == 64;
   processor->modes[is_wave64] = field(self, "mode");
   processor->vgprs[is_wave64] =
-      (mf_register_file){field(self, "vgprs"), field(self, "granule"), field(self, "addressable")};
+      (mf_register_supply){field(self, "vgprs"), field(self, "granule"), field(self, "addressable")};
 }
 
 static void read_model(generator *self) {
@@ -120,7 +120,7 @@ static void close_feature_sets(generator *self) {
   }
 }
 
-static void put_file(mf_buffer *out, mf_register_file file) {
+static void put_file(mf_buffer *out, mf_register_supply file) {
   mf_putf(out, "{%u, %u, %u}, ", file.total, file.granule, file.addressable);
 }
 
