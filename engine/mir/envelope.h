@@ -20,6 +20,7 @@ typedef struct mf_envelope {
 
   // llc printed it, so what passes only carry along needs no respelling.
   bool is_printed;
+  bool is_older; // an llc before LLVM 21 printed it
   uint64_t version;    // of the function, once it was read
   uint32_t vreg_count; // likewise
 

@@ -136,16 +136,25 @@ static void follow_calls(const function_printer *p, mf_yaml *list, const mf_ids 
   }
 }
 
+// Older releases print "savePoint: ''", where LLVM 22 takes only a list.
+static void drop_empty_scalars(mf_yaml *map) {
+  MF_EACH_CHILD (child, map)
+    child->is_dropped = mf_text_is(child->value, "''");
+}
+
 static void put_carried(function_printer *p, const mf_entry *entry) {
   const mf_envelope *envelope = p->envelope;
   const mf_ids *calls = entry->key == MF_KEY_CALL_SITES ? &envelope->call_sites : &envelope->called_globals;
   bool has_calls = (entry->key == MF_KEY_CALL_SITES || entry->key == MF_KEY_CALLED_GLOBALS) && calls->count &&
                    (p->f->version != envelope->version || p->options->for_llc);
-  if (envelope->is_printed && !entry->is_untidy && !has_calls && !p->options->simplify) {
+  if (envelope->is_printed && !entry->is_untidy && !has_calls && !p->options->simplify &&
+ !(p->options->for_llc && entry->key == MF_KEY_FRAME_INFO)) {
     mf_put_text(p->out, mf_entry_text(entry));
     return;
   }
   mf_yaml *node = mf_parse_yaml(&p->yaml, mf_entry_text(entry));
+  if (entry->key == MF_KEY_FRAME_INFO && p->options->for_llc)
+    drop_empty_scalars(node);
   if (has_calls)
     follow_calls(p, node, calls);
   if (entry->key == MF_KEY_NAME && mf_is_bare_name(p->f->name) && (*p->f->name.start | ' ') >= 'a')

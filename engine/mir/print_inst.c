@@ -61,7 +61,7 @@ static void put_reg_and_part(const mf_function *f, mf_reg reg, mf_subreg subreg,
 
 void mf_print_value(const mf_function *f, mf_value value, mf_buffer *out) {
   if (value.target_flags)
-    mf_putf(out, "target-flags(%s) ", mf_target_flag_words[value.target_flags - 1]);
+    mf_putf(out, "target-flags(%s) ", mf_target_string(MF_NAMES_OPERAND_FLAG, value.target_flags));
   switch (value.kind) {
   case MF_VALUE_REG: put_reg_and_part(f, value.reg, value.subreg, out); break;
   case MF_VALUE_IMM: mf_put_int(out, value.imm); break;
@@ -91,18 +91,13 @@ static const mf_value *value_at(const inst_printer *p, uint32_t index) {
   return mf_value_of(p->f, p->data->first_operand + index);
 }
 
-static mf_operand_desc desc_at(const inst_printer *p, uint32_t index) {
-  return index < mf_opcode_operand_count(p->data->opcode) ? mf_opcode_operand(p->data->opcode, index)
-                                                          : (mf_operand_desc){.tied_to = -1};
-}
-
 // Ties are shown, all of them, when the opcode does not imply them.
 static bool shows_ties(inst_printer *p) {
   if (p->shows_ties < 0) {
     p->shows_ties = 0;
     for (uint32_t index = 0; index < p->data->operand_count; index++) {
       const mf_value *value = value_at(p, index);
-      if (value->kind == MF_VALUE_REG && !(value->flags & MF_DEF) && value->tied - 1 != desc_at(p, index).tied_to)
+      if (value->kind == MF_VALUE_REG && !(value->flags & MF_DEF) && value->tied - 1 != mf_opcode_operand(p->data->opcode, index).tied_to)
         p->shows_ties = 1;
     }
   }
@@ -110,7 +105,7 @@ static bool shows_ties(inst_printer *p) {
 }
 
 static bool shows_type(inst_printer *p, uint32_t index) {
-  unsigned generic = (unsigned)desc_at(p, index).type - MF_OPERAND_TYPE_GENERIC_0;
+  unsigned generic = (unsigned)mf_opcode_operand(p->data->opcode, index).type - MF_OPERAND_TYPE_GENERIC_0;
   if (generic > MF_OPERAND_TYPE_GENERIC_5 - MF_OPERAND_TYPE_GENERIC_0 || mf_opcode_is(p->data->opcode, MF_IS_variadic))
     return true;
   bool is_first = !(p->printed_types >> generic & 1);

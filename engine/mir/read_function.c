@@ -155,6 +155,8 @@ static mf_envelope *new_envelope(mf_function *f, const mf_module *module, const 
     const mf_entry *entry = &module->entries.items[document->first_entry + index];
     if (entry->key != MF_KEY_UNKNOWN)
       envelope->entries[entry->key] = entry;
+    else
+      envelope->is_older |= mf_text_starts(mf_entry_text(entry), MF_RETIRED_KEY);
   }
   // Nobody types these.
   envelope->is_printed =

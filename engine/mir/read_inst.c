@@ -49,9 +49,27 @@ static mf_opcode read_opcode(mf_reader *r) {
   return opcode;
 }
 
-static void read_operands(mf_reader *r) {
+static bool is_asm(mf_opcode opcode) { return opcode == MF_OP_INLINEASM || opcode == MF_OP_INLINEASM_BR; }
+
+// Each release of LLVM numbers the classes anew. Where an llc wrote "/* regdef:VGPR_32 */", that says which
+// one the number meant.
+static void renumber_asm_class(const mf_reader *r, mf_value *group) {
+  const char *colon = memchr(r->last_end, ':', (size_t)(r->token.text.start - r->last_end));
+  if (!colon || strncmp(r->last_end, " /* reg", strlen(" /* reg")) != 0 || colon[1] == '$')
+    return;
+  mf_text name = {colon + 1, (uint32_t)strcspn(colon + 1, " *")};
+  mf_class class = (mf_class)mf_target_find(MF_NAMES_CLASS_LLVM, name);
+  if (!class)
+    mf_refuse_name(r, MF_NAMES_CLASS_LLVM, "register class", name);
+  group->imm = mf_asm_group_with_class(group->imm, class);
+}
+
+static void read_operands(mf_reader *r, mf_opcode opcode) {
+  bool trusts_comments = is_asm(opcode) && (r->envelope->is_printed || r->envelope->is_older);
   while (!at_inst_end(r) && !at_annotation(r)) {
     MF_PUSH(r->f->arena, r->values, mf_read_operand(r));
+    if (trusts_comments && MF_LAST(r->values).kind == MF_VALUE_IMM)
+      renumber_asm_class(r, &MF_LAST(r->values));
     if (!mf_accept(r, ',') && !at_inst_end(r))
       mf_expected(r, "','");
   }
@@ -118,9 +136,7 @@ static void tie(const mf_reader *r, mf_text text, uint32_t use, uint32_t def) {
 
 static void constrain_register(const mf_reader *r, mf_text text, mf_opcode opcode, uint32_t index) {
   mf_value *value = &r->values.items[index];
-  mf_operand_desc desc = {.tied_to = -1};
-  if (!is_implicit(value) && index < mf_opcode_operand_count(opcode))
-    desc = mf_opcode_operand(opcode, index);
+  mf_operand_desc desc = is_implicit(value) ? (mf_operand_desc){.tied_to = -1} : mf_opcode_operand(opcode, index);
   if (value->flags & MF_DEF)
     value->flags |= desc.is_early_clobber ? MF_EARLY_CLOBBER : 0;
   else if (value->tied)
@@ -151,15 +167,14 @@ static void narrow_vcc(mf_reader *r, uint32_t index) {
 }
 
 static void complete_operands(mf_reader *r, mf_text text, mf_opcode opcode) {
-  bool is_asm = opcode == MF_OP_INLINEASM || opcode == MF_OP_INLINEASM_BR;
   bool has_block = false;
-  if (!is_asm && has_misplaced_implicit(r))
+  if (!is_asm(opcode) && has_misplaced_implicit(r))
     put_implicit_last(r);
   for (uint32_t index = 0; index < r->values.count; index++) {
     mf_value *value = &r->values.items[index];
     if (value->kind == MF_VALUE_REG) {
       constrain_register(r, text, opcode, index);
-      if (value->reg == MF_REG_VCC && is_implicit(value) && r->f->subtarget.wave_size == 32 && !is_asm)
+      if (value->reg == MF_REG_VCC && is_implicit(value) && r->f->subtarget.wave_size == 32 && !is_asm(opcode))
         narrow_vcc(r, index);
     } else if (value->kind == MF_VALUE_IMM || value->kind == MF_VALUE_SUBREG) {
       settle_immediate(value, opcode, index);
@@ -177,7 +192,7 @@ mf_inst mf_read_inst(mf_reader *r) {
   read_definitions(r);
   uint32_t flags = read_flags(r);
   mf_opcode opcode = read_opcode(r);
-  read_operands(r);
+  read_operands(r, opcode);
   complete_operands(r, mf_text_since(r, start), opcode);
 
   mf_inst inst = mf_new_inst(f, opcode, r->values.items, r->values.count);

@@ -168,8 +168,8 @@ static mf_value read_frame_directive(mf_reader *r) {
 static mf_value read_with_target_flags(mf_reader *r) {
   mf_advance(r);
   mf_expect(r, '(', "'('");
-  int flag = mf_find_word(mf_target_flag_words, r->token.text);
-  if (flag < 0)
+  uint32_t flag = mf_target_find(MF_NAMES_OPERAND_FLAG, r->token.text);
+  if (!flag)
     mf_expected(r, "a target flag such as amdgpu-rel32-lo");
   mf_advance(r);
   mf_expect(r, ')', "')'");
@@ -179,7 +179,7 @@ static mf_value read_with_target_flags(mf_reader *r) {
   mf_value value = mf_read_operand(r);
   if (value.kind == MF_VALUE_REG)
     mf_refuse(r, place, "a register takes no target flags");
-  value.target_flags = (uint16_t)(flag + 1);
+  value.target_flags = (uint16_t)flag;
   return value;
 }
 
@@ -220,7 +220,7 @@ static mf_value read_word(mf_reader *r) {
     return read_frame_directive(r);
   if (mf_at_word(r, "CustomRegMask"))
     return read_custom_mask(r);
-  if (!mf_target_find(MF_NAMES_REG_MASK, word))
+  if (!mf_target_find(MF_NAMES_MASK, word))
     mf_expected(r, mf_target_find(MF_NAMES_REG, word) ? "a '$' before the register" : "an operand");
   mf_advance(r);
   return spelt(MF_VALUE_REG_MASK, mf_spell(r, word));

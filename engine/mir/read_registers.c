@@ -42,11 +42,6 @@ static mf_reg physical(const mf_reader *r, mf_text text) {
   return reg;
 }
 
-static bool is_bank(mf_text name) {
-  return mf_text_is(name, "_") || mf_text_is(name, "sgpr") || mf_text_is(name, "vgpr") ||
-         mf_text_is(name, "vcc") || mf_text_is(name, "agpr");
-}
-
 // A generic register with no bank has the bank "_" until the whole function is read.
 static void set_class_or_bank(mf_reader *r, mf_reg reg, mf_text name) {
   mf_vreg_data *vreg = mf_vreg_at(r->f, reg);
@@ -54,13 +49,14 @@ static void set_class_or_bank(mf_reader *r, mf_reg reg, mf_text name) {
     mf_text known = vreg->class ? mf_target_name(MF_NAMES_CLASS, vreg->class) : mf_spelt(r->f, vreg->bank);
     if (!mf_text_equal(known, name))
       mf_refuse(r, name, "this register was given '%.*s' before", MF_TEXT_ARGS(known));
-  } else if (is_bank(name)) {
-    vreg->bank = mf_spell(r, name);
-  } else {
-    vreg->class = (mf_class)mf_target_find(MF_NAMES_CLASS, name);
-    if (!vreg->class)
-      mf_refuse_name(r, MF_NAMES_CLASS, "register class", name);
+    return;
   }
+  vreg->class = (mf_class)mf_target_find(MF_NAMES_CLASS, name);
+  if (vreg->class)
+    return;
+  if (!mf_text_is(name, "_") && !mf_target_find(MF_NAMES_BANK, name))
+    mf_refuse_name(r, MF_NAMES_CLASS, "register class", name);
+  vreg->bank = mf_spell(r, name);
 }
 
 // The envelope

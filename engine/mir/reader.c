@@ -30,20 +30,12 @@ void mf_expected(const mf_reader *r, const char *what) {
   mf_refuse(r, found, "expected %s, not '%.*s'", what, MF_TEXT_ARGS(found));
 }
 
-static bool is_from_older_llvm(const mf_envelope *envelope) {
-  const mf_entry *entries = envelope->module->entries.items + envelope->document->first_entry;
-  for (uint32_t index = 0; index < envelope->document->entry_count; index++)
-    if (mf_text_starts(mf_entry_text(&entries[index]), MF_RETIRED_KEY))
-      return true;
-  return false;
-}
-
 void mf_refuse_name(const mf_reader *r, mf_name_space space, const char *what, mf_text name) {
   mf_suggestion suggestion = {.typed = name};
   for (uint32_t id = 1; id < mf_target_count(space); id++)
     mf_suggest(&suggestion, mf_target_name(space, id));
   const char *hint = mf_suggestion_hint(&suggestion, r->f->arena);
-  if (is_from_older_llvm(r->envelope))
+  if (r->envelope->is_older)
     mf_refuse(r, name,
               "LLVM 22 has no %s '%.*s', and this file is from LLVM 20 or older: make it again with llc 22%s",
               what, MF_TEXT_ARGS(name), hint);

@@ -19,18 +19,6 @@ const mf_word mf_inst_flag_words[] = {"frame-setup",   "frame-destroy",
                                       "inbounds",      ""};
 _Static_assert(MF_COUNT(mf_inst_flag_words) == MF_INST_FLAG_COUNT + 1, "each flag has a word");
 
-const mf_word mf_target_flag_words[] = {"amdgpu-gotprel",
-                                        "amdgpu-gotprel32-lo",
-                                        "amdgpu-gotprel32-hi",
-                                        "amdgpu-gotprel64",
-                                        "amdgpu-rel32-lo",
-                                        "amdgpu-rel32-hi",
-                                        "amdgpu-rel64",
-                                        "amdgpu-abs32-lo",
-                                        "amdgpu-abs32-hi",
-                                        "amdgpu-abs64",
-                                        ""};
-
 int mf_find_word(const mf_word *words, mf_text text) {
   for (int index = 0; *words[index] && text.length && text.length < sizeof *words; index++)
     if (*words[index] == *text.start && !words[index][text.length] &&

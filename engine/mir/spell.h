@@ -9,7 +9,6 @@
 typedef char mf_word[32];
 
 extern const mf_word mf_inst_flag_words[];   // by mf_inst_flag
-extern const mf_word mf_target_flag_words[]; // by one less than a value's target_flags
 
 // Its index, or -1.
 int mf_find_word(const mf_word *words, mf_text text);
@@ -35,6 +34,9 @@ int64_t mf_read_delay(mf_text text);
 // The comments on the operands of inline assembly that say what their bits mean.
 void mf_put_asm_effects(mf_buffer *out, int64_t bits);
 void mf_put_asm_group(mf_buffer *out, int64_t bits);
+static inline int64_t mf_asm_group_with_class(int64_t bits, mf_class class) {
+  return (bits & ~(int64_t)0x3fff0000) | (int64_t)class << 16;
+}
 static inline uint32_t mf_asm_group_size(int64_t bits) { return (uint32_t)bits >> 3 & 0x1fff; }
 
 #endif
