@@ -97,7 +97,8 @@ static bool shows_ties(inst_printer *p) {
     p->shows_ties = 0;
     for (uint32_t index = 0; index < p->data->operand_count; index++) {
       const mf_value *value = value_at(p, index);
-      if (value->kind == MF_VALUE_REG && !(value->flags & MF_DEF) && value->tied - 1 != mf_opcode_operand(p->data->opcode, index).tied_to)
+      if (value->kind == MF_VALUE_REG && !(value->flags & MF_DEF) &&
+          value->tied - 1 != mf_opcode_operand(p->data->opcode, index).tied_to)
         p->shows_ties = 1;
     }
   }
@@ -106,7 +107,8 @@ static bool shows_ties(inst_printer *p) {
 
 static bool shows_type(inst_printer *p, uint32_t index) {
   unsigned generic = (unsigned)mf_opcode_operand(p->data->opcode, index).type - MF_OPERAND_TYPE_GENERIC_0;
-  if (generic > MF_OPERAND_TYPE_GENERIC_5 - MF_OPERAND_TYPE_GENERIC_0 || mf_opcode_is(p->data->opcode, MF_IS_variadic))
+  if (generic > MF_OPERAND_TYPE_GENERIC_5 - MF_OPERAND_TYPE_GENERIC_0 ||
+      mf_opcode_is(p->data->opcode, MF_IS_isVariadic))
     return true;
   bool is_first = !(p->printed_types >> generic & 1);
   p->printed_types |= 1U << generic;
@@ -122,8 +124,8 @@ static bool has_vcc(mf_target_list regs) {
 
 static bool is_spelt_wide(const inst_printer *p, uint32_t index) {
   mf_opcode opcode = p->data->opcode;
-  if (p->for_llc &&
-      has_vcc(value_at(p, index)->flags & MF_DEF ? mf_opcode_implicit_defs(opcode) : mf_opcode_implicit_uses(opcode)))
+  if (p->for_llc && has_vcc(value_at(p, index)->flags & MF_DEF ? mf_opcode_implicit_defs(opcode)
+                                                               : mf_opcode_implicit_uses(opcode)))
     return true;
   return mf_map_get(&p->f->envelope->spelt_wide, p->data->first_operand + index);
 }
@@ -227,7 +229,8 @@ void mf_put_inst(const mf_function *f, mf_inst inst, bool for_llc, mf_buffer *ou
   bool is_asm = data->opcode == MF_OP_INLINEASM || data->opcode == MF_OP_INLINEASM_BR;
   inst_printer p = {f, out, data, for_llc, .shows_ties = -1, .next_group = is_asm ? 1 : UINT32_MAX};
   uint32_t index = 0;
-  for (; index < data->operand_count && (value_at(&p, index)->flags & (MF_DEF | MF_IMPLICIT)) == MF_DEF; index++) {
+  for (; index < data->operand_count && (value_at(&p, index)->flags & (MF_DEF | MF_IMPLICIT)) == MF_DEF;
+       index++) {
     if (index)
       mf_put(out, ", ");
     put_register(&p, index, true);
