@@ -1,0 +1,2 @@
+test_sources += tests/explain/views.c
+EXTRA_DIST += tests/explain/probe.js
