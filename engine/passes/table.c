@@ -1,9 +1,11 @@
 #include "passes/table.h"
 
 #include "passes/builtin.h"
+#include "passes/kills/split.h"
 #include "support/suggest.h"
 
 static const mf_pass hand_written[] = {
+    {"split-kill-blocks", "Ends a block at each kill", .run = mf_split_kill_blocks},
     {0},
 };
 
