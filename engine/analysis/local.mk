@@ -10,3 +10,9 @@ library_sources += \
   engine/analysis/reaching.c engine/analysis/reaching.h \
   engine/analysis/state.c engine/analysis/state.h \
   engine/analysis/values.c engine/analysis/values.h
+
+test_sources += \
+  tests/analysis/cfg.c \
+  tests/analysis/naive.c tests/analysis/naive.h \
+  tests/analysis/random_function.c tests/analysis/random_function.h \
+  tests/analysis/values.c

@@ -204,7 +204,7 @@ static bool start_refusal(mf_change *change, mf_verdict verdict) {
   return true;
 }
 
-bool mf_refuse(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason) {
+bool mf_refuse_value(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason) {
   if (start_refusal(change, verdict)) {
     culprit.flags = culprit.tied = 0;
     mf_print_value(change->f, culprit, &change->message);

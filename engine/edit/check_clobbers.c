@@ -78,8 +78,9 @@ bool mf_check_clobbers(mf_change *change) {
         mf_same_place(restorer->place, write->place))
       continue;
     if (!can_save || !(restorer = preserve_scc(change, write)))
-      return mf_refuse(change, MF_REFUSED_CLOBBER, write->value,
-                       "is live there, and an opcode would overwrite it; spell the write out if it is meant");
+      return mf_refuse_value(
+          change, MF_REFUSED_CLOBBER, write->value,
+          "is live there, and an opcode would overwrite it; spell the write out if it is meant");
   }
   return true;
 }

@@ -27,13 +27,14 @@ static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
     return true;
   if (mf_is_physical(value.reg))
     return !wanted || mf_class_contains(wanted, value.reg) ||
-           mf_refuse(change, MF_REFUSED_CLASS, value, "is not of the class that its operand needs");
+           mf_refuse_value(change, MF_REFUSED_CLASS, value, "is not of the class that its operand needs");
   mf_class class = planned_class(change, value.reg);
   mf_class fitting = class ? narrowed(class, value.subreg, wanted) : 0;
   if (fitting == class)
     return true;
   if (!fitting)
-    return mf_refuse(change, MF_REFUSED_CLASS, value, "cannot be given the class that its operand needs");
+    return mf_refuse_value(change, MF_REFUSED_CLASS, value,
+                           "cannot be given the class that its operand needs");
   mf_change_set_class(change, value.reg, fitting);
   return true;
 }

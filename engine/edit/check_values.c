@@ -88,24 +88,24 @@ static bool check_read(mf_change *change, const mf_touch *read) {
     bool is_meant = !seen || is_new(change, read->value.reg) ||
                     (!write->is_implied && (write->value.seen_at == seen || mf_has_flag(f, seen, MF_DEF) ||
                                             wants_lost_def(change, read)));
-    return is_meant ||
-           mf_refuse(change, MF_REFUSED_STALE_VALUE, read->value, "is overwritten by the change itself");
+    return is_meant || mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
+                                       "is overwritten by the change itself");
   }
   if (is_new(change, read->value.reg)) {
     MF_EACH_ITEM (other, change->writes)
       if (other->value.reg == read->value.reg && other->place.block != read->place.block)
         return true;
-    return mf_refuse(change, MF_REFUSED_STALE_VALUE, read->value, "is read before it is written");
+    return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value, "is read before it is written");
   }
   if (wants_lost_def(change, read))
-    return mf_refuse(change, MF_REFUSED_STILL_READ, read->value,
-                     "is read by the change that erases its definition");
+    return mf_refuse_value(change, MF_REFUSED_STILL_READ, read->value,
+                           "is read by the change that erases its definition");
   if (!seen || will_hold(change, read->value, place_seen(f, seen), read->place) ||
       is_constant_at(f, read->value, read->place))
     return true;
-  return mf_refuse(change, MF_REFUSED_STALE_VALUE, read->value,
-                   mf_only_def(f, read->value.reg) ? "is not defined there yet"
-                                                   : "is written again on the way");
+  return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
+                         mf_only_def(f, read->value.reg) ? "is not defined there yet"
+                                                         : "is written again on the way");
 }
 
 // A scalar result is a lane mask, or is read from the active lanes. A convergent one comes from other lanes.
@@ -127,8 +127,8 @@ static bool check_reliance(mf_change *change, const mf_edit *edit) {
     bool is_exec = value.reg == MF_REG_EXEC || value.reg == MF_REG_EXEC_LO;
     if ((value.reg == MF_REG_MODE || (is_exec && depends_on_exec(f, edit->inst))) &&
         !will_hold(change, value, edit->place, mf_place_of(f, operand)))
-      return mf_refuse(change, MF_REFUSED_STALE_VALUE, value,
-                       "is written on the way, and a matched result depends on it");
+      return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, value,
+                             "is written on the way, and a matched result depends on it");
   }
   return true;
 }
@@ -193,19 +193,19 @@ static bool check_moved_def(mf_change *change, mf_operand def, mf_place place) {
   mf_function *f = change->f;
   mf_value value = *mf_value_of(f, def);
   if (!mf_only_def(f, value.reg) && mf_is_live(f, value, place) && mf_sole_definition(f, value, place) != def)
-    return mf_refuse(change, MF_REFUSED_CLOBBER, value, "is live where its definition would move to");
+    return mf_refuse_value(change, MF_REFUSED_CLOBBER, value, "is live where its definition would move to");
   change->scratch.count = 0;
   mf_collect_readers(f, def, f->arena, &change->scratch);
   MF_EACH_ITEM (use, change->scratch)
     if (!mf_is_to_go(change, *use) && !serves_from(change, def, place, *use))
-      return mf_refuse(change, MF_REFUSED_STILL_READ, value,
-                       "has a reader that the moved definition would miss");
+      return mf_refuse_value(change, MF_REFUSED_STILL_READ, value,
+                             "has a reader that the moved definition would miss");
   MF_EACH_ITEM (read, change->reads)
     if (mf_values_overlap(f, &read->value, &value) && read->value.seen_at &&
         mf_owner_of(f, read->value.seen_at) != mf_owner_of(f, def) &&
         mf_place_dominates(f, place, read->place) != mf_place_dominates(f, place_seen(f, def), read->place))
-      return mf_refuse(change, MF_REFUSED_STALE_VALUE, value,
-                       "is read by the change that moves its definition");
+      return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, value,
+                             "is read by the change that moves its definition");
   return true;
 }
 
@@ -234,6 +234,7 @@ bool mf_check_values(mf_change *change) {
       return false;
   MF_EACH_ITEM (def, change->lost_defs)
     if (!mf_is_marked(change, &change->dropped_writes, *def) && keeps_reader(change, *def))
-      return mf_refuse(change, MF_REFUSED_STILL_READ, *mf_value_of(change->f, *def), "still has a reader");
+      return mf_refuse_value(change, MF_REFUSED_STILL_READ, *mf_value_of(change->f, *def),
+                             "still has a reader");
   return true;
 }

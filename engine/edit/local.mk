@@ -10,3 +10,7 @@ library_sources += \
   engine/edit/refresh.c engine/edit/refresh.h \
   engine/edit/replace.c \
   engine/edit/settle.c
+
+test_sources += \
+  tests/edit/blocks.c \
+  tests/edit/change.c

@@ -94,7 +94,7 @@ static inline mf_place mf_past_erased(const mf_change *change, mf_place place) {
 }
 
 // Each notes the first refusal, and returns false.
-bool mf_refuse(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason);
+bool mf_refuse_value(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason);
 bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason);
 
 // The checks, in their order. The first may add to `classes`, and the last may have $scc saved.

@@ -32,11 +32,12 @@ static void replace_read(mf_change *change, mf_operand def, mf_operand use, mf_v
     return;
   if (!take_part(mf_value_of(f, def), old, &value) || (!is_real && value.kind != MF_VALUE_REG)) {
     if (is_real)
-      mf_refuse(change, MF_REFUSED_STILL_READ, *old, "is read in a form that the replacement cannot take");
+      mf_refuse_value(change, MF_REFUSED_STILL_READ, *old,
+                      "is read in a form that the replacement cannot take");
     return;
   }
   if (is_real && !mf_only_def(f, old->reg) && mf_sole_definition(f, *old, mf_place_of(f, use)) != def)
-    mf_refuse(change, MF_REFUSED_STALE_VALUE, *old, "has a reader that another definition reaches too");
+    mf_refuse_value(change, MF_REFUSED_STALE_VALUE, *old, "has a reader that another definition reaches too");
   if (value.kind == MF_VALUE_REG)
     value.flags = (value.flags | old->flags) & MF_UNDEF;
   mf_change_set_operand(change, use, value);

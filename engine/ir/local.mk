@@ -9,3 +9,6 @@ library_sources += \
   engine/ir/mutate.h \
   engine/ir/operands.c \
   engine/ir/query.c
+
+test_sources += \
+  tests/ir/mutate.c

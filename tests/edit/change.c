@@ -172,7 +172,7 @@ Test(change, a_new_read_clears_only_the_flags_that_it_makes_wrong) {
 
 Test(change, a_physical_read_becomes_a_live_in_of_the_blocks_on_the_way) {
   begin("bb.0:\n  dead $sgpr0_sgpr1 = S_MOV_B64 1\nbb.1:\n  $sgpr1 = S_MOV_B32 2\nbb.2:\n  S_ENDPGM 0\n");
-  INSERT(before(2), S_MOV_B64, mf_def(MF_REG_EXEC), mf_use(MF_REG_SGPR0_SGPR1));
+  INSERT(before(2), S_MOV_B64, mf_def(MF_REG_EXEC), mf_use(mf_reg_of(f, operand(0, 0))));
   expect_result("bb.0:\n  $sgpr0_sgpr1 = S_MOV_B64 1\nbb.1:\n  liveins: $sgpr0\n  $sgpr1 = S_MOV_B32 2\n"
                 "bb.2:\n  liveins: $sgpr0_sgpr1\n  $exec = S_MOV_B64 $sgpr0_sgpr1\n  S_ENDPGM 0\n");
 }

@@ -123,7 +123,7 @@ Test(mutate, the_stack_pointer_and_the_hardware_registers_are_reserved) {
   mf_function *f = function_from_file_text(
       "gfx900", "name: f\nmachineFunctionInfo:\n  stackPtrOffsetReg: '$sgpr32'\nbody: |\n  bb.0:\n");
   cr_assert(mf_is_reserved(f, MF_REG_EXEC_HI));
-  cr_assert(mf_is_reserved(f, MF_REG_SGPR32_SGPR33));
+  cr_assert(mf_is_reserved(f, mf_target_find(MF_NAMES_REG, mf_text_of("sgpr32_sgpr33"))));
   cr_assert_not(mf_is_reserved(f, MF_REG_SGPR33));
   cr_assert_not(mf_is_reserved(f, MF_REG_VCC));
 }
