@@ -84,9 +84,8 @@ void mf_scan_body(mf_token *token) {
       "<mcsymbol " ir_name? ">" { TAKE(MF_TOKEN_MC_SYMBOL, 0); }
       "!" digits | "<0x" hex+ ">" { TAKE(MF_TOKEN_METADATA, 0); }
       "!" [a-zA-Z] name?       { TAKE(MF_TOKEN_METADATA_WORD, 0); }
-      "<" blank* ("vscale x ")? digits blank* "x" blank* [sp] digits blank* ">" {
-        TAKE(MF_TOKEN_VECTOR_TYPE, 0);
-      }
+      "<" digits " x " [sp] digits ">" { TAKE(MF_TOKEN_VECTOR_TYPE, 0); }
+      "<" blank* digits blank* "x" blank* [sp] digits blank* ">" { TAKE(MF_TOKEN_LOOSE_VECTOR_TYPE, 0); }
 
       [0-9]{1,18}              { TAKE(MF_TOKEN_INTEGER, mf_leading_number(start)); }
       "-" [0-9]{1,18}          { TAKE(MF_TOKEN_INTEGER, -number_after(start, "-")); }

@@ -148,7 +148,7 @@ static void put_carried(function_printer *p, const mf_entry *entry) {
   bool has_calls = (entry->key == MF_KEY_CALL_SITES || entry->key == MF_KEY_CALLED_GLOBALS) && calls->count &&
                    (p->f->version != envelope->version || p->options->for_llc);
   if (envelope->is_printed && !entry->is_untidy && !has_calls && !p->options->simplify &&
- !(p->options->for_llc && entry->key == MF_KEY_FRAME_INFO)) {
+      !(p->options->for_llc && entry->key == MF_KEY_FRAME_INFO)) {
     mf_put_text(p->out, mf_entry_text(entry));
     return;
   }
@@ -185,7 +185,7 @@ static void put_key(function_printer *p, mf_key key) {
   } else if (key == MF_KEY_LIVEINS) {
     put_arguments(p);
   } else if (key == MF_KEY_BODY) {
-    mf_put_yaml_pair(p->out, "body", "|");
+    mf_put(p->out, "body:             |\n");
     mf_put_body(p->f, p->options, p->out);
   } else if (entry) {
     put_carried(p, entry);

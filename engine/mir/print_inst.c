@@ -29,7 +29,14 @@ void mf_print_block_name(const mf_function *f, mf_block block, mf_buffer *out) {
   mf_put_int(out, mf_block_at(f, block)->number);
 }
 
-static void put_reg_flags(const mf_value *value, bool is_leading, mf_buffer *out) {
+// LLVM hides the flag where the opcode asks more of its registers than their classes say.
+static bool shows_renamable(mf_opcode opcode, const mf_value *value) {
+  return mf_is_physical(value->reg) &&
+         !mf_opcode_is(opcode,
+                       value->flags & MF_DEF ? MF_IS_hasExtraDefRegAllocReq : MF_IS_hasExtraSrcRegAllocReq);
+}
+
+static void put_reg_flags(mf_opcode opcode, const mf_value *value, bool is_leading, mf_buffer *out) {
   unsigned flags = value->flags;
   if (flags & MF_IMPLICIT && flags & MF_DEF)
     mf_put(out, "implicit-def ");
@@ -47,7 +54,7 @@ static void put_reg_flags(const mf_value *value, bool is_leading, mf_buffer *out
     mf_put(out, "undef ");
   if (flags & MF_EARLY_CLOBBER)
     mf_put(out, "early-clobber ");
-  if (flags & MF_RENAMABLE && mf_is_physical(value->reg))
+  if (flags & MF_RENAMABLE && shows_renamable(opcode, value))
     mf_put(out, "renamable ");
 }
 
@@ -134,7 +141,7 @@ static void put_register(inst_printer *p, uint32_t index, bool is_leading) {
   const mf_value *value = value_at(p, index);
   mf_buffer *out = p->out;
   if (value->flags)
-    put_reg_flags(value, is_leading, out);
+    put_reg_flags(p->data->opcode, value, is_leading, out);
   bool is_wide = value->reg == MF_REG_VCC_LO && value->flags & MF_IMPLICIT && is_spelt_wide(p, index);
   put_reg_and_part(p->f, is_wide ? MF_REG_VCC : value->reg, value->subreg, out);
   const mf_vreg_data *vreg = mf_is_virtual(value->reg) ? mf_vreg_at(p->f, value->reg) : NULL;

@@ -1,4 +1,5 @@
 // The operands that are not registers. Most are only carried along, so they are kept as llc would spell them.
+#include "mir/printer.h"
 #include "mir/reader.h"
 #include "mir/spell.h"
 
@@ -109,10 +110,7 @@ static mf_value read_metadata_operand(mf_reader *r) {
   return spelt(MF_VALUE_METADATA, respace(r, text));
 }
 
-static bool is_integer_type(mf_text word) {
-  return word.length > 1 && strchr("isp", *word.start) &&
-         strspn(word.start + 1, "0123456789") == word.length - 1;
-}
+static bool is_integer_type(mf_text word) { return mf_is_sized_word(word, "isp"); }
 
 // "i32 7", "float 1.0".
 static mf_value read_typed_number(mf_reader *r) {
@@ -140,14 +138,19 @@ static mf_value read_typed_number(mf_reader *r) {
   return spelt(MF_VALUE_OTHER, mf_spell_respelt(r));
 }
 
+// llc lists the registers in the order of their numbers.
 static mf_value read_custom_mask(mf_reader *r) {
+  uint64_t preserved[(MF_REG_COUNT + 63) / 64] = {0};
   mf_advance(r);
   mf_expect(r, '(', "'('");
+  for (; !mf_accept(r, ')'); mf_accept(r, ','))
+    mf_bit_set(preserved, mf_read_physical(r));
+  const char *separator = "";
   mf_put(&r->respelt, "CustomRegMask(");
-  while (!mf_accept(r, ')')) {
-    mf_put_text(&r->respelt, r->token.text);
-    mf_read_physical(r);
-    mf_put(&r->respelt, mf_accept(r, ',') ? "," : "");
+  MF_EACH_BIT (reg, preserved, MF_REG_COUNT) {
+    mf_put(&r->respelt, separator);
+    mf_put_reg(r->f, (mf_reg)reg, &r->respelt);
+    separator = ",";
   }
   mf_put_char(&r->respelt, ')');
   return spelt(MF_VALUE_REG_MASK, mf_spell_respelt(r));

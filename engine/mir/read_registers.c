@@ -1,5 +1,8 @@
 // Registers: in `registers:`, in the function's `liveins:`, and as operands.
+#include <inttypes.h>
+
 #include "mir/reader.h"
+#include "mir/spell.h"
 
 static mf_reg new_vreg(mf_function *f, uint32_t number, mf_spelling name) {
   MF_PUSH(f->arena, f->vregs, (mf_vreg_data){.number = number, .name = name});
@@ -152,11 +155,18 @@ mf_reg mf_read_physical(mf_reader *r) {
   return physical(r, mf_expect(r, MF_TOKEN_PHYSICAL, "a physical register").text);
 }
 
+static mf_text respaced_vector(const mf_reader *r, mf_text type) {
+  const char *element = type.start + strcspn(type.start, "sp");
+  return mf_text_of(mf_format(r->f->arena, "<%" PRIu64 " x %c%" PRIu64 ">",
+                              mf_leading_number(mf_skip_blanks(type.start + 1)), *element,
+                              mf_leading_number(element + 1)));
+}
+
 mf_text mf_read_type(mf_reader *r) {
   mf_text type = r->token.text;
-  bool is_scalar = r->token.kind == MF_TOKEN_WORD && (*type.start == 's' || *type.start == 'p') &&
-                   type.length > 1 && strspn(type.start + 1, "0123456789") == type.length - 1;
-  if (!is_scalar && r->token.kind != MF_TOKEN_VECTOR_TYPE)
+  if (r->token.kind == MF_TOKEN_LOOSE_VECTOR_TYPE)
+    type = respaced_vector(r, type);
+  else if (r->token.kind != MF_TOKEN_VECTOR_TYPE && !mf_is_sized_word(type, "sp"))
     mf_expected(r, "a type such as s32, p1 or <2 x s16>");
   mf_advance(r);
   return type;

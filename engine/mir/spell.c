@@ -31,6 +31,13 @@ int mf_find_word(const mf_word *words, mf_text text) {
 
 static bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
+bool mf_is_sized_word(mf_text word, const char *letters) {
+  for (uint32_t at = 1; at < word.length; at++)
+    if (!is_digit(word.start[at]))
+      return false;
+  return word.length > 1 && strchr(letters, *word.start);
+}
+
 bool mf_is_bare_name(mf_text name) {
   for (uint32_t at = 0; at < name.length; at++) {
     int letter = name.start[at] | ' ';

@@ -8,7 +8,7 @@
 // Lists of words hold no pointers, so that they cost nothing at start-up. An empty word ends each.
 typedef char mf_word[32];
 
-extern const mf_word mf_inst_flag_words[];   // by mf_inst_flag
+extern const mf_word mf_inst_flag_words[]; // by mf_inst_flag
 
 // Its index, or -1.
 int mf_find_word(const mf_word *words, mf_text text);
@@ -18,6 +18,8 @@ static inline bool mf_is_lost_metadata(mf_text text) {
   return text.length && memmem(text.start, text.length, "<0x", 3);
 }
 
+// Whether it is one of the letters and then digits, as s32 is.
+bool mf_is_sized_word(mf_text word, const char *letters);
 // Whether it can stand after "bb.0." or "%stack.0.", where quotes cannot.
 bool mf_is_bare_name(mf_text name);
 // An IR name or a symbol, without its sigil, in quotes if it needs them.
@@ -35,7 +37,7 @@ int64_t mf_read_delay(mf_text text);
 void mf_put_asm_effects(mf_buffer *out, int64_t bits);
 void mf_put_asm_group(mf_buffer *out, int64_t bits);
 static inline int64_t mf_asm_group_with_class(int64_t bits, mf_class class) {
-  return (bits & ~(int64_t)0x3fff0000) | (int64_t)class << 16;
+  return (bits & ~(int64_t)0x3fff0000) | (int64_t) class << 16;
 }
 static inline uint32_t mf_asm_group_size(int64_t bits) { return (uint32_t)bits >> 3 & 0x1fff; }
 

@@ -39,6 +39,7 @@ typedef enum {
   MF_TOKEN_SYMBOL,
   MF_TOKEN_MC_SYMBOL,
   MF_TOKEN_VECTOR_TYPE,
+  MF_TOKEN_LOOSE_VECTOR_TYPE, // with other spaces than those of <2 x s16>
 
   // LLVM IR
   MF_TOKEN_LOCAL,
