@@ -19,6 +19,7 @@ typedef struct {
 
 // Any callback may be NULL.
 struct mf_observer {
+  const mf_observer *next; // which is told too
   void *data;
   bool wants_reasons;
   // After each solve, before any further edit.
@@ -49,6 +50,7 @@ typedef struct {
   uint32_t rule, anchor;
   uint32_t first_premise, premise_count;
   uint32_t earlier; // one more than the index of this fact's previous growth at this node
+  uint32_t origin;  // the index of the reason at the end of its chain
 } mf_reason;
 
 // The growth that gave the fact those flags or lanes or, for other lattices or with `part` none, its present

@@ -35,7 +35,7 @@ typedef enum {
   MF_CODE_TO_INT,    // the result of a counting loop as an integer
   MF_CODE_OPCODE,    // of instruction a
   MF_CODE_WORD,      // detail: a word of the vocabulary, with up to three arguments
-  MF_CODE_EXTERN,    // b: the extern; a: a list of arguments
+  MF_CODE_EXTERN,    // b: the extern; a: a list of arguments; detail: true for a procedure
   MF_CODE_LOOP,      // a: the loop
   MF_CODE_FORMAT,    // a: a list of MF_CODE_SHOW
   MF_CODE_SHOW,      // a as text; detail, b, c: its type's base, shape and flags
@@ -51,7 +51,7 @@ typedef enum {
   MF_CODE_BIND,     // slot c = a, and true
   MF_CODE_FIRE,     // the actions a as one change, from origin b; c: the site; detail: true for `must`
   MF_CODE_OPERAND, // the value a joins the next instruction; b: flags; detail: true to keep its own flags too
-  MF_CODE_INSERT,  // at place a, opcode b; c: instruction flags. Gives the instruction
+  MF_CODE_INSERT,  // at place a, opcode b; c: its flags; detail: true to fill in modifiers. Gives it
   MF_CODE_VERB,    // as MF_CODE_WORD, but gives true
   MF_CODE_NEED,    // a, and a refusal if it is none; c: the site
   MF_CODE_MARK,    // after the commit: fact b of node a = c
@@ -89,8 +89,11 @@ typedef enum {
   MF_FOLD_COUNT,
   MF_FOLD_FIRST,
   MF_FOLD_LAST,
+  MF_FOLD_SPREAD, // the body adds the value in `spread` to facts
+  // These run the body for its effects: for each element, until it fails, or until it succeeds.
   MF_FOLD_EACH,
-  MF_FOLD_SPREAD, // as each, where the body only adds the value in `spread` to facts
+  MF_FOLD_EVERY,
+  MF_FOLD_UNTIL,
 } mf_fold;
 
 #define MF_ELEMENTS_OF_SET UINT16_MAX
@@ -99,6 +102,7 @@ typedef struct {
   uint8_t fold, shape; // the shape of the lattice that is joined or spread
   uint16_t edge;       // a word, or MF_ELEMENTS_OF_SET
   uint32_t source, slot, body;
+  mf_datum top;       // of its result
   uint32_t spread;    // a slot
   uint32_t limit;     // if not 0, counting may stop here
   uint32_t captured;  // a list of the outer slots that the body reads
@@ -169,6 +173,8 @@ typedef struct {
   uint32_t name, site, slot, initial; // the code of its default
   uint8_t type;                       // an mf_base_type
 } mf_spec_option;
+
+enum { MF_MAX_ARGUMENTS = 32 };
 
 typedef struct {
   uint32_t name, site, signature;

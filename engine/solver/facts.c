@@ -1,0 +1,86 @@
+// Keeps the values of facts, and tells those who read one when it grows.
+#include "solver/state.h"
+#include "solver/visit.h"
+
+uint32_t mf_physical_index(mf_run *run, mf_reg reg) {
+  uint64_t *index = mf_map_slot(&run->physical_indices, reg);
+  if (!*index)
+    *index = 2 * (uint64_t)run->physical_indices.count - 1;
+  return (uint32_t)*index;
+}
+
+uint32_t mf_index_count(const mf_run *run, mf_base_type type) {
+  switch (type) {
+  case MF_TYPE_BLOCK: return run->f->blocks.count;
+  case MF_TYPE_INST: return run->f->insts.count;
+  case MF_TYPE_OPERAND: return run->f->operands.count;
+  case MF_TYPE_REG: return 2 * run->f->vregs.count;
+  default: return MF_THE_FUNCTION + 1;
+  }
+}
+
+static uint32_t index_in(mf_run *run, uint32_t fact, mf_datum node) {
+  return mf_node_index(run, run->program->facts[fact].node, node);
+}
+
+// How long an array of the fact is made when the index lies past its end.
+static size_t length_for(const mf_run *run, uint32_t fact, uint32_t index) {
+  uint32_t count = mf_index_count(run, run->program->facts[fact].node);
+  return index < count ? count : (size_t)index + 1;
+}
+
+mf_datum mf_fact_of(mf_run *run, uint32_t fact, mf_datum node) {
+  if (!node)
+    return 0;
+  uint32_t index = index_in(run, fact, node);
+  return index < run->facts[fact].values.count ? run->facts[fact].values.items[index] : 0;
+}
+
+mf_datum mf_read(mf_run *run, uint32_t fact, mf_datum node) {
+  mf_datum value = mf_fact_of(run, fact, node);
+  if (value && run->keeps_reasons)
+    MF_PUSH(run->arena, run->premises, (mf_premise){fact, (uint32_t)node, value});
+  return value;
+}
+
+mf_datum mf_read_and_watch(mf_run *run, uint32_t fact, mf_datum node) {
+  mf_datum value = mf_read(run, fact, node);
+  bool is_top = value == MF_MANY || (value && run->program->facts[fact].type.base == MF_TYPE_BOOL);
+  if (!node || is_top)
+    return value;
+  uint32_t index = index_in(run, fact, node);
+  mf_ids *watchers = &run->facts[fact].watchers;
+  if (index >= watchers->count)
+    MF_EXTEND(run->solving, *watchers, length_for(run, fact, index));
+  mf_watch(run, &watchers->items[index]);
+  return value;
+}
+
+void mf_store(mf_run *run, uint32_t fact, mf_datum node, mf_datum value) {
+  uint32_t index = index_in(run, fact, node);
+  mf_fact_state *state = &run->facts[fact];
+  if (index >= state->values.count)
+    MF_EXTEND(run->arena, state->values, length_for(run, fact, index));
+  state->values.items[index] = value;
+}
+
+bool mf_add(mf_run *run, uint32_t fact, mf_datum node, mf_datum value) {
+  const mf_fact *declared = &run->program->facts[fact];
+  mf_datum before = mf_fact_of(run, fact, node);
+  mf_datum after = mf_join(run, declared->type.shape, before, value);
+  if (!node || after == before)
+    return false;
+  mf_store(run, fact, node, after);
+  run->growths++;
+  if (run->keeps_reasons)
+    mf_keep_reason(run, (mf_premise){fact, (uint32_t)node, after}, before);
+
+  mf_fact_state *state = &run->facts[fact];
+  uint32_t index = index_in(run, fact, node);
+  if (index < state->watchers.count)
+    mf_wake(run, &state->watchers.items[index]);
+  if (mf_is_visited(run->f, declared->node, node))
+    MF_EACH_ITEM (rule, state->wakes)
+      mf_enqueue(run, (mf_task){*rule, (uint32_t)node});
+  return true;
+}

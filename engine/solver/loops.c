@@ -1,0 +1,87 @@
+// Runs a loop element by element, and hands it to its summary when it turns out long or meets a merge.
+#include "solver/walk.h"
+
+// Up to here a loop costs less than looking up its summary.
+enum { SHORT_LOOP = 12 };
+
+bool mf_walks_graph(mf_run *run, const mf_loop *loop) {
+  if (!(mf_word_at(loop->edge)->traits & (MF_WORD_INPUTS | MF_WORD_READERS)) ||
+      run->graph_version != run->f->version)
+    return false;
+  if (!run->graph)
+    run->graph = mf_reaching_definitions(run->f);
+  return true;
+}
+
+mf_walk mf_walk_graph(const mf_run *run, const mf_loop *loop, uint32_t node) {
+  const mf_reaching *graph = run->graph;
+  bool wants_inputs = mf_word_at(loop->edge)->traits & MF_WORD_INPUTS;
+  const uint32_t *starts = wants_inputs ? graph->input_starts : graph->reader_starts;
+  const uint32_t *nodes = wants_inputs ? graph->inputs : graph->readers;
+  return nodes ? (mf_walk){.next = nodes + starts[node], .end = nodes + starts[node + 1]} : (mf_walk){0};
+}
+
+mf_walk mf_walk_edge(mf_run *run, const mf_loop *loop, mf_datum source) {
+  mf_ids *list = &run->loop_lists[loop - run->program->loops];
+  list->count = 0;
+  return (mf_walk){.edge = mf_word_at(loop->edge),
+                   .question = {.f = run->f, .arena = run->arena, .subject = source, .list = list}};
+}
+
+// Only premises that changed the result explain it.
+static inline mf_datum step(mf_run *run, const mf_loop *loop, mf_datum sum, mf_datum element) {
+  uint32_t premise_count = run->premises.count;
+  run->slots[loop->slot] = element;
+  mf_datum next = mf_fold_in(run, loop, sum, mf_evaluate(run, loop->body));
+  bool explains = loop->fold == MF_FOLD_ALL || (loop->fold < MF_FOLD_SPREAD && next != sum);
+  if (!explains && run->premises.count > premise_count)
+    run->premises.count = premise_count;
+  return next;
+}
+
+// A set that has overflowed may hold anything.
+static mf_datum fold_of_many(const mf_loop *loop) {
+  if (loop->fold == MF_FOLD_COUNT)
+    return MF_MANY;
+  return loop->fold == MF_FOLD_ANY || loop->fold == MF_FOLD_JOIN ? loop->top : 0;
+}
+
+static mf_datum run_over_set(mf_run *run, const mf_loop *loop, mf_datum set) {
+  if (set == MF_MANY)
+    return fold_of_many(loop);
+  mf_datum sum = mf_fold_start(loop);
+  for (uint32_t n = 0; mf_set_element(run, set, n) && !mf_fold_is_over(loop, sum); n++)
+    sum = step(run, loop, sum, mf_set_element(run, set, n));
+  return sum;
+}
+
+static mf_walk choose_walk(mf_run *run, const mf_loop *loop, mf_datum source) {
+  if (!mf_walks_graph(run, loop) || source >= run->graph->first_merge)
+    return mf_walk_edge(run, loop, source);
+  mf_walk walk = mf_walk_graph(run, loop, (uint32_t)source);
+  if (!mf_crosses_merges(loop))
+    for (const uint32_t *node = walk.next; node != walk.end; node++)
+      if (*node >= run->graph->first_merge)
+        return mf_walk_edge(run, loop, source);
+  return walk;
+}
+
+mf_datum mf_run_loop(mf_run *run, const mf_loop *loop) {
+  mf_datum source = mf_evaluate(run, loop->source);
+  mf_datum sum = mf_fold_start(loop);
+  if (!source)
+    return sum;
+  if (loop->edge == MF_ELEMENTS_OF_SET)
+    return run_over_set(run, loop, source);
+  mf_walk walk = choose_walk(run, loop, source);
+  for (unsigned count = 0; !mf_fold_is_over(loop, sum); count++) {
+    mf_datum part = mf_next_part(run, &walk);
+    if (!part)
+      break;
+    if (count == SHORT_LOOP && loop->is_summarized)
+      return mf_summarize(run, loop, source);
+    sum = part & MF_NESTED ? mf_fold_in(run, loop, sum, mf_summarize(run, loop, part))
+                           : step(run, loop, sum, part);
+  }
+  return sum;
+}

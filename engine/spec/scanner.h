@@ -1,0 +1,40 @@
+// What the scanner and the parser of specs share, in grammar/.
+#ifndef MF_SPEC_SCANNER_H
+#define MF_SPEC_SCANNER_H
+
+#include "spec/syntax.h"
+
+// Code holds MIR and strings, and their holes hold code again.
+typedef enum { MF_IN_CODE, MF_IN_MIR, MF_IN_STRING } mf_scanner_mode;
+
+enum { MF_MAX_SCANNER_DEPTH = 16 };
+
+typedef struct {
+  mf_arena *arena;
+  const mf_source *source;
+  const char *cursor, *start; // the token lies between them
+  int previous;               // token
+  unsigned braces, parentheses;
+  bool in_name_list; // of `flags` or `table`
+  unsigned depth;
+  struct {
+    mf_scanner_mode mode;
+    const char *opening;
+  } modes[MF_MAX_SCANNER_DEPTH];
+  mf_syntax *result;
+} mf_scanner;
+
+typedef struct {
+  mf_syntax *first, *last;
+} mf_syntax_list;
+
+typedef union {
+  mf_syntax *node;
+  mf_syntax_list list;
+  mf_text text;
+  int64_t number;
+} mf_semantic_value;
+
+int mf_spec_lex(mf_semantic_value *value, mf_location *location, mf_scanner *scanner);
+
+#endif

@@ -1,0 +1,115 @@
+// The syntax tree of a spec. The arena owns the nodes, and their names point into the source.
+#ifndef MF_SPEC_SYNTAX_H
+#define MF_SPEC_SYNTAX_H
+
+#include "support/arena.h"
+
+// Each with the fields that it uses. A plural is a list.
+typedef enum {
+  // Expressions
+  MF_SYNTAX_NAME,       // name
+  MF_SYNTAX_NUMBER,     // number
+  MF_SYNTAX_REGISTER,   // name
+  MF_SYNTAX_STRING,     // items: texts and expressions
+  MF_SYNTAX_TEXT,       // name
+  MF_SYNTAX_CALL,       // name, arguments; x.f(y) is f(x, y)
+  MF_SYNTAX_OPERATOR,   // detail: an mf_operator; left, and right if it has two sides
+  MF_SYNTAX_IF,         // condition, body, otherwise; of an expression, an action or a step
+  MF_SYNTAX_LET,        // name, value, and a body in an expression
+  MF_SYNTAX_QUANTIFIER, // name, range: a FOR; filter, body
+  // Patterns and templates
+  MF_SYNTAX_LINE,    // results, opcodes, operands; detail: instruction flags
+  MF_SYNTAX_OPERAND, // value, part; detail: operand flags
+  MF_SYNTAX_HOLE,    // value; or name and type, the class of a new register
+  MF_SYNTAX_SUBREG,  // name
+  MF_SYNTAX_ANY,     // _
+  MF_SYNTAX_REST,    // ...
+  // Anchors and qualifiers, with LET
+  MF_SYNTAX_PARAMETER, // name, type
+  MF_SYNTAX_PATTERN,   // name, value: the place after `at`; lines
+  MF_SYNTAX_GUARD,     // condition
+  MF_SYNTAX_WITH,      // name, value
+  MF_SYNTAX_FOR,       // name, value, and a body in an action
+  // Actions, with IF, LET, FOR and CALL
+  MF_SYNTAX_ADD,     // left, right
+  MF_SYNTAX_INSERT,  // detail: an mf_position; name, value, lines
+  MF_SYNTAX_ERASE,   // value
+  MF_SYNTAX_REPLACE, // left, right
+  MF_SYNTAX_MOVE,    // left, right
+  MF_SYNTAX_SET,     // left, right
+  MF_SYNTAX_THEN,    // value: a call
+  MF_SYNTAX_REPORT,  // name: the severity; value
+  MF_SYNTAX_KEEP,
+  // Declarations
+  MF_SYNTAX_TYPE,   // name; parameters and type, as in `def(inst): bool`, or type, as in `flat int`
+  MF_SYNTAX_RULE,   // name, anchor, qualifiers, body; detail: true for `must`
+  MF_SYNTAX_PASS,   // name, value
+  MF_SYNTAX_IMPORT, // name
+  MF_SYNTAX_OPTION, // name, value
+  MF_SYNTAX_FLAGS,  // name, items
+  MF_SYNTAX_TABLE,  // name, items
+  MF_SYNTAX_ENTRY,  // left, right
+  MF_SYNTAX_DEF,    // name, parameters, body
+  MF_SYNTAX_FACT,   // name, anchor, type
+  MF_SYNTAX_ACTION, // name, parameters, body
+  MF_SYNTAX_RULES,  // name, items
+  MF_SYNTAX_EXTERN, // name, parameters, type
+  // Steps, with IF and LET
+  MF_SYNTAX_SOLVE,   // items
+  MF_SYNTAX_REWRITE, // items; detail: true for `backward`
+  MF_SYNTAX_REPEAT,  // name, items
+  MF_SYNTAX_RUN,     // value: a call
+  MF_SYNTAX_STOP,    // condition
+} mf_syntax_kind;
+
+// The others are those of mf_arithmetic, which lie below these.
+typedef enum {
+  MF_OPERATOR_OR = 32,
+  MF_OPERATOR_AND,
+  MF_OPERATOR_NOT,
+  MF_OPERATOR_EQUAL,
+  MF_OPERATOR_UNEQUAL,
+  MF_OPERATOR_IS,
+  MF_OPERATOR_HAS,
+  MF_OPERATOR_NEGATE,
+  MF_OPERATOR_COMPLEMENT,
+} mf_operator;
+
+typedef enum { MF_INSTEAD, MF_BEFORE, MF_AFTER, MF_AT } mf_position;
+
+typedef struct mf_syntax mf_syntax;
+struct mf_syntax {
+  mf_syntax_kind kind;
+  uint32_t detail;
+  mf_location location;
+  union {
+    mf_text name;
+    int64_t number;
+  };
+  union {
+    mf_syntax *left, *condition, *value, *items, *arguments, *parameters, *range, *results, *anchor;
+  };
+  union {
+    mf_syntax *right, *otherwise, *filter, *opcodes, *part, *type, *lines, *qualifiers;
+  };
+  union {
+    mf_syntax *body, *operands;
+  };
+  mf_syntax *next;
+};
+
+// The list of declarations and steps. Fails on a syntax error.
+mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source);
+
+static inline mf_location mf_name_location(const mf_syntax *syntax) {
+  return mf_locate(syntax->location.source, syntax->name);
+}
+
+static inline uint32_t mf_syntax_count(const mf_syntax *list) {
+  uint32_t count = 0;
+  for (; list; list = list->next)
+    count++;
+  return count;
+}
+
+#endif

@@ -1,0 +1,251 @@
+// The words that conversions, patterns, templates and actions are lowered to.
+#include "analysis/values.h"
+#include "spec/words/rows.h"
+
+// Conversions
+
+static mf_datum boxed(const mf_question *q, mf_value value) { return mf_from_value(q->arena, value); }
+
+static mf_datum operand_value(mf_question *q) {
+  mf_value value = *mf_value_of(q->f, subject(q));
+  if (value.kind == MF_VALUE_REG)
+    value.seen_at = subject(q);
+  return boxed(q, value);
+}
+
+static mf_datum whole_value(mf_question *q) {
+  mf_value value = mf_use(mf_reg_of(q->f, subject(q)));
+  value.seen_at = subject(q);
+  return value.reg ? boxed(q, value) : 0;
+}
+
+static mf_datum result_value(mf_question *q) {
+  if (!mf_word_result(q))
+    return 0;
+  q->subject = mf_operand_of(q->f, subject(q), 0);
+  return whole_value(q);
+}
+
+static mf_datum reg_value(mf_question *q) { return boxed(q, mf_use(subject(q))); }
+static mf_datum int_value(mf_question *q) { return boxed(q, mf_imm(mf_to_int(q->subject))); }
+static mf_datum block_value(mf_question *q) { return boxed(q, mf_block_value(subject(q))); }
+static mf_datum subreg_value(mf_question *q) {
+  return boxed(q, (mf_value){.kind = MF_VALUE_SUBREG, .imm = subject(q)});
+}
+
+// Comparisons and patterns
+
+static mf_datum strings_equal(mf_question *q) {
+  return q->subject == q->second ||
+         (q->subject && q->second && strcmp(mf_to_string(q->subject), mf_to_string(q->second)) == 0);
+}
+
+// Where an operand's register holds what the operand read or wrote.
+static mf_place place_of_value(const mf_function *f, mf_operand operand) {
+  return mf_is_write(mf_value_of(f, operand)) ? mf_after(f, mf_owner_of(f, operand))
+                                              : mf_place_of(f, operand);
+}
+
+static mf_datum same_read(mf_question *q) {
+  const mf_value *bound = mf_value_of(q->f, subject(q));
+  if (!mf_values_equal(bound, mf_value_of(q->f, second(q))))
+    return false;
+  mf_inst inst = mf_owner_of(q->f, subject(q));
+  if (!mf_reg_of(q->f, subject(q)) || inst == mf_owner_of(q->f, second(q)))
+    return true;
+  // An operand that `with` followed needs no second look.
+  if (mf_is_write(mf_value_of(q->f, second(q))) && mf_word_definition(q) == q->second)
+    return true;
+  return is_placed(q->f, inst) &&
+         mf_holds_same_value(q->f, *bound, place_of_value(q->f, subject(q)), place_of_value(q->f, second(q)));
+}
+
+// `second` results and `third` explicit operands in all or, if `may_go_on`, at least as many.
+static bool has_shape_of(const mf_question *q, bool may_go_on) {
+  int64_t count = mf_explicit_count(q->f, subject(q));
+  int64_t results = 0;
+  while (results < count &&
+         mf_value_of(q->f, mf_operand_of(q->f, subject(q), (unsigned)results))->flags & MF_DEF)
+    results++;
+  return results == mf_to_int(q->second) &&
+         (may_go_on ? count >= mf_to_int(q->third) : count == mf_to_int(q->third));
+}
+
+static mf_datum has_shape(mf_question *q) { return has_shape_of(q, false); }
+static mf_datum starts_with_shape(mf_question *q) { return has_shape_of(q, true); }
+
+bool mf_is_modifier(mf_named name) {
+  static const mf_named modifiers[] = {MF_NAMED_src0_modifiers, MF_NAMED_src1_modifiers,
+                                       MF_NAMED_src2_modifiers, MF_NAMED_clamp,
+                                       MF_NAMED_omod,           MF_NAMED_op_sel};
+  for (size_t n = 0; n < MF_COUNT(modifiers); n++)
+    if (name == modifiers[n])
+      return true;
+  return false;
+}
+
+bool mf_opcode_commutes(mf_opcode opcode) {
+  mf_opcode reversed = mf_opcode_map(MF_MAP_getCommuteRev, opcode);
+  mf_opcode original = mf_opcode_map(MF_MAP_getCommuteOrig, opcode);
+  return mf_opcode_is(opcode, MF_IS_isCommutable) && (!reversed || reversed == opcode) &&
+         (!original || original == opcode) && mf_opcode_named(opcode, MF_NAMED_src0) >= 0 &&
+         mf_opcode_named(opcode, MF_NAMED_src1) >= 0;
+}
+
+enum { AS_WRITTEN = 1, SWAPPED };
+
+static mf_datum orders(mf_question *q) {
+  return ++q->cursor == AS_WRITTEN ||
+                 (q->cursor == SWAPPED && mf_opcode_commutes(mf_opcode_of(q->f, subject(q))))
+             ? q->cursor
+             : 0;
+}
+
+static mf_datum operand_in_order(mf_question *q) {
+  static const mf_named partners[][2] = {{MF_NAMED_src0, MF_NAMED_src1},
+                                         {MF_NAMED_src0_modifiers, MF_NAMED_src1_modifiers},
+                                         {MF_NAMED_src0_sel, MF_NAMED_src1_sel}};
+  unsigned index = (unsigned)mf_to_int(q->second);
+  mf_opcode opcode = mf_opcode_of(q->f, subject(q));
+  if (q->third == SWAPPED && index < mf_opcode_operand_count(opcode)) {
+    mf_named name = mf_opcode_operand(opcode, index).name;
+    for (size_t n = 0; n < MF_COUNT(partners); n++)
+      if (name == partners[n][0] || name == partners[n][1])
+        return mf_named_operand(q->f, subject(q), partners[n][name == partners[n][0]]);
+  }
+  return mf_operand_of(q->f, subject(q), index);
+}
+
+static mf_datum implicit_operand(mf_question *q) {
+  mf_reg reg = mf_implied_reg(q->f, second(q));
+  MF_EACH_OPERAND (operand, q->f, subject(q))
+    if (mf_implied_reg(q->f, mf_reg_of(q->f, operand)) == reg &&
+        !((mf_value_of(q->f, operand)->flags ^ q->third) & (MF_IMPLICIT | MF_DEF)))
+      return operand;
+  return 0;
+}
+
+static mf_datum defining_inst(mf_question *q) {
+  mf_operand def = (mf_operand)mf_word_definition(q);
+  return def && !mf_inst_at(q->f, mf_owner_of(q->f, def))->next_member ? mf_owner_of(q->f, def) : 0;
+}
+
+// Actions
+
+static mf_datum inherit_accesses(mf_question *q) {
+  if (mf_inst_is(q->f, subject(q), MF_IS_mayLoad) || mf_inst_is(q->f, subject(q), MF_IS_mayStore))
+    mf_inst_at(q->f, subject(q))->accesses = mf_inst_at(q->f, second(q))->accesses;
+  return 0;
+}
+
+static mf_datum erase(mf_question *q) {
+  mf_change_erase(q->change, subject(q));
+  return 0;
+}
+
+static mf_datum move(mf_question *q) {
+  mf_change_move(q->change, subject(q), mf_to_place(q->second));
+  return 0;
+}
+
+// The second argument, with only the flags that belong to a value and not to an operand's role.
+static mf_value new_value(const mf_question *q) {
+  mf_value value = mf_to_value(q->second);
+  value.flags &= value.flags & MF_DEF ? MF_RENAMABLE : MF_RENAMABLE | MF_UNDEF;
+  value.tied = 0;
+  return value;
+}
+
+static mf_datum replace_reads(mf_question *q) {
+  mf_change_replace_reads(q->change, subject(q), new_value(q));
+  return 0;
+}
+
+static mf_datum replace_reg(mf_question *q) {
+  if (mf_is_virtual(subject(q)))
+    MF_EACH_DEF (def, q->f, subject(q))
+      mf_change_replace_reads(q->change, def, new_value(q));
+  return 0;
+}
+
+static mf_datum set_operand(mf_question *q) {
+  mf_change_set_operand(q->change, subject(q), new_value(q));
+  return 0;
+}
+
+static mf_datum set_reg(mf_question *q) {
+  const mf_value *old = mf_value_of(q->f, subject(q));
+  mf_value value = new_value(q);
+  value.flags |= old->flags & MF_UNDEF;
+  if (value.kind == MF_VALUE_REG)
+    value.subreg = mf_subreg_compose(value.subreg, old->subreg);
+  mf_change_set_operand(q->change, subject(q), value);
+  return 0;
+}
+
+static mf_datum set_opcode(mf_question *q) {
+  mf_change_set_opcode(q->change, subject(q), (mf_opcode)q->second);
+  return 0;
+}
+
+static mf_datum set_class(mf_question *q) {
+  if (mf_is_virtual(subject(q)))
+    mf_change_set_class(q->change, subject(q), (mf_class)q->second);
+  return 0;
+}
+
+static mf_datum set_flags(mf_question *q) {
+  if (mf_reg_of(q->f, subject(q)) && mf_word_has_flags(q) != q->third)
+    mf_change_set_flags(q->change, subject(q), second(q), q->third);
+  return 0;
+}
+
+static mf_datum rely_on(mf_question *q) {
+  mf_change_rely_on(q->change, subject(q), mf_before(q->f, second(q)));
+  return 0;
+}
+
+#define HIDDEN(name, type, ...) [MF_HIDDEN_##name] = {.result = (type), .answer = __VA_ARGS__}
+
+enum { EITHER_MAY_BE_NONE = MF_WORD_SUBJECT_MAY_BE_NONE | MF_WORD_SECOND_MAY_BE_NONE };
+
+const mf_spec_word mf_hidden_words[] = {
+    HIDDEN(OPERAND_VALUE, VALUE, operand_value),
+    HIDDEN(WHOLE_VALUE, VALUE, whole_value),
+    HIDDEN(RESULT_VALUE, VALUE, result_value),
+    HIDDEN(REG_VALUE, VALUE, reg_value, MF_WORD_SUBJECT_MAY_BE_NONE),
+    HIDDEN(SOME_REG_VALUE, VALUE, reg_value),
+    HIDDEN(INT_VALUE, VALUE, int_value),
+    HIDDEN(BLOCK_VALUE, VALUE, block_value),
+    HIDDEN(SUBREG_VALUE, VALUE, subreg_value),
+    HIDDEN(STRINGS_EQUAL, BOOL, strings_equal, EITHER_MAY_BE_NONE),
+    HIDDEN(VALUES_EQUAL, BOOL, mf_word_same, EITHER_MAY_BE_NONE),
+    HIDDEN(SAME_READ, BOOL, same_read),
+    HIDDEN(REG, REG, mf_word_reg),
+    HIDDEN(IMM, INT, mf_word_imm),
+    HIDDEN(OWNER, INST, mf_word_owner),
+    HIDDEN(HAS_FLAGS, BOOL, mf_word_has_flags),
+    HIDDEN(HAS_INST_FLAGS, BOOL, mf_word_has_inst_flags),
+    HIDDEN(HAS_SHAPE, BOOL, has_shape),
+    HIDDEN(STARTS_WITH_SHAPE, BOOL, starts_with_shape),
+    HIDDEN(ORDERS, INT, orders, MF_WORD_EDGE),
+    HIDDEN(OPERAND_IN_ORDER, OPERAND, operand_in_order),
+    HIDDEN(IMPLICIT_OPERAND, OPERAND, implicit_operand),
+    HIDDEN(DEFINING_INST, INST, defining_inst),
+    HIDDEN(PART, VALUE, mf_word_part, MF_WORD_SECOND_MAY_BE_NONE),
+    HIDDEN(BEFORE, PLACE, mf_word_before),
+    HIDDEN(AFTER, PLACE, mf_word_after),
+    HIDDEN(NEW_REG, REG, mf_word_new_reg),
+    HIDDEN(INHERIT_ACCESSES, NOTHING, inherit_accesses),
+    HIDDEN(ERASE, NOTHING, erase),
+    HIDDEN(DROP_WRITE, NOTHING, mf_word_drop_write),
+    HIDDEN(MOVE, NOTHING, move),
+    HIDDEN(REPLACE_READS, NOTHING, replace_reads),
+    HIDDEN(REPLACE_REG, NOTHING, replace_reg),
+    HIDDEN(SET_OPERAND, NOTHING, set_operand),
+    HIDDEN(SET_REG, NOTHING, set_reg),
+    HIDDEN(SET_OPCODE, NOTHING, set_opcode),
+    HIDDEN(SET_CLASS, NOTHING, set_class),
+    HIDDEN(SET_FLAGS, NOTHING, set_flags, MF_WORD_THIRD_MAY_BE_NONE),
+    HIDDEN(RELY_ON, NOTHING, rely_on),
+};

@@ -1,0 +1,16 @@
+# Every spec here is checked at build time. Those with a `pass` line are built in, but for the
+# examples.
+shipped_specs = \
+  specs/machine.spec
+
+noinst_PROGRAMS += gen/specs_to_c
+gen_specs_to_c_SOURCES = gen/specs_to_c.c
+gen_specs_to_c_LDADD = libbootstrap.a
+
+library_generated += engine/passes/builtin.c
+engine/passes/builtin.c: $(shipped_specs) gen/specs_to_c$(EXEEXT) Makefile
+	$(AM_V_GEN)gen/specs_to_c $(shipped_specs:%=$(srcdir)/%) > $@.new && mv $@.new $@
+
+noinst_LIBRARIES += libbootstrap.a
+libbootstrap_a_SOURCES = $(core_sources) $(library_sources)
+nodist_libbootstrap_a_SOURCES = $(core_generated)
