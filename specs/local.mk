@@ -1,6 +1,9 @@
 # Every spec here is checked at build time. Those with a `pass` line are built in, but for the
 # examples.
 shipped_specs = \
+  specs/si-late-branch-lowering.spec \
+  specs/si-lower-control-flow.spec \
+  specs/si-optimize-exec-masking-pre-ra.spec \
   specs/machine.spec
 
 noinst_PROGRAMS += gen/specs_to_c
