@@ -1,6 +1,7 @@
 // A new function, its virtual registers, and what it knows of physical ones.
 #include <ctype.h>
 
+#include "ir/limits.h"
 #include "ir/mutate.h"
 #include "support/bitset.h"
 
@@ -33,12 +34,6 @@ void mf_set_class(mf_function *f, mf_reg vreg, mf_class class) {
   f->version++;
 }
 
-static void add_units(uint64_t *units, mf_reg reg) {
-  mf_target_list list = mf_reg_units(reg);
-  for (uint32_t index = 0; index < list.count; index++)
-    mf_bit_set(units, list.items[index]);
-}
-
 // Of each register that the text names after a $.
 static void add_named_units(uint64_t *units, mf_text text) {
   const char *end = text.start + text.length;
@@ -48,7 +43,7 @@ static void add_named_units(uint64_t *units, mf_text text) {
     const char *name = at;
     while (at < end && (isalnum((unsigned char)*at) || *at == '_'))
       at++;
-    add_units(units, mf_target_find(MF_NAMES_REG, mf_text_between(name, at)));
+    mf_add_reg_units(units, mf_target_find(MF_NAMES_REG, mf_text_between(name, at)));
   }
 }
 
@@ -64,35 +59,12 @@ const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask) {
     if (mf_mask_preserves_unit(named, unit))
       mf_bit_set(*units, unit);
   add_named_units(*units, text);
-  add_units(*units, MF_REG_EXEC);
-  add_units(*units, MF_REG_MODE);
+  mf_add_reg_units(*units, MF_REG_EXEC);
+  mf_add_reg_units(*units, MF_REG_MODE);
   return *units;
 }
 
 static uint64_t *find_reserved(const mf_function *f) {
-  static const uint16_t hardware[] = {
-      MF_REG_MODE,
-      MF_REG_EXEC,
-      MF_REG_FLAT_SCR,
-      MF_REG_M0,
-      MF_REG_SRC_VCCZ,
-      MF_REG_SRC_EXECZ,
-      MF_REG_SRC_SCC,
-      MF_REG_SRC_SHARED_BASE,
-      MF_REG_SRC_SHARED_LIMIT,
-      MF_REG_SRC_PRIVATE_BASE,
-      MF_REG_SRC_PRIVATE_LIMIT,
-      MF_REG_SRC_FLAT_SCRATCH_BASE_LO,
-      MF_REG_SRC_FLAT_SCRATCH_BASE_HI,
-      MF_REG_ASYNCCNT,
-      MF_REG_TENSORCNT,
-      MF_REG_SRC_POPS_EXITING_WAVE_ID,
-      MF_REG_XNACK_MASK,
-      MF_REG_LDS_DIRECT,
-      MF_REG_TBA,
-      MF_REG_TMA,
-      MF_REG_SGPR_NULL64,
-  };
   static const struct {
     char key[24];
     uint16_t otherwise;
@@ -106,23 +78,23 @@ static uint64_t *find_reserved(const mf_function *f) {
       {"wwmReservedRegs", 0},
   };
   uint64_t *units = mf_bitset_new(f->arena, MF_UNIT_COUNT);
-  for (size_t index = 0; index < MF_COUNT(hardware); index++)
-    add_units(units, hardware[index]);
-  add_named_units(units,
-                  mf_text_of("$ttmp0_ttmp1_ttmp2_ttmp3_ttmp4_ttmp5_ttmp6_ttmp7_ttmp8_ttmp9_ttmp10_ttmp11_"
-                             "ttmp12_ttmp13_ttmp14_ttmp15"));
+  mf_limits limits = mf_function_limits(f);
+  mf_add_reserved_units(units, &limits);
   for (size_t index = 0; index < MF_COUNT(set_aside); index++) {
     const mf_attribute *info = mf_find_info(f, mf_text_of(set_aside[index].key));
     if (info)
       add_named_units(units, info->value);
     else
-      add_units(units, set_aside[index].otherwise);
+      mf_add_reg_units(units, set_aside[index].otherwise);
   }
   return units;
 }
 
 bool mf_is_reserved(const mf_function *f, mf_reg reg) {
-  if (!mf_is_physical(reg))
+  // Most functions ask about these alone.
+  if (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO || reg == MF_REG_MODE)
+    return true;
+  if (!mf_is_physical(reg) || reg == MF_REG_SCC)
     return false;
   if (!f->unit_sets->reserved)
     f->unit_sets->reserved = find_reserved(f);

@@ -341,7 +341,8 @@ mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value);
 mf_reg mf_implied_reg(const mf_function *f, mf_reg reg);
 // The units that a register mask preserves, as a bit set. Every call restores $exec and $mode.
 const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask);
-// Whether it overlaps a register of the hardware's, or one that machineFunctionInfo sets aside.
+// Whether it overlaps a special register, one beyond the function's limits, or one that
+// machineFunctionInfo sets aside.
 bool mf_is_reserved(const mf_function *f, mf_reg reg);
 // NULL if there is none.
 const mf_attribute *mf_find_attribute(const mf_function *f, mf_text key);

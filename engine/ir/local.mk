@@ -5,6 +5,7 @@ library_sources += \
   engine/ir/function.c \
   engine/ir/insts.c \
   engine/ir/ir.h \
+  engine/ir/limits.c engine/ir/limits.h \
   engine/ir/links.h \
   engine/ir/mutate.h \
   engine/ir/operands.c \

@@ -1,0 +1,8 @@
+test_sources += \
+  tests/wave/compute.c \
+  tests/wave/generator.c tests/wave/generator.h \
+  tests/wave/interpreter.c tests/wave/interpreter.h \
+  tests/wave/passes.c \
+  tests/wave/shader.c tests/wave/shader.h \
+  tests/wave/statements.c \
+  tests/wave/wave.c tests/wave/wave.h
