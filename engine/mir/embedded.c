@@ -81,9 +81,11 @@ static void define(indexer *x, mf_definitions *definitions, mf_text name, const 
   x->last = mf_add_definition(definitions, name, (mf_text){start, 0});
 }
 
-// Those that llc prints itself stay.
-static bool is_written_by_hand(mf_text comment) {
-  return !mf_text_starts(comment, "; ModuleID") && !mf_text_starts(comment, "; Function Attrs:");
+// Such as "; CHECK-NEXT:". The line ends in a line feed.
+static bool is_check_line(const char *comment) {
+  const char *word = mf_skip_blanks(comment + strspn(comment, ";"));
+  size_t length = strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
+  return length && word[length] == ':';
 }
 
 static void index_line(indexer *x, mf_text line) {
@@ -124,7 +126,7 @@ void mf_index_embedded(mf_arena *arena, mf_embedded *ir, const char *start, cons
     next = mf_line_after(first, end);
     if (*first == '\n')
       continue;
-    if (*line == '#' || (*first == ';' && is_written_by_hand(mf_text_between(first, next)))) {
+    if (*line == '#' || (*first == ';' && is_check_line(first))) {
       MF_PUSH(arena, ir->comments, (uint32_t)(line - start));
     } else {
       margin = first - line < margin ? first - line : margin;

@@ -17,7 +17,7 @@ typedef struct {
   mf_text triple;
   mf_definitions globals; // functions and variables, by their plain names
   mf_definitions others;  // "#0", "!7", "%struct.pair"
-  mf_ids comments;        // where the lines of people's comments start in the text
+  mf_ids comments;        // where YAML's comments and FileCheck's lines start in the text
 } mf_embedded;
 
 // Takes the indented lines from `start` on.

@@ -8,7 +8,9 @@ enum { MAX_STEPS = 12 };
 
 // The function's values
 
-static mf_text name_of(const mf_function *f, mf_text token) { return mf_plain_name(f->arena, mf_text_from(token, 1)); }
+static mf_text name_of(const mf_function *f, mf_text token) {
+  return mf_plain_name(f->arena, mf_text_from(token, 1));
+}
 
 // A parameter's text is its type, attributes and name. One with no name takes the next number.
 static void index_parameters(const mf_function *f, mf_memory_facts *facts, mf_llvm_cursor *cursor) {
@@ -115,7 +117,8 @@ uint32_t mf_pointer_space(const mf_function *f, mf_text base) {
   if (*base.start == '`')
     return space;
   if (value.kind == GLOBAL || mf_llvm_is(cursor, "alloca")) {
-    while (seek_word(cursor, "addrspace") && mf_text_starts((mf_text){cursor->token.text.start - 4, 4}, "ptr "))
+    while (seek_word(cursor, "addrspace") &&
+           mf_text_starts((mf_text){cursor->token.text.start - 4, 4}, "ptr "))
       mf_llvm_next(cursor);
     return mf_read_space(cursor);
   }
@@ -123,9 +126,13 @@ uint32_t mf_pointer_space(const mf_function *f, mf_text base) {
     mf_llvm_seek(cursor, ',');
   else if (has_word(*cursor, "to"))
     seek_word(cursor, "to");
-  while (cursor->token.kind != MF_TOKEN_END && !pass_pointer_type(cursor, &space))
+  // Old files have typed pointers: "i32 addrspace(1)*".
+  while (cursor->token.kind != MF_TOKEN_END && !mf_llvm_is(cursor, "addrspace") && !mf_llvm_is(cursor, "*")) {
+    if (pass_pointer_type(cursor, &space))
+      return space;
     mf_llvm_next(cursor);
-  return space;
+  }
+  return mf_read_space(cursor);
 }
 
 // Offsets
@@ -190,7 +197,8 @@ static bool add_indices(trace *t, mf_llvm_cursor type, mf_llvm_cursor cursor) {
     uint64_t bits = pass_integer_type(&cursor);
     bool is_constant = cursor.token.kind == MF_TOKEN_INTEGER;
     if (!bits || (!is_constant && cursor.token.kind != MF_TOKEN_LOCAL) ||
-        (!is_first && !mf_enter_type(t->f, &type, is_constant ? cursor.token.number : UINT64_MAX, &t->offset, &stride)))
+        (!is_first &&
+         !mf_enter_type(t->f, &type, is_constant ? cursor.token.number : UINT64_MAX, &t->offset, &stride)))
       return false;
     if (is_constant)
       t->offset += sign_extend(cursor.token.number, bits) * stride;
@@ -235,8 +243,9 @@ static step_result step_back(trace *t) {
 
 static mf_spelling spell_value(const mf_function *f, mf_text terms, const ir_value *value) {
   const char *sigil = value->kind == GLOBAL ? "@" : value->kind == CONSTANT ? "" : "%";
-  return mf_names_add(&f->envelope->function->spellings,
-                      mf_text_of(mf_format(f->arena, "%.*s%s%.*s", MF_TEXT_ARGS(terms), sigil, MF_TEXT_ARGS(value->name))));
+  return mf_names_add(
+      &f->envelope->function->spellings,
+      mf_text_of(mf_format(f->arena, "%.*s%s%.*s", MF_TEXT_ARGS(terms), sigil, MF_TEXT_ARGS(value->name))));
 }
 
 static void classify(mf_pointer *pointer, const ir_value *object) {
@@ -247,7 +256,8 @@ static void classify(mf_pointer *pointer, const ir_value *object) {
     pointer->is_constant = is_noalias && (has_word(cursor, "readonly") || has_word(cursor, "readnone"));
   } else if (object->kind == GLOBAL && cursor.token.kind == MF_TOKEN_GLOBAL) {
     pointer->is_constant = has_word(cursor, "constant");
-    pointer->object_kind = pointer->is_constant || has_word(cursor, "global") ? MF_OBJECT_GLOBAL : MF_OBJECT_UNKNOWN;
+    pointer->object_kind =
+        pointer->is_constant || has_word(cursor, "global") ? MF_OBJECT_GLOBAL : MF_OBJECT_UNKNOWN;
   } else if (mf_llvm_is(&cursor, "alloca")) {
     pointer->object_kind = MF_OBJECT_ALLOCA;
   } else if (has_word(cursor, "call") && mf_llvm_seek(&cursor, MF_TOKEN_GLOBAL) &&

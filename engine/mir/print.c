@@ -157,6 +157,7 @@ static void put_carried(function_printer *p, const mf_entry *entry) {
     drop_empty_scalars(node);
   if (has_calls)
     follow_calls(p, node, calls);
+  node->key = mf_text_of(mf_keys[entry->key].name);
   if (entry->key == MF_KEY_NAME && mf_is_bare_name(p->f->name) && (*p->f->name.start | ' ') >= 'a')
     node->value = p->f->name;
   if (p->options->simplify)
@@ -227,8 +228,7 @@ void mf_print_function(const mf_function *f, const mf_print_options *options, mf
   mf_put(out, "...\n");
 }
 
-// People's comments go, as they do from bodies: they are often FileCheck's lines, which would match
-// themselves.
+// FileCheck's lines go, or they would match themselves.
 void mf_print_head(const mf_module *module, const mf_print_options *options, mf_buffer *out) {
   (void)options;
   const mf_embedded *ir = &module->ir;

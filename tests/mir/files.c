@@ -85,7 +85,7 @@ Test(mir_files, unknown_keys_and_the_section_of_triton_are_kept_but_not_for_llc)
   cr_expect(!strstr(for_llc, "future") && !strstr(for_llc, "SU(0)") && strstr(for_llc, "name:"));
 }
 
-Test(mir_files, comments_of_people_leave_the_ir) {
+Test(mir_files, check_lines_leave_the_ir) {
   EXPECT_CONTAINS(reprinted("--- |\n  ; CHECK: x\n  ; Function Attrs: nounwind\n  declare void @f()\n...\n"),
                   "--- |\n  ; Function Attrs: nounwind\n  declare void @f()\n...\n");
 }
