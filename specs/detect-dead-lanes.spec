@@ -6,7 +6,9 @@ def is_read(u: operand) = u.use and not u.undef
 def is_copy(i: inst) = only_copies(i) and i.result.definition != none
 
 # No register can hold both ends, as from an SGPR to a VGPR. The copy stays a real move, of all its lanes.
-def crosses(u: operand) = u.reg.physical or not u.reg.class.coalesces(taken(u), u.inst.result.class, slot(u))
+def crosses(u: operand) =
+  let result = u.inst.result in
+  u.reg.physical or (u.reg.class != result.class and not coalescible(u.reg.part(taken(u)), result.part(slot(u))))
 
 repeat {
   solve {

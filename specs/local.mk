@@ -4,7 +4,14 @@ shipped_specs = \
   specs/si-late-branch-lowering.spec \
   specs/si-lower-control-flow.spec \
   specs/si-optimize-exec-masking-pre-ra.spec \
-  specs/machine.spec
+  specs/machine.spec \
+  specs/copies.spec \
+  specs/wqm.spec \
+  specs/dead-mi-elimination.spec \
+  specs/detect-dead-lanes.spec \
+  specs/uniformity.spec \
+  specs/lints/helper-lanes.spec \
+  specs/lints/undefined-lanes.spec
 
 noinst_PROGRAMS += gen/specs_to_c
 gen_specs_to_c_SOURCES = gen/specs_to_c.c

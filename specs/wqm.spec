@@ -14,8 +14,8 @@ import machine
 flags Mode { exact, wqm, strict_wqm, strict_wwm }
 def strict = strict_wqm | strict_wwm
 
-action tidy() { refresh_liveness(), leave_ssa() }
-run tidy()
+run refresh_liveness()
+run leave_ssa()
 
 # 1. Where demand starts
 

@@ -2,6 +2,7 @@
 
 #include "passes/builtin.h"
 #include "passes/kills/split.h"
+#include "passes/wqm/switches.h"
 #include "support/suggest.h"
 
 static const mf_pass hand_written[] = {
@@ -10,6 +11,7 @@ static const mf_pass hand_written[] = {
 };
 
 const mf_extern *const mf_builtin_externs[] = {
+    mf_wqm_externs,
     NULL,
 };
 

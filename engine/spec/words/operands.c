@@ -118,6 +118,21 @@ mf_datum mf_word_part(mf_question *q) {
 
 static bool names_register(mf_value named) { return named.kind == MF_VALUE_REG && named.reg; }
 
+static mf_datum coalescible(mf_question *q) {
+  mf_value a = mf_to_value(q->subject);
+  mf_value b = mf_to_value(q->second);
+  mf_class a_class = names_register(a) ? mf_class_of(q->f, a.reg) : 0;
+  mf_class b_class = names_register(b) ? mf_class_of(q->f, b.reg) : 0;
+  if (!a_class || !b_class)
+    return false;
+  if (a.subreg && b.subreg)
+    return mf_class_joining(a_class, a.subreg, b_class, b.subreg) != 0;
+  if (a.subreg)
+    return mf_class_with_part_in(a_class, a.subreg, b_class) != 0;
+  return (b.subreg ? mf_class_with_part_in(b_class, b.subreg, a_class) : mf_class_common(a_class, b_class)) !=
+         0;
+}
+
 static mf_datum live_at(mf_question *q) {
   mf_value asked = mf_to_value(q->subject);
   mf_place place = mf_to_place(q->second);
@@ -191,6 +206,7 @@ const mf_spec_word mf_operand_words[] = {
 
     {"same", {VALUE, VALUE}, BOOL, IS(mf_word_same)},
     {"part", {VALUE, SUBREG}, VALUE, IS(mf_word_part, MF_WORD_SECOND_MAY_BE_NONE)},
+    {"coalescible", {VALUE, VALUE}, BOOL, IS(coalescible)},
     {"live_at", {VALUE, PLACE}, BOOL, IS(live_at)},
     {"unchanged", {VALUE, PLACE, PLACE}, BOOL, IS(unchanged)},
 

@@ -1,0 +1,1 @@
+library_sources += engine/passes/wqm/switches.c engine/passes/wqm/switches.h
