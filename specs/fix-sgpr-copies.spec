@@ -21,7 +21,7 @@ import vector-expansions
 
 # 1. Copies of constants need neither repair
 
-def sgprs_like(r: reg) = sgpr.class_for(r.class.bits)
+def sgprs_like(r: reg) = if r.class.bits == 32 then sgpr_32 else sgpr.class_for(r.class.bits)
 
 # S_MOV_B64 holds a literal of only 32 bits.
 def scalar_move(r: reg) =

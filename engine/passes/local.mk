@@ -2,3 +2,4 @@ library_sources += engine/passes/builtin.h engine/passes/table.c engine/passes/t
 
 include engine/passes/kills/local.mk
 include engine/passes/wqm/local.mk
+include engine/passes/sgpr_copies/local.mk

@@ -2,6 +2,7 @@
 
 #include "passes/builtin.h"
 #include "passes/kills/split.h"
+#include "passes/sgpr_copies/externs.h"
 #include "passes/wqm/switches.h"
 #include "support/suggest.h"
 
@@ -11,6 +12,7 @@ static const mf_pass hand_written[] = {
 };
 
 const mf_extern *const mf_builtin_externs[] = {
+    mf_sgpr_copies_externs,
     mf_wqm_externs,
     NULL,
 };

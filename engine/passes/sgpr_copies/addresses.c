@@ -92,7 +92,7 @@ static void use_base_as_address(mf_function *f, mf_inst inst, mf_operand descrip
 // The buffers of a shader have bounds and strides, which only their own descriptors hold.
 static bool is_graphics(const mf_function *f) {
   mf_text convention = f->calling_convention;
-  return mf_text_starts_with(convention, "amdgpu_") && !mf_text_is(convention, "amdgpu_kernel");
+  return mf_text_starts(convention, "amdgpu_") && !mf_text_is(convention, "amdgpu_kernel");
 }
 
 static void move_base_to_address(mf_function *f, mf_inst inst) {

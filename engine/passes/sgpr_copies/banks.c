@@ -1,11 +1,5 @@
 #include "passes/sgpr_copies/banks.h"
 
-mf_class mf_class_needed_at(const mf_function *f, mf_operand operand) {
-  mf_opcode opcode = mf_opcode_of(f, mf_operand_at(f, operand)->inst);
-  unsigned index = mf_index_of(f, operand);
-  return index < mf_opcode_operand_count(opcode) ? mf_opcode_operand_class(&f->subtarget, opcode, index) : 0;
-}
-
 unsigned mf_bits_of(const mf_function *f, mf_value value) {
   return value.subreg ? mf_subreg_bits(value.subreg) : mf_class_bits(mf_class_of(f, value.reg));
 }
@@ -46,14 +40,12 @@ mf_value mf_copy_to(mf_function *f, mf_inst inst, mf_class class, mf_value value
   return mf_use(copy);
 }
 
-static mf_value index_value(mf_subreg index) { return (mf_value){.kind = MF_VALUE_SUBREG, .imm = index}; }
-
 mf_value mf_widen_half(mf_function *f, mf_inst inst, mf_value half) {
   mf_reg word = mf_new_vreg(f, MF_CLASS_VGPR_32);
   mf_reg high = mf_new_vreg(f, MF_CLASS_VGPR_16);
   MF_BUILD_BEFORE(f, inst, MF_OP_IMPLICIT_DEF, mf_def(high));
-  MF_BUILD_BEFORE(f, inst, MF_OP_REG_SEQUENCE, mf_def(word), half, index_value(MF_SUBREG_lo16), mf_use(high),
-                  index_value(MF_SUBREG_hi16));
+  MF_BUILD_BEFORE(f, inst, MF_OP_REG_SEQUENCE, mf_def(word), half, mf_index_value(MF_SUBREG_lo16),
+                  mf_use(high), mf_index_value(MF_SUBREG_hi16));
   return mf_use(word);
 }
 
@@ -61,7 +53,7 @@ void mf_join_words(mf_function *f, mf_inst inst, mf_reg result, const mf_value *
   mf_value values[1 + 2 * MF_MOST_WORDS] = {mf_def(result)};
   for (unsigned word = 0; word < count; word++) {
     values[1 + 2 * word] = words[word];
-    values[2 + 2 * word] = index_value(mf_subreg_at(32 * word, 32));
+    values[2 + 2 * word] = mf_index_value(mf_subreg_at(32 * word, 32));
   }
   mf_build(f, mf_before(f, inst), inst, MF_OP_REG_SEQUENCE, values, 1 + 2 * count);
 }
@@ -91,7 +83,7 @@ void mf_read_from_first_lane(mf_function *f, mf_operand operand) {
     whole = mf_copy_to(f, inst, mf_class_in(f, MF_BANK_VGPR, class), whole);
 
   unsigned count = (mf_class_bits(class) + 31) / 32;
-  mf_reg result = mf_new_vreg(f, mf_class_for(&f->subtarget, MF_BANK_SGPR, 32 * count));
+  mf_reg result = mf_new_vreg(f, count > 1 ? mf_class_in(f, MF_BANK_SGPR, class) : MF_CLASS_SGPR_32);
   if (!mf_value_of(f, operand)->subreg)
     mf_narrow(f, result, mf_class_needed_at(f, operand));
   if (count == 1) {

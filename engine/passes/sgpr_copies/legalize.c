@@ -4,7 +4,7 @@
 #include "target/operands.h"
 
 void mf_fit_halves(mf_function *f, mf_operand operand) {
-  if (!mf_has_feature(&f->subtarget, MF_FEATURE_real_true16) || mf_has_flag(f, operand, MF_DEF) ||
+  if (!mf_uses_true16(&f->subtarget) || mf_has_flag(f, operand, MF_DEF) ||
       mf_class_banks(mf_class_at(f, operand)) != MF_BANK_VGPR)
     return;
   mf_value value = mf_read_of(f, operand);

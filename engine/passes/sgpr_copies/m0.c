@@ -50,17 +50,18 @@ typedef struct {
   bool has_one_constant; // $m0 never holds anything else
 } merger;
 
-static bool writes_m0(const mf_function *f, mf_inst inst) {
+static bool writes(const mf_function *f, mf_inst inst, mf_reg reg) {
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)
-      if (mf_reg_of(f, operand) == MF_REG_M0 && mf_has_flag(f, operand, MF_DEF))
+      if (mf_has_flag(f, operand, MF_DEF) && mf_is_physical(mf_reg_of(f, operand)) &&
+          mf_regs_overlap(mf_reg_of(f, operand), reg))
         return true;
   return false;
 }
 
 // An initialisation has two operands: $m0 and an integer.
 static uint64_t constant_written(const mf_function *f, mf_inst inst) {
-  if (mf_inst_at(f, inst)->operand_count == 2 && writes_m0(f, inst))
+  if (mf_inst_at(f, inst)->operand_count == 2 && writes(f, inst, MF_REG_M0))
     MF_EACH_OPERAND (operand, f, inst)
       if (mf_value_of(f, operand)->kind == MF_VALUE_IMM)
         return (uint32_t)mf_value_of(f, operand)->imm;
@@ -84,7 +85,7 @@ static void survey(merger *m) {
   MF_EACH_BLOCK (block, f) {
     block_note *note = &m->blocks[block];
     MF_EACH_INST (inst, f, block) {
-      if (writes_m0(f, inst)) {
+      if (writes(f, inst, MF_REG_M0)) {
         uint64_t constant = constant_written(f, inst);
         add_to_streak(m, note, constant);
         m->has_one_constant &= constant == m->streaks.items[0].constant;
@@ -163,7 +164,7 @@ static mf_block common_dominator(merger *m, mf_block a, mf_block b) {
 static mf_place after_prologue(const mf_function *f, mf_block block) {
   mf_place place = mf_after_phis(f, block);
   while (place.before && mf_opcode_of(f, place.before) != MF_OP_COPY &&
-         !mf_inst_is(f, place.before, MF_IS_isTerminator) && mf_inst_writes(f, place.before, MF_REG_EXEC))
+         !mf_inst_is(f, place.before, MF_IS_isTerminator) && writes(f, place.before, MF_REG_EXEC))
     place = mf_after(f, place.before);
   return place;
 }

@@ -42,7 +42,7 @@ static void give_class(mf_function *f, mf_reg result) {
 // What an expansion made is either a simpler scalar step, which moves in its turn, or in its final form.
 static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
   for (mf_inst made = first; made < end; made++) {
-    if (!is_placed(r->f, made) || mf_opcode_is_generic(mf_opcode_of(r->f, made)))
+    if (!is_placed(r->f, made) || mf_only_copies(mf_opcode_of(r->f, made)))
       continue;
     if (!mf_inst_is(r->f, made, MF_IS_SALU))
       mf_legalize(r, made);
@@ -60,7 +60,7 @@ static void pass_on(mf_repair *r, mf_operand use) {
     mf_queue_move(r, reader);
     return;
   }
-  bool passes_value_on = mf_opcode_is_generic(mf_opcode_of(f, reader));
+  bool passes_value_on = mf_only_copies(mf_opcode_of(f, reader));
   mf_narrow(f, mf_reg_of(f, use),
             passes_value_on ? mf_class_of(f, mf_result_of(f, reader)) : mf_class_needed_at(f, use));
   mf_fit_halves(f, use);

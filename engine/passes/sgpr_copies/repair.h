@@ -75,6 +75,12 @@ static inline bool mf_is_copy_to_scalar(const mf_function *f, mf_inst inst) {
          mf_is_per_lane(f, mf_operand_of(f, inst, 1));
 }
 
+// It passes a value on, in whatever class that has.
+static inline bool mf_only_copies(mf_opcode opcode) {
+  return opcode == MF_OP_COPY || opcode == MF_OP_PHI || opcode == MF_OP_REG_SEQUENCE ||
+         opcode == MF_OP_INSERT_SUBREG || opcode == MF_OP_EXTRACT_SUBREG || opcode == MF_OP_SUBREG_TO_REG;
+}
+
 // The register of its first explicit definition, or none.
 static inline mf_reg mf_result_of(const mf_function *f, mf_inst inst) {
   mf_operand first = mf_operand_of(f, inst, 0);

@@ -102,7 +102,7 @@ void mf_add_waterfall(mf_repair *r, mf_inst inst, const mf_operand *operands, un
     find_call_sequence(f, inst, &h.first, &last);
   clear_kills(f, h.first, last);
   mf_place rest = mf_after(f, last);
-  mf_reg exec = mf_exec_of(f);
+  mf_reg exec = f->subtarget.wave_size == 32 ? MF_REG_EXEC_LO : MF_REG_EXEC;
   mf_opcode move = by_wave(f, MF_OP_S_MOV_B32, MF_OP_S_MOV_B64);
   mf_waterfall loop;
 
