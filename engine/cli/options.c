@@ -51,6 +51,8 @@ static const option_row rows[] = {
     {"Seeing what passes do", HEADING, 0, NULL, NULL},
     {"print-after-all", FLAG, FIELD(print_after_all), NULL, "show each function after each pass"},
     {"print-changed", FLAG, FIELD(print_changed), NULL, "the same, where the pass changed it"},
+    {"print-schedule", FLAG, FIELD(print_schedule), NULL,
+     "show pressure, waves and cycles around scheduling"},
     {"time-passes", FLAG, FIELD(time_passes), NULL, "show the time that each pass took"},
 
     {"Compiling through llc", HEADING, 0, NULL, NULL},

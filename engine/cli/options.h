@@ -29,7 +29,7 @@ typedef struct {
   bool verify, simplify, for_llc;
   bool warnings_are_errors;
   const char *diagnostics;
-  bool print_after_all, print_changed, time_passes;
+  bool print_after_all, print_changed, print_schedule, time_passes;
   bool compile;
   const char *llc, *start_before, *start_after, *stop_before;
   const char *describe;

@@ -58,6 +58,8 @@ mf_attribute mf_option_of_step(mf_step step) {
 static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
   if (options->print_after_all || options->print_changed)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_changes(!options->print_after_all));
+  if (options->print_schedule)
+    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_schedules());
   if (options->time_passes)
     mf_time_passes(pipeline);
 }

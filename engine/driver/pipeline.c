@@ -47,7 +47,8 @@ bool mf_pipeline_has_option(const mf_pipeline *pipeline, mf_text name) {
 mf_run_settings mf_pipeline_settings(const mf_pipeline *pipeline) {
   return (mf_run_settings){.externs = pipeline->externs.items,
                            .options = pipeline->options.items,
-                           .option_count = pipeline->options.count};
+                           .option_count = pipeline->options.count,
+                           .verify = pipeline->verify};
 }
 
 void mf_check_pipeline(const mf_pipeline *pipeline) {

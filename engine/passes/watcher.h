@@ -37,5 +37,7 @@ typedef struct {
 
 // Logs each function after every pass, or after those that changed it.
 mf_watcher mf_watch_changes(bool changed_only);
+// Logs what the scheduler did to each region.
+mf_watcher mf_watch_schedules(void);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "ir/ir.h"
 #include "spec/compile.h"
+#include "support/buffer.h"
 
 typedef struct mf_extern mf_extern;
 typedef struct mf_observer mf_observer;
@@ -15,6 +16,8 @@ typedef struct {
   uint32_t option_count;
   uint64_t shuffle;            // if not 0, seeds a random order of work, which must change no fact
   const mf_observer *observer; // for explanations and statistics
+  bool verify;                 // a pass that can check its own work does
+  mf_buffer *schedule_log;     // if set, the scheduler describes its work there
 } mf_run_settings;
 
 // Before any function: fails if an extern is missing or has another type, or an option has a bad value.

@@ -1,0 +1,75 @@
+#include "passes/scheduler/cost.h"
+
+typedef struct {
+  const mf_region *region;
+  int32_t *issued_at;
+  int32_t clock, free_at[MF_PIPE_COUNT];
+  int32_t scalars_awaited_at, scalars_done_at;
+} wave;
+
+// Scalar loads return in any order, so a wait for one is a wait for all.
+static int32_t operands_ready_at(wave *w, mf_node node) {
+  int32_t ready_at = w->region->nodes[node].margin[MF_TOP];
+  MF_EACH_LINK(link, w->region, node, MF_TOP) {
+    int32_t issued_at = w->issued_at[link->node];
+    ready_at = mf_greater(ready_at, issued_at + link->latency);
+    if (link->latency && w->region->nodes[link->node].traffic == MF_SCALAR_LOAD &&
+        issued_at >= w->scalars_awaited_at) {
+      ready_at = mf_greater(ready_at, w->scalars_done_at);
+      w->scalars_awaited_at = w->clock;
+    }
+  }
+  return ready_at;
+}
+
+// Accesses in a clause share their cache lines and their turn at the memory pipeline.
+static int32_t cost_of_new_clause(const mf_node_data *data) {
+  return data->traffic == MF_VECTOR_LOAD    ? data->latency * 25 / 100
+         : data->traffic == MF_VECTOR_STORE ? data->latency * 10 / 100
+         : data->traffic                    ? data->latency * 10 / 100
+                                            : 0;
+}
+
+mf_duration mf_time_order(const mf_region *region, const mf_node *order, int32_t *issued_at) {
+  wave w = {.region = region, .issued_at = issued_at};
+  int32_t needed_until = 0;
+  int32_t clauses = 0;
+  mf_traffic clause = MF_NO_TRAFFIC;
+  for (uint32_t turn = 0; turn < region->count; turn++) {
+    const mf_node_data *data = &region->nodes[order[turn]];
+    int32_t start = mf_greater(w.clock, operands_ready_at(&w, order[turn]));
+    if (data->pipe) {
+      start = mf_greater(start, w.free_at[data->pipe]);
+      w.free_at[data->pipe] = start + data->busy;
+    }
+    if (data->traffic != clause || start >= w.clock + data->latency / 2)
+      clauses += cost_of_new_clause(data);
+    if (data->issue)
+      clause = data->traffic;
+    if (data->traffic == MF_SCALAR_LOAD)
+      w.scalars_done_at = start + data->latency;
+    issued_at[order[turn]] = start;
+    w.clock = start + data->issue;
+    needed_until = mf_greater(needed_until, start + data->margin[MF_BOTTOM]);
+  }
+  return (mf_duration){w.clock, mf_greater(0, needed_until - w.clock), clauses};
+}
+
+mf_pressure mf_peak_pressure(const mf_region *region, const mf_node *order, uint32_t *seen) {
+  memset(seen, 0, region->ranges.count * sizeof *seen);
+  mf_pressure now = region->pressure_at[MF_TOP];
+  mf_pressure peak = now;
+  for (uint32_t turn = 0; turn < region->count; turn++) {
+    mf_pressure before = now;
+    MF_EACH_RANGE(index, region, order[turn]) {
+      const mf_range *range = &region->ranges.items[*index];
+      if (!seen[*index]++ && !range->crosses[MF_TOP])
+        now.of[range->file] += range->weight;
+      if (seen[*index] == range->touches && !range->crosses[MF_BOTTOM])
+        now.of[range->file] -= range->weight;
+    }
+    mf_pressure during = mf_pressure_sum(mf_pressure_max(before, now), region->nodes[order[turn]].fleeting);
+    peak = mf_pressure_max(peak, during);
+  }
+  return peak;
+}

@@ -1,0 +1,24 @@
+library_sources += \
+  engine/passes/scheduler/alias.c \
+  engine/passes/scheduler/budget.c engine/passes/scheduler/budget.h \
+  engine/passes/scheduler/check.c \
+  engine/passes/scheduler/commit.c engine/passes/scheduler/commit.h \
+  engine/passes/scheduler/constants.c engine/passes/scheduler/constants.h \
+  engine/passes/scheduler/cost.c engine/passes/scheduler/cost.h \
+  engine/passes/scheduler/directives.c \
+  engine/passes/scheduler/effects.c engine/passes/scheduler/effects.h \
+  engine/passes/scheduler/forecast.c engine/passes/scheduler/forecast.h \
+  engine/passes/scheduler/graph.h \
+  engine/passes/scheduler/links.c \
+  engine/passes/scheduler/list.c engine/passes/scheduler/list.h \
+  engine/passes/scheduler/machine.c engine/passes/scheduler/machine.h \
+  engine/passes/scheduler/memory.c \
+  engine/passes/scheduler/region.h \
+  engine/passes/scheduler/regions.c \
+  engine/passes/scheduler/registers.c \
+  engine/passes/scheduler/report.c engine/passes/scheduler/report.h \
+  engine/passes/scheduler/scheduler.c engine/passes/scheduler/scheduler.h \
+  engine/passes/scheduler/search.c engine/passes/scheduler/search.h \
+  engine/passes/scheduler/steering.c
+
+test_sources += tests/scheduler/orders.c

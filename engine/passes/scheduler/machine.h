@@ -1,0 +1,21 @@
+// What the scheduler knows of one instruction, from the target's scheduling model.
+#ifndef MF_PASSES_SCHEDULER_MACHINE_H
+#define MF_PASSES_SCHEDULER_MACHINE_H
+
+#include "passes/scheduler/region.h"
+
+// The subtarget whose timings stand for those of the function: the generic processor has none of its own.
+mf_subtarget mf_timed_subtarget(const mf_function *f);
+mf_node_data mf_describe_node(const mf_function *f, const mf_subtarget *timed, mf_inst inst);
+mf_file mf_file_of(mf_class class);
+
+bool mf_is_vector_memory(mf_opcode opcode);
+bool mf_is_matrix(mf_opcode opcode);
+
+// 0 if the operand is missing or of another kind.
+static inline int64_t mf_immediate_at(const mf_function *f, mf_inst inst, unsigned index) {
+  const mf_value *value = mf_value_of(f, mf_operand_of(f, inst, index));
+  return value->kind == MF_VALUE_IMM ? value->imm : 0;
+}
+
+#endif

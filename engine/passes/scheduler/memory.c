@@ -1,0 +1,98 @@
+// Dependences through memory and side effects.
+//
+// Each access is compared with those since the last fence. Each of them knows, as a bit set, the writes that
+// it is already ordered with, so that a chain of accesses that all may alias costs one dependence apiece.
+#include "passes/scheduler/effects.h"
+#include "passes/scheduler/graph.h"
+
+// A write that finds more than this many acts as a fence, which keeps the work linear.
+enum { MOST_WRITES = 64, MOST_READS = 256 };
+
+typedef struct {
+  mf_node node;
+  uint64_t writes; // for a write, itself and those before it; for a read, those after it
+} pending;
+
+typedef struct {
+  mf_draft *draft;
+  mf_node fence, side_effect;
+  MF_VECTOR(pending) reads, writes;
+  mf_ids traps;
+} history;
+
+static bool conflict(const history *h, mf_node a, mf_node b) {
+  const mf_node_data *nodes = h->draft->region->nodes;
+  return mf_may_conflict(h->draft->f, nodes[a].inst, nodes[b].inst);
+}
+
+// Returns the writes that the node now follows.
+static uint64_t follow_writes(history *h, mf_node node) {
+  uint64_t followed = 0;
+  for (uint32_t index = h->writes.count; index--;) {
+    const pending *write = &h->writes.items[index];
+    if (!(followed >> index & 1) && conflict(h, write->node, node)) {
+      mf_depend(h->draft, write->node, node, 0);
+      followed |= write->writes;
+    }
+  }
+  if (!followed)
+    mf_depend(h->draft, h->fence, node, 0);
+  return followed;
+}
+
+static void add_write(history *h, mf_node node) {
+  uint64_t followed = follow_writes(h, node);
+  uint64_t own = (uint64_t)1 << h->writes.count;
+  MF_EACH_ITEM (read, h->reads)
+    if (!(read->writes & followed) && conflict(h, read->node, node)) {
+      mf_depend(h->draft, read->node, node, 0);
+      read->writes |= own;
+    }
+  MF_PUSH(h->draft->scratch, h->writes, (pending){node, followed | own});
+}
+
+static void await(history *h, mf_node access, mf_node fence) {
+  const mf_node_data *nodes = h->draft->region->nodes;
+  bool waits = mf_opcode_of(h->draft->f, nodes[fence].inst) == MF_OP_ATOMIC_FENCE;
+  mf_depend(h->draft, access, fence, waits ? nodes[access].latency : 0);
+}
+
+static void add_fence(history *h, mf_node node) {
+  mf_depend(h->draft, h->fence, node, 0);
+  MF_EACH_ITEM (read, h->reads)
+    await(h, read->node, node);
+  MF_EACH_ITEM (write, h->writes)
+    await(h, write->node, node);
+  h->reads.count = h->writes.count = 0;
+  h->fence = node;
+}
+
+static void add_side_effect(history *h, mf_node node) {
+  add_fence(h, node);
+  while (h->traps.count)
+    mf_depend(h->draft, MF_POP(h->traps), node, 0);
+  h->side_effect = node;
+}
+
+void mf_order_memory(mf_draft *draft) {
+  history h = {draft, .fence = MF_NO_NODE, .side_effect = MF_NO_NODE};
+  for (mf_node node = 0; node < draft->region->count; node++) {
+    mf_side_effect effect = mf_side_effect_of(draft->f, draft->region->nodes[node].inst);
+    if (effect == MF_WRITES && (h.writes.count == MOST_WRITES || h.reads.count > MOST_READS))
+      effect = MF_FENCES;
+    switch (effect) {
+    case MF_NO_EFFECT: break;
+    case MF_MAY_TRAP:
+      mf_depend(draft, h.side_effect, node, 0);
+      MF_PUSH(draft->scratch, h.traps, node);
+      break;
+    case MF_READS:
+      follow_writes(&h, node);
+      MF_PUSH(draft->scratch, h.reads, (pending){.node = node});
+      break;
+    case MF_WRITES: add_write(&h, node); break;
+    case MF_FENCES: add_fence(&h, node); break;
+    case MF_UNKNOWN_EFFECT: add_side_effect(&h, node); break;
+    }
+  }
+}

@@ -1,0 +1,130 @@
+// A region: the instructions between two boundaries, with what orders them and what they keep in registers.
+//
+// Nodes are numbered from 0 in the incoming order, and an order is an array of node numbers. Dependences and
+// live ranges read the same from either end, so one scheduler serves both directions. An arena owns it all.
+#ifndef MF_PASSES_SCHEDULER_REGION_H
+#define MF_PASSES_SCHEDULER_REGION_H
+
+#include "ir/ir.h"
+
+typedef uint32_t mf_node;
+
+#define MF_NO_NODE UINT32_MAX
+
+// An end of a region, and the direction of work that starts there.
+typedef enum { MF_TOP, MF_BOTTOM } mf_end;
+
+static inline mf_end mf_other_end(mf_end end) { return end == MF_TOP ? MF_BOTTOM : MF_TOP; }
+
+typedef enum { MF_SGPRS, MF_VGPRS, MF_AGPRS, MF_FILE_COUNT } mf_file;
+
+// In 16-bit lanes, two to a register.
+typedef struct {
+  int32_t of[MF_FILE_COUNT];
+} mf_pressure;
+
+// Neighbouring accesses of one kind form a clause, which the hardware issues without a break.
+typedef enum {
+  MF_NO_TRAFFIC,
+  MF_SCALAR_LOAD,
+  MF_LDS_LOAD,
+  MF_VECTOR_LOAD,
+  MF_LDS_STORE,
+  MF_VECTOR_STORE,
+} mf_traffic;
+
+// Besides the wave's issue slot, these can be busy.
+typedef enum { MF_NO_PIPE, MF_VECTOR_PIPE, MF_MATRIX_PIPE, MF_PIPE_COUNT } mf_pipe;
+
+typedef struct {
+  mf_inst inst;
+  uint8_t traffic, pipe;
+  bool clings_to[2];    // a copy of a physical register, which is free only at that end
+  uint16_t issue, busy; // cycles for which it holds the wave, and its pipe
+  int32_t latency;      // cycles until its result is there
+  int32_t margin[2];    // the least cycles from each end, for results that cross it
+  int32_t priority;     // from a spec; higher goes first
+  mf_pressure fleeting; // what it needs only while it runs
+} mf_node_data;
+
+typedef struct {
+  mf_node before, after;
+  int32_t latency;
+} mf_dependence;
+
+typedef MF_VECTOR(mf_dependence) mf_dependences;
+
+// A dependence, as seen from one of its nodes.
+typedef struct {
+  mf_node node;
+  int32_t latency;
+} mf_link;
+
+// Lanes of a virtual register that hold one value. It is live from the first node that touches it to the
+// last.
+typedef struct {
+  mf_reg reg;
+  mf_lanes lanes;
+  uint32_t touches;
+  uint8_t file, weight;
+  bool crosses[2];
+} mf_range;
+
+typedef struct {
+  mf_block block;
+  mf_inst boundary; // the instruction after it, or none
+  uint32_t count;
+  mf_node_data *nodes;
+  mf_node *order;   // the best so far
+  mf_pressure peak; // of that order
+  bool is_steered;  // some node has a priority
+
+  // Each node's links, to the nodes that must be nearer to that end.
+  mf_link *links[2];
+  uint32_t *first_link[2];
+
+  MF_VECTOR(mf_range) ranges;
+  mf_ids touched; // each node's ranges
+  uint32_t *first_touched;
+  mf_pressure pressure_at[2];
+  mf_pressure idle_constants; // the part of both that is constants which no node touches
+} mf_region;
+
+#define MF_EACH_LINK(link, region, node, end)                                                                \
+  for (const mf_link *link = (region)->links[end] + (region)->first_link[end][node],                         \
+                     *link##_end = (region)->links[end] + (region)->first_link[end][(node) + 1];             \
+       (link) < link##_end; (link)++)
+// `range` points at the number of each range that the node touches.
+#define MF_EACH_RANGE(range, region, node)                                                                   \
+  for (const uint32_t *range = (region)->touched.items + (region)->first_touched[node],                      \
+                      *range##_end = (region)->touched.items + (region)->first_touched[(node) + 1];          \
+       (range) < range##_end; (range)++)
+
+// The node of that turn, counted from that end.
+static inline mf_node mf_node_at(const mf_region *region, const mf_node *order, mf_end from, uint32_t turn) {
+  return order[from == MF_TOP ? turn : region->count - 1 - turn];
+}
+
+static inline int32_t mf_greater(int32_t a, int32_t b) { return a > b ? a : b; }
+static inline int32_t mf_lesser(int32_t a, int32_t b) { return a < b ? a : b; }
+
+static inline mf_pressure mf_pressure_sum(mf_pressure a, mf_pressure b) {
+  for (int file = 0; file < MF_FILE_COUNT; file++)
+    a.of[file] += b.of[file];
+  return a;
+}
+
+static inline mf_pressure mf_pressure_max(mf_pressure a, mf_pressure b) {
+  for (int file = 0; file < MF_FILE_COUNT; file++)
+    a.of[file] = mf_greater(a.of[file], b.of[file]);
+  return a;
+}
+
+static inline bool mf_pressure_within(mf_pressure pressure, mf_pressure limit) {
+  bool is_within = true;
+  for (int file = 0; file < MF_FILE_COUNT; file++)
+    is_within &= pressure.of[file] <= limit.of[file];
+  return is_within;
+}
+
+#endif

@@ -1,0 +1,203 @@
+// One walk up the function cuts it into regions, and knows what is live at the ends of each.
+#include "passes/scheduler/constants.h"
+#include "passes/scheduler/graph.h"
+#include "passes/scheduler/machine.h"
+
+// A longer run is cut, so that no step can cost more than a constant for each instruction.
+enum { LONGEST_REGION = 8192 };
+
+typedef struct {
+  mf_draft draft;
+  const mf_steering *steering;
+  mf_subtarget timed;
+  mf_regions regions;
+  mf_block block;
+  uint32_t walked;
+  mf_pressure pressure, constants;
+} walk;
+
+static bool ends_region(mf_opcode opcode) {
+  switch (opcode) {
+  case MF_OP_PHI:
+  case MF_OP_G_PHI:
+  case MF_OP_EH_LABEL:
+  case MF_OP_GC_LABEL:
+  case MF_OP_ANNOTATION_LABEL:
+  case MF_OP_CFI_INSTRUCTION:
+  case MF_OP_INLINEASM_BR:
+  case MF_OP_FAKE_USE:
+  case MF_OP_S_SETREG_B32:
+  case MF_OP_S_SETREG_IMM32_B32:
+  case MF_OP_S_SETPRIO:
+  case MF_OP_S_SETPRIO_INC_WG:
+  case MF_OP_S_SET_GPR_IDX_ON:
+  case MF_OP_S_SET_GPR_IDX_MODE:
+  case MF_OP_S_SET_GPR_IDX_OFF: return true;
+  default: return mf_opcode_is(opcode, MF_IS_isTerminator) || mf_opcode_is(opcode, MF_IS_isCall);
+  }
+}
+
+// A copy of a vector register obeys $exec without naming it, so no dependence would hold it in place.
+static bool changes_exec(const mf_value *value) {
+  return value->kind == MF_VALUE_REG_MASK ||
+         (mf_is_write(value) && mf_is_physical(value->reg) && mf_regs_overlap(value->reg, MF_REG_EXEC));
+}
+
+bool mf_is_boundary(const mf_function *f, mf_inst inst) {
+  MF_EACH_MEMBER (member, f, inst) {
+    mf_opcode opcode = mf_opcode_of(f, member);
+    if (ends_region(opcode) || (opcode == MF_OP_SCHED_BARRIER && !mf_immediate_at(f, member, 0)))
+      return true;
+    MF_EACH_OPERAND (operand, f, member)
+      if (changes_exec(mf_value_of(f, operand)))
+        return true;
+  }
+  return false;
+}
+
+static mf_tracked_reg *tracked(const walk *w, mf_reg reg) {
+  mf_tracked_reg *known = &w->draft.tracked[reg - MF_FIRST_VREG];
+  if (known->live_in_block != w->block)
+    known->live = 0;
+  known->live_in_block = w->block;
+  return known;
+}
+
+static void set_live(walk *w, mf_tracked_reg *known, mf_lanes lanes) {
+  if (lanes == known->live)
+    return;
+  int32_t change = __builtin_popcountll(lanes) - __builtin_popcountll(known->live);
+  w->pressure.of[known->file] += change;
+  if (known->is_constant)
+    w->constants.of[known->file] += change;
+  known->live = lanes;
+}
+
+static void mention(walk *w, mf_reg reg, mf_tracked_reg *known, mf_lanes lanes, uint32_t region_end) {
+  mf_draft *draft = &w->draft;
+  if (known->mention >= draft->mentions.count || draft->mentions.items[known->mention].reg != reg) {
+    known->mention = draft->mentions.count;
+    MF_PUSH(draft->arena, draft->mentions,
+            (mf_mention){.reg = reg,
+                         .live_at[MF_BOTTOM] = known->live,
+                         .distance = known->read_at ? region_end - known->read_at : 0});
+  }
+  draft->mentions.items[known->mention].cuts |= lanes ^ lanes << 1;
+}
+
+// Steps over the instruction's writes, or over its reads.
+static void step_over(walk *w, mf_inst inst, unsigned def_flag, uint32_t region_end) {
+  const mf_function *f = w->draft.f;
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member) {
+      const mf_value *value = mf_value_of(f, operand);
+      if (!mf_is_virtual(mf_reg_of(f, operand)) || (value->flags & MF_DEF) != def_flag)
+        continue;
+      mf_tracked_reg *known = tracked(w, value->reg);
+      mf_lanes lanes = mf_lanes_of(f, value) & known->lanes;
+      mention(w, value->reg, known, lanes, region_end);
+      if (def_flag) {
+        set_live(w, known, value->flags & MF_UNDEF ? 0 : known->live & ~lanes);
+      } else if (mf_is_read(value)) {
+        set_live(w, known, known->live | lanes);
+        known->read_at = w->walked;
+      }
+    }
+}
+
+static void step_up(walk *w, mf_inst inst, uint32_t region_end) {
+  w->walked++;
+  step_over(w, inst, MF_DEF, region_end);
+  if (!mf_is_phi(w->draft.f, inst))
+    step_over(w, inst, 0, region_end);
+}
+
+static void build(walk *w, mf_region *region, mf_inst first) {
+  mf_draft *draft = &w->draft;
+  draft->region = region;
+  draft->scratch = mf_arena_child(draft->arena);
+  draft->dependences.count = draft->wishes.count = 0;
+  draft->latest_from = MF_NEW(draft->scratch, uint32_t, region->count);
+  region->nodes = MF_NEW(draft->arena, mf_node_data, region->count);
+  for (mf_node node = 0; node < region->count; node++, first = mf_inst_at(draft->f, first)->next)
+    region->nodes[node] = mf_describe_node(draft->f, &w->timed, first);
+  mf_order_registers(draft);
+  mf_order_memory(draft);
+  mf_obey_sched_barriers(draft);
+  mf_link_nodes(draft);
+  mf_wish_for_pipelines(draft);
+  if (w->steering)
+    mf_apply_steering(draft, w->steering);
+  mf_grant_wishes(draft);
+  mf_arena_free(draft->scratch);
+}
+
+// Takes the region that ends with `last`, and returns the instruction before it.
+static mf_inst take_region(walk *w, mf_inst last) {
+  const mf_function *f = w->draft.f;
+  mf_region region = {
+      .block = w->block, .boundary = mf_inst_at(f, last)->next, .idle_constants = w->constants};
+  uint32_t end = w->walked;
+  mf_inst first = last;
+  w->draft.mentions.count = 0;
+  for (; last && region.count < LONGEST_REGION && !mf_is_boundary(f, last);
+       last = mf_inst_at(f, last)->prev) {
+    step_up(w, last, end);
+    region.count++;
+    first = last;
+  }
+  region.pressure_at[MF_TOP] = w->pressure;
+  MF_EACH_ITEM (mentioned, w->draft.mentions) {
+    const mf_tracked_reg *known = tracked(w, mentioned->reg);
+    mentioned->live_at[MF_TOP] = known->live;
+    if (known->is_constant && known->read_at > end)
+      region.idle_constants.of[known->file] -= __builtin_popcountll(mentioned->live_at[MF_BOTTOM]);
+  }
+  build(w, &region, first);
+  MF_PUSH(w->draft.arena, w->regions, region);
+  return last;
+}
+
+static void walk_block(walk *w, mf_block block, mf_live_list live) {
+  const mf_function *f = w->draft.f;
+  w->block = block;
+  w->pressure = w->constants = (mf_pressure){0};
+  for (const mf_live_in *item = live.items; live.count--; item++) {
+    mf_tracked_reg *known = tracked(w, item->reg);
+    set_live(w, known, item->lanes & known->lanes);
+  }
+  for (mf_inst inst = mf_block_at(f, block)->last; inst;) {
+    if (mf_is_boundary(f, inst)) {
+      step_up(w, inst, w->walked);
+      inst = mf_inst_at(f, inst)->prev;
+    } else {
+      inst = take_region(w, inst);
+    }
+  }
+}
+
+static mf_tracked_reg *track_regs(const mf_function *f, mf_arena *arena) {
+  mf_tracked_reg *all = MF_NEW(arena, mf_tracked_reg, f->vregs.count);
+  for (uint32_t index = 0; index < f->vregs.count; index++) {
+    mf_class class = f->vregs.items[index].class;
+    all[index] = (mf_tracked_reg){.lanes = class ? mf_class_lanes(class) : 1,
+                                  .file = mf_file_of(class),
+                                  .is_constant = mf_constant_def(f, MF_FIRST_VREG + index)};
+  }
+  return all;
+}
+
+mf_regions mf_find_regions(mf_function *f, mf_arena *arena, const mf_liveness *liveness,
+                           const mf_steering *steering) {
+  walk w = {.draft = {.f = f, .arena = arena, .tracked = track_regs(f, arena)},
+            .steering = steering,
+            .timed = mf_timed_subtarget(f)};
+  for (mf_block block = f->last_block; block; block = mf_block_at(f, block)->prev)
+    walk_block(&w, block, mf_live_at_end(liveness, block));
+  for (uint32_t low = 0, high = w.regions.count; low + 1 < high; low++, high--) {
+    mf_region swapped = w.regions.items[low];
+    w.regions.items[low] = w.regions.items[high - 1];
+    w.regions.items[high - 1] = swapped;
+  }
+  return w.regions;
+}
