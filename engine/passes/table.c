@@ -2,18 +2,15 @@
 
 #include "passes/builtin.h"
 #include "passes/kills/split.h"
-<<<<<<< Updated upstream
+#include "passes/scheduler/scheduler.h"
 #include "passes/sgpr_copies/externs.h"
 #include "passes/wqm/switches.h"
-    =======
-#include "passes/scheduler/scheduler.h"
-    >>>>>>> Stashed changes
 #include "support/suggest.h"
 
-    static const mf_pass hand_written[] = {
-        {"split-kill-blocks", "Ends a block at each kill", .run = mf_split_kill_blocks},
-        {"machine-scheduler", "Orders instructions for occupancy and latency", .run = mf_run_scheduler},
-        {0},
+static const mf_pass hand_written[] = {
+    {"split-kill-blocks", "Ends a block at each kill", .run = mf_split_kill_blocks},
+    {"machine-scheduler", "Orders instructions for occupancy and latency", .run = mf_run_scheduler},
+    {0},
 };
 
 const mf_extern *const mf_builtin_externs[] = {
