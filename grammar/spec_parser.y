@@ -7,7 +7,7 @@
 %define api.value.type {mf_semantic_value}
 %define api.location.type {mf_location}
 %define parse.error custom
-%define lr.default-reduction consistent
+%define parse.lac full
 %locations
 %param {mf_scanner *scanner}
 %expect 0

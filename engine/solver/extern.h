@@ -19,6 +19,7 @@ struct mf_extern {
 };
 
 mf_function *mf_run_function(const mf_run *run);
+const mf_run_settings *mf_run_settings_of(const mf_run *run);
 // Freed when the pass is done with the function.
 mf_arena *mf_run_arena(const mf_run *run);
 // The bit of a member of one of the spec's `flags`. Fails if there is none of that name.

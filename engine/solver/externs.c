@@ -5,6 +5,8 @@
 
 mf_function *mf_run_function(const mf_run *run) { return run->f; }
 
+const mf_run_settings *mf_run_settings_of(const mf_run *run) { return run->settings; }
+
 mf_arena *mf_run_arena(const mf_run *run) { return run->arena; }
 
 mf_datum mf_run_flag(const mf_run *run, const char *name) {

@@ -20,4 +20,6 @@ library_sources += \
   engine/solver/visit.h \
   engine/solver/walk.h
 
+test_sources += tests/solver/fixed_points.c
+
 include specs/local.mk

@@ -45,3 +45,5 @@ MAINTAINERCLEANFILES += grammar/spec_parser.c grammar/spec_parser.h grammar/spec
 grammar/spec_parser.c grammar/spec_parser.h &: grammar/spec_parser.y
 	$(AM_V_GEN)$(MKDIR_P) grammar && \
 	  $(BISON) -Wall -Werror --no-lines --header=grammar/spec_parser.h -o grammar/spec_parser.c $<
+
+test_sources += tests/spec/expressions.c tests/spec/mistakes.c
