@@ -100,7 +100,7 @@ rewrite {
     with use = only(tuple.reg.uses) with `{copy} = COPY _` at use.inst as copier
     if copy.reg.virtual and is_vector(copy.class) and copy.class != vreg_1
     => if readers_take_sgpr(copier) { set copy.reg.class = sgprs_like(copy.reg) }
-       else { if not use.subreg {
+       else if not use.subreg {
          for u in i.uses {
            before i `{part: vgpr.class_for(u.class.bits)} = COPY {u}`,
            if copy.class.banks == agpr {
@@ -109,7 +109,7 @@ rewrite {
            } else { set u = part }
          },
          set tuple = copy.reg, erase copier
-       } }
+       }
 }
 
 # 4. PHIs go where their readers want them

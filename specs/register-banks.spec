@@ -33,11 +33,11 @@ action copy_input(u: operand, c: class) {
   if worth_repeating(u.reg, c) {
     let write = if c.banks == agpr then V_ACCVGPR_WRITE_B32_e64 else move_for(c),
     at input_place(u) `{copy: c} = {write} {constant(u.reg)}`, set u.reg = copy
-  } else { if u.reg.undefined {
+  } else if u.reg.undefined {
     at input_place(u) `{copy: c} = COPY {u.reg}`, set u.reg = copy, set copy.undefined
-  } else { if any(u.reg.defs) {
+  } else if any(u.reg.defs) {
     at input_place(u) `{copy: c} = COPY {u.reg}, implicit $exec`, set u.reg = copy
   } else {
     at input_place(u) `{copy: c} = COPY undef {u.reg}`, set u.reg = copy
-  } } }
+  }
 }

@@ -26,11 +26,15 @@ def needs_real_scc(i: inst) = i.result.physical or is_inline_asm(i) or i is S_CM
 
 action hand_over(i: inst, mask: reg) {
   for u in scc_write(i).readers {
-    if spreads_scc(u.inst) and u.inst.result == mask { drop_write(u.inst.operand(0)), erase u.inst }
-    else { if needs_real_scc(u.inst) {
+    if spreads_scc(u.inst) and u.inst.result == mask {
+      drop_write(u.inst.operand(0)), erase u.inst
+    } else if needs_real_scc(u.inst) {
       before u.inst `dead {_active: lane_mask} = S_AND_B@ {mask}, $exec@, implicit-def $scc`
-    } else { if spreads_scc(u.inst) { replace u.inst.operand(0) by mask, erase u.inst }
-    else { set u = mask } } }
+    } else if spreads_scc(u.inst) {
+      replace u.inst.operand(0) by mask, erase u.inst
+    } else {
+      set u = mask
+    }
   }
 }
 

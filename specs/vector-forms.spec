@@ -41,11 +41,13 @@ table same_sources {
   S_CVT_I32_F32        => V_CVT_I32_F32_e64,
   S_CVT_U32_F32        => V_CVT_U32_F32_e64,
   S_CVT_PK_RTZ_F16_F32 => V_CVT_PKRTZ_F16_F32_e64
+}
 
 # From gfx9 on.
 table sum_without_carry {
   S_ADD_I32 => V_ADD_U32_e64,
   S_SUB_I32 => V_SUB_U32_e64
+}
 
 # The carries of the short forms are in $vcc, and those of the long forms in any lane mask.
 table sum_through_vcc {
@@ -53,12 +55,14 @@ table sum_through_vcc {
   S_SUB_U32 | S_SUB_I32 => V_SUB_CO_U32_e32,
   S_ADDC_U32            => V_ADDC_U32_e32,
   S_SUBB_U32            => V_SUBB_U32_e32
+}
 
 table sum_through_mask {
   S_ADD_U32 | S_ADD_I32 | S_UADDO_PSEUDO => V_ADD_CO_U32_e64,
   S_SUB_U32 | S_SUB_I32 | S_USUBO_PSEUDO => V_SUB_CO_U32_e64,
   S_ADDC_U32 | S_ADD_CO_PSEUDO           => V_ADDC_U32_e64,
   S_SUBB_U32 | S_SUB_CO_PSEUDO           => V_SUBB_U32_e64
+}
 
 # Up to gfx7. Later processors have only the shifts that take the count first.
 table old_shift {
@@ -68,6 +72,7 @@ table old_shift {
   S_LSHL_B64 => V_LSHL_B64_e64,
   S_LSHR_B64 => V_LSHR_B64_e64,
   S_ASHR_I64 => V_ASHR_I64_e64
+}
 
 table reversed_shift {
   S_LSHL_B32 => V_LSHLREV_B32_e64,
@@ -76,6 +81,7 @@ table reversed_shift {
   S_LSHL_B64 => V_LSHLREV_B64_e64,
   S_LSHR_B64 => V_LSHRREV_B64_e64,
   S_ASHR_I64 => V_ASHRREV_I64_e64
+}
 
 # These write a lane mask in place of $scc.
 table comparison {
@@ -108,6 +114,7 @@ table comparison {
   S_CMP_NLE_F32 => V_CMP_NLE_F32_e64,
   S_CMP_NEQ_F32 => V_CMP_NEQ_F32_e64,
   S_CMP_NLT_F32 => V_CMP_NLT_F32_e64
+}
 
 # The vector unit runs these for the scalar unit, on one lane.
 table transcendental {
@@ -116,6 +123,7 @@ table transcendental {
   V_S_RCP_F32_e64  => V_RCP_F32_e64,
   V_S_RSQ_F32_e64  => V_RSQ_F32_e64,
   V_S_SQRT_F32_e64 => V_SQRT_F32_e64
+}
 
 # With true16, a 16-bit value has a register of its own size. Without, it is the low half of a VGPR.
 table true16_form {
@@ -154,6 +162,7 @@ table true16_form {
   V_S_RCP_F16_e64  => V_RCP_F16_t16_e64,
   V_S_RSQ_F16_e64  => V_RSQ_F16_t16_e64,
   V_S_SQRT_F16_e64 => V_SQRT_F16_t16_e64
+}
 
 table fake16_form {
   S_ADD_F16        => V_ADD_F16_fake16_e64,
@@ -191,6 +200,7 @@ table fake16_form {
   V_S_RCP_F16_e64  => V_RCP_F16_fake16_e64,
   V_S_RSQ_F16_e64  => V_RSQ_F16_fake16_e64,
   V_S_SQRT_F16_e64 => V_SQRT_F16_fake16_e64
+}
 
 def true16 = func.feature("true16") and func.feature("real-true16")
 def half_float_form(op: opcode) = if true16 then true16_form(op) else fake16_form(op)

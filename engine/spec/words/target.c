@@ -1,5 +1,6 @@
 // Words about opcodes, register classes and sub-register indices.
 #include "spec/words/rows.h"
+#include "target/operands.h"
 
 // The target's numbers have 16 bits.
 static uint16_t first(const mf_question *q) { return (uint16_t)q->subject; }
@@ -32,6 +33,14 @@ static mf_datum compose(mf_question *q) { return mf_subreg_compose(first(q), oth
 static mf_datum widen(mf_question *q) { return mf_lanes_widen(first(q), q->second); }
 static mf_datum narrow(mf_question *q) { return mf_lanes_narrow(first(q), q->second); }
 
+static mf_datum is_inline(mf_question *q) {
+  int64_t bits = mf_to_int(q->second);
+  unsigned type = bits == 16   ? MF_OPERAND_TYPE_REG_IMM_INT16
+                  : bits == 64 ? MF_OPERAND_TYPE_REG_IMM_INT64
+                               : MF_OPERAND_TYPE_REG_IMM_INT32;
+  return mf_is_inline_constant(&q->f->subtarget, mf_to_int(q->subject), type);
+}
+
 const mf_spec_word mf_target_words[] = {
     {"", {OPCODE}, BOOL, IS(has_trait, MF_WORD_FAMILY, MF_NAMES_TRAIT)},
     {"", {OPCODE}, OPCODE, IS(mapped, MF_WORD_FAMILY, MF_NAMES_MAP)},
@@ -54,5 +63,7 @@ const mf_spec_word mf_target_words[] = {
      IS(compose, MF_WORD_SUBJECT_MAY_BE_NONE | MF_WORD_SECOND_MAY_BE_NONE)},
     {"widen", {SUBREG, LANES}, LANES, IS(widen, MF_WORD_SUBJECT_MAY_BE_NONE | MF_WORD_MONOTONE)},
     {"narrow", {SUBREG, LANES}, LANES, IS(narrow, MF_WORD_SUBJECT_MAY_BE_NONE | MF_WORD_MONOTONE)},
+
+    {"is_inline", {INT, INT}, BOOL, IS(is_inline)},
     {0},
 };
