@@ -117,10 +117,10 @@ rewrite {
 let live_mask =
   if func.kills or func.modes has wqm or (func.queries and leaves_exact) then new_reg(lane_mask) else $exec@
 
-fact func.opening : inst   # the shader's own first instruction
+fact func.opening : inst   # the shader's own first instruction, if nothing sets the mask before it
 
 action open(here: place) {
-  set func.opening = here.next,
+  if here == func.entry.after_phis { set func.opening = here.next },
   at here `{live_mask} = COPY $exec@` as copy, set copy.refuses = wqm | strict,
   if func.modes == wqm { at here `$exec@ = S_WQM_B@ $exec@` }
 }
@@ -248,7 +248,7 @@ rewrite {
        retire(i, $vcc@), narrow_exec(i, S_ANDN2_B@_term, $vcc@), erase
 
   must fill_inactive: `_ = V_SET_INACTIVE_B32 _, _, _, _, {active}` as i if fills_inactive(i)
-    => set i.outer_mask.class = lane_mask_operand, set active = i.outer_mask, set active.undef = active.undef
+    => set i.outer_mask.class = lane_mask_operand, set active.reg = i.outer_mask
 
   must ignore_inactive: `{result} = V_SET_INACTIVE_B32 _, {source}, _, _, _` as i
     => `{result} = {copy_for(result, source)} {source}, {i.implicit_operands}`
