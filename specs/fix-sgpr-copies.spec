@@ -88,7 +88,7 @@ extern readers_take_sgpr(inst): bool
 
 rewrite {
   # $scc is one bit for the wave, and a boolean in a register has one for each lane.
-  from_scc: `{result} = COPY $scc` as i
+  from_scc: `{result} = COPY $scc`
     => `{mask: lane_mask_operand} = S_CSELECT_B@ -1, 0
         {result} = COPY {mask}`
 

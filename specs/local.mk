@@ -1,6 +1,10 @@
 # Every spec here is checked at build time. Those with a `pass` line are built in, but for the
 # examples.
 shipped_specs = \
+  specs/fix-sgpr-copies.spec \
+  specs/register-banks.spec \
+  specs/vector-expansions.spec \
+  specs/vector-forms.spec \
   specs/si-late-branch-lowering.spec \
   specs/si-lower-control-flow.spec \
   specs/si-optimize-exec-masking-pre-ra.spec \
