@@ -1,6 +1,7 @@
 bin_PROGRAMS += mirflow
 mirflow_SOURCES = \
   engine/cli/describe.c engine/cli/describe.h \
+  engine/cli/heap.c engine/cli/heap.h \
   engine/cli/main.c \
   engine/cli/options.c engine/cli/options.h \
   engine/cli/output.c engine/cli/output.h \

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/heap.h"
 #include "cli/output.h"
 #include "cli/plan.h"
 #include "cli/queries.h"
@@ -16,10 +17,12 @@ typedef struct {
   mf_arena *arena;
   mf_options options;
   mf_buffer log;
+  void *heap_filler;
 } command;
 
 static const mf_source *read_input(command *run) {
   const char *path = run->options.input;
+  run->heap_filler = mf_prepare_heap_for(path);
   if (path && strcmp(path, "-") != 0)
     return mf_read_file(run->arena, path);
   if (!path && isatty(STDIN_FILENO)) {
@@ -86,6 +89,7 @@ int main(int argc, char **argv) {
   if (!mf_attempt(&run.reporter, show_messages, &run))
     status = out_of_memory();
   mf_arena_free(run.arena);
+  free(run.heap_filler);
   mf_reporter_clear(&run.reporter);
   return status;
 }

@@ -4,16 +4,17 @@
 
 // Most of what the printer writes is numbers, and snprintf would be most of its time.
 void mf_put_int(mf_buffer *buffer, int64_t number) {
-  char digits[sizeof "-9223372036854775808"];
-  char *const end = digits + sizeof digits;
-  char *start = end;
+  MF_RESERVE(buffer->arena, *buffer, buffer->count + sizeof "-9223372036854775808");
   uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-  do
-    *--start = (char)('0' + rest % 10);
-  while (rest /= 10);
+  char *last = buffer->items + buffer->count;
   if (number < 0)
-    *--start = '-';
-  mf_put_text(buffer, mf_text_between(start, end));
+    *last++ = '-';
+  for (uint64_t power = 10; power <= rest; power *= 10)
+    last++;
+  buffer->count = (uint32_t)(last + 1 - buffer->items);
+  do
+    *last-- = (char)('0' + rest % 10);
+  while (rest /= 10);
 }
 
 void mf_putf(mf_buffer *buffer, const char *format, ...) {
