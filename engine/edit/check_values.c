@@ -55,25 +55,76 @@ static const mf_touch *own_write_for(const mf_change *change, const mf_touch *re
   return last;
 }
 
-// Whether the value that the read is after comes from a definition that the change takes away.
+// Whether the definition could stand at the place for this reader.
+static bool serves_from(const mf_change *change, mf_operand def, mf_place place, mf_operand use) {
+  mf_function *f = change->f;
+  bool is_raised = mf_place_dominates(f, place, mf_before(f, mf_owner_of(f, def)));
+  if (!is_raised && !mf_place_dominates(f, place, mf_place_of(f, use)))
+    return false;
+  return mf_only_def(f, mf_reg_of(f, def)) ||
+         will_hold(change, *mf_value_of(f, def), place,
+                   is_raised ? mf_before(f, mf_owner_of(f, def)) : place_seen(f, def));
+}
+
+// Whether the change writes, in the definition's stead, all that the reader takes from it. A physical write
+// is intended wherever it stands. With no reader, the write must stand right beside the definition.
+static bool is_replaced_for(const mf_change *change, mf_operand def, mf_operand use) {
+  const mf_function *f = change->f;
+  mf_place own = mf_past_erased(change, mf_before(f, mf_owner_of(f, def)));
+  mf_tracks tracks;
+  mf_find_tracks(f, mf_value_of(f, def), &tracks);
+  MF_EACH_TRACK (track, tracks) {
+    mf_lanes lanes =
+        track->lanes & (use ? mf_lanes_in_key(f, mf_value_of(f, use), track->key) : MF_ALL_LANES);
+    MF_EACH_ITEM (write, change->writes) {
+      mf_lanes written = write->is_implied ? 0 : lanes & mf_lanes_in_key(f, &write->value, track->key);
+      if (written &&
+          (mf_is_physical(write->value.reg) || mf_same_place(mf_past_erased(change, write->place), own) ||
+           (use && serves_from(change, def, write->place, use))))
+        lanes &= ~written;
+    }
+    if (lanes)
+      return false;
+  }
+  return true;
+}
+
+static bool is_lost_for(const mf_change *change, mf_operand def, mf_operand use) {
+  return mf_is_to_go(change, def) && !is_replaced_for(change, def, use);
+}
+
+// Whether the value that the read is after comes from a definition that goes, with none in its stead.
 static bool wants_lost_def(mf_change *change, const mf_touch *read) {
   mf_function *f = change->f;
   mf_operand seen = read->value.seen_at;
   mf_operand def = mf_only_def(f, read->value.reg);
   if (def || !seen)
-    return def && mf_is_to_go(change, def);
+    return def && mf_is_to_go(change, def) && (!seen || seen == def || !is_replaced_for(change, def, seen));
   if (mf_has_flag(f, seen, MF_DEF))
     return mf_is_to_go(change, seen) && mf_values_overlap(f, mf_value_of(f, seen), &read->value);
   bool may_be_lost = false;
   MF_EACH_ITEM (lost, change->lost_defs)
-    may_be_lost |= mf_values_overlap(f, mf_value_of(f, *lost), &read->value);
+    may_be_lost |=
+        mf_values_overlap(f, mf_value_of(f, *lost), &read->value) && is_lost_for(change, *lost, seen);
   change->scratch.count = 0;
   if (may_be_lost)
     mf_collect_inputs(f, seen, f->arena, &change->scratch);
   MF_EACH_ITEM (input, change->scratch)
-    if (mf_is_to_go(change, *input))
+    if (is_lost_for(change, *input, seen))
       return true;
   return false;
+}
+
+// Whether the read is meant to get what the change itself writes before it.
+static bool is_meant_for(const mf_change *change, const mf_touch *write, const mf_touch *read) {
+  mf_function *f = change->f;
+  mf_operand seen = read->value.seen_at;
+  if (write->is_implied)
+    return false;
+  if (write->value.seen_at == seen || mf_has_flag(f, seen, MF_DEF))
+    return true;
+  mf_operand def = mf_sole_definition(f, read->value, mf_place_of(f, seen));
+  return def && mf_is_to_go(change, def);
 }
 
 static bool is_new(const mf_change *change, mf_reg reg) {
@@ -85,11 +136,9 @@ static bool check_read(mf_change *change, const mf_touch *read) {
   mf_operand seen = read->value.seen_at;
   const mf_touch *write = own_write_for(change, read);
   if (write) {
-    bool is_meant = !seen || is_new(change, read->value.reg) ||
-                    (!write->is_implied && (write->value.seen_at == seen || mf_has_flag(f, seen, MF_DEF) ||
-                                            wants_lost_def(change, read)));
-    return is_meant || mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
-                                       "is overwritten by the change itself");
+    return !seen || is_new(change, read->value.reg) || is_meant_for(change, write, read) ||
+           mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
+                           "is overwritten by the change itself");
   }
   if (is_new(change, read->value.reg)) {
     MF_EACH_ITEM (other, change->writes)
@@ -129,40 +178,6 @@ static bool check_reliance(mf_change *change, const mf_edit *edit) {
         !will_hold(change, value, edit->place, mf_place_of(f, operand)))
       return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, value,
                              "is written on the way, and a matched result depends on it");
-  }
-  return true;
-}
-
-// Whether the definition could stand at the place for this reader.
-static bool serves_from(const mf_change *change, mf_operand def, mf_place place, mf_operand use) {
-  mf_function *f = change->f;
-  bool is_raised = mf_place_dominates(f, place, mf_before(f, mf_owner_of(f, def)));
-  if (!is_raised && !mf_place_dominates(f, place, mf_place_of(f, use)))
-    return false;
-  return mf_only_def(f, mf_reg_of(f, def)) ||
-         will_hold(change, *mf_value_of(f, def), place,
-                   is_raised ? mf_before(f, mf_owner_of(f, def)) : place_seen(f, def));
-}
-
-// Whether the change writes, in the definition's stead, all that the reader takes from it. A physical write
-// is intended wherever it stands. With no reader, the write must stand right beside the definition.
-static bool is_replaced_for(const mf_change *change, mf_operand def, mf_operand use) {
-  const mf_function *f = change->f;
-  mf_place own = mf_past_erased(change, mf_before(f, mf_owner_of(f, def)));
-  mf_tracks tracks;
-  mf_find_tracks(f, mf_value_of(f, def), &tracks);
-  MF_EACH_TRACK (track, tracks) {
-    mf_lanes lanes =
-        track->lanes & (use ? mf_lanes_in_key(f, mf_value_of(f, use), track->key) : MF_ALL_LANES);
-    MF_EACH_ITEM (write, change->writes) {
-      mf_lanes written = write->is_implied ? 0 : lanes & mf_lanes_in_key(f, &write->value, track->key);
-      if (written &&
-          (mf_is_physical(write->value.reg) || mf_same_place(mf_past_erased(change, write->place), own) ||
-           (use && serves_from(change, def, write->place, use))))
-        lanes &= ~written;
-    }
-    if (lanes)
-      return false;
   }
   return true;
 }

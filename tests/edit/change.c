@@ -66,6 +66,13 @@ Test(change, refuses_a_source_that_its_own_result_overwrites) {
   expect_refusal(MF_REFUSED_STALE_VALUE, "%0 is overwritten by the change itself");
 }
 
+Test(change, a_replacement_may_read_its_own_result_from_the_last_time_round) {
+  begin("bb.0:\n  %0:sreg_32 = S_MOV_B32 1\nbb.1:\n  %0 = COPY %0\n  S_BRANCH %bb.1\n");
+  INSERT(before(1), S_BREV_B32, seen(1, 0), seen(1, 1));
+  mf_change_erase(change, nth_inst(f, 1));
+  expect_result("bb.0:\n  %0:sreg_32 = S_MOV_B32 1\nbb.1:\n  %0:sreg_32 = S_BREV_B32 %0\n  S_BRANCH %bb.1\n");
+}
+
 Test(change, looks_past_a_write_that_it_erases) {
   begin("bb.0:\n  $vcc = S_MOV_B64 1\n  S_NOP 0, implicit killed $vcc\n  $vcc = S_MOV_B64 2\n  S_ENDPGM 0, "
         "implicit $vcc\n");

@@ -93,6 +93,10 @@ static void enter_strict(wave *w, mf_inst inst, uint64_t lanes) {
 static bool perform(wave *w, mf_inst inst) {
   mf_value first = operand_of(w, inst, 0);
   mf_value second = operand_of(w, inst, 1);
+  if (mf_inst_is(w->f, inst, MF_IS_MIMG)) {
+    sample(w, inst);
+    return true;
+  }
   switch (mf_opcode_of(w->f, inst)) {
   case MF_OP_IMPLICIT_DEF: copy(w, first, mf_with_flags(first, MF_UNDEF)); break;
   case MF_OP_COPY:
@@ -104,8 +108,6 @@ static bool perform(wave *w, mf_inst inst) {
   case MF_OP_EXIT_STRICT_WQM:
   case MF_OP_V_READFIRSTLANE_B32: copy(w, first, second); break;
   case MF_OP_REG_SEQUENCE: join_parts(w, inst); break;
-  case MF_OP_IMAGE_SAMPLE_V1_V1:
-  case MF_OP_IMAGE_SAMPLE_V1_V1_gfx10: sample(w, inst); break;
   case MF_OP_BUFFER_LOAD_DWORD_OFFSET: load(w, inst); break;
   case MF_OP_BUFFER_STORE_DWORD_OFFSET_exact: store_lanes(w, inst); break;
   case MF_OP_SI_KILL_I1_PSEUDO:

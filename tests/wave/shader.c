@@ -7,6 +7,8 @@ static void put_line(shader *s, const char *line) {
       mf_put_int(&s->text, s->wave_size);
     else if (*line == '~')
       mf_put(&s->text, s->wave_size == 32 ? "_lo" : "");
+    else if (*line == '^')
+      mf_put(&s->text, s->wave_size == 32 ? "_xm0" : "");
     else
       mf_put_char(&s->text, *line);
   }

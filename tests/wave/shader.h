@@ -24,7 +24,7 @@ typedef struct {
   bool has_whole_quads; // nothing has turned a lane off so far
 } shader;
 
-// One line. In `format`, @ is the wave size, and ~ is _lo in wave32.
+// One line. In `format`, @ is the wave size; in wave32 alone, ~ is _lo and ^ is _xm0.
 void emit(shader *s, const char *format, ...) MF_PRINTF(2, 3);
 // An instruction with a new register for its result, which it returns.
 unsigned define(shader *s, const char *class, const char *format, ...) MF_PRINTF(3, 4);
@@ -34,7 +34,7 @@ const char *class_of_variable(unsigned variable);
 
 #define VGPR "vgpr_32"
 #define SGPR "sreg_32"
-#define MASK "sreg_@_xexec"
+#define MASK "sreg_@^_xexec"
 #define VALU ", implicit $exec"
 #define SALU ", implicit-def dead $scc"
 #define STEERS ", implicit-def dead $exec, implicit-def dead $scc, implicit $exec"
