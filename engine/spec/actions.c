@@ -153,7 +153,9 @@ static uint32_t lower_for(mf_compiler *c, const mf_syntax *action) {
 static uint32_t lower_let(mf_compiler *c, const mf_syntax *action) {
   mf_term value = mf_lower_scalar(c, action->value);
   uint32_t slot = mf_new_slot(c);
-  mf_name_local(c, action, mf_slot_term(c, value.type, slot));
+  mf_term held = mf_slot_term(c, value.type, slot);
+  held.seen_at = value.seen_at;
+  mf_name_local(c, action, held);
   return MF_EMIT(c, BIND, .a = value.code, .c = slot);
 }
 

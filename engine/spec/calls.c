@@ -191,6 +191,11 @@ static mf_term apply_word(mf_compiler *c, mf_word_match match, mf_term subject, 
     mf_code_kind kind = word->result == MF_TYPE_VOID ? MF_CODE_VERB : MF_CODE_WORD;
     result.code = mf_emit(c, (mf_code){(uint16_t)kind, match.index, codes[0], codes[1], codes[2]});
   }
+  if (word->traits & MF_WORD_NAMES_REGISTER)
+    result.seen_at = subject.type.base == MF_TYPE_OPERAND
+                         ? subject.code
+                         : mf_emit_hidden(c, MF_HIDDEN_OPERAND_IN_ORDER, subject.code,
+                                          mf_constant(c, MF_TYPE(INT), mf_from_int(0)).code, 0);
   return result;
 }
 

@@ -107,6 +107,7 @@ static mf_term fold_loop(mf_compiler *c, const mf_stage *stage, mf_loop loop, mf
   plan_summary(c, &loop, stage->body_start);
   MF_PUSH(c->arena, c->loops, loop);
   body.code = MF_EMIT(c, LOOP, .a = c->loops.count - 1);
+  body.seen_at = 0;
   // A set that has overflowed may hold anything, whatever the body says.
   if (loop.fold == MF_FOLD_ALL || stage->edge == MF_ELEMENTS_OF_SET)
     return (mf_term){.code = body.code, .type = body.type, .growing = body.growing};

@@ -88,7 +88,7 @@ static mf_term lower_and_cache(mf_compiler *c, const mf_syntax *syntax, bool col
     term = mf_collapse(c, term, syntax);
   bool is_trivial =
       c->code.items[term.code].kind <= MF_CODE_WAVE || c->code.items[term.code].kind == MF_CODE_CACHED;
-  if (c->lowest_slot >= first_own_slot && !term.stages && !term.growing && !is_trivial)
+  if (c->lowest_slot >= first_own_slot && !term.stages && !term.growing && !is_trivial && !term.seen_at)
     term.code = MF_EMIT(c, CACHED, .a = term.code, .b = c->header.cache_count++);
   if (lowest_outside < c->lowest_slot)
     c->lowest_slot = lowest_outside;

@@ -18,6 +18,7 @@ typedef struct {
   const mf_syntax *growing; // a read in it of a fact that is being solved
   bool is_dormant;          // it is none while the anchor's facts are
   bool is_anchor_opcode;
+  uint32_t seen_at;   // of a register: the code of the operand that it was taken from
   uint64_t ruled_out; // the mf_opcode_bit of anchors for which it is none
 } mf_term;
 

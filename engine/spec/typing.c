@@ -84,15 +84,7 @@ bool mf_converts(mf_type from, mf_type to) {
 
 // `o.reg` and `i.result` stay tied to the place where they were seen, for the check against stale values.
 static uint32_t make_value(mf_compiler *c, mf_term term) {
-  mf_code code = c->code.items[term.code];
-  if (term.type.base == MF_TYPE_REG && code.kind == MF_CODE_WORD) {
-    const mf_spec_word *word = mf_word_at(code.detail);
-    if (word->traits & MF_WORD_NAMES_REGISTER) {
-      bool of_inst = word->parameters[0] == MF_TYPE_INST;
-      return mf_emit_hidden(c, of_inst ? MF_HIDDEN_RESULT_VALUE : MF_HIDDEN_WHOLE_VALUE, code.a, 0, 0);
-    }
-  }
-  return mf_emit_hidden(c, value_maker(term.type), term.code, 0, 0);
+  return mf_emit_hidden(c, value_maker(term.type), term.code, c->is_solving ? 0 : term.seen_at, 0);
 }
 
 mf_term mf_convert(mf_compiler *c, mf_term term, mf_type type, const mf_syntax *where) {

@@ -13,20 +13,12 @@ static mf_datum operand_value(mf_question *q) {
   return boxed(q, value);
 }
 
-static mf_datum whole_value(mf_question *q) {
-  mf_value value = mf_use(mf_reg_of(q->f, subject(q)));
-  value.seen_at = subject(q);
-  return value.reg ? boxed(q, value) : 0;
+static mf_datum reg_value(mf_question *q) {
+  mf_value value = mf_use(subject(q));
+  value.seen_at = second(q);
+  return boxed(q, value);
 }
 
-static mf_datum result_value(mf_question *q) {
-  if (!mf_word_result(q))
-    return 0;
-  q->subject = mf_operand_of(q->f, subject(q), 0);
-  return whole_value(q);
-}
-
-static mf_datum reg_value(mf_question *q) { return boxed(q, mf_use(subject(q))); }
 static mf_datum int_value(mf_question *q) { return boxed(q, mf_imm(mf_to_int(q->subject))); }
 static mf_datum block_value(mf_question *q) { return boxed(q, mf_block_value(subject(q))); }
 static mf_datum subreg_value(mf_question *q) {
@@ -211,8 +203,6 @@ enum { EITHER_MAY_BE_NONE = MF_WORD_SUBJECT_MAY_BE_NONE | MF_WORD_SECOND_MAY_BE_
 
 const mf_spec_word mf_hidden_words[] = {
     HIDDEN(OPERAND_VALUE, VALUE, operand_value),
-    HIDDEN(WHOLE_VALUE, VALUE, whole_value),
-    HIDDEN(RESULT_VALUE, VALUE, result_value),
     HIDDEN(REG_VALUE, VALUE, reg_value, MF_WORD_SUBJECT_MAY_BE_NONE),
     HIDDEN(SOME_REG_VALUE, VALUE, reg_value),
     HIDDEN(INT_VALUE, VALUE, int_value),
