@@ -13,20 +13,13 @@ bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *
   return mf_regs_overlap(a->reg, b->reg);
 }
 
-// `COPY $exec, implicit-def $exec` only pins the copy in place.
-static bool is_pin(const mf_function *f, mf_operand def) {
-  mf_reg reg = mf_reg_of(f, def);
-  return (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO) && mf_has_flag(f, def, MF_IMPLICIT) &&
-         mf_opcode_of(f, mf_operand_at(f, def)->inst) == MF_OP_COPY;
-}
-
 mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key) {
   const mf_value *value = mf_value_of(f, operand);
   if (value->kind == MF_VALUE_REG_MASK)
     return (mf_effect){.ended = key < MF_UNIT_GROUPS ? ~mf_preserved_units(f, value)[key] : 0};
   if (mf_is_read(value))
     return (mf_effect){.read = mf_lanes_in_key(f, value, key)};
-  if (!mf_is_write(value) || is_pin(f, operand))
+  if (!mf_is_write(value) || mf_is_pin(f, operand))
     return (mf_effect){0};
   mf_lanes lanes = mf_lanes_in_key(f, value, key);
   bool ends_all = value->flags & MF_UNDEF && value->reg == key && mf_is_virtual(key);

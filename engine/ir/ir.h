@@ -265,6 +265,12 @@ static inline bool mf_is_read(const mf_value *value) {
 static inline bool mf_is_write(const mf_value *value) {
   return value->kind == MF_VALUE_REG && value->reg && value->flags & MF_DEF;
 }
+// Whether the definition is that of `COPY $exec, implicit-def $exec`, which only holds the copy in place.
+static inline bool mf_is_pin(const mf_function *f, mf_operand def) {
+  mf_reg reg = mf_reg_of(f, def);
+  return (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO) && mf_has_flag(f, def, MF_IMPLICIT) &&
+         mf_opcode_of(f, mf_operand_at(f, def)->inst) == MF_OP_COPY;
+}
 // The definition of a virtual register that has exactly one, or none.
 static inline mf_operand mf_only_def(const mf_function *f, mf_reg reg) {
   return mf_is_virtual(reg) && mf_vreg_at(f, reg)->defs.count == 1 ? mf_vreg_at(f, reg)->defs.first : 0;

@@ -222,7 +222,7 @@ Test(wave, catches_an_if_that_brings_killed_lanes_back) {
   expect_caught("split-kill-blocks,si-lower-control-flow,si-wqm",
                 "pass save-all \"Wrong\"\n"
                 "rewrite {\n"
-                "  save_all: `{waiting} = S_XOR_B@ _, {entered}` as i\n"
+                "  save_all: `{waiting} = S_XOR_B@ _, {entered}`\n"
                 "    if entered.reg.definition.inst is COPY and only(waiting.reg.uses).inst is S_OR_B@\n"
                 "    => `{waiting} = COPY {entered}`\n"
                 "}\n",
