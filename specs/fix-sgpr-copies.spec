@@ -69,9 +69,9 @@ def must_follow(u: operand) = wanted_class(u) and not is_vector(wanted_class(u))
 # These have no vector form, but mean the same for the value of any one lane. Any other scalar instruction
 # that must follow and has no expansion is an error.
 def may_read_one_lane(i: inst) =
-  not i.SALU or i.result.physical
-  or i is SI_INIT_M0 | S_SLEEP_VAR | S_BITREPLICATE_B64_B32 | S_QUADMASK_B32 | S_QUADMASK_B64
-        | S_WQM_B32 | S_WQM_B64 | S_INVERSE_BALLOT_U32 | S_INVERSE_BALLOT_U64
+  not i.SALU or i.result.physical or not (i.result or scc_write(i))
+  or i is S_BITREPLICATE_B64_B32 | S_QUADMASK_B32 | S_QUADMASK_B64 | S_WQM_B32 | S_WQM_B64
+        | S_INVERSE_BALLOT_U32 | S_INVERSE_BALLOT_U64
 
 extern repair_copies(fold_constant: rules(inst), expose_copy: rules(operand),
                      must_follow: def(operand): bool, carry_source: def(inst): inst,

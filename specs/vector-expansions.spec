@@ -38,8 +38,14 @@ action hand_over(i: inst, mask: reg) {
   }
 }
 
+def is_bridge(i: inst) = spreads_scc(i) and i.result == $vcc@
 def takes_carry(i: inst) = i is S_ADDC_U32 | S_SUBB_U32
-def gives_carry(i: inst) = i is S_ADD_U32 | S_SUB_U32 or takes_carry(i)
+
+# The $scc of a signed sum is its overflow, which the vector unit does not give. As in llc, it counts as a
+# carry if it is only added to the next word.
+def gives_carry(i: inst) =
+  i is S_ADD_U32 | S_SUB_U32 or takes_carry(i)
+  or i is S_ADD_I32 | S_SUB_I32 and all(u in scc_write(i).readers: takes_carry(u.inst) or is_bridge(u.inst))
 
 # A sum of several words moves as a whole.
 def carry_source(i: inst) =
@@ -125,12 +131,14 @@ action nearest_bit(i: inst, near: reg, far: reg) {
     before i `{distance: vgpr_32} = V_ADD_U32_e64 {far}, 32, 1
               {i.result} = V_MIN_U32_e64 {distance}, {near}`
   } else {
-    before i `{capped: vgpr_32} = V_MIN_U32_e64 {far}, -33
+    before i `{capped: vgpr_32} = V_MIN_U32_e32 -33, {far}
               {distance: vgpr_32} = V_ADD_CO_U32_e32 32, {capped}
               {i.result} = V_MIN_U32_e64 {distance}, {near}`
   },
   erase i
 }
+
+def sheds_flags(i: inst) = i is S_MINIMUM_F32 | S_MAXIMUM_F32 | S_MINIMUM_F16 | S_MAXIMUM_F16
 
 def half_of(u: operand, half: subreg) = if u.class.bits == 16 then u.part(none) else u.part(half)
 
@@ -167,7 +175,7 @@ rules expand {
     => `{mask: lane_mask_operand} = {form} {a}, {b}, ...` as made, inherit(made, i), hand_over(i, mask)
 
   binary: `{result} = {op} {a}, {b}` as i with form = vector_form(op)
-    => `{result} = {form} {a}, {b}, ...` as made, inherit(made, i)
+    => `{result} = {form} {a}, {b}, ...` as made, if not sheds_flags(i) { inherit(made, i) }
 
   shift: `{result} = {op} {shifted}, {count}` as i with form = reversed_form(op)
     => `{result} = {form} {count}, {shifted}` as made, inherit(made, i)
@@ -185,14 +193,14 @@ rules expand {
          `{result} = {form} {modifiers}, {a}, {clamp}, {omod}` as made, inherit(made, i)
        }
 
-  # Carries. The $scc of a signed sum is its overflow, which the vector unit does not give.
+  # Carries
 
   short_sum: `{result} = {op} {a}, {b}, implicit-def $scc` as i with form = sum_through_vcc(op)
-    if (gives_carry(i) or not scc_is_read(i)) and (not takes_carry(i) or condition(i) is $vcc@) and vcc_can_carry(i)
+    if gives_carry(i) and (not takes_carry(i) or condition(i) is $vcc@) and vcc_can_carry(i)
     => `{result} = {form} {a}, {b}, implicit-def $vcc@` as made, inherit(made, i), hand_over(i, $vcc@)
 
   long_sum: `{result} = {op} {a}, {b}, implicit-def $scc` as i with form = sum_through_mask(op)
-    if gives_carry(i) or not scc_is_read(i)
+    if gives_carry(i)
     => if takes_carry(i) {
          `{result}, {carry: lane_mask_operand} = {form} {a}, {b}, {condition(i).reg}, 0`, hand_over(i, carry)
        } else {

@@ -29,6 +29,10 @@ static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
     return !wanted || mf_class_contains(wanted, value.reg) ||
            mf_refuse_value(change, MF_REFUSED_CLASS, value, "is not of the class that its operand needs");
   mf_class class = planned_class(change, value.reg);
+  // A boolean that has no class yet will be a lane mask.
+  if (class == MF_CLASS_VReg_1 && mf_class_banks(wanted) == MF_BANK_SGPR &&
+      mf_class_bits(wanted) == change->f->subtarget.wave_size)
+    return true;
   mf_class fitting = class ? narrowed(class, value.subreg, wanted) : 0;
   if (fitting == class)
     return true;
@@ -45,7 +49,7 @@ static bool fit_operand(mf_change *change, mf_opcode opcode, unsigned index, mf_
     return !is_register || fit_class(change, value, 0);
   mf_operand_desc desc = mf_opcode_operand(opcode, index);
   bool is_def = index < mf_opcode_def_count(opcode);
-  if (!is_register && (is_def || desc.type == MF_OPERAND_TYPE_REGISTER))
+  if (!is_register && (is_def || (desc.type == MF_OPERAND_TYPE_REGISTER && !change->defers_classes)))
     return mf_refuse_inst(change, opcode, "is given something else where it needs a register");
   if (is_register && desc.type == MF_OPERAND_TYPE_IMMEDIATE)
     return mf_refuse_inst(change, opcode, "is given a register where it needs an immediate");

@@ -69,12 +69,13 @@ static void pass_on(mf_repair *r, mf_operand use) {
 static void move_inst(mf_repair *r, mf_inst inst) {
   mf_function *f = r->f;
   mf_reg result = mf_result_of(f, inst);
-  if (mf_is_physical(result) || mf_is_vector_class(mf_class_of(f, result))) {
+  bool is_scalar = mf_inst_is(f, inst, MF_IS_SALU);
+  if (mf_is_physical(result) || (!is_scalar && mf_is_vector_class(mf_class_of(f, result)))) {
     mf_legalize(r, inst);
     return;
   }
   mf_inst carry_source = 0;
-  if (mf_inst_is(f, inst, MF_IS_SALU)) {
+  if (is_scalar) {
     carry_source = (mf_inst)MF_CALL(r->run, r->spec.carry_source, inst);
     MF_CALL(r->run, r->spec.prepare, inst);
   }
