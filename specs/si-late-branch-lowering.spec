@@ -45,12 +45,17 @@ when any(i in func.insts: i is SI_EARLY_TERMINATE_SCC0) {
   let exit = new_block()
   run end_wave(exit)
 
-  rewrite {
-    # A geometry shader has messages to send, lanes or no lanes.
-    no_early_exit: `SI_EARLY_TERMINATE_SCC0` if func.cc == amdgpu_gs => erase
+  # A geometry shader has messages to send, lanes or no lanes.
+  rewrite if func.cc != amdgpu_gs {
+    must exit_at_end: `SI_EARLY_TERMINATE_SCC0` as i if not i.next or i.next.isTerminator
+      => `S_CBRANCH_SCC0 {exit}`
 
-    must early_exit: `SI_EARLY_TERMINATE_SCC0` as i
-      => `S_CBRANCH_SCC0 {exit}` as branch, if not i.next.isTerminator { end_block(branch) }
+    # The branch ends the block, and the rest goes to a new one.
+    must exit_midway: `SI_EARLY_TERMINATE_SCC0` as i => before i `S_CBRANCH_SCC0 {exit}`
+  }
+
+  rewrite {
+    must spent: `SI_EARLY_TERMINATE_SCC0` => erase
   }
 }
 

@@ -48,11 +48,25 @@ rewrite {
 def copies_exec(i: inst) = is_full_copy(i) and i.operand(1) is $exec@
 def takes_exec(u: operand) = not u.implicit and (not u.needed_class or u.needed_class.contains($exec@))
 
+# The one read of the last copy near the end of a block, if it is in that block.
+def read_of_copy(b: block) =
+  let copy = last(i in b.insts if copies_exec(i)) in
+  let read = only(copy.result.uses) in
+  if any(b.succs) and count(copy.later) < 10 and read.inst.block == b and read.definition.inst == copy then read
+
 rewrite {
-  exec_copy: block b if any(b.succs)
-    with copy = last(i in b.insts if copies_exec(i))
-    with read = only(copy.result.uses)
-    if count(copy.later) < 10 and read.inst.block == b and takes_exec(read) and is_scalar(copy.result.class)
+  # The only kill of a shader has no use for a mask of live lanes. It may as well change $exec at once.
+  only_kill: block b
+    with read = read_of_copy(b)
+    with `{alive} = S_ANDN2_B@ {read}, {dying}` at read.inst as kill
+    if alive.reg == read.reg and kill.next is SI_EARLY_TERMINATE_SCC0 and kill.next.next.writes($exec)
+    let copy = read.definition.inst
+    => before kill `$exec@ = S_ANDN2_B@ {copy.operand(1)}, {dying}, implicit-def $scc`, erase kill, erase copy
+
+  exec_copy: block b
+    with read = read_of_copy(b)
+    if takes_exec(read) and is_scalar(read.class)
+    let copy = read.definition.inst
     => replace copy.operand(0) by copy.operand(1), erase copy
 }
 

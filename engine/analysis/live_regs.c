@@ -92,7 +92,7 @@ void mf_add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block) {
       continue;
     }
     for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
-      if (!(mf_subreg_lanes(subreg) & ~entry->lanes) && mf_reg_part(entry->reg, subreg))
+      if (mf_subreg_lanes(subreg) & entry->lanes && mf_reg_part(entry->reg, subreg))
         mf_add_live_reg(live, mf_reg_part(entry->reg, subreg));
   }
 }

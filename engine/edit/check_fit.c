@@ -62,6 +62,8 @@ static bool fit_operand(mf_change *change, mf_opcode opcode, unsigned index, mf_
 static bool fit_inst(mf_change *change, mf_inst inst, mf_opcode opcode) {
   const mf_function *f = change->f;
   unsigned count = mf_explicit_count(f, inst);
+  // A call's mask is in no opcode's description.
+  count -= count && mf_value_of(f, mf_operand_of(f, inst, count - 1))->kind == MF_VALUE_REG_MASK;
   if (count < mf_opcode_operand_count(opcode))
     return mf_refuse_inst(change, opcode, "is given too few operands");
   if (count > mf_opcode_operand_count(opcode) && !mf_opcode_is(opcode, MF_IS_isVariadic))

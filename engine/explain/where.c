@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analysis/accesses.h"
+
 mf_where mf_parse_where(mf_arena *arena, const char *text) {
   char *end = NULL;
   const long line = strtol(text, &end, 10);
@@ -9,9 +11,8 @@ mf_where mf_parse_where(mf_arena *arena, const char *text) {
     return (mf_where){.line = (uint32_t)line};
   const char *colon = strrchr(text, ':');
   const char *name = colon ? colon + 1 : text;
-  if (mf_text_starts(mf_text_of(name), "bb."))
-    name = mf_format(arena, "%%%s", name);
-  if ((*name != '%' && *name != '$') || !name[1])
+  name += mf_text_starts(mf_text_of(name), "%bb.");
+  if ((*name != '%' && *name != '$' && !mf_text_starts(mf_text_of(name), "bb.")) || !name[1])
     mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
             "-explain takes a line, a register or a block, such as 52, %%7, main:%%7 or bb.2, not '%s'",
             text);
@@ -33,8 +34,17 @@ static mf_reg find_reg(const mf_function *f, mf_text name, mf_buffer *scratch) {
 
 static bool is_named(const mf_function *f, mf_block block, mf_text name, mf_buffer *scratch) {
   scratch->count = 0;
-  mf_putf(scratch, "%%bb.%u", mf_block_at(f, block)->number);
+  mf_print_block_name(f, block, scratch);
   return mf_text_equal(mf_buffer_text(scratch), name);
+}
+
+static bool defines(const mf_function *f, mf_inst inst, mf_reg reg) {
+  const mf_value whole = mf_use(reg);
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if (mf_is_write(mf_value_of(f, operand)) && mf_values_overlap(f, mf_value_of(f, operand), &whole))
+        return true;
+  return false;
 }
 
 static bool is_on_line(const mf_speaker *speaker, mf_row row, uint32_t line) {
@@ -58,7 +68,7 @@ void mf_find_rows(const mf_speaker *speaker, const mf_where *where, mf_rows *row
       MF_PUSH(f->arena, *rows, label);
     MF_EACH_INST (inst, f, block) {
       const mf_row row = {block, inst};
-      if (where->line ? is_on_line(speaker, row, where->line) : reg && mf_inst_writes(f, inst, reg))
+      if (where->line ? is_on_line(speaker, row, where->line) : reg && defines(f, inst, reg))
         MF_PUSH(f->arena, *rows, row);
     }
   }

@@ -8,7 +8,7 @@
 typedef struct {
   uint32_t line;
   mf_text function; // may be empty
-  mf_text name;     // "%7", "$vcc", "%bb.2"
+  mf_text name;     // "%7", "$vcc", "bb.2"
 } mf_where;
 
 typedef MF_VECTOR(mf_row) mf_rows;

@@ -40,7 +40,7 @@ void mf_put_row(const mf_function *f, mf_row row, mf_buffer *out);
 // With each run of white space or control characters as one space.
 void mf_put_on_one_line(mf_buffer *out, mf_text text);
 
-// "%7 on line 45", "%bb.2". With `by_opcode`, or with no result, "the IMAGE_SAMPLE_V4_V2 on line 52".
+// "%7 on line 45", "bb.2". With `by_opcode`, or with no result, "the IMAGE_SAMPLE_V4_V2 on line 52".
 void mf_put_node(const mf_speaker *speaker, mf_node node, bool by_opcode, mf_buffer *out);
 
 // A fact at a node, with all or part of its value.

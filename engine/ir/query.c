@@ -49,11 +49,28 @@ mf_place mf_before_terminators(const mf_function *f, mf_block block) {
   return mf_block_start(f, block);
 }
 
+// Inline assembly states its effects in the bits of its second operand.
+static bool assembly_is(const mf_function *f, mf_inst inst, mf_trait trait) {
+  const int64_t effects = mf_value_of(f, mf_operand_of(f, inst, 1))->imm;
+  switch (trait) {
+  case MF_IS_hasSideEffects: return effects & 1;
+  case MF_IS_mayLoad: return effects & 8;
+  case MF_IS_mayStore: return effects & 16;
+  case MF_IS_isConvergent: return effects & 32;
+  default: return false;
+  }
+}
+
+static bool member_is(const mf_function *f, mf_inst inst, mf_trait trait) {
+  const mf_opcode opcode = mf_opcode_of(f, inst);
+  return mf_opcode_is(opcode, trait) || (opcode == MF_OP_INLINEASM && assembly_is(f, inst, trait));
+}
+
 bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait) {
   if (mf_inst_at(f, inst)->leader)
-    return mf_opcode_is(mf_opcode_of(f, inst), trait);
+    return member_is(f, inst, trait);
   MF_EACH_MEMBER (member, f, inst)
-    if (mf_opcode_is(mf_opcode_of(f, member), trait))
+    if (member_is(f, member, trait))
       return true;
   return false;
 }
