@@ -113,7 +113,7 @@ def subtract = if func.feature("add-no-carry-insts") then V_SUB_U32_e32 else V_S
 # Each half of a register gets a register of its own, which can then move to VGPRs by itself.
 action copy_halves(reader: inst, spot: place) {
   for u in each(half in reader.uses if half.subreg) {
-    at spot `{copy: u.class} = COPY {u}`, set u = copy
+    at spot `{copy: u.reg.class.part(sub0)} = COPY {u}`, set u = copy
   }
 }
 rules split_source { one: inst i => copy_halves(i, i.before) }
@@ -149,7 +149,7 @@ rules vgpr_sources { all_of_them: inst i => for u in each(source in i.uses if no
 rules expand {
   # Copies
 
-  dissolve: `{copy} = COPY {source}` if source.reg.virtual and (not source.subreg or source.subreg is lo16)
+  dissolve: `{copy} = COPY {source}` if source.reg.virtual and not source.subreg.offset > 0
     with shared = vgprs_like(copy.reg).common(source.reg.class)
     => replace copy by source.reg, set source.reg.class = shared, erase
 

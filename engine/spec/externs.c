@@ -102,7 +102,10 @@ static uint32_t lower_callback(mf_compiler *c, const mf_syntax *type, const mf_s
   mf_term body = symbol->kind == MF_SYMBOL_FACT ? mf_read_fact(c, symbol, parameters[0], name)
                                                 : mf_expand(c, symbol, parameters, name);
   if (symbol->kind == MF_SYMBOL_ACTION) {
-    routine.code = MF_EMIT(c, FIRE, .detail = true, .a = body.code,
+    // As in a clause, new instructions take their source position from the operand that it is about.
+    bool is_about_operand = routine.parameter_count && mf_type_is(parameters[0].type, MF_TYPE_OPERAND);
+    uint32_t origin = is_about_operand ? mf_emit_hidden(c, MF_HIDDEN_OWNER, parameters[0].code, 0, 0) : 0;
+    routine.code = MF_EMIT(c, FIRE, .detail = true, .a = body.code, .b = origin,
                            .c = mf_emit_site(c, mf_name_location(symbol->syntax)));
   } else {
     mf_type result = mf_resolve_type(c, type->type);
