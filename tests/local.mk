@@ -12,3 +12,4 @@ tests/harness/shell.$(OBJEXT): AM_CPPFLAGS += \
 .PHONY: check-files
 check-files: all tests/unit
 	tests/unit --filter 'files/*'
+include tests/wave/local.mk
