@@ -2,9 +2,9 @@
 #include "mir/spell.h"
 #include "spec/words/rows.h"
 
-const mf_spec_word *const mf_word_tables[] = {mf_hidden_words, mf_inst_words,     mf_operand_words,
-                                              mf_block_words,  mf_function_words, mf_target_words,
-                                              mf_verbs};
+const mf_spec_word *const mf_word_tables[] = {
+    mf_hidden_words,   mf_inst_words,   mf_operand_words, mf_block_words,
+    mf_function_words, mf_target_words, mf_verbs,         NULL};
 
 static int undashed(char character) { return character == '-' ? '_' : character; }
 
@@ -85,7 +85,7 @@ static bool takes(const mf_spec_word *word, mf_type subject, bool (*fits)(mf_typ
 }
 
 bool mf_match_word(mf_text name, mf_type subject, bool (*fits)(mf_type, mf_type), mf_word_match *match) {
-  for (size_t table = 1; table < MF_COUNT(mf_word_tables); table++)
+  for (size_t table = 1; mf_word_tables[table]; table++)
     for (const mf_spec_word *word = mf_word_tables[table]; word->name; word++)
       if (takes(word, subject, fits) && answers_to(word, name, &match->constant)) {
         match->index = (uint16_t)(table << 8 | (size_t)(word - mf_word_tables[table]));
@@ -105,7 +105,7 @@ static void suggest_word(mf_suggestion *suggestion, const mf_spec_word *word) {
 }
 
 void mf_suggest_words(mf_suggestion *suggestion, mf_type subject) {
-  for (size_t table = 1; table < MF_COUNT(mf_word_tables); table++)
+  for (size_t table = 1; mf_word_tables[table]; table++)
     for (const mf_spec_word *word = mf_word_tables[table]; word->name; word++)
       if (word->parameters[0] == subject.base)
         suggest_word(suggestion, word);

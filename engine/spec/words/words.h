@@ -98,7 +98,8 @@ typedef enum {
   MF_HIDDEN_RELY_ON,
 } mf_hidden_word;
 
-// A word's number is its table's, then its place there. The first table is the hidden words.
+// A word's number is its table's, then its place there. The first table is the hidden words, and a NULL
+// follows the last.
 extern const mf_spec_word *const mf_word_tables[];
 static inline const mf_spec_word *mf_word_at(uint32_t index) {
   return &mf_word_tables[index >> 8][index & 0xff];
