@@ -2,20 +2,23 @@ pass si-late-branch-lowering "Lowers early exits, returns to an epilog and chain
 
 # These are the ways to leave a shader that wait until its blocks are in their final order.
 
+# Without its flags: a register that two instructions share cannot be renamed in one of them.
+def bare(o: operand) = if o.reg then o.reg else o
+
 rewrite {
   fall_through: `S_BRANCH {next}` as i if next.target == i.block.next => erase
 
   # A chain call never returns, and says which lanes the callee starts with.
   must chain_call: `SI_CS_CHAIN_TC_W32 | SI_CS_CHAIN_TC_W64 {address}, {callee}, {offset}, {active}, ...` as i
-    => `$exec@ = S_MOV_B@ {active}
+    => `$exec@ = S_MOV_B@ {bare(active)}
         SI_TCRETURN_CHAIN {address}, {callee}, {offset}, {i.implicit_operands}`
 
   # This one asks for registers first. If it does not get them, it calls the fallback.
   must growing_chain_call:
     `SI_CS_CHAIN_TC_W32_DVGPR | SI_CS_CHAIN_TC_W64_DVGPR {address}, {callee}, {offset}, {active}, {vgprs}, {fallback_active}, {fallback}, ...` as i
-    => `S_ALLOC_VGPR {vgprs}
-        {address} = S_CSELECT_B64 {address}, {fallback}
-        $exec@ = S_CSELECT_B@ {active}, {fallback_active}
+    => `S_ALLOC_VGPR {bare(vgprs)}
+        {address.reg} = S_CSELECT_B64 {address.reg}, {bare(fallback)}
+        $exec@ = S_CSELECT_B@ {bare(active)}, {bare(fallback_active)}
         SI_TCRETURN_CHAIN {address}, {callee}, {offset}, {i.implicit_operands}`
 }
 

@@ -33,8 +33,20 @@ static const mf_source *read_input(command *run) {
 }
 
 static mf_pieces transform(command *run) {
-  const mf_pipeline *pipeline = mf_set_up_pipeline(run->arena, &run->options);
-  return mf_run_pipeline(pipeline, read_input(run), &run->log);
+  mf_pictures pictures = {0};
+  const mf_pipeline *pipeline = mf_set_up_pipeline(run->arena, &run->options, &pictures);
+  mf_pieces mir = mf_run_pipeline(pipeline, read_input(run), &run->log);
+  if (run->options.html)
+    mf_write_output(run->arena, run->options.html, pictures.page);
+  return run->options.dot ? pictures.graph : mir;
+}
+
+static mf_text compile(command *run) {
+  const mf_options *options = &run->options;
+  if (options->print_facts || options->explain || options->dot || options->html)
+    mf_fail(&run->reporter, MF_NOWHERE,
+            "-print-facts, -explain, -dot and -html show a MIR file, so they do not go with -compile");
+  return mf_compile_as_asked(options, read_input(run), &run->log);
 }
 
 static void check_warnings(command *run) {
@@ -51,7 +63,7 @@ static void execute(void *data) {
   if (mf_answer_query(&run->options, &answer))
     MF_PUSH(run->arena, result, mf_buffer_text(&answer));
   else if (run->options.compile)
-    MF_PUSH(run->arena, result, mf_compile_as_asked(&run->options, read_input(run), &run->log));
+    MF_PUSH(run->arena, result, compile(run));
   else
     result = transform(run);
   check_warnings(run);

@@ -33,6 +33,8 @@ typedef struct {
   bool compile;
   const char *llc, *start_before, *start_after, *stop_before;
   const char *describe;
+  bool print_facts, stats, dot;
+  const char *explain, *html;
   bool check_spec, emit_c, list_passes, help, version;
 } mf_options;
 

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "explain/views.h"
 #include "support/file.h"
 
 // In a build tree it lies beside the program.
@@ -60,6 +61,8 @@ static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_changes(!options->print_after_all));
   if (options->print_schedule)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_schedules());
+  if (options->stats)
+    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_rules(pipeline->arena));
   if (options->time_passes)
     mf_time_passes(pipeline);
 }
@@ -85,10 +88,23 @@ void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_optio
   }
 }
 
-mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options) {
+static void add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures *pictures) {
+  mf_arena *arena = pipeline->arena;
+  if (options->print_facts)
+    MF_PUSH(arena, pipeline->watchers, mf_watch_facts(arena));
+  if (options->explain)
+    MF_PUSH(arena, pipeline->watchers, mf_watch_place(arena, options->explain));
+  if (options->dot)
+    MF_PUSH(arena, pipeline->watchers, mf_watch_graph(arena, &pictures->graph));
+  if (options->html)
+    MF_PUSH(arena, pipeline->watchers, mf_watch_page(arena, &pictures->page));
+}
+
+mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_pictures *pictures) {
   mf_pipeline *pipeline = mf_empty_pipeline(arena, options);
   MF_EACH_ITEM (step, options->steps)
     mf_add_step(pipeline, *step);
+  add_views(pipeline, options, pictures);
   mf_finish_pipelines(arena, (mf_pipelines){.items = &pipeline, .count = 1}, options);
   return pipeline;
 }

@@ -19,7 +19,12 @@ mf_attribute mf_option_of_step(mf_step step);
 // Once they have their passes: gives each its options and watchers, and checks it.
 void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_options *options);
 
-// All of that, for every step.
-mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options);
+// What -dot and -html make, once the pipeline has run.
+typedef struct {
+  mf_pieces graph, page;
+} mf_pictures;
+
+// All of that, for every step, with the views that the command line asks for.
+mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_pictures *pictures);
 
 #endif

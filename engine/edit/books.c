@@ -40,7 +40,15 @@ static mf_lanes listed_lanes(const mf_function *f, mf_block block, uint32_t key)
   mf_lanes lanes = 0;
   MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins) {
     mf_value listed = mf_use(entry->reg);
-    lanes |= entry->lanes == MF_ALL_LANES ? mf_lanes_in_key(f, &listed, key) : 0;
+    if (entry->lanes == MF_ALL_LANES || !mf_reg_part(entry->reg, MF_SUBREG_sub0)) {
+      lanes |= mf_lanes_in_key(f, &listed, key);
+      continue;
+    }
+    for (unsigned word = 0; word < mf_reg_units(entry->reg).count / 2; word++) {
+      mf_subreg part = mf_subreg_at(32 * word, 32);
+      listed.reg = mf_reg_part(entry->reg, part);
+      lanes |= entry->lanes & mf_subreg_lanes(part) ? mf_lanes_in_key(f, &listed, key) : 0;
+    }
   }
   return lanes;
 }

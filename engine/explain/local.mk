@@ -18,3 +18,6 @@ engine/explain/viewer.c: $(viewer).html $(viewer).css $(viewer).js
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && { echo 'const char mf_viewer[] = {'; \
 	  { cat $(viewer).html; echo '<style>'; cat $(viewer).css; echo '</style><script>'; cat $(viewer).js; \
 	    echo '</script>'; } | od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
+
+test_sources += tests/explain/views.c
+EXTRA_DIST += tests/explain/probe.js
