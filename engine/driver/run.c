@@ -90,6 +90,8 @@ static void run_function(void *data) {
   job->arena = mf_arena_child(output->arena);
   job->f = mf_read_function(job->arena, job->run->module, job->index);
   check_input(pipeline, job->f);
+  if (pipeline->passes.count)
+    mf_number_stack_as_llc(job->f);
   MF_EACH_ITEM (pass, pipeline->passes) {
     run_watched(job, pass);
     if (pipeline->verify)

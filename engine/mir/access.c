@@ -3,11 +3,18 @@
 
 #include <inttypes.h>
 
+#include "mir/printer.h"
 #include "mir/spell.h"
 
 // From MF_ACCESS_VOLATILE upwards.
-static const mf_word flag_words[] = {"volatile", "non-temporal", "dereferenceable", "invariant",
-                                     "\"amdgpu-noclobber\"", "\"amdgpu-last-use\"", "\"amdgpu-cooperative\"", ""};
+static const mf_word flag_words[] = {"volatile",
+                                     "non-temporal",
+                                     "dereferenceable",
+                                     "invariant",
+                                     "\"amdgpu-noclobber\"",
+                                     "\"amdgpu-last-use\"",
+                                     "\"amdgpu-cooperative\"",
+                                     ""};
 static const mf_word orderings[] = {"unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst", ""};
 static const mf_word note_words[] = {"!tbaa", "!alias.scope", "!noalias", "!noalias.addrspace", "!range", ""};
 
@@ -64,7 +71,8 @@ static void read_size(mf_reader *r, mf_written_access *written) {
     mf_token size = mf_expect(r, MF_TOKEN_INTEGER, "a size such as (s32)");
     written->access.size = mf_checked_number(r, size.text, size.number);
   }
-  written->base_alignment = written->access.size == MF_UNKNOWN_SIZE ? 1 : mf_power_of_two(written->access.size);
+  written->base_alignment =
+      written->access.size == MF_UNKNOWN_SIZE ? 1 : mf_power_of_two(written->access.size);
 }
 
 static mf_base_kind read_base_kind(mf_reader *r, mf_written_access *written) {
@@ -90,9 +98,9 @@ static void read_base(mf_reader *r, mf_written_access *written) {
   const char *word = preposition(written->access.flags);
   if (!mf_accept_word(r, word))
     mf_expected(r, mf_format(r->f->arena, "'%s'", word));
-  written->base_token = r->token;
+  const char *start = r->token.text.start;
   written->access.base_kind = (uint8_t)read_base_kind(r, written);
-  written->base = mf_text_since(r, written->base_token.text.start);
+  written->base = mf_text_since(r, start);
   written->access.offset = mf_read_offset(r);
 }
 
@@ -167,7 +175,7 @@ static void put_base(mf_buffer *out, const mf_written_access *written) {
   mf_put_char(out, ' ');
   put_word(out, preposition(access->flags));
   if (written->object)
-    mf_put_stack_object(out, &written->base_token, written->object);
+    mf_put_stack_object(out, written->object);
   else
     mf_put_text(out, access->base_kind == MF_BASE_NONE ? mf_text_of("unknown-address") : written->base);
   mf_put_offset(out, access->offset);
@@ -249,7 +257,7 @@ static mf_access describe(mf_reader *r, mf_written_access *written) {
     access.is_spill_slot = written->object->is_spill_slot;
     access.is_immutable = written->object->is_immutable;
     access.is_aliased = written->object->is_aliased;
-    mf_put_stack_object(&r->respelt, &written->base_token, written->object);
+    mf_put_stack_object(&r->respelt, written->object);
     access.base = mf_spell_respelt(r);
   } else if (access.base_kind != MF_BASE_NONE) {
     access.base = mf_spell(r, written->base);

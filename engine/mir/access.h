@@ -6,14 +6,20 @@
 #include "mir/reader.h"
 
 // In the order that llc prints them.
-typedef enum { MF_TBAA, MF_ALIAS_SCOPE, MF_NOALIAS, MF_NOALIAS_SPACES, MF_RANGE, MF_NOTE_COUNT } mf_access_note;
+typedef enum {
+  MF_TBAA,
+  MF_ALIAS_SCOPE,
+  MF_NOALIAS,
+  MF_NOALIAS_SPACES,
+  MF_RANGE,
+  MF_NOTE_COUNT
+} mf_access_note;
 
 // A memory operand with all that printing it needs.
 typedef struct {
   mf_access access; // but for what is interned or lazy: its base, pointer and metadata
   mf_text type;     // empty if only the size was given
   mf_text base;
-  mf_token base_token;
   const mf_stack_object *object;
   uint64_t base_alignment;
   bool has_space;
@@ -69,6 +75,7 @@ mf_layout mf_layout_of(const mf_function *f, mf_llvm_cursor type);
 uint32_t mf_read_space(mf_llvm_cursor *cursor);
 // Moves the cursor from an aggregate type to that of one of its parts. A structure adds the field's offset
 // to `offset`, and gives a stride of 0. False if there is no such part.
-bool mf_enter_type(const mf_function *f, mf_llvm_cursor *type, uint64_t field, uint64_t *offset, uint64_t *stride);
+bool mf_enter_type(const mf_function *f, mf_llvm_cursor *type, uint64_t field, uint64_t *offset,
+                   uint64_t *stride);
 
 #endif

@@ -8,8 +8,16 @@
 
 typedef struct {
   mf_text name;
-  bool is_spill_slot, is_immutable, is_aliased;
+  uint32_t id;
+  bool is_fixed, is_spill_slot, is_immutable, is_aliased;
 } mf_stack_object;
+
+typedef struct {
+  MF_VECTOR(mf_stack_object) objects; // the fixed ones first
+  uint32_t fixed_count;
+  mf_map by_id;       // from a pair of "is fixed" and id, to one more than an index
+  mf_map by_first_id; // the same for the ids in the file; empty unless they have changed
+} mf_stack;
 
 typedef struct mf_envelope {
   mf_function *function; // for what is worked out lazily, on behalf of those who hold it as constant
@@ -20,14 +28,13 @@ typedef struct mf_envelope {
 
   // llc printed it, so what passes only carry along needs no respelling.
   bool is_printed;
-  bool is_older; // an llc before LLVM 21 printed it
+  bool is_older;       // an llc before LLVM 21 printed it
   uint64_t version;    // of the function, once it was read
   uint32_t vreg_count; // likewise
 
-  mf_map hints;       // a register, to a pair of its preferred-register's spelling and its flag WWM_REG
-  mf_map spelt_wide;  // the operands that llc printed as $vcc in wave32
-  mf_map stack_slots; // a pair of "is fixed" and id, to one more than its index
-  MF_VECTOR(mf_stack_object) stack_objects;
+  mf_map hints;      // a register, to a pair of its preferred-register's spelling and its flag WWM_REG
+  mf_map spelt_wide; // the operands that llc printed as $vcc in wave32
+  mf_stack stack;
   mf_ids call_sites, called_globals; // the instruction of each item
 
   struct mf_memory_facts *memory;

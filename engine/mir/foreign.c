@@ -74,7 +74,37 @@ void mf_refuse_foreign_triple(mf_reporter *reporter, const mf_module *module) {
   mf_text triple = module->ir.triple;
   // llc leaves a module's triple unknown when only its own command line names one.
   if (triple.length && !mf_text_starts(triple, "amdgcn") && !mf_text_starts(triple, "unknown"))
-    mf_fail(reporter, mf_locate(module->source, mf_lies_in(triple, module->ir.text) ? triple : module->ir.text),
+    mf_fail(reporter,
+            mf_locate(module->source, mf_lies_in(triple, module->ir.text) ? triple : module->ir.text),
             "this is MIR for %.*s, and mirflow knows only amdgcn; make MIR with: " MAKE_MIR "kernel.ll",
             MF_TEXT_ARGS(triple));
+}
+
+static void note_invisible(mf_reporter *reporter, mf_location error) {
+  static const struct {
+    char bytes[4], what[64];
+  } invisibles[] = {
+      {"\xc2\xa0", "a no-break space, as web pages have; type a plain space"},
+      {"\xe2\x80\x8b", "a zero-width space; delete it"},
+      {"\xef\xbb\xbf", "a byte order mark, as joining two files leaves; delete it"},
+      {"\033[", "a terminal's colour code; save the text without colours"},
+  };
+  mf_text text = error.source->text;
+  const char *line = memrchr(text.start, '\n', error.offset);
+  line = line ? line : text.start;
+  size_t length = (size_t)(mf_line_after(text.start + error.offset, mf_text_end(text)) - line);
+  for (unsigned index = 0; index < MF_COUNT(invisibles); index++) {
+    const char *found = memmem(line, length, invisibles[index].bytes, strlen(invisibles[index].bytes));
+    if (found)
+      mf_report(reporter, MF_NOTE, mf_locate(error.source, (mf_text){found, 1}), "this is %s",
+                invisibles[index].what);
+  }
+}
+
+void mf_read_or_explain(mf_reporter *reporter, void (*read)(void *data), void *data) {
+  if (mf_attempt(reporter, read, data))
+    return;
+  if (reporter->count && reporter->items[reporter->count - 1].location.source)
+    note_invisible(reporter, reporter->items[reporter->count - 1].location);
+  mf_give_up(reporter);
 }

@@ -17,6 +17,7 @@ library_sources += $(mir_scanners) \
   engine/mir/read_body.c engine/mir/read_function.c engine/mir/read_inst.c engine/mir/read_operand.c \
   engine/mir/read_registers.c engine/mir/reader.c engine/mir/reader.h \
   engine/mir/spell.c engine/mir/spell.h \
+  engine/mir/stack.c \
   engine/mir/tokens.h \
   engine/mir/yaml.c engine/mir/yaml.h engine/mir/yaml_print.c
 

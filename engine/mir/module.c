@@ -1,6 +1,7 @@
 // Cuts a file into documents and their top-level keys, looking only at how each line starts.
 #include "mir/module.h"
 
+#include "mir/spell.h"
 #include "mir/yaml.h"
 #include "support/suggest.h"
 
@@ -85,7 +86,8 @@ static bool is_empty(const char *first) { return *first == '\n' || *first == '#'
 
 // The search starts after the key before, where llc's files have it.
 static mf_key find_key(mf_text name, mf_key previous) {
-  for (unsigned step = 1; step <= MF_KEY_UNKNOWN && name.length < sizeof mf_keys->name; step++) {
+  for (unsigned step = 1; step <= MF_KEY_UNKNOWN && name.length && name.length < sizeof mf_keys->name;
+       step++) {
     mf_key key = (previous + step) % MF_KEY_UNKNOWN;
     if (!mf_keys[key].name[name.length] && !memcmp(mf_keys[key].name, name.start, name.length))
       return key;
@@ -106,16 +108,18 @@ static void warn_if_misspelt(const cutter *c, mf_text name, mf_text place) {
 static mf_key read_key(const cutter *c, const char *first, mf_key previous) {
   mf_token token = {.next = first};
   mf_scan_yaml(&token, false);
+  mf_text name = mf_yaml_text(c->yaml.arena,
+                              &(mf_yaml){.value = token.kind == MF_TOKEN_KEY ? token.text : (mf_text){0}});
   bool is_of_body = mf_text_starts(token.text, "bb.") || *first == '%' || *first == '$' || *first == ';';
-  if (token.kind != MF_TOKEN_KEY || is_of_body) {
+  mf_key key = find_key(name, previous);
+  if (key != MF_KEY_UNKNOWN)
+    return key;
+  if (!mf_is_bare_name(name) || is_of_body) {
     mf_refuse_foreign(c->reporter, c->module->source);
     mf_fail(c->reporter, locate(c, token.text), "expected a key of a machine function, such as 'name: '%s",
             is_of_body ? "; the lines of a body are indented" : "");
   }
-  mf_text name = mf_yaml_text(c->yaml.arena, &(mf_yaml){.value = token.text});
-  mf_key key = find_key(name, previous);
-  if (key == MF_KEY_UNKNOWN)
-    warn_if_misspelt(c, name, token.text);
+  warn_if_misspelt(c, name, token.text);
   return key;
 }
 
@@ -202,6 +206,11 @@ static void cut_next(cutter *c) {
   }
 }
 
+static void cut_file(void *data) {
+  for (cutter *c = data; c->line < c->end;)
+    cut_next(c);
+}
+
 mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_options target) {
   mf_module *module = MF_NEW(arena, mf_module, 1);
   module->source = source = with_plain_lines(arena, source);
@@ -212,8 +221,9 @@ mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_op
               .function_names.arena = arena,
               .line = source->text.start,
               .end = mf_text_end(source->text)};
-  while (c.line < c.end)
-    cut_next(&c);
+  mf_read_or_explain(c.reporter, cut_file, &c);
+  if (!module->documents.count)
+    mf_report(c.reporter, MF_WARNING, MF_NOWHERE, "%s holds no machine function", source->name);
   return module;
 }
 

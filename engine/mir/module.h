@@ -88,6 +88,8 @@ static inline bool mf_lies_in(mf_text part, mf_text whole) {
   return (uintptr_t)part.start - (uintptr_t)whole.start <= whole.length;
 }
 
+// Calls read(data). If that fails on a line with something that nobody can see, a note says what it is.
+void mf_read_or_explain(mf_reporter *reporter, void (*read)(void *data), void *data);
 // Fails, with advice, if the source is something that people mistake for AMDGPU MIR.
 void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source);
 void mf_refuse_foreign_triple(mf_reporter *reporter, const mf_module *module);

@@ -142,24 +142,34 @@ static void drop_empty_scalars(mf_yaml *map) {
     child->is_dropped = mf_text_is(child->value, "''");
 }
 
+// NULL unless the key lists calls that may have moved.
+static const mf_ids *moved_calls(const function_printer *p, mf_key key) {
+  const mf_ids *calls = key == MF_KEY_CALL_SITES ? &p->envelope->call_sites : &p->envelope->called_globals;
+  bool lists_calls = (key == MF_KEY_CALL_SITES || key == MF_KEY_CALLED_GLOBALS) && calls->count;
+  return lists_calls && (p->f->version != p->envelope->version || p->options->for_llc) ? calls : NULL;
+}
+
 static void put_carried(function_printer *p, const mf_entry *entry) {
   const mf_envelope *envelope = p->envelope;
-  const mf_ids *calls = entry->key == MF_KEY_CALL_SITES ? &envelope->call_sites : &envelope->called_globals;
-  bool has_calls = (entry->key == MF_KEY_CALL_SITES || entry->key == MF_KEY_CALLED_GLOBALS) && calls->count &&
-                   (p->f->version != envelope->version || p->options->for_llc);
-  if (envelope->is_printed && !entry->is_untidy && !has_calls && !p->options->simplify &&
-      !(p->options->for_llc && entry->key == MF_KEY_FRAME_INFO)) {
+  const mf_ids *calls = moved_calls(p, entry->key);
+  bool has_new_ids = envelope->stack.by_first_id.count;
+  bool may_be_dated = entry->key == MF_KEY_FRAME_INFO && p->options->for_llc;
+  if (envelope->is_printed && !entry->is_untidy && !calls && !has_new_ids && !may_be_dated &&
+      !p->options->simplify) {
     mf_put_text(p->out, mf_entry_text(entry));
     return;
   }
   mf_yaml *node = mf_parse_yaml(&p->yaml, mf_entry_text(entry));
-  if (entry->key == MF_KEY_FRAME_INFO && p->options->for_llc)
-    drop_empty_scalars(node);
-  if (has_calls)
-    follow_calls(p, node, calls);
   node->key = mf_text_of(mf_keys[entry->key].name);
-  if (entry->key == MF_KEY_NAME && mf_is_bare_name(p->f->name) && (*p->f->name.start | ' ') >= 'a')
+  if (entry->key == MF_KEY_NAME && !envelope->is_printed && mf_is_bare_name(p->f->name) &&
+      (*p->f->name.start | ' ') >= 'a')
     node->value = p->f->name;
+  if (calls)
+    follow_calls(p, node, calls);
+  if (has_new_ids)
+    mf_follow_stack_ids(p->f, entry->key, node);
+  if (may_be_dated)
+    drop_empty_scalars(node);
   if (p->options->simplify)
     mf_drop_defaults(node);
   if (!node->is_dropped)

@@ -9,6 +9,9 @@ mf_text mf_class_or_bank(const mf_function *f, mf_reg vreg);
 void mf_put_inst(const mf_function *f, mf_inst inst, bool for_llc, mf_buffer *out);
 // Whether it is a debug instruction that llc would refuse, for naming metadata that the file does not hold.
 bool mf_is_lost_debug(const mf_function *f, mf_inst inst);
+void mf_put_stack_object(mf_buffer *out, const mf_stack_object *object);
+// Puts the new numbers of stack objects into the tree of a key.
+void mf_follow_stack_ids(const mf_function *f, mf_key key, mf_yaml *root);
 // Marks as dropped the keys that say what a reader assumes.
 void mf_drop_defaults(mf_yaml *node);
 // The lines after "body: |".

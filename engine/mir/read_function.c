@@ -1,6 +1,5 @@
 // A function's document: its target, its properties, and the keys that passes or the printer need.
 #include "mir/reader.h"
-#include "mir/spell.h"
 
 // The target
 
@@ -28,10 +27,11 @@ static void choose_subtarget(mf_function *f, const mf_module *module) {
     mf_fail(f->reporter, f->location, "nothing says which GPU '%.*s' is for; name one, as in -mcpu=gfx1100",
             MF_TEXT_ARGS(f->name));
   if (features.length && options.features.length)
-    features = mf_text_of(mf_format(f->arena, "%.*s,%.*s", MF_TEXT_ARGS(features), MF_TEXT_ARGS(options.features)));
-  f->subtarget = mf_subtarget_make(options.triple.length ? options.triple : module->ir.triple,
-                                   cpu.length ? cpu : options.cpu, features.length ? features : options.features,
-                                   f->reporter, cpu.length ? f->location : MF_NOWHERE);
+    features =
+        mf_text_of(mf_format(f->arena, "%.*s,%.*s", MF_TEXT_ARGS(features), MF_TEXT_ARGS(options.features)));
+  f->subtarget = mf_subtarget_make(
+      options.triple.length ? options.triple : module->ir.triple, cpu.length ? cpu : options.cpu,
+      features.length ? features : options.features, f->reporter, cpu.length ? f->location : MF_NOWHERE);
 }
 
 // The keys before the body
@@ -40,29 +40,6 @@ static void read_properties(mf_reader *r) {
   for (mf_key key = 0; key < MF_KEY_REGISTERS; key++)
     if (mf_keys[key].property && mf_yaml_boolean(&r->yaml, mf_parse_key(r, key)))
       r->f->properties |= mf_keys[key].property;
-}
-
-static void read_stack_objects(mf_reader *r, mf_key key) {
-  mf_envelope *envelope = r->envelope;
-  mf_arena *arena = r->f->arena;
-  mf_yaml *list = mf_parse_key(r, key);
-  if (!list)
-    return;
-  MF_EACH_CHILD (item, list) {
-    uint32_t id = mf_checked_number(r, item->key, mf_yaml_number(&r->yaml, item, "id"));
-    uint64_t *slot = mf_map_slot(&envelope->stack_slots, mf_pair(key == MF_KEY_FIXED_STACK, id));
-    if (*slot)
-      mf_refuse(r, item->key, "the stack object %u is listed twice", id);
-    mf_text name = mf_yaml_text(arena, mf_yaml_child(item, "name"));
-    MF_PUSH(arena, envelope->stack_objects,
-            (mf_stack_object){
-                .name = mf_is_bare_name(name) ? name : (mf_text){0},
-                .is_spill_slot = mf_text_is(mf_yaml_text(arena, mf_yaml_child(item, "type")), "spill-slot"),
-                .is_immutable = mf_yaml_boolean(&r->yaml, mf_yaml_child(item, "isImmutable")),
-                .is_aliased = key == MF_KEY_STACK || mf_yaml_boolean(&r->yaml, mf_yaml_child(item, "isAliased"))});
-    MF_LAST(envelope->stack_objects).is_aliased &= !MF_LAST(envelope->stack_objects).is_spill_slot;
-    *slot = envelope->stack_objects.count;
-  }
 }
 
 // A list is one value, of its items with commas between.
@@ -150,7 +127,7 @@ static mf_envelope *new_envelope(mf_function *f, const mf_module *module, const 
   envelope->function = f;
   envelope->module = module;
   envelope->document = document;
-  envelope->hints.arena = envelope->spelt_wide.arena = envelope->stack_slots.arena = f->arena;
+  envelope->hints.arena = envelope->spelt_wide.arena = f->arena;
   for (uint32_t index = 0; index < document->entry_count; index++) {
     const mf_entry *entry = &module->entries.items[document->first_entry + index];
     if (entry->key != MF_KEY_UNKNOWN)
@@ -164,37 +141,44 @@ static mf_envelope *new_envelope(mf_function *f, const mf_module *module, const 
   return envelope;
 }
 
+static void read_keys(void *data) {
+  mf_reader *r = data;
+  mf_envelope *envelope = r->envelope;
+  read_info(r);
+  read_properties(r);
+  mf_read_register_list(r);
+  mf_read_arguments(r);
+  mf_read_stack(r);
+  if (envelope->entries[MF_KEY_BODY])
+    mf_read_body(r, envelope->entries[MF_KEY_BODY]);
+  mf_finish_registers(r);
+  read_call_places(r, MF_KEY_CALL_SITES, &envelope->call_sites);
+  read_call_places(r, MF_KEY_CALLED_GLOBALS, &envelope->called_globals);
+  pin_named_blocks(r, MF_KEY_JUMP_TABLE);
+  pin_named_blocks(r, MF_KEY_FRAME_INFO);
+}
+
 mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t index) {
   const mf_document *document = &module->documents.items[index];
   mf_function *f = mf_function_new(arena);
   f->name = document->name;
   f->location = document->location;
-  mf_envelope *envelope = f->envelope = new_envelope(f, module, document);
+  f->envelope = new_envelope(f, module, document);
   read_ir_function(f, &module->ir);
   choose_subtarget(f, module);
 
   mf_reader r = {.f = f,
-                 .envelope = envelope,
+                 .envelope = f->envelope,
                  .respelt.arena = arena,
                  .yaml = {.arena = arena, .source = module->source},
                  .far_vregs.arena = arena,
                  .named_vregs.arena = arena,
                  .blocks_by_number.arena = arena};
-  read_info(&r);
-  read_properties(&r);
-  mf_read_register_list(&r);
-  mf_read_arguments(&r);
-  read_stack_objects(&r, MF_KEY_FIXED_STACK);
-  read_stack_objects(&r, MF_KEY_STACK);
-  if (envelope->entries[MF_KEY_BODY])
-    mf_read_body(&r, envelope->entries[MF_KEY_BODY]);
-  mf_finish_registers(&r);
-  read_call_places(&r, MF_KEY_CALL_SITES, &envelope->call_sites);
-  read_call_places(&r, MF_KEY_CALLED_GLOBALS, &envelope->called_globals);
-  pin_named_blocks(&r, MF_KEY_JUMP_TABLE);
-  pin_named_blocks(&r, MF_KEY_FRAME_INFO);
+  mf_read_or_explain(f->reporter, read_keys, &r);
   infer_properties(f);
-  envelope->version = f->version;
-  envelope->vreg_count = f->vregs.count;
+  if (!f->envelope->is_printed)
+    mf_number_stack_as_llc(f);
+  f->envelope->version = f->version;
+  f->envelope->vreg_count = f->vregs.count;
   return f;
 }

@@ -67,26 +67,8 @@ static mf_value read_address(mf_reader *r, mf_value_kind kind) {
   return spelt(kind, mf_spell_respelt(r));
 }
 
-const mf_stack_object *mf_read_stack_object(mf_reader *r) {
-  bool is_fixed = r->token.kind == MF_TOKEN_FIXED_STACK;
-  uint32_t id = mf_checked_number(r, r->token.text, r->token.number);
-  uint64_t slot = mf_map_get(&r->envelope->stack_slots, mf_pair(is_fixed, id));
-  if (!slot)
-    mf_refuse(r, r->token.text, "'%s' lists no object %u", is_fixed ? "fixedStack" : "stack", id);
-  mf_advance(r);
-  return &r->envelope->stack_objects.items[slot - 1];
-}
-
-void mf_put_stack_object(mf_buffer *out, const mf_token *token, const mf_stack_object *object) {
-  mf_put(out, token->kind == MF_TOKEN_STACK ? "%stack." : "%fixed-stack.");
-  mf_put_int(out, (int64_t)token->number);
-  mf_put(out, object->name.length ? "." : "");
-  mf_put_text(out, object->name);
-}
-
 static mf_value read_frame_index(mf_reader *r) {
-  mf_token token = r->token;
-  mf_put_stack_object(&r->respelt, &token, mf_read_stack_object(r));
+  mf_put_stack_object(&r->respelt, mf_read_stack_object(r));
   return spelt(MF_VALUE_FRAME_INDEX, mf_spell_respelt(r));
 }
 

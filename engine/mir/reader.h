@@ -36,7 +36,9 @@ static inline bool mf_accept(mf_reader *r, int kind) {
   return true;
 }
 
-static inline bool mf_at_word(const mf_reader *r, const char *word) { return mf_text_is(r->token.text, word); }
+static inline bool mf_at_word(const mf_reader *r, const char *word) {
+  return mf_text_is(r->token.text, word);
+}
 
 static inline bool mf_accept_word(mf_reader *r, const char *word) {
   return mf_at_word(r, word) && mf_accept(r, r->token.kind);
@@ -46,7 +48,9 @@ static inline mf_text mf_text_since(const mf_reader *r, const char *start) {
   return mf_text_between(start, r->last_end);
 }
 
-static inline mf_spelling mf_spell(mf_reader *r, mf_text text) { return mf_names_add(&r->f->spellings, text); }
+static inline mf_spelling mf_spell(mf_reader *r, mf_text text) {
+  return mf_names_add(&r->f->spellings, text);
+}
 
 // reader.c
 
@@ -74,10 +78,13 @@ void mf_finish_registers(mf_reader *r);
 // read_operand.c
 
 mf_value mf_read_operand(mf_reader *r);
-const mf_stack_object *mf_read_stack_object(mf_reader *r);
-void mf_put_stack_object(mf_buffer *out, const mf_token *token, const mf_stack_object *object);
 mf_text mf_read_metadata(mf_reader *r);
 int64_t mf_read_offset(mf_reader *r);
+
+// stack.c
+
+void mf_read_stack(mf_reader *r);
+const mf_stack_object *mf_read_stack_object(mf_reader *r);
 
 // The rest have a file each.
 

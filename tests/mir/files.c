@@ -116,6 +116,17 @@ Test(mir_files, the_keys_follow_edits) {
                   "callSites:\n  - { bb: 0, offset: 2, fwdArgRegs: \n      - { arg: 0, reg: '$vgpr0' } }\n");
 }
 
+Test(mir_files, stack_objects_are_numbered_as_llc_numbers_them) {
+  const char *once =
+      reprinted("name: f\nfixedStack:\n  - { id: 0, size: 4 }\n  - { id: 1, size: 8 }\n"
+                "stack:\n  - { id: 7, size: 2 }\nmachineFunctionInfo:\n  scavengeFI: '%stack.7'\n"
+                "body: |\n  bb.0:\n    KILL %fixed-stack.0, %stack.7 :: (load 8 from %fixed-stack.1)\n");
+  EXPECT_CONTAINS(once, "  - { id: 1, size: 4 }\n  - { id: 0, size: 8 }\nstack:\n  - { id: 0, size: 2 }\n");
+  EXPECT_CONTAINS(once, "scavengeFI:      '%stack.0'\n");
+  EXPECT_CONTAINS(once, "KILL %fixed-stack.1, %stack.0 :: (load (s64) from %fixed-stack.0, addrspace 5)\n");
+  cr_expect_str_eq(reprinted(once), once);
+}
+
 Test(mir_files, a_jump_table_pins_its_blocks) {
   const mf_function *f = function_from_file_text(
       "gfx900",
@@ -146,6 +157,13 @@ Test(mir_files, refusals_name_the_cause) {
       {"body: |\n  bb.0:\n", "this machine function has no name"},
       {"name: f\nbody: |\nbb.0:\n  S_ENDPGM 0\n", "the lines of a body are indented"},
       {"name: f\nbody:\n  bb.0:\n", "expected '|'"},
+      {"name: f\nbody: |\n\xc2\xa0 bb.0:\n", "3:1: note: this is a no-break space"},
+      {"name: f\nbody: |\n  bb.0:\n    S_NOP\xc2\xa0"
+       "0\n",
+       "4:10: note: this is a no-break space"},
+      {"\033[1mname: f\n", "this is a terminal's colour code"},
+      {"name: f\nBody: 1\nisSSA: 2\n",
+       "2:1: warning: the key 'Body' means nothing to LLVM 22; did you mean 'body'?"},
       {"name: &anchor f\n", "anchors and aliases are not supported"},
       {"name: f\nisSSA: perhaps\n", "2:8: error: expected true or false"},
       {"name: f\nframeInfo: { hasCalls: true\n", "a bracket here is never closed"},
