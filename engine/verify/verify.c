@@ -1,0 +1,96 @@
+// Walks the function, and checks what it claims of itself.
+#include "verify/verifier.h"
+
+typedef bool inst_check(const mf_verifier *v);
+
+static bool visit(mf_verifier *v, mf_inst leader, inst_check *check) {
+  bool is_shaped = true;
+  MF_EACH_MEMBER (inst, v->f, leader) {
+    const mf_inst_data *data = mf_inst_at(v->f, inst);
+    v->inst = inst;
+    v->opcode = data->opcode;
+    v->first_operand = data->first_operand;
+    v->operand_count = data->operand_count;
+    v->explicit_count = mf_explicit_count(v->f, inst);
+    is_shaped &= check(v);
+  }
+  return is_shaped;
+}
+
+static bool visit_debug(mf_verifier *v, mf_place place, inst_check *check) {
+  bool is_shaped = true;
+  MF_EACH_DEBUG (inst, v->f, place)
+    is_shaped &= visit(v, inst, check);
+  return is_shaped;
+}
+
+// True if every instruction has its shape.
+static bool visit_all(mf_verifier *v, inst_check *check) {
+  bool is_shaped = true;
+  MF_EACH_BLOCK (block, v->f) {
+    MF_EACH_INST (inst, v->f, block) {
+      is_shaped &= visit_debug(v, mf_before(v->f, inst), check);
+      is_shaped &= visit(v, inst, check);
+    }
+    is_shaped &= visit_debug(v, mf_block_end(block), check);
+  }
+  return is_shaped;
+}
+
+static bool check_inst(const mf_verifier *v) {
+  if (!mf_check_inst_shape(v))
+    return false;
+  mf_check_operands(v);
+  mf_check_memory_inst(v);
+  if (mf_has_trait(v, MF_IS_isPreISelOpcode)) {
+    mf_check_generic_inst(v);
+  } else {
+    mf_check_standard_inst(v);
+    mf_check_sources(v);
+    mf_check_encoding(v);
+  }
+  return true;
+}
+
+static void check_ssa(const mf_verifier *v) {
+  const mf_function *f = v->f;
+  for (mf_reg vreg = MF_FIRST_VREG; vreg < MF_FIRST_VREG + f->vregs.count; vreg++)
+    MF_EACH_DEF (def, f, vreg) {
+      mf_inst inst = mf_operand_at(f, def)->inst;
+      if (def != mf_vreg_at(f, vreg)->defs.first)
+        mf_fault_at(v, MF_ERROR, inst, "%s is defined again, but the function says isSSA", mf_shown_reg(v, vreg));
+      else if (mf_value_of(f, def)->subreg)
+        mf_fault_at(v, MF_ERROR, inst, "only part of %s is defined, but the function says isSSA", mf_shown_reg(v, vreg));
+    }
+}
+
+static mf_verifier start(mf_function *f) {
+  return (mf_verifier){.f = f, .subtarget = &f->subtarget, .arena = mf_arena_child(f->arena)};
+}
+
+void mf_check_shape(mf_function *f) {
+  mf_verifier v = start(f);
+  visit_all(&v, mf_check_inst_shape);
+  mf_arena_free(v.arena);
+}
+
+void mf_verify(mf_function *f) {
+  // With these a function declares that it is broken, and llc lets it be.
+  if (f->properties & (MF_FAILED_ISEL | MF_FAILS_VERIFICATION)) {
+    mf_check_shape(f);
+    return;
+  }
+  mf_verifier v = start(f);
+  if (visit_all(&v, check_inst) && f->first_block) {
+    mf_check_control_flow(&v);
+    mf_check_phis(&v);
+    mf_check_call_frames(&v);
+    if (f->properties & MF_SSA)
+      check_ssa(&v);
+    if (f->properties & MF_TRACKS_LIVENESS) {
+      mf_check_physical_liveness(&v);
+      mf_check_virtual_liveness(&v);
+    }
+  }
+  mf_arena_free(v.arena);
+}
