@@ -63,7 +63,8 @@ static bool check_type_variables(const mf_verifier *v) {
       return false;
     }
     if (bound[variable] && bound[variable] != type)
-      mf_operand_fault(v, index, "must have the type %.*s", MF_TEXT_ARGS(mf_names_text(&v->f->spellings, bound[variable])));
+      mf_operand_fault(v, index, "must have the type %.*s",
+                       MF_TEXT_ARGS(mf_names_text(&v->f->spellings, bound[variable])));
     else
       bound[variable] = type;
   }
@@ -83,13 +84,15 @@ static void check_conversion(const mf_verifier *v, value_type to, value_type fro
   case MF_OP_G_INTTOPTR: require(v, to.is_pointer && !from.is_pointer, "make a pointer of an integer"); break;
   case MF_OP_G_PTRTOINT: require(v, !to.is_pointer && from.is_pointer, "make an integer of a pointer"); break;
   case MF_OP_G_ADDRSPACE_CAST:
-    require(v, to.is_pointer && from.is_pointer && to.address_space != from.address_space, "move a pointer to another address space");
+    require(v, to.is_pointer && from.is_pointer && to.address_space != from.address_space,
+            "move a pointer to another address space");
     break;
   case MF_OP_G_TRUNC:
   case MF_OP_G_FPTRUNC:
     require(v, !to.is_pointer && !from.is_pointer && to.element_bits < from.element_bits, "narrow a number");
     break;
-  default: require(v, !to.is_pointer && !from.is_pointer && to.element_bits > from.element_bits, "widen a number");
+  default:
+    require(v, !to.is_pointer && !from.is_pointer && to.element_bits > from.element_bits, "widen a number");
   }
 }
 
@@ -97,15 +100,18 @@ static void check_merge(const mf_verifier *v, value_type whole, value_type part)
   unsigned parts = v->explicit_count - 1;
   require(v, all_alike(v, 1, v->explicit_count, 1), "have sources of one type");
   if (v->opcode == MF_OP_G_BUILD_VECTOR_TRUNC)
-    require(v, whole.elements && !part.elements && part.bits > whole.element_bits, "make a vector of wider scalars");
+    require(v, whole.elements && !part.elements && part.bits > whole.element_bits,
+            "make a vector of wider scalars");
   else
     require(v, parts * part.bits == whole.bits, "have sources that just fill its result");
   if (v->opcode == MF_OP_G_MERGE_VALUES)
     require(v, !whole.elements && !part.elements, "join scalars into a scalar");
   else if (v->opcode == MF_OP_G_CONCAT_VECTORS)
-    require(v, parts > 1 && part.elements && whole.elements == parts * part.elements, "join vectors into a vector");
+    require(v, parts > 1 && part.elements && whole.elements == parts * part.elements,
+            "join vectors into a vector");
   else if (v->opcode == MF_OP_G_BUILD_VECTOR)
-    require(v, !part.elements && whole.elements == parts && whole.is_pointer == part.is_pointer, "have a source for each element");
+    require(v, !part.elements && whole.elements == parts && whole.is_pointer == part.is_pointer,
+            "have a source for each element");
 }
 
 static void check_unmerge(const mf_verifier *v, value_type part) {
@@ -121,10 +127,8 @@ static void check_access(const mf_verifier *v, value_type value, value_type poin
   if (accesses.count != 1)
     return;
   const mf_access *access = accesses.items;
-  bool extends = v->opcode == MF_OP_G_SEXTLOAD || v->opcode == MF_OP_G_ZEXTLOAD;
-  if (access->size != MF_UNKNOWN_SIZE)
-    require(v, extends ? access->size < (value.bits + 7) / 8 : access->size <= (value.bits + 7) / 8,
-            extends ? "load less than its result holds" : "access no more than its value holds");
+  require(v, access->size == MF_UNKNOWN_SIZE || access->size <= (value.bits + 7) / 8,
+          "access no more than its value holds");
   if (v->opcode == MF_OP_G_STORE)
     require(v, access->ordering != MF_ACQUIRE && access->ordering != MF_ACQ_REL, "not acquire");
   else
@@ -134,8 +138,10 @@ static void check_access(const mf_verifier *v, value_type value, value_type poin
 // The operand is the offset of `part` in `whole`.
 static void check_field(const mf_verifier *v, unsigned index, value_type part, value_type whole) {
   int64_t offset = mf_number_at(v, index);
-  require(v, mf_value_at(v, index)->kind == MF_VALUE_IMM && part.bits < whole.bits && offset >= 0 &&
-                 offset <= whole.bits - part.bits, "name a smaller part within the whole");
+  require(v,
+          mf_value_at(v, index)->kind == MF_VALUE_IMM && part.bits < whole.bits && offset >= 0 &&
+              offset <= whole.bits - part.bits,
+          "name a smaller part within the whole");
 }
 
 // The operand reads "i32 7" or "float 1.0".
@@ -145,8 +151,10 @@ static void check_constant(const mf_verifier *v, value_type result) {
     unsigned bits;
   } floats[] = {{"half ", 16}, {"bfloat ", 16}, {"float ", 32}, {"double ", 64}, {"fp128 ", 128}};
   const mf_value *value = mf_value_at(v, 1);
-  mf_text text = value->kind == MF_VALUE_OTHER ? mf_names_text(&v->f->spellings, value->spelling) : mf_text_of("");
-  unsigned bits = v->opcode == MF_OP_G_CONSTANT && mf_text_starts(text, "i") ? strtoul(text.start + 1, NULL, 10) : 0;
+  mf_text text =
+      value->kind == MF_VALUE_OTHER ? mf_names_text(&v->f->spellings, value->spelling) : mf_text_of("");
+  unsigned bits =
+      v->opcode == MF_OP_G_CONSTANT && mf_text_starts(text, "i") ? strtoul(text.start + 1, NULL, 10) : 0;
   for (size_t at = 0; at < MF_COUNT(floats); at++)
     if (v->opcode == MF_OP_G_FCONSTANT && mf_text_starts(text, floats[at].prefix))
       bits = floats[at].bits;
@@ -158,7 +166,9 @@ static void check_intrinsic(const mf_verifier *v) {
   while (mf_value_at(v, index)->flags & MF_DEF)
     index++;
   const mf_value *value = mf_value_at(v, index);
-  require(v, value->kind == MF_VALUE_OTHER && mf_text_starts(mf_names_text(&v->f->spellings, value->spelling), "intrinsic"),
+  require(v,
+          value->kind == MF_VALUE_OTHER &&
+              mf_text_starts(mf_names_text(&v->f->spellings, value->spelling), "intrinsic"),
           "name its intrinsic first");
 }
 
@@ -191,36 +201,52 @@ static void check_types(const mf_verifier *v, value_type result, value_type firs
   case MF_OP_G_INTRINSIC_CONVERGENT:
   case MF_OP_G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS: check_intrinsic(v); break;
   case MF_OP_G_PHI:
-    require(v, v->explicit_count == 1 || (first.spelling == result.spelling && all_alike(v, 1, v->explicit_count, 2)),
+    require(v,
+            v->explicit_count == 1 ||
+                (first.spelling == result.spelling && all_alike(v, 1, v->explicit_count, 2)),
             "have inputs of its result's type");
     break;
   case MF_OP_G_BITCAST:
-    require(v, result.bits == first.bits && result.spelling != first.spelling &&
-                   (result.is_pointer && !result.elements) == (first.is_pointer && !first.elements),
+    require(v,
+            result.bits == first.bits && result.spelling != first.spelling &&
+                (result.is_pointer && !result.elements) == (first.is_pointer && !first.elements),
             "give another type of the same size, and keep pointers apart");
     break;
   case MF_OP_G_PTR_ADD:
-  case MF_OP_G_PTRMASK: require(v, result.is_pointer && !second.is_pointer, "take a pointer and an integer"); break;
-  case MF_OP_G_SELECT: require(v, !first.elements || first.elements == result.elements, "have one condition, or one for each element"); break;
+  case MF_OP_G_PTRMASK:
+    require(v, result.is_pointer && !second.is_pointer, "take a pointer and an integer");
+    break;
+  case MF_OP_G_SELECT:
+    require(v, !first.elements || first.elements == result.elements,
+            "have one condition, or one for each element");
+    break;
   case MF_OP_G_ICMP:
   case MF_OP_G_FCMP: require(v, result.elements == second.elements, "keep the number of elements"); break;
   case MF_OP_G_SHL:
   case MF_OP_G_LSHR:
   case MF_OP_G_ASHR:
   case MF_OP_G_ROTL:
-  case MF_OP_G_ROTR: require(v, !first.elements == !second.elements, "take two scalars or two vectors"); break;
+  case MF_OP_G_ROTR:
+    require(v, !first.elements == !second.elements, "take two scalars or two vectors");
+    break;
   case MF_OP_G_SBFX:
   case MF_OP_G_UBFX: require(v, !result.elements, "take a scalar"); break;
   case MF_OP_G_BSWAP: require(v, result.element_bits % 16 == 0, "take a multiple of 16 bits"); break;
   case MF_OP_G_SEXT_INREG:
   case MF_OP_G_ASSERT_SEXT:
   case MF_OP_G_ASSERT_ZEXT:
-    require(v, mf_number_at(v, 2) > 0 && mf_number_at(v, 2) < first.element_bits, "name a width below that of its source");
+    require(v, mf_number_at(v, 2) > 0 && mf_number_at(v, 2) < first.element_bits,
+            "name a width below that of its source");
     break;
-  case MF_OP_G_EXTRACT_VECTOR_ELT: require(v, first.elements && !result.elements, "take a scalar from a vector"); break;
-  case MF_OP_G_INSERT_VECTOR_ELT: require(v, result.elements && !second.elements, "put a scalar into a vector"); break;
+  case MF_OP_G_EXTRACT_VECTOR_ELT:
+    require(v, first.elements && !result.elements, "take a scalar from a vector");
+    break;
+  case MF_OP_G_INSERT_VECTOR_ELT:
+    require(v, result.elements && !second.elements, "put a scalar into a vector");
+    break;
   case MF_OP_G_SHUFFLE_VECTOR:
-    require(v, first.spelling == second.spelling && result.element_bits == first.element_bits, "keep the type of the elements");
+    require(v, first.spelling == second.spelling && result.element_bits == first.element_bits,
+            "keep the type of the elements");
     break;
   default: break;
   }
@@ -229,6 +255,7 @@ static void check_types(const mf_verifier *v, value_type result, value_type firs
 void mf_check_generic_inst(const mf_verifier *v) {
   if (v->f->properties & MF_SELECTED)
     mf_fault(v, "%s is generic, but the function says that it is selected", mf_shown_opcode(v->opcode));
-  if (check_type_variables(v))
+  // AMDGPU's own do not keep to their type variables.
+  if (!mf_text_starts(mf_target_name(MF_NAMES_OPCODE, v->opcode), "G_AMDGPU_") && check_type_variables(v))
     check_types(v, type_at(v, 0), type_at(v, 1), type_at(v, 2));
 }

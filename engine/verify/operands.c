@@ -23,7 +23,8 @@ static void check_generic_register(const mf_verifier *v, unsigned index) {
   else if (!vreg->bank && v->f->properties & MF_REG_BANK_SELECTED)
     mf_operand_fault(v, index, "has no bank, but the function says regBankSelected");
   else if (value->subreg || value->flags & MF_UNDEF)
-    mf_operand_fault(v, index, "is generic, and cannot %s", value->subreg ? "have a sub-register index" : "be undef");
+    mf_operand_fault(v, index, "is generic, and cannot %s",
+                     value->subreg ? "have a sub-register index" : "be undef");
 }
 
 static void check_virtual(const mf_verifier *v, unsigned index, mf_class wanted) {
@@ -38,13 +39,14 @@ static void check_virtual(const mf_verifier *v, unsigned index, mf_class wanted)
     return;
   }
   if (value->subreg && !mf_class_has_part(class, value->subreg)) {
-    mf_operand_fault(v, index, "names a part that %s registers of %s have", mf_class_with_part(class, value->subreg) ? "only some" : "no",
-                     mf_shown_class(class));
+    mf_operand_fault(v, index, "names a part that %s registers of %s have",
+                     mf_class_with_part(class, value->subreg) ? "only some" : "no", mf_shown_class(class));
     return;
   }
   mf_class part = value->subreg ? mf_class_part(class, value->subreg) : class;
   if (wanted && !mf_class_is_subclass(part, wanted))
-    mf_operand_fault(v, index, "is of class %s, which is not within %s", mf_shown_class(part), mf_shown_class(wanted));
+    mf_operand_fault(v, index, "is of class %s, which is not within %s", mf_shown_class(part),
+                     mf_shown_class(wanted));
 }
 
 static void check_tie(const mf_verifier *v, unsigned index, mf_operand_desc desc) {
@@ -60,7 +62,8 @@ static void check_tie(const mf_verifier *v, unsigned index, mf_operand_desc desc
     mf_operand_fault(v, index, "is tied to operand %d, which is not tied to it", partner);
   } else if (desc.tied_to >= 0 && mf_is_physical(value->reg) && mf_is_physical(mf_reg_at(v, desc.tied_to)) &&
              value->reg != mf_reg_at(v, desc.tied_to)) {
-    mf_operand_fault(v, index, "must be the register that it is tied to, %s", mf_shown_reg(v, mf_reg_at(v, desc.tied_to)));
+    mf_operand_fault(v, index, "must be the register that it is tied to, %s",
+                     mf_shown_reg(v, mf_reg_at(v, desc.tied_to)));
   }
 }
 
@@ -83,23 +86,29 @@ static void check_count(const mf_verifier *v) {
     return;
   for (unsigned index = wanted; index < v->explicit_count; index++) {
     const mf_value *value = mf_value_at(v, index);
-    if (value->kind != MF_VALUE_REG_MASK && value->kind != MF_VALUE_METADATA && !(value->flags & MF_IMPLICIT)) {
-      mf_operand_fault(v, index, "is one too many: it takes %u explicit operand%s", wanted, wanted == 1 ? "" : "s");
+    if (value->kind != MF_VALUE_REG_MASK && value->kind != MF_VALUE_METADATA &&
+        !(value->flags & MF_IMPLICIT)) {
+      mf_operand_fault(v, index, "is one too many: it takes %u explicit operand%s", wanted,
+                       wanted == 1 ? "" : "s");
       return;
     }
   }
 }
 
-// Wave32 may name the low half of a register that the opcode implies.
+// Wave32 may name only its low half.
+static bool names_register(const mf_verifier *v, mf_reg reg, unsigned def_flag) {
+  for (unsigned index = v->operand_count; index--;)
+    if (mf_is_physical(mf_reg_at(v, index)) && (mf_value_at(v, index)->flags & MF_DEF) == def_flag &&
+        mf_regs_overlap(mf_reg_at(v, index), reg))
+      return true;
+  return false;
+}
+
 static void check_implied(const mf_verifier *v, mf_target_list implied, unsigned def_flag) {
   for (uint32_t at = 0; at < implied.count; at++) {
-    unsigned index = v->explicit_count;
-    while (index < v->operand_count &&
-           !(mf_is_physical(mf_reg_at(v, index)) && (mf_value_at(v, index)->flags & MF_DEF) == def_flag &&
-             mf_regs_overlap(mf_reg_at(v, index), implied.items[at])))
-      index++;
-    if (index == v->operand_count)
-      mf_fault(v, "%s lacks its operand '%s %s'", mf_shown_opcode(v->opcode), def_flag ? "implicit-def" : "implicit",
+    if (!names_register(v, implied.items[at], def_flag))
+      mf_fault(v, "%s lacks its operand '%s %s'", mf_shown_opcode(v->opcode),
+               def_flag ? "implicit-def" : "implicit",
                mf_shown_reg(v, mf_implied_reg(v->f, implied.items[at])));
   }
 }

@@ -29,16 +29,20 @@ static bool expect_def(const mf_verifier *v, unsigned index) {
 
 static bool check_class_is_given(const mf_verifier *v, unsigned index, mf_operand_desc desc) {
   mf_reg reg = mf_reg_at(v, index);
-  if (!desc.class_row || !mf_is_virtual(reg) || mf_vreg_at(v->f, reg)->class || mf_has_trait(v, MF_IS_isPreISelOpcode))
+  if (!desc.class_row || !mf_is_virtual(reg) || mf_vreg_at(v->f, reg)->class ||
+      mf_has_trait(v, MF_IS_isPreISelOpcode))
     return true;
-  mf_operand_fault(v, index, "has no register class, and needs one within %s", mf_shown_class(mf_desc_class(v->subtarget, desc)));
+  mf_operand_fault(v, index, "has no register class, and needs one within %s",
+                   mf_shown_class(mf_desc_class(v->subtarget, desc)));
   return false;
 }
 
 static bool check_input(const mf_verifier *v, unsigned index, mf_operand_desc desc) {
   const mf_value *value = mf_value_at(v, index);
   if (desc.type == MF_OPERAND_TYPE_PCREL)
-    return value->kind != MF_VALUE_REG && !mf_has_trait(v, MF_IS_isTerminator) ? true : expect(v, index, MF_VALUE_BLOCK);
+    return value->kind != MF_VALUE_REG && !mf_has_trait(v, MF_IS_isTerminator)
+               ? true
+               : expect(v, index, MF_VALUE_BLOCK);
   if (value->kind != MF_VALUE_REG) {
     bool is_generic = desc.type >= MF_OPERAND_TYPE_GENERIC_0 && desc.type <= MF_OPERAND_TYPE_GENERIC_5;
     bool wants_register = desc.type == MF_OPERAND_TYPE_REGISTER && value->kind != MF_VALUE_FRAME_INDEX;
@@ -53,7 +57,8 @@ static bool check_described(const mf_verifier *v) {
   const mf_opcode_info *info = mf_opcode_info_of(v->opcode);
   // The last operand of a variadic opcode only says that more may follow.
   unsigned count = info->operand_count;
-  if (mf_has_trait(v, MF_IS_isVariadic) && count > info->def_count && !mf_opcode_operand(v->opcode, count - 1).type)
+  if (mf_has_trait(v, MF_IS_isVariadic) && count > info->def_count &&
+      !mf_opcode_operand(v->opcode, count - 1).class_row)
     count--;
   bool is_shaped = true;
   for (unsigned index = 0; index < count; index++) {
@@ -100,7 +105,8 @@ bool mf_check_inst_shape(const mf_verifier *v) {
   unsigned wanted = mf_opcode_operand_count(v->opcode);
   if (v->explicit_count < wanted) {
     mf_fault(v, "%s takes %s%u explicit operand%s, and has %u", mf_shown_opcode(v->opcode),
-             mf_has_trait(v, MF_IS_isVariadic) ? "at least " : "", wanted, wanted == 1 ? "" : "s", v->explicit_count);
+             mf_has_trait(v, MF_IS_isVariadic) ? "at least " : "", wanted, wanted == 1 ? "" : "s",
+             v->explicit_count);
     return false;
   }
   return check_described(v) && check_layout(v);

@@ -85,14 +85,15 @@ static void check_constant_bus(const mf_verifier *v) {
   unsigned count = load.reg_count + (load.literal != NULL);
   unsigned limit = mf_constant_bus_limit(v->subtarget, v->opcode);
   if (count > limit)
-    mf_fault(v, "%s reads %u scalar registers and literals, and the constant bus carries %u", mf_shown_opcode(v->opcode),
-             count, limit);
+    mf_fault(v, "%s reads %u scalar registers and literals, and the constant bus carries %u",
+             mf_shown_opcode(v->opcode), count, limit);
 }
 
 static void check_scalar_literals(const mf_verifier *v) {
   unsigned first = mf_index_named(v, MF_NAMED_src0);
   unsigned second = mf_index_named(v, MF_NAMED_src1);
-  if (is_literal(v, first) && is_literal(v, second) && !mf_values_equal(mf_value_at(v, first), mf_value_at(v, second)))
+  if (is_literal(v, first) && is_literal(v, second) &&
+      !mf_values_equal(mf_value_at(v, first), mf_value_at(v, second)))
     mf_operand_fault(v, second, "is a second literal, and an instruction has room for one");
 }
 
@@ -106,7 +107,8 @@ static void check_constants(const mf_verifier *v) {
     mf_value_kind kind = mf_value_at(v, index)->kind;
     if (kind == MF_VALUE_REG)
       continue;
-    if (type == MF_OPERAND_TYPE_IMMEDIATE || type == MF_OPERAND_TYPE_KIMM32 || type == MF_OPERAND_TYPE_KIMM64) {
+    if (type == MF_OPERAND_TYPE_IMMEDIATE || type == MF_OPERAND_TYPE_KIMM32 ||
+        type == MF_OPERAND_TYPE_KIMM64) {
       if (kind != MF_VALUE_IMM && kind != MF_VALUE_SUBREG && kind != MF_VALUE_FRAME_INDEX)
         mf_operand_fault(v, index, "must be a number");
     } else if (takes_only_inline(type) && (kind != MF_VALUE_IMM || is_literal(v, index))) {
@@ -121,16 +123,22 @@ static bool same_source(const mf_verifier *v, mf_named a, mf_named b) {
 
 static void check_division_scale(const mf_verifier *v) {
   enum { ABSOLUTE = 2 };
-  bool has_constant = !mf_reg_at(v, mf_index_named(v, MF_NAMED_src0)) || !mf_reg_at(v, mf_index_named(v, MF_NAMED_src1)) ||
+  bool has_constant = !mf_reg_at(v, mf_index_named(v, MF_NAMED_src0)) ||
+                      !mf_reg_at(v, mf_index_named(v, MF_NAMED_src1)) ||
                       !mf_reg_at(v, mf_index_named(v, MF_NAMED_src2));
-  if (!has_constant && !same_source(v, MF_NAMED_src0, MF_NAMED_src1) && !same_source(v, MF_NAMED_src0, MF_NAMED_src2))
+  if (!has_constant && !same_source(v, MF_NAMED_src0, MF_NAMED_src1) &&
+      !same_source(v, MF_NAMED_src0, MF_NAMED_src2))
     mf_fault(v, "src0 of %s must be its src1 or its src2", mf_shown_opcode(v->opcode));
   if ((mf_number_named(v, MF_NAMED_src0_modifiers) | mf_number_named(v, MF_NAMED_src1_modifiers) |
-       mf_number_named(v, MF_NAMED_src2_modifiers)) & ABSOLUTE)
+       mf_number_named(v, MF_NAMED_src2_modifiers)) &
+      ABSOLUTE)
     mf_fault(v, "%s has no abs modifier", mf_shown_opcode(v->opcode));
 }
 
 void mf_check_sources(const mf_verifier *v) {
+  // Labels and directives have symbols where their descriptions say numbers.
+  if (mf_has_trait(v, MF_IS_isMeta) || v->opcode == MF_OP_ANNOTATION_LABEL)
+    return;
   check_constants(v);
   if (mf_has_trait(v, MF_IS_VALU))
     check_constant_bus(v);

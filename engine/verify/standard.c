@@ -35,23 +35,16 @@ static void check_copy(const mf_verifier *v) {
   if (type_of(v, 0) || type_of(v, 1))
     check_typed_copy(v);
   unsigned from = mf_banks_at(v, 1);
-  if (!(v->f->properties & MF_SSA) && mf_banks_at(v, 0) == MF_BANK_SGPR && (from == MF_BANK_VGPR || from == MF_BANK_AGPR))
-    mf_fault(v, "COPY cannot move %s, which has a value for each lane, to the scalar %s", mf_shown(v, *mf_value_at(v, 1)),
-             mf_shown(v, *mf_value_at(v, 0)));
+  if (!(v->f->properties & MF_SSA) && mf_banks_at(v, 0) == MF_BANK_SGPR &&
+      (from == MF_BANK_VGPR || from == MF_BANK_AGPR))
+    mf_fault(v, "COPY cannot move %s, which has a value for each lane, to the scalar %s",
+             mf_shown(v, *mf_value_at(v, 1)), mf_shown(v, *mf_value_at(v, 0)));
 }
 
 static void check_insertion(const mf_verifier *v) {
   unsigned room = mf_subreg_bits((mf_subreg)mf_value_at(v, 3)->imm);
   if (bits_of(v, 2) > room)
     mf_operand_fault(v, 2, "has %u bits, and its place only %u", bits_of(v, 2), room);
-}
-
-static void check_asm_group(const mf_verifier *v, unsigned group) {
-  int64_t bits = mf_value_at(v, group)->imm;
-  mf_class class = mf_asm_group_class(bits);
-  for (unsigned index = group + 1; class && class < MF_CLASS_COUNT && index <= group + mf_asm_group_size(bits); index++)
-    if (mf_is_physical(mf_reg_at(v, index)) && !mf_class_contains(class, mf_reg_at(v, index)))
-      mf_operand_fault(v, index, "is not in %s, which its constraint names", mf_shown_class(class));
 }
 
 // The text, its flags, groups that each start with a number, perhaps metadata, and implicit registers.
@@ -63,8 +56,8 @@ static void check_inline_asm(const mf_verifier *v) {
     return;
   }
   unsigned index = 2;
-  for (; mf_value_at(v, index)->kind == MF_VALUE_IMM; index += 1 + mf_asm_group_size(mf_number_at(v, index)))
-    check_asm_group(v, index);
+  while (mf_value_at(v, index)->kind == MF_VALUE_IMM)
+    index += 1 + mf_asm_group_size(mf_number_at(v, index));
   if (index > v->operand_count)
     mf_fault(v, "the last group of this inline assembly lacks operands");
   for (index += mf_value_at(v, index)->kind == MF_VALUE_METADATA; index < v->operand_count; index++)
