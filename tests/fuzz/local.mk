@@ -23,7 +23,7 @@ $(fuzzers:%=fuzz-%): fuzz-%: _fuzz/%
 
 $(eval -include $(fuzzed_objects:.o=.d))
 
-clean-fuzz:
+clean-local:
 	rm -rf _fuzz
 
 EXTRA_DIST += tests/fuzz/harness.c tests/fuzz/harness.h tests/fuzz/passes.c tests/fuzz/reader.c tests/fuzz/spec.c
