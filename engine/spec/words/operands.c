@@ -139,6 +139,12 @@ static mf_datum live_at(mf_question *q) {
   return names_register(asked) && is_valid(q->f, place) && mf_is_live(q->f, asked, place);
 }
 
+static mf_datum definition_at(mf_question *q) {
+  mf_value asked = mf_to_value(q->subject);
+  mf_place place = mf_to_place(q->second);
+  return names_register(asked) && is_valid(q->f, place) ? mf_sole_definition(q->f, asked, place) : 0;
+}
+
 static mf_datum unchanged(mf_question *q) {
   mf_value asked = mf_to_value(q->subject);
   mf_place from = mf_to_place(q->second);
@@ -208,6 +214,7 @@ const mf_spec_word mf_operand_words[] = {
     {"part", {VALUE, SUBREG}, VALUE, IS(mf_word_part, MF_WORD_SECOND_MAY_BE_NONE)},
     {"coalescible", {VALUE, VALUE}, BOOL, IS(coalescible)},
     {"live_at", {VALUE, PLACE}, BOOL, IS(live_at)},
+    {"definition_at", {VALUE, PLACE}, OPERAND, IS(definition_at)},
     {"unchanged", {VALUE, PLACE, PLACE}, BOOL, IS(unchanged)},
 
     {"virtual", {REG}, BOOL, IS(is_virtual)},
