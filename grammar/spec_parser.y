@@ -70,14 +70,14 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 %token SET "'set'" SOLVE "'solve'" STOP "'stop'" TABLE "'table'" THEN "'then'" TO "'to'" WHEN "'when'"
 %token WHILE "'while'" WITH "'with'"
 
-%type <node> item step fact parameter extern_parameter type rule addition clause anchor qualifier action branch
+%type <node> item step fact parameter extern_parameter type rule addition clause plain_clause anchor qualifier action branch
 %type <node> condition else_steps else_actions entry expression optional_expression call string quantified
 %type <node> template line opcode operand bare_operand hole arguments parameters extern_parameters result_type
 %type <node> steps actions clauses operands filter
 %type <list> items names entries parameter_list extern_parameter_list solve_items additions clause_list
 %type <list> qualifiers action_list argument_list pieces lines operand_list opcodes
 %type <text> naming
-%type <number> inst_flags must backward
+%type <number> inst_flags backward
 
 %precedence THEN IN
 %precedence ELSE
@@ -216,13 +216,13 @@ clause_list
   : %empty             { $$ = EMPTY; }
   | clause_list clause { $$ = append($1, $2); }
 
-clause: must LABEL ':' anchor qualifiers ARROW action_list {
-    $$ = NODE(RULE, .detail = (uint32_t)$1, .name = $2, .anchor = $4, .qualifiers = $5.first, .body = $7.first);
-  }
+clause
+  : plain_clause
+  | MUST plain_clause { $$ = $2; $$->detail = true; }
 
-must
-  : %empty { $$ = false; }
-  | MUST   { $$ = true; }
+plain_clause: LABEL ':' anchor qualifiers ARROW action_list {
+    $$ = NODE(RULE, .name = $1, .anchor = $3, .qualifiers = $4.first, .body = $6.first);
+  }
 
 anchor
   : NAME            { $$ = NODE(PARAMETER, .type = NODE(TYPE, .name = $1)); }

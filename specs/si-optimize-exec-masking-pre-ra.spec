@@ -14,6 +14,11 @@ def feeds_branch(i: inst) = any(r in i.readers: r is S_CBRANCH_VCCZ | S_CBRANCH_
 def never_merged(o: operand) =
   o.reg.virtual and (o.reg.definition or all(u in o.reg.uses if u.lanes == o.lanes: u.definition or u.undef))
 
+# Folding pays if it feeds a branch, and does not stretch the life of a condition that has other readers.
+def pays(i: inst, compare: inst, select: inst) =
+  compare.block == i.block and feeds_branch(i) and never_merged(select.vdst)
+  and (select.src2.live_at(i.before) or not select.src2.live_at(select.after))
+
 action negate(i: inst, condition: operand, test: operand, selected: operand) {
   before i `$vcc@ = S_ANDN2_B@ $exec@, {condition}`, erase i,
   if test.definition.reader { erase test.definition.inst },
@@ -24,22 +29,22 @@ rewrite {
   # $exec & (select(0, 1, condition) != 1) is $exec & ~condition.
   negated_select: `$vcc@ = S_AND_B@ $exec@, {test}` as i
     with `{test} = V_CMP_NE_U32_e64 1, {selected}` as compare
-    with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}`
-    if compare.block == i.block and feeds_branch(i) and never_merged(selected)
+    with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}` as select
+    if pays(i, compare, select)
     => negate(i, condition, test, selected)
 
   negated_select_in_vcc: `$vcc@ = S_AND_B@ $exec@, {test}` as i
     with `V_CMP_NE_U32_e32 1, {selected}` at test.definition.inst as compare
-    with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}`
-    if compare.block == i.block and feeds_branch(i) and never_merged(selected)
+    with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}` as select
+    if pays(i, compare, select)
     => negate(i, condition, test, selected)
 
   # An else leaves out the lanes that its block turned off. Most blocks turn none off.
   plain_else: `$exec@ = S_XOR_B@_term $exec@, {done}` as i
     with `{done} = S_AND_B@ $exec@, {ran}` as recheck
-    with `{ran} = S_OR_SAVEEXEC_B@ _` as save
-    if save == i.block.first and $exec@.unchanged(save.after, recheck.before)
-    if ran.definition.reader and done.unchanged(save.after, recheck.before) and not done.live_at(save.after)
+    let save = i.block.first
+    if save is S_OR_SAVEEXEC_B@ and save.sdst.reader == ran and $exec@.unchanged(save.after, recheck.before)
+    if done.unchanged(save.after, recheck.before) and not done.live_at(save.after)
     => set save.sdst = done, erase recheck
 }
 

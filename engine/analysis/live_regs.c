@@ -85,15 +85,23 @@ bool mf_overlaps_live_reg(const mf_live_regs *live, mf_reg reg) {
   return count_units_in(live->has_unit, reg);
 }
 
+static void add_part_if_named(mf_live_regs *live, mf_live_in entry, mf_subreg subreg) {
+  if (mf_subreg_lanes(subreg) & entry.lanes && mf_reg_part(entry.reg, subreg))
+    mf_add_live_reg(live, mf_reg_part(entry.reg, subreg));
+}
+
 void mf_add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block) {
   MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins) {
-    if (entry->lanes == MF_ALL_LANES || mf_reg_units(entry->reg).count == 1) {
+    const uint32_t units = mf_reg_units(entry->reg).count;
+    if (entry->lanes == MF_ALL_LANES || units == 1) {
       mf_add_live_reg(live, entry->reg);
       continue;
     }
+    for (unsigned word = 0; word < units / 2; word++)
+      add_part_if_named(live, *entry, mf_subreg_at(32 * word, 32));
+    add_part_if_named(live, *entry, MF_SUBREG_lo16);
     for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
-      if (mf_subreg_lanes(subreg) & entry->lanes && mf_reg_part(entry->reg, subreg))
-        mf_add_live_reg(live, mf_reg_part(entry->reg, subreg));
+      add_part_if_named(live, *entry, subreg);
   }
 }
 

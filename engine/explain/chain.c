@@ -1,66 +1,97 @@
 #include "explain/chain.h"
 
-// What the growth added.
-static mf_finding gain_of(const mf_speaker *speaker, const mf_reason *reason) {
-  const mf_fact *fact = &mf_run_program_of(speaker->run)->facts[reason->result.fact];
-  mf_datum value = reason->result.value;
-  return (mf_finding){reason->result.fact,
-                      {fact->node, reason->result.node},
-                      mf_is_mask_type(fact->type) ? value & ~reason->before : value};
+static const mf_fact *fact_at(const mf_speaker *speaker, uint32_t fact) {
+  return &mf_run_program_of(speaker->run)->facts[fact];
 }
 
-static mf_node anchor_of(const mf_speaker *speaker, const mf_reason *reason) {
-  return mf_anchor_of(mf_run_program_of(speaker->run), reason->rule, reason->anchor);
+static mf_finding finding_of(const mf_speaker *speaker, mf_growth growth) {
+  const mf_premise *result = &growth.reason->result;
+  return (mf_finding){result->fact, {fact_at(speaker, result->fact)->node, result->node}, growth.part};
 }
 
-static mf_link link_between(const mf_speaker *speaker, const mf_reason *reason, mf_node effect,
-                            mf_node cause) {
-  mf_link link = {.reason = reason, .effect = effect, .cause = cause};
+static mf_datum lowest_bit(mf_datum bits) { return bits & -bits; }
+
+// Flags that arrive together may have different origins, so each is followed alone.
+static mf_growth growth_within(const mf_speaker *speaker, const mf_reason *reason, mf_datum wanted) {
+  if (!reason)
+    return (mf_growth){0};
+  const mf_type type = fact_at(speaker, reason->result.fact)->type;
+  if (!mf_is_mask_type(type))
+    return (mf_growth){reason, reason->result.value};
+  const mf_datum added = reason->result.value & ~reason->before & wanted;
+  return (mf_growth){reason, type.base == MF_TYPE_FLAGS ? lowest_bit(added) : added};
+}
+
+// A flag comes from a premise that had it, if there is one.
+static mf_growth growth_behind(const mf_speaker *speaker, mf_growth growth) {
+  const mf_type type = fact_at(speaker, growth.reason->result.fact)->type;
+  const mf_premise *premises = mf_premises_of(speaker->run, growth.reason);
+  for (uint32_t n = type.base == MF_TYPE_FLAGS ? growth.reason->premise_count : 0; n--;) {
+    if (!mf_types_equal(fact_at(speaker, premises[n].fact)->type, type) || !(premises[n].value & growth.part))
+      continue;
+    const mf_reason *source = mf_reason_for(speaker->run, premises[n].fact, premises[n].node, growth.part);
+    if (source && source < growth.reason)
+      return (mf_growth){source, growth.part};
+  }
+  return growth_within(speaker, mf_reason_behind(speaker->run, growth.reason), UINT64_MAX);
+}
+
+static mf_node anchor_of(const mf_speaker *speaker, mf_growth growth) {
+  return mf_anchor_of(mf_run_program_of(speaker->run), growth.reason->rule, growth.reason->anchor);
+}
+
+static mf_link link_between(const mf_speaker *speaker, mf_growth growth, mf_node effect, mf_node cause) {
+  mf_link link = {.growth = growth, .effect = effect, .cause = cause};
   if (!mf_nodes_equal(effect, cause))
     link.relation = mf_relation_between(speaker->f, effect, cause);
   return link;
 }
 
 // From `effect` to the end of what the growth has to say.
-static mf_link closing_link(const mf_speaker *speaker, const mf_reason *reason, mf_node effect) {
-  const mf_reason *behind = mf_reason_behind(speaker->run, reason);
-  mf_link link = link_between(speaker, reason, effect,
-                              behind ? gain_of(speaker, behind).node : anchor_of(speaker, reason));
+static mf_link closing_link(const mf_speaker *speaker, mf_growth growth, mf_node effect) {
+  const mf_growth behind = growth_behind(speaker, growth);
+  const mf_node cause = behind.reason ? finding_of(speaker, behind).node : anchor_of(speaker, growth);
+  mf_link link = link_between(speaker, growth, effect, cause);
   link.behind = behind;
-  link.is_last = !behind;
+  link.is_last = !behind.reason;
   return link;
 }
 
-static mf_link first_link(const mf_speaker *speaker, const mf_reason *reason) {
-  if (!reason)
+static mf_link first_link(const mf_speaker *speaker, mf_growth growth) {
+  if (!growth.reason)
     return (mf_link){0};
-  const mf_node effect = gain_of(speaker, reason).node;
-  const mf_node anchor = anchor_of(speaker, reason);
-  mf_link direct = closing_link(speaker, reason, effect);
+  const mf_node effect = finding_of(speaker, growth).node;
+  const mf_node anchor = anchor_of(speaker, growth);
+  mf_link direct = closing_link(speaker, growth, effect);
   if (direct.relation.verb || mf_nodes_equal(effect, direct.cause) || mf_nodes_equal(anchor, effect) ||
       mf_nodes_equal(anchor, direct.cause))
     return direct;
-  return link_between(speaker, reason, effect, anchor);
+  return link_between(speaker, growth, effect, anchor);
 }
 
 mf_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part) {
-  const bool is_mask = mf_is_mask_type(mf_run_program_of(speaker->run)->facts[finding->fact].type);
-  const mf_datum lowest = finding->value & -finding->value;
+  const bool is_mask = mf_is_mask_type(fact_at(speaker, finding->fact)->type);
   const mf_reason *reason =
-      mf_reason_for(speaker->run, finding->fact, finding->node.id, is_mask ? lowest : 0);
+      mf_reason_for(speaker->run, finding->fact, finding->node.id, is_mask ? lowest_bit(finding->value) : 0);
+  const mf_growth growth = growth_within(speaker, reason, finding->value);
   *part = *finding;
   if (is_mask && reason)
-    part->value &= gain_of(speaker, reason).value | lowest;
+    part->value = growth.part;
   finding->value &= ~part->value;
-  return first_link(speaker, reason);
+  return first_link(speaker, growth);
 }
 
 mf_link mf_next_link(const mf_speaker *speaker, const mf_link *link) {
-  if (link->is_last || link->behind)
+  if (link->is_last || link->behind.reason)
     return first_link(speaker, link->behind);
-  mf_link rest = closing_link(speaker, link->reason, link->cause);
+  mf_link rest = closing_link(speaker, link->growth, link->cause);
   rest.is_second_half = true;
   return rest;
+}
+
+uint64_t mf_link_key(const mf_link *link) {
+  const uint64_t lowest = link->growth.part ? __builtin_ctzll(link->growth.part) : 0;
+  return (uint64_t)(uintptr_t)link->growth.reason << 7 | lowest << 1 | link->is_second_half;
 }
 
 static void put_relation(mf_relation relation, bool opens, mf_text cause, mf_buffer *out) {
@@ -74,21 +105,21 @@ static void put_relation(mf_relation relation, bool opens, mf_text cause, mf_buf
 
 // Whether the cause has something else than what it passes on.
 static bool changes_subject(const mf_speaker *speaker, const mf_link *link) {
-  const mf_finding effect = gain_of(speaker, link->reason);
-  const mf_finding cause = gain_of(speaker, link->behind);
+  const mf_finding effect = finding_of(speaker, link->growth);
+  const mf_finding cause = finding_of(speaker, link->behind);
   return effect.fact != cause.fact || effect.value != cause.value;
 }
 
 void mf_put_link(const mf_speaker *speaker, const mf_link *link, bool opens, mf_text cause, mf_buffer *out) {
   if (!mf_nodes_equal(link->effect, link->cause)) {
     put_relation(link->relation, opens, cause, out);
-    if (!link->behind || !changes_subject(speaker, link))
+    if (!link->behind.reason || !changes_subject(speaker, link))
       return;
     mf_put(out, ", where ");
-    mf_put_statement(speaker, gain_of(speaker, link->behind), out);
-  } else if (link->behind) {
+    mf_put_statement(speaker, finding_of(speaker, link->behind), out);
+  } else if (link->behind.reason) {
     mf_put(out, opens ? "because " : "since ");
-    mf_put_statement(speaker, gain_of(speaker, link->behind), out);
+    mf_put_statement(speaker, finding_of(speaker, link->behind), out);
     mf_put(out, opens ? " here" : " there");
   } else
     mf_put(out, opens ? "because a rule says so of it" : "of which a rule says so");

@@ -10,13 +10,18 @@
 
 #include "explain/relation.h"
 
-// One growth of a fact is one link or, where it takes the rule's anchor to join its two ends, two.
 typedef struct {
-  const mf_reason *reason; // NULL past the end of the chain
+  const mf_reason *reason; // NULL if there is none
+  mf_datum part;           // of what it added: one flag, some lanes, or else the whole value
+} mf_growth;
+
+// A growth is one link or, where it takes the rule's anchor to join its two ends, two.
+typedef struct {
+  mf_growth growth; // none past the end of the chain
   mf_node effect, cause;
   mf_relation relation;
   bool is_second_half;
-  const mf_reason *behind; // the growth at the cause, if the chain goes on from one there
+  mf_growth behind; // that at the cause, if the chain goes on from one there
   bool is_last;
 } mf_link;
 
@@ -24,6 +29,9 @@ typedef struct {
 // link has no reason if a clause set the value.
 mf_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part);
 mf_link mf_next_link(const mf_speaker *speaker, const mf_link *link);
+
+// Equal for equal links.
+uint64_t mf_link_key(const mf_link *link);
 
 // A chain opens with "because", and goes on with "which". `cause` stands for the cause's name. A last link
 // that has no cause but the rule itself says so.

@@ -71,17 +71,17 @@ static void log_link(const inquiry *own, const mf_link *link, bool opens) {
   mf_put_link(&own->speaker, link, opens, mf_buffer_text(&cause), own->log);
   const uint32_t width = own->log->count - start;
   mf_putf(own->log, "%*s (", width < RULE_COLUMN ? (int)(RULE_COLUMN - width) : 0, "");
-  mf_put_rule_name(&own->speaker, link->reason->rule, own->log);
+  mf_put_rule_name(&own->speaker, link->growth.reason->rule, own->log);
   mf_put(own->log, ")\n");
 }
 
 static void log_chain(const inquiry *own, mf_link first) {
   uint32_t length = 0;
-  for (mf_link link = first; link.reason; link = mf_next_link(&own->speaker, &link))
+  for (mf_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link))
     length++;
   const uint32_t skipped = length > 2 * LINKS_AT_EACH_END + 1 ? length - 2 * LINKS_AT_EACH_END : 0;
   uint32_t index = 0;
-  for (mf_link link = first; link.reason; link = mf_next_link(&own->speaker, &link), index++) {
+  for (mf_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link), index++) {
     if (index < LINKS_AT_EACH_END || index >= LINKS_AT_EACH_END + skipped)
       log_link(own, &link, index == 0);
     else if (index == LINKS_AT_EACH_END + skipped - 1) {
@@ -91,7 +91,7 @@ static void log_chain(const inquiry *own, mf_link first) {
     }
     if (link.is_last) {
       mf_put(own->log, "    by the rule ");
-      mf_put_rule_text(&own->speaker, link.reason->rule, own->log);
+      mf_put_rule_text(&own->speaker, link.growth.reason->rule, own->log);
       mf_put_char(own->log, '\n');
     }
   }

@@ -66,23 +66,21 @@ static uint32_t add_link(record *own, const mf_link *link, uint32_t next) {
   fields[2] = take_words(own);
   fields[3] = link_words(own, link, true);
   fields[4] = link_words(own, link, false);
-  fields[5] = rule_words(own, link->reason->rule, mf_put_rule_name);
-  fields[6] = link->is_last ? rule_words(own, link->reason->rule, mf_put_rule_text) : 0;
+  fields[5] = rule_words(own, link->growth.reason->rule, mf_put_rule_name);
+  fields[6] = link->is_last ? rule_words(own, link->growth.reason->rule, mf_put_rule_text) : 0;
   push_fields(own, &own->links, fields, LINK_FIELDS);
   return own->links.count / LINK_FIELDS;
 }
 
-static uint64_t link_key(const mf_link *link) { return (uintptr_t)link->reason + link->is_second_half; }
-
 static uint32_t add_chain(record *own, mf_link link) {
   uint32_t next = 0;
-  for (; link.reason && !(next = (uint32_t)mf_map_get(&own->known_links, link_key(&link)));
+  for (; link.growth.reason && !(next = (uint32_t)mf_map_get(&own->known_links, mf_link_key(&link)));
        link = mf_next_link(&own->speaker, &link))
     MF_PUSH(own->speaker.f->arena, own->pending, link);
   while (own->pending.count) {
     link = MF_POP(own->pending);
     next = add_link(own, &link, next);
-    *mf_map_slot(&own->known_links, link_key(&link)) = next;
+    *mf_map_slot(&own->known_links, mf_link_key(&link)) = next;
   }
   return next;
 }

@@ -56,9 +56,7 @@ static const char *inst_to_reg(const mf_function *f, mf_inst inst, mf_reg reg) {
 }
 
 static const char *inst_to_block(const mf_function *f, mf_inst inst, mf_block block) {
-  if (mf_inst_at(f, inst)->block != block)
-    return NULL;
-  return mf_inst_at(f, inst)->next ? "is in" : "ends";
+  return mf_inst_at(f, inst)->block == block && !mf_inst_at(f, inst)->next ? "ends" : NULL;
 }
 
 static const char *operand_to_reg(const mf_function *f, mf_operand operand, mf_reg reg) {
@@ -76,8 +74,6 @@ static const char *operand_to_operand(const mf_function *f, mf_operand a, mf_ope
 }
 
 static const char *operand_to_inst(const mf_function *f, mf_operand operand, mf_inst inst) {
-  if (mf_owner_of(f, operand) == inst)
-    return "belongs to";
   bool reads = mf_is_read(mf_value_of(f, operand)) && mentions(f, inst, mf_reg_of(f, operand), mf_is_write);
   return reads ? "reads" : NULL;
 }
@@ -90,6 +86,8 @@ static const char *reg_to_reg(const mf_function *f, mf_reg a, mf_reg b) {
 static const char *block_to_block(mf_function *f, mf_block a, mf_block b) {
   if (is_edge(f, a, b))
     return "leads to";
+  if (is_edge(f, b, a))
+    return NULL;
   if (mf_immediate_dominator(f, b) == a)
     return "dominates";
   return mf_immediate_post_dominator(f, b) == a ? "post-dominates" : NULL;
@@ -98,8 +96,6 @@ static const char *block_to_block(mf_function *f, mf_block a, mf_block b) {
 #define PAIR(a, b) ((a)*MF_TYPE_COUNT + (b))
 
 static const char *verb_from(mf_function *f, mf_node a, mf_node b) {
-  if (b.type == MF_TYPE_FUNC)
-    return "is in";
   switch (PAIR(a.type, b.type)) {
   case PAIR(MF_TYPE_INST, MF_TYPE_INST): return inst_to_inst(f, a.id, b.id);
   case PAIR(MF_TYPE_INST, MF_TYPE_REG): return inst_to_reg(f, a.id, b.id);
@@ -113,7 +109,23 @@ static const char *verb_from(mf_function *f, mf_node a, mf_node b) {
   }
 }
 
+static bool contains(const mf_function *f, mf_node whole, mf_node part) {
+  if (whole.type == MF_TYPE_FUNC)
+    return true;
+  if (part.type != MF_TYPE_INST && part.type != MF_TYPE_OPERAND)
+    return false;
+  const mf_row row = mf_row_of(f, part);
+  return whole.id == (whole.type == MF_TYPE_BLOCK ? row.block : row.inst) && whole.type < part.type;
+}
+
 mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause) {
   const char *verb = verb_from(f, cause, effect);
-  return verb ? (mf_relation){verb, true} : (mf_relation){verb_from(f, effect, cause), false};
+  if (verb)
+    return (mf_relation){verb, true};
+  verb = verb_from(f, effect, cause);
+  if (!verb && contains(f, effect, cause))
+    verb = "contains";
+  if (!verb && contains(f, cause, effect))
+    verb = "is in";
+  return (mf_relation){verb, false};
 }
