@@ -219,7 +219,8 @@ rules expand {
     => `{result} = V_CNDMASK_B32_e64 0, {if_clear}, 0, {if_set}, {condition(i).reg}`
 
   select_pair: `{result} = S_CSELECT_B64 {if_set}, {if_clear}` as i
-    => `{result} = V_CNDMASK_B64_PSEUDO {if_clear}, {if_set}, {condition(i).reg}`
+    => `{result} = V_CNDMASK_B64_PSEUDO {if_clear}, {if_set}, {condition(i).reg}`,
+       set result.reg.class = vgprs_like(result.reg)
 
   branch: `S_CBRANCH_SCC0 | S_CBRANCH_SCC1 {target}` as i
     if not condition(i) is $scc and not $vcc@.live_at(i.after)

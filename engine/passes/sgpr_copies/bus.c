@@ -64,10 +64,11 @@ static bool board(bus *b, const mf_value *value) {
   return true;
 }
 
-static bool bus_has_room(const mf_function *f, mf_operand use, const mf_value *sgpr) {
+// A copy is a register of its own, and takes a place even if its source has one.
+static bool bus_has_room(const mf_function *f, mf_operand use) {
   mf_inst inst = mf_operand_at(f, use)->inst;
   bus b = empty_bus(f, inst);
-  board(&b, sgpr);
+  board(&b, mf_value_of(f, use));
   MF_EACH_OPERAND (other, f, inst)
     if (other != use && (is_scalar_read(f, other) || is_literal(f, other)) &&
         !board(&b, mf_value_of(f, other)))
@@ -85,7 +86,7 @@ static bool takes_sgpr(const mf_function *f, mf_operand use, const mf_value *sgp
     return false;
   if (opcode == MF_OP_V_ACCVGPR_WRITE_B32_e64 && !mf_has_feature(&f->subtarget, MF_FEATURE_gfx90a_insts))
     return false;
-  return !mf_opcode_is(opcode, MF_IS_VALU) || (bus_has_room(f, use, sgpr) && !selects_high_half(f, use));
+  return !mf_opcode_is(opcode, MF_IS_VALU) || (bus_has_room(f, use) && !selects_high_half(f, use));
 }
 
 bool mf_readers_take_sgpr(const mf_function *f, mf_inst copy) {

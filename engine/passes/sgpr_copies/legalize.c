@@ -86,8 +86,11 @@ static void legalize_target_inst(mf_repair *r, mf_inst inst) {
     mf_add_waterfall(r, inst, &callee, 1);
   legalize_scalar_operands(r, inst);
   if (mf_inst_is(f, inst, MF_IS_VALU)) {
-    MF_EACH_OPERAND (operand, f, inst)
+    MF_EACH_OPERAND (operand, f, inst) {
       mf_fit_halves(f, operand);
+      if (mf_in_vector_regs(f, operand) && !mf_value_of(f, operand)->subreg)
+        mf_narrow(f, mf_reg_of(f, operand), mf_class_needed_at(f, operand));
+    }
     mf_legalize_sources(f, inst);
   }
 }
