@@ -150,6 +150,25 @@ static mf_value read_frame_directive(mf_reader *r) {
   }
 }
 
+// llc drops the types that follow the name of an overloaded intrinsic.
+static mf_value read_intrinsic(mf_reader *r) {
+  enum { LONGEST_INTRINSIC = 128 };
+  mf_advance(r);
+  mf_expect(r, '(', "'('");
+  mf_text whole = mf_text_from(mf_expect(r, MF_TOKEN_GLOBAL, "a name such as @llvm.amdgcn.exp").text, 1);
+  mf_expect(r, ')', "')'");
+  mf_text name = whole;
+  name.length = name.length < LONGEST_INTRINSIC ? name.length : LONGEST_INTRINSIC;
+  while (!mf_target_find(MF_NAMES_INTRINSIC, name)) {
+    const char *dot = memrchr(name.start, '.', name.length);
+    if (!dot)
+      mf_refuse_name(r, MF_NAMES_INTRINSIC, "intrinsic", whole);
+    name = mf_text_between(name.start, dot);
+  }
+  mf_putf(&r->respelt, "intrinsic(@%.*s)", MF_TEXT_ARGS(name));
+  return spelt(MF_VALUE_OTHER, mf_spell_respelt(r));
+}
+
 static mf_value read_with_target_flags(mf_reader *r) {
   mf_advance(r);
   mf_expect(r, '(', "'('");
@@ -196,6 +215,8 @@ static mf_value read_word(mf_reader *r) {
     return read_with_target_flags(r);
   if (is_integer_type(word) || mf_find_word(float_types, word) >= 0)
     return read_typed_number(r);
+  if (mf_at_word(r, "intrinsic") && !r->envelope->is_printed)
+    return read_intrinsic(r);
   if (mf_find_word(calls, word) >= 0) {
     read_call(r);
     mf_read_offset(r);

@@ -19,6 +19,7 @@ typedef uint16_t mf_trait;  // a yes-or-no property of an opcode: MCInstrDesc's 
 
 typedef enum {
   MF_NAMES_OPCODE,
+  MF_NAMES_INTRINSIC,  // llvm.amdgcn.exp, without the types of an overload
   MF_NAMES_REG,        // as MIR spells them, without the $
   MF_NAMES_CLASS,      // as MIR spells them: vreg_64
   MF_NAMES_CLASS_LLVM, // the same numbers, as the comments on inline assembly spell them: VReg_64

@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 
@@ -232,6 +233,11 @@ void Describer::write_vocabulary(Facts &facts) const {
   facts.say("names memory-flag",
             seconds(machine.instructions->getSerializableMachineMemOperandTargetFlags()));
   facts.say("names target-index", seconds(machine.instructions->getSerializableTargetIndices()));
+  Words intrinsics;
+  for (Intrinsic::ID id = 1; id < Intrinsic::num_intrinsics; id++)
+    if (!Intrinsic::isTargetIntrinsic(id) || Intrinsic::getBaseName(id).starts_with("llvm.amdgcn."))
+      intrinsics.emplace_back(Intrinsic::getBaseName(id));
+  facts.say("names intrinsic", intrinsics);
   for (const auto &[number, names] : modal_classes)
     facts.say("modal " + modal_name(number, names), names);
   for (uint8_t encoding = 0; const auto *dimension = AMDGPU::getMIMGDimInfoByEncoding(encoding); encoding++)

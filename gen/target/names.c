@@ -7,6 +7,7 @@ static const struct {
   const char *keyword, *prefix, *count;
 } spaces[MF_NAME_SPACE_COUNT] = {
     [MF_NAMES_OPCODE] = {"opcode", "OP", "OPCODE"},
+    [MF_NAMES_INTRINSIC] = {"intrinsic", "INTRINSIC", "INTRINSIC"},
     [MF_NAMES_REG] = {"register", "REG", "REG"},
     [MF_NAMES_CLASS] = {"class", "CLASS", "CLASS"},
     [MF_NAMES_CLASS_LLVM] = {"class", "CLASS", "CLASS_LLVM"},
@@ -48,7 +49,7 @@ mf_text lower_case(generator *self, mf_text name) {
 void put_enumerator(generator *self, mf_name_space space, mf_text name, uint32_t id) {
   mf_putf(&self->header, "MF_%s_", spaces[space].prefix);
   for (uint32_t at = 0; at < name.length; at++) {
-    int letter = name.start[at] == '-' ? '_' : name.start[at];
+    int letter = name.start[at] == '-' || name.start[at] == '.' ? '_' : name.start[at];
     mf_put_char(&self->header, (char)(space == MF_NAMES_REG ? toupper(letter) : letter));
   }
   mf_putf(&self->header, " = %u,\n", id);

@@ -63,6 +63,8 @@ Test(mir_bodies, generic_instructions) {
       {"%0:_(s16) = G_FCONSTANT half -2.5", "%0:_(s16) = G_FCONSTANT half 0xHC100"},
       {"%0:_(s16) = G_FCONSTANT half 0.0", "%0:_(s16) = G_FCONSTANT half 0xH0000"},
       {"%0:_(s16) = G_FCONSTANT bfloat 1.0", "%0:_(s16) = G_FCONSTANT bfloat 0xR3F80"},
+      {"G_INTRINSIC intrinsic(@llvm.amdgcn.exp.compr.v2f16)",
+       "G_INTRINSIC intrinsic(@llvm.amdgcn.exp.compr)"},
       {"S_NOP shufflemask(0,undef,1)", "S_NOP shufflemask(0, undef, 1)"},
   };
   EXPECT_LINES(pairs);
