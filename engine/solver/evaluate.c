@@ -1,33 +1,58 @@
-// Evaluates code. Its recursion is as deep as the spec is nested, which the compiler bounds.
+// Evaluates code, with one small function for each kind, so that none pays for the registers of another. Its
+// recursion is as deep as the spec is nested, which the compiler bounds.
 #include "solver/state.h"
 #include "spec/arithmetic.h"
 
-// Most arguments are variables and constants, which are not worth a call.
-static inline mf_datum argument(mf_run *run, uint32_t at) {
-  const mf_code *code = &run->code[at];
-  if (code->kind == MF_CODE_SLOT)
-    return run->slots[code->a];
-  return code->kind == MF_CODE_CONSTANT ? mf_pair(code->a, code->b) : mf_evaluate(run, at);
-}
+// Words
 
 static inline bool ask(mf_run *run, const mf_code *code, const mf_spec_word *word, mf_question *question) {
-  mf_datum subject = argument(run, code->a);
+  mf_datum subject = mf_evaluate(run, code->a);
   if (!subject && !(word->traits & MF_WORD_SUBJECT_MAY_BE_NONE))
     return false;
-  *question = (mf_question){.f = run->f, .arena = run->arena, .change = run->change, .subject = subject};
-  if (!code->b)
-    return true;
-  question->second = argument(run, code->b);
-  if (!question->second && !(word->traits & MF_WORD_SECOND_MAY_BE_NONE))
+  mf_datum second = code->b ? mf_evaluate(run, code->b) : 0;
+  if (code->b && !second && !(word->traits & MF_WORD_SECOND_MAY_BE_NONE))
     return false;
-  question->third = argument(run, code->c);
-  return !code->c || question->third || word->traits & MF_WORD_THIRD_MAY_BE_NONE;
+  mf_datum third = code->c ? mf_evaluate(run, code->c) : 0;
+  *question = (mf_question){run->f, run->arena, run->change, subject, second, third, 0, NULL};
+  return !code->c || third || word->traits & MF_WORD_THIRD_MAY_BE_NONE;
 }
 
 static mf_datum word(mf_run *run, const mf_code *code) {
   const mf_spec_word *asked = mf_word_at(code->detail);
-  mf_question question;
-  return ask(run, code, asked, &question) ? asked->answer(&question) : 0;
+  return ask(run, code, asked, &run->question) ? asked->answer(&run->question) : 0;
+}
+
+// The commonest words have kinds of their own.
+
+static mf_datum opcode(mf_run *run, const mf_code *code) {
+  mf_inst inst = (mf_inst)mf_evaluate(run, code->a);
+  return inst ? mf_opcode_of(run->f, inst) : 0;
+}
+
+static mf_datum trait(mf_run *run, const mf_code *code) {
+  mf_inst inst = (mf_inst)mf_evaluate(run, code->a);
+  if (inst && mf_opcode_tells_traits(run->f, inst))
+    return mf_opcode_is(mf_opcode_of(run->f, inst), code->detail);
+  return inst && mf_inst_is(run->f, inst, code->detail);
+}
+
+static mf_datum owner(mf_run *run, const mf_code *code) {
+  mf_operand operand = (mf_operand)mf_evaluate(run, code->a);
+  return operand ? mf_owner_of(run->f, operand) : 0;
+}
+
+static mf_datum reg(mf_run *run, const mf_code *code) {
+  mf_operand operand = (mf_operand)mf_evaluate(run, code->a);
+  return operand ? mf_reg_of(run->f, operand) : 0;
+}
+
+static mf_datum operand_flags(mf_run *run, const mf_code *code) {
+  mf_operand operand = (mf_operand)mf_evaluate(run, code->a);
+  return operand && (mf_value_of(run->f, operand)->flags & code->detail) == code->detail;
+}
+
+static mf_datum is_virtual(mf_run *run, const mf_code *code) {
+  return mf_is_virtual((mf_reg)mf_evaluate(run, code->a));
 }
 
 static mf_datum verb(mf_run *run, const mf_code *code) {
@@ -43,6 +68,51 @@ static mf_datum verb(mf_run *run, const mf_code *code) {
   return true;
 }
 
+// Leaves and choices
+
+static mf_datum constant(mf_run *run, const mf_code *code) {
+  (void)run;
+  return mf_pair(code->a, code->b);
+}
+
+static mf_datum variable(mf_run *run, const mf_code *code) { return run->slots[code->a]; }
+
+static mf_datum string(mf_run *run, const mf_code *code) {
+  return mf_from_string(mf_program_text(run->program, code->a));
+}
+
+static mf_datum by_wave(mf_run *run, const mf_code *code) {
+  return mf_evaluate(run, run->f->subtarget.wave_size == 32 ? code->a : code->b);
+}
+
+static mf_datum choice(mf_run *run, const mf_code *code) {
+  return mf_evaluate(run, mf_evaluate(run, code->a) ? code->b : code->c);
+}
+
+static mf_datum or_else(mf_run *run, const mf_code *code) {
+  mf_datum first = mf_evaluate(run, code->a);
+  return first ? first : mf_evaluate(run, code->b);
+}
+
+static mf_datum check(mf_run *run, const mf_code *code) {
+  if (mf_evaluate(run, code->a))
+    return mf_evaluate(run, code->b);
+  // Of the ways to match, the one that got furthest tells most.
+  if (code->c > run->trial.site)
+    run->trial.site = code->c;
+  return false;
+}
+
+static mf_datum bind(mf_run *run, const mf_code *code) {
+  run->slots[code->c] = mf_evaluate(run, code->a);
+  return true;
+}
+
+static mf_datum let(mf_run *run, const mf_code *code) {
+  bind(run, code);
+  return mf_evaluate(run, code->b);
+}
+
 static mf_datum cached(mf_run *run, const mf_code *code) {
   mf_cache *cache = &run->caches[code->b];
   if (cache->epoch == run->epoch)
@@ -54,7 +124,9 @@ static mf_datum cached(mf_run *run, const mf_code *code) {
   return cache->value;
 }
 
-static const mf_entry *find_entry(const mf_run *run, uint32_t table, mf_datum key) {
+// Tables and operators
+
+const mf_entry *mf_find_entry(const mf_run *run, uint32_t table, mf_datum key) {
   const mf_entry *low = run->program->entries + run->program->tables[table].first_entry;
   for (uint32_t count = run->program->tables[table].entry_count; count > 1; count -= count / 2)
     if (low[count / 2].key <= key)
@@ -63,23 +135,62 @@ static const mf_entry *find_entry(const mf_run *run, uint32_t table, mf_datum ke
 }
 
 static mf_datum look_up(mf_run *run, const mf_code *code) {
-  const mf_entry *entry = find_entry(run, code->b, argument(run, code->a));
-  return entry ? argument(run, entry->code) : 0;
+  const mf_entry *entry = mf_find_entry(run, code->b, mf_evaluate(run, code->a));
+  return entry ? mf_evaluate(run, entry->code) : 0;
 }
 
-static mf_datum binary(mf_run *run, const mf_code *code) {
-  mf_datum a = argument(run, code->a);
-  if (!a && code->kind != MF_CODE_EQUAL && code->kind != MF_CODE_JOIN && code->kind != MF_CODE_INCLUDES)
+static mf_datum one_of(mf_run *run, const mf_code *code) {
+  return mf_find_entry(run, code->b, mf_evaluate(run, code->a)) != NULL;
+}
+
+static mf_datum negation(mf_run *run, const mf_code *code) { return !mf_evaluate(run, code->a); }
+static mf_datum truth(mf_run *run, const mf_code *code) { return mf_evaluate(run, code->a) != 0; }
+
+static mf_datum equal(mf_run *run, const mf_code *code) {
+  mf_datum a = mf_evaluate(run, code->a);
+  return a == mf_evaluate(run, code->b);
+}
+
+static mf_datum join(mf_run *run, const mf_code *code) {
+  mf_datum a = mf_evaluate(run, code->a);
+  return mf_join(run, code->detail, a, mf_evaluate(run, code->b));
+}
+
+static mf_datum includes(mf_run *run, const mf_code *code) {
+  mf_datum a = mf_evaluate(run, code->a);
+  return mf_join(run, code->detail, a, mf_evaluate(run, code->b)) == a;
+}
+
+static mf_datum meet(mf_run *run, const mf_code *code) {
+  mf_datum a = mf_evaluate(run, code->a);
+  return a ? a & mf_evaluate(run, code->b) : 0;
+}
+
+static mf_datum without(mf_run *run, const mf_code *code) {
+  mf_datum a = mf_evaluate(run, code->a);
+  return a ? a & ~mf_evaluate(run, code->b) : 0;
+}
+
+static mf_datum arithmetic(mf_run *run, const mf_code *code) {
+  mf_datum a = mf_evaluate(run, code->a);
+  if (!a)
     return 0;
-  mf_datum b = argument(run, code->b);
-  switch (code->kind) {
-  case MF_CODE_EQUAL: return a == b;
-  case MF_CODE_JOIN: return mf_join(run, code->detail, a, b);
-  case MF_CODE_MEET: return a & b;
-  case MF_CODE_WITHOUT: return a & ~b;
-  case MF_CODE_INCLUDES: return mf_join(run, code->detail, a, b) == a;
-  default: return code->c && b && (a == MF_MANY || b == MF_MANY) ? MF_MANY : mf_calculate(code->detail, a, b);
-  }
+  mf_datum b = mf_evaluate(run, code->b);
+  return code->c && b && (a == MF_MANY || b == MF_MANY) ? MF_MANY : mf_calculate(code->detail, a, b);
+}
+
+static mf_datum single(mf_run *run, const mf_code *code) {
+  mf_datum flat = mf_evaluate(run, code->a);
+  return flat == MF_MANY ? 0 : flat;
+}
+
+static mf_datum singleton(mf_run *run, const mf_code *code) {
+  return mf_singleton(run, mf_evaluate(run, code->a));
+}
+
+static mf_datum to_int(mf_run *run, const mf_code *code) {
+  mf_datum count = mf_evaluate(run, code->a);
+  return count == MF_MANY ? 0 : mf_from_int((int64_t)count);
 }
 
 static mf_datum format(mf_run *run, const mf_code *code) {
@@ -88,7 +199,7 @@ static mf_datum format(mf_run *run, const mf_code *code) {
   for (uint32_t n = 1; n <= *pieces; n++) {
     const mf_code *piece = &run->code[pieces[n]];
     mf_type type = {(uint8_t)piece->detail, (uint8_t)piece->b, (uint16_t)piece->c};
-    mf_show_datum(run, type, argument(run, piece->a), &text);
+    mf_show_datum(run, type, mf_evaluate(run, piece->a), &text);
   }
   return mf_from_string(mf_buffer_string(&text));
 }
@@ -101,72 +212,52 @@ static mf_datum sequence(mf_run *run, const mf_code *code) {
   return true;
 }
 
-static mf_datum single(mf_datum flat) { return flat == MF_MANY ? 0 : flat; }
-
-static mf_datum opcode_of(const mf_run *run, mf_datum inst) {
-  return inst ? mf_opcode_of(run->f, (mf_inst)inst) : 0;
-}
-
-// The kinds that choose what comes next go round this loop, so a chain of conditions costs no stack.
-mf_datum mf_evaluate(mf_run *run, uint32_t at) {
-  for (;;) {
-    const mf_code *code = &run->code[at];
-    mf_datum first = 0;
-    switch ((mf_code_kind)code->kind) {
-    case MF_CODE_WAVE: at = run->f->subtarget.wave_size == 32 ? code->a : code->b; break;
-    case MF_CODE_IF: at = argument(run, code->a) ? code->b : code->c; break;
-    case MF_CODE_LET:
-      run->slots[code->c] = argument(run, code->a);
-      at = code->b;
-      break;
-    case MF_CODE_CHECK:
-      if (!argument(run, code->a)) {
-        // Of the ways to match, the one that got furthest tells most.
-        run->trial.site = code->c > run->trial.site ? code->c : run->trial.site;
-        return false;
-      }
-      at = code->b;
-      break;
-    case MF_CODE_OR_ELSE:
-      first = argument(run, code->a);
-      if (first)
-        return first;
-      at = code->b;
-      break;
-
-    case MF_CODE_CONSTANT: return mf_pair(code->a, code->b);
-    case MF_CODE_SLOT:
-    case MF_CODE_GLOBAL: return run->slots[code->a];
-    case MF_CODE_STRING: return mf_from_string(mf_program_text(run->program, code->a));
-    case MF_CODE_CACHED: return cached(run, code);
-    case MF_CODE_NOT: return !argument(run, code->a);
-    case MF_CODE_TRUTH: return argument(run, code->a) != 0;
-    case MF_CODE_ONE_OF: return find_entry(run, code->b, argument(run, code->a)) != NULL;
-    case MF_CODE_LOOK_UP: return look_up(run, code);
-    case MF_CODE_EQUAL:
-    case MF_CODE_ARITHMETIC:
-    case MF_CODE_JOIN:
-    case MF_CODE_MEET:
-    case MF_CODE_WITHOUT:
-    case MF_CODE_INCLUDES: return binary(run, code);
-    case MF_CODE_SINGLE: return single(argument(run, code->a));
-    case MF_CODE_SINGLETON: return mf_singleton(run, argument(run, code->a));
-    case MF_CODE_TO_INT:
-      first = argument(run, code->a);
-      return first == MF_MANY ? 0 : mf_from_int((int64_t)first);
-    case MF_CODE_OPCODE: return opcode_of(run, argument(run, code->a));
-    case MF_CODE_WORD: return word(run, code);
-    case MF_CODE_EXTERN: return mf_call_extern(run, code);
-    case MF_CODE_LOOP: return mf_run_loop(run, &run->program->loops[code->a]);
-    case MF_CODE_FORMAT: return format(run, code);
-    case MF_CODE_FACT:
-    case MF_CODE_ANCHOR_FACT: return mf_read(run, code->b, argument(run, code->a));
-    case MF_CODE_WATCHED_FACT: return mf_read_and_watch(run, code->b, argument(run, code->a));
-    case MF_CODE_ADD: return mf_add(run, code->b, argument(run, code->a), argument(run, code->c));
-    case MF_CODE_SEQUENCE: return sequence(run, code);
-    case MF_CODE_BIND: run->slots[code->c] = argument(run, code->a); return true;
-    case MF_CODE_VERB: return verb(run, code);
-    default: return mf_perform(run, code);
-    }
-  }
-}
+const mf_evaluator mf_evaluators[] = {
+    [MF_CODE_CONSTANT] = constant,
+    [MF_CODE_SLOT] = variable,
+    [MF_CODE_GLOBAL] = variable,
+    [MF_CODE_STRING] = string,
+    [MF_CODE_WAVE] = by_wave,
+    [MF_CODE_LET] = let,
+    [MF_CODE_IF] = choice,
+    [MF_CODE_CHECK] = check,
+    [MF_CODE_CACHED] = cached,
+    [MF_CODE_OR_ELSE] = or_else,
+    [MF_CODE_NOT] = negation,
+    [MF_CODE_TRUTH] = truth,
+    [MF_CODE_EQUAL] = equal,
+    [MF_CODE_ONE_OF] = one_of,
+    [MF_CODE_LOOK_UP] = look_up,
+    [MF_CODE_ARITHMETIC] = arithmetic,
+    [MF_CODE_JOIN] = join,
+    [MF_CODE_MEET] = meet,
+    [MF_CODE_WITHOUT] = without,
+    [MF_CODE_INCLUDES] = includes,
+    [MF_CODE_SINGLE] = single,
+    [MF_CODE_SINGLETON] = singleton,
+    [MF_CODE_TO_INT] = to_int,
+    [MF_CODE_OPCODE] = opcode,
+    [MF_CODE_TRAIT] = trait,
+    [MF_CODE_OWNER] = owner,
+    [MF_CODE_REG] = reg,
+    [MF_CODE_OPERAND_FLAGS] = operand_flags,
+    [MF_CODE_VIRTUAL] = is_virtual,
+    [MF_CODE_WORD] = word,
+    [MF_CODE_EXTERN] = mf_call_extern,
+    [MF_CODE_LOOP] = mf_run_loop,
+    [MF_CODE_FORMAT] = format,
+    [MF_CODE_FACT] = mf_read,
+    [MF_CODE_ANCHOR_FACT] = mf_read,
+    [MF_CODE_WATCHED_FACT] = mf_read_and_watch,
+    [MF_CODE_ADD] = mf_add,
+    [MF_CODE_SEQUENCE] = sequence,
+    [MF_CODE_BIND] = bind,
+    [MF_CODE_FIRE] = mf_perform,
+    [MF_CODE_OPERAND] = mf_perform,
+    [MF_CODE_INSERT] = mf_perform,
+    [MF_CODE_VERB] = verb,
+    [MF_CODE_NEED] = mf_perform,
+    [MF_CODE_MARK] = mf_perform,
+    [MF_CODE_THEN] = mf_perform,
+    [MF_CODE_REPORT] = mf_perform,
+};

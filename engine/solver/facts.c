@@ -19,7 +19,7 @@ uint32_t mf_index_count(const mf_run *run, mf_base_type type) {
   }
 }
 
-static uint32_t index_in(mf_run *run, uint32_t fact, mf_datum node) {
+static inline uint32_t index_in(mf_run *run, uint32_t fact, mf_datum node) {
   return mf_node_index(run, run->program->facts[fact].node, node);
 }
 
@@ -29,22 +29,30 @@ static size_t length_for(const mf_run *run, uint32_t fact, uint32_t index) {
   return index < count ? count : (size_t)index + 1;
 }
 
-mf_datum mf_fact_of(mf_run *run, uint32_t fact, mf_datum node) {
+static inline mf_datum value_of(mf_run *run, uint32_t fact, mf_datum node) {
   if (!node)
     return 0;
   uint32_t index = index_in(run, fact, node);
   return index < run->facts[fact].values.count ? run->facts[fact].values.items[index] : 0;
 }
 
-mf_datum mf_read(mf_run *run, uint32_t fact, mf_datum node) {
-  mf_datum value = mf_fact_of(run, fact, node);
+mf_datum mf_fact_of(mf_run *run, uint32_t fact, mf_datum node) { return value_of(run, fact, node); }
+
+static inline mf_datum read_premise(mf_run *run, uint32_t fact, mf_datum node) {
+  mf_datum value = value_of(run, fact, node);
   if (value && run->keeps_reasons)
     MF_PUSH(run->arena, run->premises, (mf_premise){fact, (uint32_t)node, value});
   return value;
 }
 
-mf_datum mf_read_and_watch(mf_run *run, uint32_t fact, mf_datum node) {
-  mf_datum value = mf_read(run, fact, node);
+mf_datum mf_read(mf_run *run, const mf_code *code) {
+  return read_premise(run, code->b, mf_evaluate(run, code->a));
+}
+
+mf_datum mf_read_and_watch(mf_run *run, const mf_code *code) {
+  uint32_t fact = code->b;
+  mf_datum node = mf_evaluate(run, code->a);
+  mf_datum value = read_premise(run, fact, node);
   bool is_top = value == MF_MANY || (value && run->program->facts[fact].type.base == MF_TYPE_BOOL);
   if (!node || is_top)
     return value;
@@ -64,9 +72,12 @@ void mf_store(mf_run *run, uint32_t fact, mf_datum node, mf_datum value) {
   state->values.items[index] = value;
 }
 
-bool mf_add(mf_run *run, uint32_t fact, mf_datum node, mf_datum value) {
+mf_datum mf_add(mf_run *run, const mf_code *code) {
+  uint32_t fact = code->b;
+  mf_datum node = mf_evaluate(run, code->a);
+  mf_datum value = mf_evaluate(run, code->c);
   const mf_fact *declared = &run->program->facts[fact];
-  mf_datum before = mf_fact_of(run, fact, node);
+  mf_datum before = value_of(run, fact, node);
   mf_datum after = mf_join(run, declared->type.shape, before, value);
   if (!node || after == before)
     return false;
@@ -79,7 +90,7 @@ bool mf_add(mf_run *run, uint32_t fact, mf_datum node, mf_datum value) {
   uint32_t index = index_in(run, fact, node);
   if (index < state->watchers.count)
     mf_wake(run, &state->watchers.items[index]);
-  if (mf_is_visited(run->f, declared->node, node))
+  if (state->wakes.count && mf_is_visited(run->f, declared->node, node))
     MF_EACH_ITEM (rule, state->wakes)
       mf_enqueue(run, (mf_task){*rule, (uint32_t)node});
   return true;

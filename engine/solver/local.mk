@@ -13,6 +13,8 @@ library_sources += \
   engine/solver/rewrite.c \
   engine/solver/run.c \
   engine/solver/run.h \
+  engine/solver/sieve.c \
+  engine/solver/sieve.h \
   engine/solver/solve.c \
   engine/solver/state.h \
   engine/solver/summaries.c \

@@ -66,7 +66,8 @@ static mf_walk choose_walk(mf_run *run, const mf_loop *loop, mf_datum source) {
   return walk;
 }
 
-mf_datum mf_run_loop(mf_run *run, const mf_loop *loop) {
+mf_datum mf_run_loop(mf_run *run, const mf_code *code) {
+  const mf_loop *loop = &run->program->loops[code->a];
   mf_datum source = mf_evaluate(run, loop->source);
   mf_datum sum = mf_fold_start(loop);
   if (!source)

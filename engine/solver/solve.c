@@ -1,6 +1,6 @@
 // The worklist engine. Each rule runs once at each node, and again there whenever a fact that it read has
 // grown. Facts only grow, and rules are monotone, so the order of the work cannot change the result.
-#include "solver/state.h"
+#include "solver/sieve.h"
 #include "solver/visit.h"
 #include "support/bitset.h"
 
@@ -11,7 +11,9 @@ void mf_enqueue(mf_run *run, mf_task task) {
     return;
   }
   const mf_rule *rule = &run->program->rules[task.rule];
-  if (rule->anchor == MF_TYPE_INST && !(rule->opcodes & mf_opcode_bit(mf_opcode_of(run->f, task.node))))
+  if (rule->anchor == MF_TYPE_INST &&
+      (!(rule->opcodes & mf_opcode_bit(mf_opcode_of(run->f, task.node))) ||
+       !mf_passes_sieve(run->sieve, mf_sift(run->sieve, run, task.node), task.rule)))
     return;
   if (!run->queued[task.rule])
     run->queued[task.rule] = mf_bitset_new(run->solving, mf_index_count(run, rule->anchor));
@@ -82,7 +84,10 @@ static void start_at(void *data, mf_base_type anchor, mf_datum node) {
   const sweep *first = data;
   mf_run *run = first->run;
   uint64_t opcode = anchor == MF_TYPE_INST ? mf_opcode_bit(mf_opcode_of(run->f, (mf_inst)node)) : UINT64_MAX;
+  uint64_t sifted = anchor == MF_TYPE_INST ? mf_sift(run->sieve, run, (mf_inst)node) : UINT64_MAX;
   MF_EACH_ITEM (rule, first->rules[anchor]) {
+    if (!mf_passes_sieve(run->sieve, sifted, *rule))
+      continue;
     mf_task task = {*rule, (uint32_t)node};
     if (run->settings->shuffle)
       mf_enqueue(run, task);
@@ -117,8 +122,12 @@ void mf_solve(mf_run *run, const mf_step *step) {
     fact->values.count = fact->reasons.count = 0;
     fact->watchers = fact->wakes = (mf_ids){0};
   }
+  mf_sieve sieve;
+  mf_start_sieve(&sieve, run, step);
+  run->sieve = &sieve;
   start(run, step);
   drain(run);
+  run->sieve = NULL;
   mf_new_epoch(run);
   mf_arena_free(run->solving);
   run->solving = NULL;

@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct mf_summaries mf_summaries;
 typedef struct mf_sets mf_sets;
+typedef struct mf_sieve mf_sieve;
 
 struct mf_run {
   const mf_program *program;
@@ -50,6 +51,7 @@ struct mf_run {
   const mf_run_settings *settings;
   const mf_extern **externs; // each found when first called
 
+  mf_question question; // to the word at hand
   mf_fact_state *facts;
   mf_map physical_indices;
   mf_sets *sets;
@@ -65,6 +67,7 @@ struct mf_run {
 
   // During a solve
   mf_arena *solving;
+  mf_sieve *sieve;
   mf_task task; // at hand
   MF_VECTOR(mf_task) worklist;
   MF_VECTOR(mf_watcher_link) watchers;
@@ -87,7 +90,22 @@ struct mf_run {
 
 // evaluate.c
 
-mf_datum mf_evaluate(mf_run *run, uint32_t at);
+typedef mf_datum (*mf_evaluator)(mf_run *run, const mf_code *code);
+extern const mf_evaluator mf_evaluators[]; // by kind
+
+// Much of all code is variables, which are not worth a call.
+static inline mf_datum mf_evaluate(mf_run *run, uint32_t at) {
+  const mf_code *code = &run->code[at];
+  return code->kind == MF_CODE_SLOT ? run->slots[code->a] : mf_evaluators[code->kind](run, code);
+}
+
+// NULL if the key is missing.
+const mf_entry *mf_find_entry(const mf_run *run, uint32_t table, mf_datum key);
+
+// A bundle has the traits of its members too, and inline assembly those that an operand gives it.
+static inline bool mf_opcode_tells_traits(const mf_function *f, mf_inst inst) {
+  return !mf_inst_at(f, inst)->next_member && mf_opcode_of(f, inst) != MF_OP_INLINEASM;
+}
 
 // lattices.c
 
@@ -111,11 +129,11 @@ static inline uint32_t mf_node_index(mf_run *run, mf_base_type type, mf_datum no
 }
 uint32_t mf_index_count(const mf_run *run, mf_base_type type);
 // Also notes it as a premise.
-mf_datum mf_read(mf_run *run, uint32_t fact, mf_datum node);
-mf_datum mf_read_and_watch(mf_run *run, uint32_t fact, mf_datum node);
+mf_datum mf_read(mf_run *run, const mf_code *code);
+mf_datum mf_read_and_watch(mf_run *run, const mf_code *code);
 void mf_store(mf_run *run, uint32_t fact, mf_datum node, mf_datum value);
 // True if it grew.
-bool mf_add(mf_run *run, uint32_t fact, mf_datum node, mf_datum value);
+mf_datum mf_add(mf_run *run, const mf_code *code);
 
 // solve.c
 
@@ -127,7 +145,7 @@ void mf_wake(mf_run *run, uint32_t *watchers);
 
 // loops.c and summaries.c
 
-mf_datum mf_run_loop(mf_run *run, const mf_loop *loop);
+mf_datum mf_run_loop(mf_run *run, const mf_code *code);
 void mf_new_epoch(mf_run *run);
 // For the worklist: false if the element is queued already; and its new evaluation.
 bool mf_queue_element(mf_run *run, uint32_t element);

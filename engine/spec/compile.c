@@ -50,6 +50,7 @@ const mf_program *mf_compile_spec(mf_arena *arena, const mf_source *source, mf_i
   mf_lower_source(&c, source);
   c.header.slot_count = c.slot_is_growing.count;
   check_unused(&c, source);
+  mf_simplify_code(&c);
   MF_EACH_ITEM (opened, c.opened)
     MF_PUSH(c.arena, c.sources, *mf_source_of(arena, (*opened)->name, (*opened)->text));
 

@@ -21,6 +21,7 @@ core_sources += \
   engine/spec/scanner.h \
   engine/spec/scope.c \
   engine/spec/shadowing.c \
+  engine/spec/simplify.c \
   engine/spec/steps.c \
   engine/spec/syntax.h \
   engine/spec/templates.c \

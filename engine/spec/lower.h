@@ -229,4 +229,8 @@ bool mf_lower_declaration(mf_compiler *c, const mf_syntax *syntax);
 void mf_lower_items(mf_compiler *c, const mf_syntax *items);
 void mf_lower_source(mf_compiler *c, const mf_source *source);
 
+// simplify.c
+
+void mf_simplify_code(mf_compiler *c);
+
 #endif

@@ -29,16 +29,21 @@ typedef enum {
   MF_CODE_JOIN,       // detail: an mf_type_shape
   MF_CODE_MEET,
   MF_CODE_WITHOUT,
-  MF_CODE_INCLUDES,  // a has all of b; detail: an mf_type_shape
-  MF_CODE_SINGLE,    // the one value of a flat
-  MF_CODE_SINGLETON, // the set of one value
-  MF_CODE_TO_INT,    // the result of a counting loop as an integer
-  MF_CODE_OPCODE,    // of instruction a
-  MF_CODE_WORD,      // detail: a word of the vocabulary, with up to three arguments
-  MF_CODE_EXTERN,    // b: the extern; a: a list of arguments; detail: true for a procedure
-  MF_CODE_LOOP,      // a: the loop
-  MF_CODE_FORMAT,    // a: a list of MF_CODE_SHOW
-  MF_CODE_SHOW,      // a as text; detail, b, c: its type's base, shape and flags
+  MF_CODE_INCLUDES,      // a has all of b; detail: an mf_type_shape
+  MF_CODE_SINGLE,        // the one value of a flat
+  MF_CODE_SINGLETON,     // the set of one value
+  MF_CODE_TO_INT,        // the result of a counting loop as an integer
+  MF_CODE_OPCODE,        // of instruction a
+  MF_CODE_TRAIT,         // instruction a has the trait `detail`
+  MF_CODE_OWNER,         // the instruction of operand a
+  MF_CODE_REG,           // of operand a
+  MF_CODE_OPERAND_FLAGS, // operand a has the flags `detail`
+  MF_CODE_VIRTUAL,       // register a is
+  MF_CODE_WORD,          // detail: a word of the vocabulary, with up to three arguments
+  MF_CODE_EXTERN,        // b: the extern; a: a list of arguments; detail: true for a procedure
+  MF_CODE_LOOP,          // a: the loop
+  MF_CODE_FORMAT,        // a: a list of MF_CODE_SHOW
+  MF_CODE_SHOW,          // a as text; detail, b, c: its type's base, shape and flags
 
   // Fact b of node a. One that is still growing is read at the rule's anchor, which wakes the rule when the
   // fact grows, or elsewhere, which puts the reader on that node's list of watchers.

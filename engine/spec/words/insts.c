@@ -161,7 +161,7 @@ static mf_datum invariant_access(mf_question *q) {
 }
 
 static mf_datum block(mf_question *q) { return inst(q)->block; }
-static mf_datum has_trait(mf_question *q) { return mf_inst_is(q->f, subject(q), (mf_trait)q->second); }
+mf_datum mf_word_has_trait(mf_question *q) { return mf_inst_is(q->f, subject(q), (mf_trait)q->second); }
 mf_datum mf_word_has_inst_flags(mf_question *q) { return (inst(q)->flags & q->second) == q->second; }
 
 const mf_spec_word mf_inst_words[] = {
@@ -190,7 +190,7 @@ const mf_spec_word mf_inst_words[] = {
     {"has_accesses", {INST}, BOOL, IS(has_access, 0, SOME_ACCESS)},
     {"ordered_access", {INST}, BOOL, IS(has_access, 0, ORDERED_ACCESS)},
     {"invariant_access", {INST}, BOOL, IS(invariant_access)},
-    {"", {INST}, BOOL, IS(has_trait, MF_WORD_FAMILY, MF_NAMES_TRAIT)},
+    {"", {INST}, BOOL, IS(mf_word_has_trait, MF_WORD_FAMILY, MF_NAMES_TRAIT)},
     {"", {INST}, OPERAND, IS(named_operand, MF_WORD_FAMILY, MF_NAMES_NAMED)},
     {"", {INST}, BOOL, IS(mf_word_has_inst_flags, MF_WORD_INST_FLAGS)},
     {0},

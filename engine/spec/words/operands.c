@@ -155,7 +155,7 @@ static mf_datum unchanged(mf_question *q) {
 
 // Registers
 
-static mf_datum is_virtual(mf_question *q) { return mf_is_virtual(subject(q)); }
+mf_datum mf_word_is_virtual(mf_question *q) { return mf_is_virtual(subject(q)); }
 static mf_datum is_physical(mf_question *q) { return mf_is_physical(subject(q)); }
 static mf_datum is_reserved(mf_question *q) {
   return mf_is_physical(subject(q)) && mf_is_reserved(q->f, subject(q));
@@ -217,7 +217,7 @@ const mf_spec_word mf_operand_words[] = {
     {"definition_at", {VALUE, PLACE}, OPERAND, IS(definition_at)},
     {"unchanged", {VALUE, PLACE, PLACE}, BOOL, IS(unchanged)},
 
-    {"virtual", {REG}, BOOL, IS(is_virtual)},
+    {"virtual", {REG}, BOOL, IS(mf_word_is_virtual)},
     {"physical", {REG}, BOOL, IS(is_physical)},
     {"reserved", {REG}, BOOL, IS(is_reserved)},
     {"class", {REG}, CLASS, IS(class_of)},

@@ -44,8 +44,10 @@ static inline mf_datum next_of(mf_question *q, const mf_ids *ids) {
 // Whether an instruction is in a block: facts and marks may still name one that was erased.
 static inline bool is_placed(const mf_function *f, mf_inst inst) { return mf_inst_at(f, inst)->block; }
 
-// Words that hidden ones share.
+// Words that hidden ones share, or that simplify.c looks for.
 mf_datum mf_word_reg(mf_question *q);
+mf_datum mf_word_has_trait(mf_question *q);
+mf_datum mf_word_is_virtual(mf_question *q);
 mf_datum mf_word_imm(mf_question *q);
 mf_datum mf_word_owner(mf_question *q);
 mf_datum mf_word_has_flags(mf_question *q);
