@@ -73,7 +73,7 @@ def branch_place(i: inst) = first(t in i.later if t is S_BRANCH).before or i.blo
 rewrite {
   plain_if: `{saved} = SI_IF {condition}, {join}` as i if may_save_all(saved)
     => `{saved} = COPY $exec@, implicit-def $exec@` as save,
-       `{taken: lane_mask} = S_AND_B@ {saved}, {condition}` as narrowing,
+       `{taken: lane_mask} = S_AND_B@ {saved}, {condition}, implicit-def dead $scc` as narrowing,
        `$exec@ = S_MOV_B@_term killed {taken}`,
        at branch_place(i) `S_CBRANCH_EXECZ {join}`,
        set save.saves_all, set i.block.merges_masks, then merge_masks(narrowing)
@@ -81,8 +81,8 @@ rewrite {
   # The implicit write of $exec keeps the scheduler from parting what will become one S_AND_SAVEEXEC.
   must general_if: `{waiting} = SI_IF {condition}, {join}` as i
     => `{entered: lane_mask} = COPY $exec@, implicit-def $exec@`,
-       `{taken: lane_mask} = S_AND_B@ {entered}, {condition}` as narrowing,
-       `{waiting} = S_XOR_B@ {taken}, {entered}
+       `{taken: lane_mask} = S_AND_B@ {entered}, {condition}, implicit-def dead $scc` as narrowing,
+       `{waiting} = S_XOR_B@ {taken}, {entered}, {each(d in i.defs if d is $scc)}
         $exec@ = S_MOV_B@_term killed {taken}`,
        at branch_place(i) `S_CBRANCH_EXECZ {join}`,
        set i.block.merges_masks, then merge_masks(narrowing)

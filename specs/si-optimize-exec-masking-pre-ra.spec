@@ -20,7 +20,7 @@ def pays(i: inst, compare: inst, select: inst) =
   and (select.src2.live_at(i.before) or not select.src2.live_at(select.after))
 
 action negate(i: inst, condition: operand, test: operand, selected: operand) {
-  before i `$vcc@ = S_ANDN2_B@ $exec@, {condition}`, erase i,
+  before i `$vcc@ = S_ANDN2_B@ $exec@, {condition}, {i.implicit_operands}`, erase i,
   if test.definition.reader { erase test.definition.inst },
   if only(selected.reg.uses) { erase_if_unused(selected.definition.inst) }
 }
@@ -38,6 +38,10 @@ rewrite {
     with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}` as select
     if pays(i, compare, select)
     => negate(i, condition, test, selected)
+
+  # Like llc, this pass takes a branch's $vcc out of the hands of kill flags.
+  tested_vcc: `S_CBRANCH_VCCZ | S_CBRANCH_VCCNZ _` as i
+    => for u in i.uses { set u.killed = false }, for u in i.inputs.uses { if u is $vcc@ { set u.killed = false } }
 
   # An else leaves out the lanes that its block turned off. Most blocks turn none off.
   plain_else: `$exec@ = S_XOR_B@_term $exec@, {done}` as i
@@ -98,3 +102,5 @@ rewrite {
          erase i, for d in i.defs { drop_write(d) }
        }
 }
+
+run refresh_liveness()
