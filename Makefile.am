@@ -4,9 +4,6 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/engine -I$(srcdir) -Iengine
 AM_CFLAGS = -std=c17 -pthread -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
   -Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
 
-# The core compiles specs, so the generator of the built-in passes links it alone.
-core_sources =
-core_generated =
 library_sources =
 library_generated =
 test_sources =
@@ -14,22 +11,23 @@ test_sources =
 bin_PROGRAMS =
 noinst_PROGRAMS =
 BUILT_SOURCES =
-CLEANFILES = $(core_generated) $(library_generated)
+CLEANFILES = $(library_generated) $(builtin_passes)
 MAINTAINERCLEANFILES =
-EXTRA_DIST = docs
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs quickstart specs
 TESTS = tests/unit
 
-noinst_LIBRARIES = libcore.a
-libcore_a_SOURCES = $(core_sources)
-nodist_libcore_a_SOURCES = $(core_generated)
-
 lib_LIBRARIES = libmirflow.a
-libmirflow_a_SOURCES = $(core_sources) $(library_sources)
-nodist_libmirflow_a_SOURCES = $(core_generated) $(library_generated)
+libmirflow_a_SOURCES = $(library_sources)
+nodist_libmirflow_a_SOURCES = $(library_generated) $(builtin_passes)
+
+# The same objects without the built-in passes, for the program that generates those.
+noinst_LIBRARIES = libbootstrap.a
+libbootstrap_a_SOURCES = $(library_sources)
+nodist_libbootstrap_a_SOURCES = $(library_generated)
 
 check_PROGRAMS = tests/unit
 tests_unit_SOURCES = $(test_sources)
-tests_unit_LDADD = libcompile.a libmirflow.a libpending.a $(CRITERION_LIBS)
+tests_unit_LDADD = libcompile.a libmirflow.a $(CRITERION_LIBS)
 
 SUFFIXES = .re
 .re.c:
@@ -45,8 +43,33 @@ include engine/spec/local.mk
 include engine/solver/local.mk
 include engine/verify/local.mk
 include engine/passes/local.mk
+include engine/explain/local.mk
 include engine/driver/local.mk
 include engine/compile/local.mk
 include engine/cli/local.mk
+include specs/local.mk
 include examples/local.mk
 include tests/local.mk
+
+# The specs, the examples and the manual are installed as whole folders, so that no list can fall behind.
+shared_files = $(shell cd $(srcdir) && find specs examples -type f ! -name local.mk ! -name '*.pyc')
+manual_files = README.md LICENSE NOTICE $(shell cd $(srcdir) && find docs -type f ! -name '*.1')
+
+install-data-local:
+	for file in $(shared_files); do $(INSTALL_DATA) -D $(srcdir)/$$file "$(DESTDIR)$(pkgdatadir)/$$file" || exit; done
+	for file in $(manual_files); do $(INSTALL_DATA) -D $(srcdir)/$$file "$(DESTDIR)$(docdir)/$$file" || exit; done
+
+uninstall-local:
+	for file in $(shared_files); do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
+	for file in $(manual_files); do rm -f "$(DESTDIR)$(docdir)/$$file"; done
+
+# clang-tidy on each C file under version control, so that `make -j tidy` shares them out.
+.PHONY: tidy
+tidy: $(BUILT_SOURCES) mirflow.h
+	$(MAKE) $(AM_MAKEFLAGS) --keep-going $(addprefix tidy/,$(shell git -C $(srcdir) ls-files '*.c'))
+
+tidy/%:
+	clang-tidy --quiet $(srcdir)/$* -- -std=c17 -I. $(DEFS) $(mirflow_CPPFLAGS) $(test_paths)
+
+distclean-local:
+	test ! -L specs || rm specs

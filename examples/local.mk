@@ -1,0 +1,10 @@
+EXTRA_DIST += examples
+
+# The example of the library, against the installed copy alone.
+installcheck-local:
+	$(CC) -Wall -Wextra $(WERROR) $(CFLAGS) $(srcdir)/examples/library/cost-model.c -o cost-model \
+	  $$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --cflags --libs mirflow)
+	./cost-model $(srcdir)/examples/library/slow-instructions.spec < $(srcdir)/examples/shader.mir 2>&1 | \
+	  grep -q 'warning: this takes about 300 cycles'
+	rm cost-model
+	cd / && '$(bindir)/mirflow' -spec wqm.spec '$(pkgdatadir)/examples/shader.mir' | grep -q S_WQM_B32

@@ -21,10 +21,6 @@ noinst_PROGRAMS += gen/specs_to_c
 gen_specs_to_c_SOURCES = gen/specs_to_c.c
 gen_specs_to_c_LDADD = libbootstrap.a
 
-library_generated += engine/passes/builtin.c
-engine/passes/builtin.c: $(shipped_specs) gen/specs_to_c$(EXEEXT) Makefile
+builtin_passes = engine/passes/builtin.c
+$(builtin_passes): $(shipped_specs) gen/specs_to_c$(EXEEXT) Makefile
 	$(AM_V_GEN)gen/specs_to_c $(shipped_specs:%=$(srcdir)/%) > $@.new && mv $@.new $@
-
-noinst_LIBRARIES += libbootstrap.a
-libbootstrap_a_SOURCES = $(core_sources) $(library_sources)
-nodist_libbootstrap_a_SOURCES = $(core_generated)

@@ -5,8 +5,8 @@ test_sources += \
 EXTRA_DIST += tests/files
 
 # Only this file knows the paths, so the others compile to the same object in every build tree.
-tests/harness/shell.$(OBJEXT): AM_CPPFLAGS += \
-  -DMF_SOURCE_ROOT='"$(abs_top_srcdir)"' -DMF_BUILD_ROOT='"$(abs_top_builddir)"'
+test_paths = -DMF_SOURCE_ROOT='"$(abs_top_srcdir)"' -DMF_BUILD_ROOT='"$(abs_top_builddir)"'
+tests/harness/shell.$(OBJEXT): AM_CPPFLAGS += $(test_paths)
 
 # make check-files FILES='wqm/*' runs those file tests alone, and UPDATE=1 rewrites what they expect.
 .PHONY: check-files

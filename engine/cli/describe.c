@@ -17,12 +17,18 @@ static const char *name_of(mf_arena *arena, mf_name_space space, uint32_t id, co
   return id ? mf_copy_text(arena, mf_target_name(space, id)) : of_none;
 }
 
+static const char *kind_of(mf_operand_desc operand) {
+  if (operand.is_register)
+    return "any register";
+  return operand.type == MF_OPERAND_TYPE_UNKNOWN ? "anything" : "immediate";
+}
+
 static void put_operand(mf_buffer *out, const mf_subtarget *subtarget, mf_opcode opcode, unsigned index) {
   mf_operand_desc operand = mf_opcode_operand(opcode, index);
   mf_class class = mf_opcode_operand_class(subtarget, opcode, index);
   mf_putf(out, "  %2u  %s  %-16s %s", index, index < mf_opcode_def_count(opcode) ? "def" : "use",
           name_of(out->arena, MF_NAMES_NAMED, operand.name, "-"),
-          name_of(out->arena, MF_NAMES_CLASS, class, operand.is_register ? "any register" : "immediate"));
+          name_of(out->arena, MF_NAMES_CLASS, class, kind_of(operand)));
   if (operand.tied_to >= 0)
     mf_putf(out, ", tied to %d", operand.tied_to);
   mf_put(out, operand.is_early_clobber ? ", early-clobber\n" : "\n");

@@ -10,9 +10,8 @@ mirflow_SOURCES = \
   engine/cli/setup.c engine/cli/setup.h
 mirflow_CPPFLAGS = $(AM_CPPFLAGS) -DMF_INSTALLED_SPECS='"$(pkgdatadir)/specs"'
 mirflow_LDFLAGS = $(STATIC_LDFLAGS)
-mirflow_LDADD = libcompile.a libmirflow.a libpending.a
-
-noinst_LIBRARIES += libpending.a
-libpending_a_SOURCES = engine/cli/pending.c
+mirflow_LDADD = libcompile.a libmirflow.a
 
 dist_man1_MANS = docs/mirflow.1
+
+test_sources += tests/cli/options.c tests/cli/output.c

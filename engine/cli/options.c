@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 
@@ -161,6 +162,8 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
       mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "-%s needs a value", word);
     else if (code >= FIRST_ROW && is_spelled_out(word, &rows[code - FIRST_ROW]))
       take_option(arena, options, &rows[code - FIRST_ROW], optarg);
+    else if (word[0] == 'j' && isdigit((unsigned char)word[1])) // as make spells it
+      options->threads = parse_count(arena, &(option_row){.name = "j"}, word + 1);
     else {
       MF_PUSH(arena, options->steps, (mf_step){MF_STEP_UNKNOWN, word});
       optind = at + 1;

@@ -10,3 +10,5 @@ compile_sources = \
 
 noinst_LIBRARIES += libcompile.a
 libcompile_a_SOURCES = $(compile_sources)
+
+test_sources += tests/compile/compile.c tests/compile/route.c

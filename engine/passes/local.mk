@@ -4,4 +4,3 @@ include engine/passes/kills/local.mk
 include engine/passes/wqm/local.mk
 include engine/passes/sgpr_copies/local.mk
 include engine/passes/scheduler/local.mk
-include engine/explain/local.mk

@@ -24,5 +24,4 @@ library_sources += \
 
 test_sources += tests/manual/examples.c tests/manual/vocabulary.c tests/solver/fixed_points.c tests/solver/promises.c
 
-include specs/local.mk
 include bench/local.mk

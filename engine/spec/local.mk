@@ -1,4 +1,4 @@
-core_sources += \
+library_sources += \
   engine/spec/actions.c \
   engine/spec/arithmetic.h \
   engine/spec/calls.c \

@@ -1,4 +1,4 @@
-core_sources += \
+library_sources += \
   engine/support/arena.c engine/support/arena.h \
   engine/support/bitset.h \
   engine/support/buffer.c engine/support/buffer.h \

@@ -1,4 +1,4 @@
-core_sources += \
+library_sources += \
   engine/target/classes.c \
   engine/target/limits.c engine/target/limits.h \
   engine/target/lookup.c \

@@ -28,7 +28,7 @@ target_facts = \
   $(srcdir)/gen/facts/maps.txt
 
 EXTRA_DIST += $(target_facts) NOTICE
-core_generated += engine/target/names.h engine/target/tables.c
+library_generated += engine/target/names.h engine/target/tables.c
 BUILT_SOURCES += engine/target/names.h
 
 # The header keeps its time when it does not change, since nearly every file includes it.

@@ -12,7 +12,7 @@ Test(options, every_spelling_of_llc_means_the_same) {
       "--run-pass si-wqm shader.mir",
       "shader.mir -passes=none,si-wqm -o -",
       "-x mir -march=amdgcn -mtriple amdgcn-amd-amdpal --passes si-wqm -verify-each - < shader.mir",
-      "-spec wqm.spec -j 1 -verify-machineinstrs=0 < shader.mir",
+      "-spec wqm.spec -j1 -verify-machineinstrs=0 < shader.mir",
       "-run-pass=si-wqm -- shader.mir",
   };
   for (size_t n = 0; n < MF_COUNT(spellings); n++)

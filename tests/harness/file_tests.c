@@ -12,26 +12,30 @@
 
 #include "tests/harness/shell.h"
 
+#define FOLDER "/tests/files/"
 #define COMMAND "# mirflow "
 
 TestSuite(files, .init = shell_set_up, .fini = shell_tear_down);
 
 typedef struct {
-  char stem[PATH_MAX]; // the path, without ".mir"
+  char name[NAME_MAX + 1]; // AREA/NAME
 } file_test;
 
-static void free_tests(struct criterion_test_params *tests) { cr_free(tests->params); }
+static void free_tests(struct criterion_test_params *tests) { free(tests->params); }
 
 ParameterizedTestParameters(files, give_what_is_expected) {
   const char *chosen = getenv("FILES");
   char pattern[PATH_MAX];
-  (void)snprintf(pattern, sizeof pattern, "%s/tests/files/%s.mir", source_root(), chosen ? chosen : "*/*");
+  (void)snprintf(pattern, sizeof pattern, "%s" FOLDER "%s.mir", source_root(), chosen ? chosen : "*/*");
   glob_t found = {0};
   glob(pattern, GLOB_NOCHECK | GLOB_BRACE, NULL, &found);
   size_t count = found.gl_pathc;
-  file_test *tests = cr_calloc(count, sizeof *tests);
-  for (size_t n = 0; n < count; n++)
-    memcpy(tests[n].stem, found.gl_pathv[n], strlen(found.gl_pathv[n]) - strlen(".mir"));
+  file_test *tests = calloc(count, sizeof *tests);
+  size_t folder_length = strlen(source_root()) + strlen(FOLDER);
+  for (size_t n = 0; n < count; n++) {
+    const char *file = found.gl_pathv[n] + folder_length;
+    (void)snprintf(tests[n].name, sizeof tests[n].name, "%.*s", (int)(strlen(file) - strlen(".mir")), file);
+  }
   globfree(&found);
   return cr_make_param_array(file_test, tests, count, free_tests);
 }
@@ -76,12 +80,13 @@ static const char *results_of(const char *stem) {
 }
 
 ParameterizedTest(file_test *test, files, give_what_is_expected) {
-  const char *expected = mf_format(fixture_arena(), "%s.expected", test->stem);
-  const char *results = results_of(test->stem);
+  const char *stem = mf_format(fixture_arena(), "%s" FOLDER "%s", source_root(), test->name);
+  const char *expected = mf_format(fixture_arena(), "%s.expected", stem);
+  const char *results = results_of(stem);
   if (getenv("UPDATE"))
     write_file(expected, results);
   if (strcmp(results, contents_of(expected)) != 0) {
     write_file("actual", results);
-    cr_assert_fail("%s.mir:\n%s", test->stem, shell("diff -u '%s' actual", expected).output);
+    cr_assert_fail("%s.mir:\n%s", stem, shell("diff -u '%s' actual", expected).output);
   }
 }

@@ -12,6 +12,9 @@
 
 enum { OPEN_FOLDERS = 16, SIGNAL_STATUS = 128 };
 
+// A command that hangs must not hang the suite.
+#define SECONDS_ALLOWED "120"
+
 static char *scratch;
 
 const char *source_root(void) { return MF_SOURCE_ROOT; }
@@ -52,10 +55,10 @@ static shell_result run_command(const char *command) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-  const char *arguments[] = {"sh", "-c", mf_format(fixture_arena(), "exec </dev/null; %s", command), NULL};
+  const char *arguments[] = {"timeout", "-s", "KILL", SECONDS_ALLOWED, "sh", "-c", mf_format(fixture_arena(), "exec </dev/null; %s", command), NULL};
   pid_t child = 0;
   int status = 0;
-  cr_assert(!posix_spawnp(&child, "sh", &actions, NULL, (char **)arguments, environ));
+  cr_assert(!posix_spawnp(&child, arguments[0], &actions, NULL, (char **)arguments, environ));
   cr_assert(waitpid(child, &status, 0) == child);
   posix_spawn_file_actions_destroy(&actions);
   return (shell_result){WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status),
