@@ -12,4 +12,6 @@ tests/harness/shell.$(OBJEXT): AM_CPPFLAGS += $(test_paths)
 .PHONY: check-files
 check-files: all tests/unit
 	tests/unit --filter 'files/*'
+
+include tests/fuzz/local.mk
 include tests/wave/local.mk

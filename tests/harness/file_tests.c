@@ -15,8 +15,6 @@
 #define FOLDER "/tests/files/"
 #define COMMAND "# mirflow "
 
-TestSuite(files, .init = shell_set_up, .fini = shell_tear_down);
-
 typedef struct {
   char name[NAME_MAX + 1]; // AREA/NAME
 } file_test;
@@ -79,7 +77,9 @@ static const char *results_of(const char *stem) {
   return mf_buffer_string(&out);
 }
 
-ParameterizedTest(file_test *test, files, give_what_is_expected) {
+// Criterion 2.4 does not give a parameterized test the fixtures of its suite.
+ParameterizedTest(file_test *test, files, give_what_is_expected, .init = shell_set_up,
+                  .fini = shell_tear_down) {
   const char *stem = mf_format(fixture_arena(), "%s" FOLDER "%s", source_root(), test->name);
   const char *expected = mf_format(fixture_arena(), "%s.expected", stem);
   const char *results = results_of(stem);
