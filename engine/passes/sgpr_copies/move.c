@@ -31,12 +31,13 @@ static void note_readers(mf_repair *r, mf_inst inst, mf_reg result) {
     mf_collect_readers(r->f, scc, r->arena, &r->scc_readers);
 }
 
-// A new definition decides the class. To llc the result is a new register, so it loses its name too.
+// A new definition decides the class. To llc the result is a new register, so it takes a new number too.
 static void give_class(mf_function *f, mf_reg result) {
   mf_class class = mf_class_needed_at(f, mf_only_def(f, result));
   if (mf_is_vector_class(class) && !mf_is_vector_class(mf_class_of(f, result)))
     mf_set_class(f, result, class);
   mf_vreg_at(f, result)->name = 0;
+  mf_vreg_at(f, result)->number = f->next_vreg_number++;
 }
 
 // What an expansion made is either a simpler scalar step, which moves in its turn, or in its final form.
@@ -85,7 +86,7 @@ static void move_inst(mf_repair *r, mf_inst inst) {
     mf_legalize(r, inst);
     return;
   }
-  if (result)
+  if (mf_only_def(f, result))
     give_class(f, result);
   take_up(r, first_made, f->insts.count);
   if (is_placed(f, inst))

@@ -149,6 +149,16 @@ static void find_sources(mf_scores *s) {
   }
 }
 
+// Scoring a long chain again draws on the reserve too, or else cuts the chain short.
+static void afford(mf_scores *s, mf_ids *chain) {
+  if (chain->count <= OWN_STEPS)
+    return;
+  if (chain->count <= s->reserve)
+    s->reserve -= chain->count;
+  else
+    chain->count = OWN_STEPS;
+}
+
 // Its chain goes with it, and no longer counts for its rivals, who may lose in turn.
 static void take_chain(mf_scores *s, candidate *loser) {
   uint32_t taken = ++s->serial;
@@ -158,6 +168,7 @@ static void take_chain(mf_scores *s, candidate *loser) {
     candidate *rival = &s->candidates.items[*index];
     if (rival == loser || rival->has_moved || rival->is_losing)
       continue;
+    afford(s, &rival->chain);
     uint32_t kept = 0;
     MF_EACH_ITEM (inst, rival->chain)
       if (s->notes.items[*inst].chained != taken)
