@@ -2,7 +2,6 @@ pass detect-dead-lanes "Follows sub-register lanes through copies, and marks ope
 
 import copies
 
-def is_read(u: operand) = u.use and not u.undef
 def is_copy(i: inst) = only_copies(i) and i.result.definition != none
 
 # No register can hold both ends, as from an SGPR to a VGPR. The copy stays a real move, of all its lanes.
@@ -12,13 +11,13 @@ def crosses(u: operand) =
 
 repeat {
   solve {
-    fact reg.defined : lanes
+    fact reg.defined   : lanes
+    fact operand.moved : bool   # it crosses
 
-    unknown:  reg r if not r.definition => r.defined += r.lanes
-    computed: reg r with d = r.definition if not (d.dead or is_copy(d.inst) or d.inst is IMPLICIT_DEF)
+    computed: reg r let d = r.definition if not (d.dead or only_copies(d.inst) or d.inst is IMPLICIT_DEF)
                 => r.defined += r.lanes
-    copied:   inst i if is_copy(i) for u in i.uses if is_read(u)
-                => i.result.defined += (if crosses(u) then filled(u) else to_result(u, u.reg.defined))
+    copied:   inst i if is_copy(i) for u in i.uses if not u.undef let real = crosses(u)
+                => u.moved += real, i.result.defined += (if real then filled(u) else to_result(u, u.reg.defined))
   }
 
   def holds_something(u: operand) = u.reg.defined & u.lanes != none
@@ -26,26 +25,28 @@ repeat {
   solve {
     fact reg.used : lanes
 
-    consumed: inst i if not (is_copy(i) or i is KILL) for u in i.uses if is_read(u) and u.reg.virtual
+    consumed: inst i if not (is_copy(i) or i is KILL) for u in i.uses if u.reg.virtual and not u.undef
                 => u.reg.used += u.lanes
-    passed:   inst i if is_copy(i) for u in i.uses if is_read(u) and not crosses(u)
+    passed:   inst i if is_copy(i) and i.result.used for u in i.uses if not (u.undef or u.moved)
                 => u.reg.used += to_source(u, i.result.used)
-    moved:    inst i if is_copy(i) for u in i.uses
-                if is_read(u) and u.reg.virtual and crosses(u) and (i.result.used & filled(u) or not holds_something(u))
+    real:     inst i if is_copy(i) for u in i.uses
+                if u.moved and u.reg.virtual and (i.result.used & filled(u) or not holds_something(u))
                 => u.reg.used += u.lanes
   }
 
-  def feeds_nothing(u: operand) = is_copy(u.inst) and not u.inst.result.used & filled(u)
+  def idle_inputs(i: inst) =
+    each(u in i.uses if u.reg.virtual and not u.undef and not i.result.used & filled(u))
+
+  # A move that is cut off no longer defines its result, so the facts are solved again.
+  rewrite {
+    cut_moves: inst i if is_copy(i) and not i.result.used has i.result.lanes
+      => for u in each(u in idle_inputs(i) if u.moved and holds_something(u)) { set u.undef }
+  }
 
   rewrite {
-    unused_result: operand d if d.def and d.reg.virtual and not d.dead and not d.reg.used => set d.dead
-
-    # A move that is cut off no longer defines its result, so the facts are solved again.
-    unused_move: operand u if is_read(u) and feeds_nothing(u) and holds_something(u) and crosses(u)
-      => set u.undef
-
-    empty_input: operand u
-      if is_read(u) and u.reg.virtual and (not u.reg.defined & u.reg.used & u.lanes or feeds_nothing(u))
-      => set u.undef
+    trim: reg r if not r.defined & r.used has r.lanes
+      => for d in each(d in r.defs if not r.used) { set d.dead },
+         for u in each(u in r.uses if not r.defined & r.used & u.lanes) { set u.undef },
+         if is_copy(r.definition.inst) { for u in idle_inputs(r.definition.inst) { set u.undef } }
   }
-} while unused_move
+} while cut_moves

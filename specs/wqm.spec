@@ -21,6 +21,7 @@ run leave_ssa()
 
 def has_derivatives = func.cc == amdgpu_ps and func.feature("extended-image-insts")
 def blends_two_sources(i: inst) = i.EXP and i.operand(0) is 21 | 22
+def exact_only(i: inst) = i.DisableWQM or blends_two_sources(i)
 def writes_output(i: inst) = any(d in i.defs: not d.implicit and d.reg.physical and is_vector(d.class))
 
 solve {
@@ -40,8 +41,7 @@ solve {
                   => i.of_sources += strict_wqm, func.modes += strict_wqm
   parameter:    inst i if i is LDS_PARAM_LOAD | DS_PARAM_LOAD | LDS_DIRECT_LOAD | DS_DIRECT_LOAD
                   => i.own += strict_wqm, func.modes += strict_wqm
-  effect:       inst i if i.DisableWQM or blends_two_sources(i)
-                  => i.refuses += wqm | strict, func.modes += exact
+  effect:       inst i if exact_only(i)               => i.refuses += wqm | strict, func.modes += exact
   # Its active lanes come from the ordinary code before it, so strict demand ends here.
   set_inactive: inst i if i is V_SET_INACTIVE_B32   => i.refuses += strict
   kill:         inst i if i is SI_KILL_I1_TERMINATOR | SI_KILL_F32_COND_IMM_TERMINATOR | SI_DEMOTE_I1
@@ -58,16 +58,18 @@ def sources(i: inst) = each(u in i.uses if not u.reg.reserved).inputs.inst
 # Helper lanes that later code needs must take the same branches, and keep what they put in scratch memory.
 def steers(i: inst) = i.isTerminator or (i.VM_CNT and i.mayStore)
 
-def needs(i: inst) = (i.own | i.asked) - i.refuses
-
 solve if leaves_exact {
-  fact inst.asked     : Mode   # by the readers of its results
+  fact inst.asked     : Mode   # by itself, or by the readers of its results
+  fact inst.needs     : Mode
   fact inst.later     : Mode   # by the code that follows it
   fact block.on_entry : Mode
   fact block.on_exit  : Mode
 
+  seeds:     inst i if i.own | i.of_sources => i.asked += i.own, sources(i).asked += i.of_sources
+  granted:   inst i                         => i.needs += i.asked - i.refuses
+
   # Along values.
-  operands:  inst i => sources(i).asked += i.of_sources | needs(i)
+  operands:  inst i                                       => sources(i).asked += i.needs
   inactive:  inst i if i is V_SET_INACTIVE_B32            => i.src1.inputs.inst.asked += strict_wwm
   soft:      inst i if i is SOFT_WQM | V_SET_INACTIVE_B32 => i.asked += func.modes & wqm
   steering:  inst i if steers(i)                          => i.asked += i.later & wqm
@@ -75,12 +77,12 @@ solve if leaves_exact {
   one_lane:  inst i if i is V_READFIRSTLANE_B32           => sources(i).asked += i.later & wqm
 
   # Along control flow. A strict mode never outlasts its block, and both ends of an edge are in one mode.
-  backward:  inst i                      => i.prev.later += i.later | (needs(i) & wqm)
-  helpers:   inst i                      => i.block.on_entry += needs(i) & wqm
-  effects:   inst i if i.refuses has wqm => i.block.on_entry += exact
-  provide:   block b                     => b.preds.on_exit += b.on_entry
-  accept:    block b                     => b.succs.on_entry += b.on_exit
-  through:   block b                     => b.on_entry += b.on_exit, b.last.later += b.on_exit
+  helpers:   inst i if i.needs has wqm => i.prev.later += wqm, i.block.on_entry += wqm
+  effects:   inst i if exact_only(i)   => i.block.on_entry += exact
+  backward:  inst i                    => i.prev.later += i.later
+  provide:   block b                   => b.preds.on_exit += b.on_entry
+  accept:    block b                   => b.succs.on_entry += b.on_exit
+  through:   block b                   => b.on_entry += b.on_exit, b.last.later += b.on_exit
 }
 
 # 3. The mask that the shader starts with
@@ -145,9 +147,9 @@ def allowed(i: inst) =
   if not (i.isTerminator or reads_exec(i))                            then exact | wqm | strict
   else if i.refuses has wqm or (i.isBranch and i.later == exact)      then exact
   else if steers(i) and i.later has wqm                               then wqm
-  else if needs(i) has strict_wwm or fills_inactive(i)                then strict_wwm
-  else if needs(i) has strict_wqm                                     then strict_wqm
-  else if needs(i) has wqm or (i == func.opening and func.modes has wqm) then wqm
+  else if i.needs has strict_wwm or fills_inactive(i)                then strict_wwm
+  else if i.needs has strict_wqm                                     then strict_wqm
+  else if i.needs has wqm or (i == func.opening and func.modes has wqm) then wqm
   else exact | wqm
 
 def starts_in(b: block) = if b != func.entry and b.on_entry has wqm then wqm else exact
@@ -192,9 +194,13 @@ extern place_switches(
   enter_strict: action(place, Mode, reg), leave_strict: action(place, Mode, reg),
   shelter_scc: action(place), runs_in: action(inst, Mode, reg))
 
-run place_switches(allowed, later, starts_in, ends_in, acts_without_lanes, lane_mask,
-                   to_exact, to_wqm, enter_strict, leave_strict, shelter_scc, runs_in)
-  if leaves_exact and func.modes != wqm
+when leaves_exact and func.modes != wqm {
+  run place_switches(allowed, later, starts_in, ends_in, acts_without_lanes, lane_mask,
+                     to_exact, to_wqm, enter_strict, leave_strict, shelter_scc, runs_in)
+
+  # As in llc, no read of $scc is flagged as the last one afterwards.
+  rewrite { last_read: inst i if i.SALU for u in i.uses if u.killed and u is $scc => set u.killed = false }
+}
 
 # 5. Kills and copies
 
@@ -249,6 +255,9 @@ rewrite {
 
   must fill_inactive: `_ = V_SET_INACTIVE_B32 _, _, _, _, {active}` as i if fills_inactive(i)
     => set i.outer_mask.class = lane_mask_operand, set active.reg = i.outer_mask
+
+  must modified: inst i if i is V_SET_INACTIVE_B32 and not i.src0_modifiers is 0
+    => report error "this V_SET_INACTIVE_B32 becomes a copy, which cannot apply its source modifiers"
 
   must ignore_inactive: `{result} = V_SET_INACTIVE_B32 _, {source}, _, _, _` as i
     => `{result} = {copy_for(result, source)} {source}, {i.implicit_operands}`

@@ -2,7 +2,6 @@
 // one of the gaps since the last instruction that cared: where helper lanes run least, and $scc is not live.
 #include "passes/wqm/switches.h"
 
-#include "analysis/values.h"
 #include "ir/mutate.h"
 
 // The arguments of place_switches.
@@ -76,13 +75,21 @@ static gap gap_before(const mf_function *f, mf_inst inst, bool scc_is_live_after
   return result;
 }
 
+static bool successors_need_scc(const mf_function *f, mf_block block) {
+  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
+    MF_EACH_ITEM (live_in, mf_block_at(f, edge->block)->live_ins)
+      if (live_in->reg == MF_REG_SCC)
+        return true;
+  return false;
+}
+
 static void collect_gaps(placer *p) {
   p->gaps.count = 0;
   MF_EACH_INST (inst, p->f, p->block) {
     if (!mf_is_phi(p->f, inst))
       MF_PUSH(mf_run_arena(p->run), p->gaps, (gap){.next = inst});
   }
-  bool scc_is_live = mf_is_live(p->f, mf_use(MF_REG_SCC), mf_block_end(p->block));
+  bool scc_is_live = successors_need_scc(p->f, p->block);
   MF_PUSH(mf_run_arena(p->run), p->gaps, (gap){.scc_is_live = scc_is_live});
 
   gap *gaps = p->gaps.items;
