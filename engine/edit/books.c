@@ -127,13 +127,15 @@ static bool is_wrong_kill(mf_function *f, mf_operand use) {
 }
 
 // A register with many uses loses all its kills at once, so that each new reader does not look at them again.
+// So does one that is written in parts, which a kill must outlast.
 static void clear_wrong_kills(mf_function *f, mf_reg vreg) {
   mf_vreg_data *data = mf_vreg_at(f, vreg);
   if (!(data->may_be & MF_KILLED))
     return;
+  bool clears_all = data->uses.count > FEW || data->may_be_written_in_parts;
   data->may_be &= ~MF_KILLED;
   MF_EACH_USE (use, f, vreg) {
-    if (mf_has_flag(f, use, MF_KILLED) && (data->uses.count > FEW || is_wrong_kill(f, use)))
+    if (mf_has_flag(f, use, MF_KILLED) && (clears_all || is_wrong_kill(f, use)))
       mf_set_flags(f, use, MF_KILLED, false);
     data->may_be |= mf_value_of(f, use)->flags & MF_KILLED;
   }
@@ -163,29 +165,46 @@ void mf_extend_liveness(mf_function *f, mf_value value, mf_place place) {
   }
 }
 
-static void book_def(mf_function *f, mf_operand def) {
+static mf_live_in *find_listed_scc(const mf_function *f, mf_block block) {
+  MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins)
+    if (entry->reg == MF_REG_SCC)
+      return entry;
+  return NULL;
+}
+
+// Whether a successor lists the value that $scc has at the place, be it read there or not.
+static bool is_scc_handed_on(mf_function *f, mf_place place) {
+  MF_EACH_ITEM (edge, mf_block_at(f, place.block)->succs)
+    if (find_listed_scc(f, edge->block))
+      return mf_holds_same_value(f, mf_use(MF_REG_SCC), place, mf_block_end(place.block));
+  return false;
+}
+
+static void book_virtual_def(mf_function *f, mf_operand def) {
   const mf_value *value = mf_value_of(f, def);
-  if (value->flags & MF_DEAD && !mf_is_reserved(f, value->reg) && mf_has_reader(f, def))
-    mf_set_flags(f, def, MF_DEAD, false);
-  if (!mf_is_virtual(value->reg))
-    return;
   if (value->subreg || !mf_only_def(f, value->reg))
     f->properties &= ~MF_SSA;
   if (value->subreg && mf_only_def(f, value->reg))
     mf_set_flags(f, def, MF_UNDEF, true);
+  // It may have risen out of a loop in which the register is killed.
+  clear_wrong_kills(f, value->reg);
 }
 
 void mf_book_operand(mf_function *f, mf_operand operand) {
   const mf_value *value = mf_value_of(f, operand);
-  if (mf_is_virtual(mf_reg_of(f, operand)))
-    f->properties &= ~MF_NO_VREGS;
-  if (mf_is_write(value))
-    book_def(f, operand);
-  if (!mf_is_read(value))
+  mf_reg reg = mf_reg_of(f, operand);
+  if (!reg || mf_is_reserved(f, reg))
     return;
-  if (value->flags & MF_KILLED && is_wrong_kill(f, operand))
-    mf_set_flags(f, operand, MF_KILLED, false);
-  mf_extend_liveness(f, *value, mf_place_of(f, operand));
+  if (mf_is_virtual(reg))
+    f->properties &= ~MF_NO_VREGS;
+  if (value->flags & (MF_KILLED | MF_DEAD) &&
+      ((value->flags & MF_DEF ? mf_has_reader(f, operand) : is_wrong_kill(f, operand)) ||
+       (reg == MF_REG_SCC && is_scc_handed_on(f, mf_after(f, mf_owner_of(f, operand))))))
+    mf_set_flags(f, operand, MF_KILLED | MF_DEAD, false);
+  if (mf_is_read(value))
+    mf_extend_liveness(f, *value, mf_place_of(f, operand));
+  if (mf_is_virtual(reg) && value->flags & MF_DEF)
+    book_virtual_def(f, operand);
 }
 
 void mf_book_inst(mf_function *f, mf_inst inst) {
@@ -206,7 +225,7 @@ static void start_afresh(mf_function *f, mf_operand def) {
     mf_set_flags(f, def, MF_UNDEF, true);
 }
 
-void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
+static void book_lost_virtual_def(mf_function *f, mf_value def, mf_place place) {
   if (!mf_vreg_at(f, def.reg)->defs.count || (def.subreg && !(def.flags & MF_UNDEF)))
     return;
   mf_operand next =
@@ -217,4 +236,33 @@ void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
     return;
   MF_EACH_DEF (other, f, def.reg)
     start_afresh(f, other);
+}
+
+// The verifier lets other live-ins be undefined on some paths, but not $scc.
+static void unlist_scc_after(mf_function *f, mf_block first) {
+  mf_arena *scratch = mf_arena_child(f->arena);
+  mf_ids work = {0};
+  MF_PUSH(scratch, work, first);
+  while (work.count) {
+    mf_block block = MF_POP(work);
+    MF_EACH_ITEM (edge, mf_block_at(f, block)->succs) {
+      mf_block_data *succ = mf_block_at(f, edge->block);
+      mf_live_in *entry = find_listed_scc(f, edge->block);
+      if (!entry || mf_is_live(f, mf_use(MF_REG_SCC), mf_block_start(f, edge->block)))
+        continue;
+      memmove(entry, entry + 1,
+              (size_t)(&succ->live_ins.items[--succ->live_ins.count] - entry) * sizeof *entry);
+      MF_PUSH(scratch, work, edge->block);
+    }
+  }
+  mf_arena_free(scratch);
+}
+
+void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
+  if (mf_is_virtual(def.reg))
+    book_lost_virtual_def(f, def, place);
+  else if (def.reg == MF_REG_SCC && is_scc_handed_on(f, place))
+    unlist_scc_after(f, place.block);
+  if (mf_is_physical(def.reg) && !mf_is_reserved(f, def.reg) && mf_is_live(f, def, place))
+    mf_extend_liveness(f, def, place);
 }

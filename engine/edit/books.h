@@ -13,8 +13,8 @@ void mf_extend_liveness(mf_function *f, mf_value value, mf_place place);
 void mf_book_operand(mf_function *f, mf_operand operand);
 void mf_book_inst(mf_function *f, mf_inst inst);
 
-// For a definition of a virtual register that stood at the place: later writes of single parts get the
-// `undef` flag if they are now the first.
+// For a definition that stood at the place. Its readers now get their value from further up, and a later
+// write of a single part may have become the first.
 void mf_book_lost_def(mf_function *f, mf_value def, mf_place place);
 
 #endif

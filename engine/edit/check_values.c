@@ -131,6 +131,33 @@ static bool is_new(const mf_change *change, mf_reg reg) {
   return change->new_vregs.count && reg >= change->new_vregs.items[0];
 }
 
+static bool is_vector(const mf_function *f, mf_reg reg) {
+  mf_class class = mf_class_of(f, reg);
+  return class != MF_CLASS_VReg_1 && mf_class_banks(class) & (MF_BANK_VGPR | MF_BANK_AGPR);
+}
+
+static bool has_result(const mf_function *f, mf_inst inst, bool of_vector) {
+  MF_EACH_OPERAND (operand, f, inst)
+    if (mf_is_write(mf_value_of(f, operand)) && is_vector(f, mf_reg_of(f, operand)) == of_vector)
+      return true;
+  return false;
+}
+
+// Lanes leave a loop in different rounds, and a vector result keeps what the scalar was in each lane's last
+// one. The scalar itself holds only the last of all.
+static bool outlives_its_rounds(const mf_change *change, const mf_touch *read) {
+  mf_function *f = change->f;
+  mf_operand seen = read->value.seen_at;
+  mf_place source = mf_place_of(f, seen);
+  if (source.block == read->place.block || mf_has_flag(f, seen, MF_DEF) || is_vector(f, read->value.reg) ||
+      !has_result(f, mf_owner_of(f, seen), true))
+    return false;
+  mf_operand def = mf_sole_definition(f, read->value, source);
+  mf_block loop = mf_loop_header(f, def ? place_seen(f, def).block : source.block);
+  return loop && !mf_loop_contains(f, loop, read->place.block) &&
+         !mf_holds_same_value(f, mf_use(MF_REG_EXEC), source, read->place);
+}
+
 static bool check_read(mf_change *change, const mf_touch *read) {
   mf_function *f = change->f;
   mf_operand seen = read->value.seen_at;
@@ -149,6 +176,9 @@ static bool check_read(mf_change *change, const mf_touch *read) {
   if (wants_lost_def(change, read))
     return mf_refuse_value(change, MF_REFUSED_STILL_READ, read->value,
                            "is read by the change that erases its definition");
+  if (seen && outlives_its_rounds(change, read))
+    return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
+                           "changes in a loop that lanes leave at different times");
   if (!seen || will_hold(change, read->value, place_seen(f, seen), read->place) ||
       is_constant_at(f, read->value, read->place))
     return true;
@@ -159,12 +189,7 @@ static bool check_read(mf_change *change, const mf_touch *read) {
 
 // A scalar result is a lane mask, or is read from the active lanes. A convergent one comes from other lanes.
 static bool depends_on_exec(const mf_function *f, mf_inst inst) {
-  MF_EACH_OPERAND (operand, f, inst) {
-    mf_class class = mf_is_write(mf_value_of(f, operand)) ? mf_class_of(f, mf_reg_of(f, operand)) : 0;
-    if (class && (class == MF_CLASS_VReg_1 || !(mf_class_banks(class) & (MF_BANK_VGPR | MF_BANK_AGPR))))
-      return true;
-  }
-  return mf_inst_is(f, inst, MF_IS_isConvergent);
+  return has_result(f, inst, false) || mf_inst_is(f, inst, MF_IS_isConvergent);
 }
 
 static bool check_reliance(mf_change *change, const mf_edit *edit) {
@@ -207,6 +232,13 @@ static bool keeps_reader(mf_change *change, mf_operand def) {
 static bool check_moved_def(mf_change *change, mf_operand def, mf_place place) {
   mf_function *f = change->f;
   mf_value value = *mf_value_of(f, def);
+  mf_place own = mf_place_of(f, def);
+  if (mf_is_virtual(value.reg) && mf_vreg_at(f, value.reg)->may_be_written_in_parts &&
+      !mf_only_def(f, value.reg) &&
+      (own.block != place.block || !will_hold(change, mf_use(value.reg), place,
+                                              mf_place_dominates(f, place, own) ? own : place_seen(f, def))))
+    return mf_refuse_value(change, MF_REFUSED_CLOBBER, mf_use(value.reg),
+                           "is written in parts, which must keep their order and their block");
   if (!mf_only_def(f, value.reg) && mf_is_live(f, value, place) && mf_sole_definition(f, value, place) != def)
     return mf_refuse_value(change, MF_REFUSED_CLOBBER, value, "is live where its definition would move to");
   change->scratch.count = 0;
@@ -229,6 +261,10 @@ static bool check_move(mf_change *change, const mf_edit *edit) {
   if (mf_same_place(edit->place, mf_before(f, edit->inst)) ||
       mf_same_place(edit->place, mf_after(f, edit->inst)))
     return true;
+  // A copy of a vector does not say that it reads $exec.
+  if (has_result(f, edit->inst, true) &&
+      !will_hold(change, mf_use(MF_REG_EXEC), edit->place, mf_before(f, edit->inst)))
+    return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, mf_use(MF_REG_EXEC), "is written on the way");
   MF_EACH_MEMBER (member, f, edit->inst)
     MF_EACH_OPERAND (operand, f, member) {
       if (mf_value_of(f, operand)->kind == MF_VALUE_REG_MASK)

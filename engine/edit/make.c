@@ -51,16 +51,6 @@ static mf_place surviving_place(mf_function *f, mf_place place) {
   return survivor ? mf_before(f, survivor) : mf_block_end(place.block);
 }
 
-// The readers of a physical write that is gone get their value from further up.
-static void book_loss(mf_change *change, mf_touch loss) {
-  mf_function *f = change->f;
-  mf_place place = surviving_place(f, loss.place);
-  if (mf_is_virtual(loss.value.reg))
-    mf_book_lost_def(f, loss.value, place);
-  else if (mf_is_live(f, loss.value, place))
-    mf_extend_liveness(f, loss.value, place);
-}
-
 static bool is_rewritten(const mf_change *change, mf_reg reg) {
   MF_EACH_ITEM (write, change->writes)
     if (write->value.reg == reg)
@@ -74,11 +64,13 @@ static void add_loss(mf_change *change, mf_operand def) {
   MF_PUSH(f->arena, change->losses, loss);
 }
 
+// Most losses leave nothing to repair: that of a register's only definition, or of an unread physical write.
 static void note_loss(mf_change *change, mf_operand def) {
-  mf_reg reg = mf_reg_of(change->f, def);
-  if (mf_is_virtual(reg) ? !mf_only_def(change->f, reg) && !is_rewritten(change, reg)
-                         : !mf_is_reserved(change->f, reg) &&
-                               (change->writes.count || mf_is_marked(change, &change->dropped_writes, def)))
+  const mf_function *f = change->f;
+  mf_reg reg = mf_reg_of(f, def);
+  bool may_have_readers = change->writes.count || mf_is_marked(change, &change->dropped_writes, def);
+  if (mf_is_virtual(reg) ? !mf_only_def(f, reg) && !is_rewritten(change, reg)
+                         : may_have_readers || reg == MF_REG_SCC)
     add_loss(change, def);
 }
 
@@ -183,6 +175,8 @@ void mf_make_edits(mf_change *change) {
   MF_EACH_ITEM (edit, change->edits)
     if (edit->kind == MF_EDIT_ERASE_IF_UNUSED)
       erase_if_unused(change, edit->inst);
-  while (change->losses.count)
-    book_loss(change, MF_POP(change->losses));
+  while (change->losses.count) {
+    mf_touch loss = MF_POP(change->losses);
+    mf_book_lost_def(f, loss.value, surviving_place(f, loss.place));
+  }
 }

@@ -73,6 +73,14 @@ Test(change, a_replacement_may_read_its_own_result_from_the_last_time_round) {
   expect_result("bb.0:\n  %0:sreg_32 = S_MOV_B32 1\nbb.1:\n  %0:sreg_32 = S_BREV_B32 %0\n  S_BRANCH %bb.1\n");
 }
 
+Test(change, a_scalar_cannot_stand_for_its_vector_copy_after_a_divergent_loop) {
+  begin("bb.0:\n  %0:sreg_32 = S_GETREG_B32 1, implicit $mode\n  %1:vgpr_32 = COPY %0\n  $exec = S_LSHR_B64 "
+        "$exec, 1, implicit-def $scc\n"
+        "  S_CBRANCH_EXECNZ %bb.0, implicit $exec\nbb.1:\n  S_ENDPGM 0, implicit %1\n");
+  mf_change_replace_reads(change, operand(1, 0), seen(1, 1));
+  expect_refusal(MF_REFUSED_STALE_VALUE, "%0 changes in a loop that lanes leave at different times");
+}
+
 Test(change, looks_past_a_write_that_it_erases) {
   begin("bb.0:\n  $vcc = S_MOV_B64 1\n  S_NOP 0, implicit killed $vcc\n  $vcc = S_MOV_B64 2\n  S_ENDPGM 0, "
         "implicit $vcc\n");

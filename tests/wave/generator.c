@@ -65,6 +65,10 @@ static void branch_on_negated_select(shader *s, unsigned target) {
   while (one_in(&s->random, 4))
     emit_statement(s);
   unsigned test = define(s, MASK, "V_CMP_NE_U32_e64 1, %%%u" VALU, selected);
+  if (one_in(&s->random, 6))
+    emit_store(s, define(s, VGPR, "V_CNDMASK_B32_e64 0, 7, 0, 8, %%%u" VALU, test));
+  while (one_in(&s->random, 5))
+    emit_statement(s);
   emit(s, "$vcc~ = S_AND_B@ $exec~, %%%u" SALU, test);
   emit(s, "S_CBRANCH_VCC%s %%bb.%u, implicit $vcc", one_in(&s->random, 2) ? "NZ" : "Z", target);
 }
@@ -206,6 +210,7 @@ static void emit_arguments(shader *s) {
   s->per_quad = define(s, VGPR, "COPY $vgpr1");
   for (unsigned variable = SCALARS; variable < MASKS; variable++)
     s->now.regs[variable] = define(s, SGPR, "COPY $sgpr%u", variable - SCALARS);
+  s->per_wave = define(s, SGPR, "COPY $sgpr1");
   s->buffer = define(s, "sgpr_128", "IMPLICIT_DEF");
   s->image = define(s, "sgpr_256", "IMPLICIT_DEF");
   s->sampler = define(s, "sgpr_128", "IMPLICIT_DEF");
@@ -227,7 +232,9 @@ const char *generate_shader(mf_arena *arena, uint64_t seed, bool is_ssa) {
           s.is_gfx10 ? "gfx1030" : "gfx900", s.wave_size);
   emit_arguments(&s);
   emit_body(&s);
-  for (unsigned variable = 0; variable < SCALARS; variable++)
+  // Without the last stores, the ends of the last regions are idle.
+  bool stores_last = !one_in(&s.random, 4);
+  for (unsigned variable = 0; stores_last && variable < SCALARS; variable++)
     if (!one_in(&s.random, 3))
       emit_store(&s, s.now.regs[variable]);
   emit(&s, "S_ENDPGM 0");

@@ -19,7 +19,7 @@ typedef struct {
   bool is_ssa, is_gfx10;
   unsigned wave_size;
   unsigned next_reg, next_block, block;
-  unsigned buffer, image, sampler, per_quad; // arguments
+  unsigned buffer, image, sampler, per_quad, per_wave; // arguments
   variables now;
   bool has_whole_quads; // nothing has turned a lane off so far
 } shader;

@@ -185,12 +185,50 @@ static void keep_scc_live(shader *s) {
   mix_into(s, STEERING, SCALARS, chosen);
 }
 
+// A kill in between splits the block, across which the register is then live. PHIs do not allow that.
+static void keep_physical_live(shader *s) {
+  static void (*const between[])(shader * s) = {sample, store_variable, kill_by_mask, compute_scalar};
+  if (s->is_ssa)
+    return;
+  emit(s, "$vgpr9 = COPY %%%u", pick(s, STEERING, SCALARS));
+  emit(s, "$sgpr9 = COPY %%%u", s->per_wave);
+  while (!one_in(&s->random, 3))
+    RANDOM_ITEM(&s->random, between)(s);
+  mix_into(s, DATA, SCALARS, define(s, VGPR, "V_ADD_U32_e32 $sgpr9, $vgpr9" VALU));
+}
+
+// The first lane that is on may be a helper.
+static void read_first_lane(shader *s) {
+  unsigned spread = define(s, VGPR, "V_MOV_B32_e32 %%%u" VALU, pick(s, SCALARS, MASKS));
+  if (one_in(&s->random, 2))
+    store_variable(s);
+  mix_into(s, STEERING, SCALARS, define(s, "sreg_32_xm0", "V_READFIRSTLANE_B32 %%%u" VALU, spread));
+}
+
+// Should it have to move to the vector unit, it is split into halves.
+static void compute_wide_scalar(shader *s) {
+  static const char *const names[] = {"S_AND_B64", "S_OR_B64", "S_XOR_B64", "S_ANDN2_B64", "S_XNOR_B64"};
+  unsigned wide = s->next_reg;
+  unsigned low = pick(s, SCALARS, MASKS);
+  if (s->is_ssa) {
+    define(s, "sreg_64", "REG_SEQUENCE %%%u, %%subreg.sub0, %%%u, %%subreg.sub1", low,
+           pick(s, SCALARS, MASKS));
+  } else {
+    emit(s, "undef %%%u.sub0:sreg_64 = COPY %%%u", s->next_reg++, low);
+    emit(s, "%%%u.sub1:sreg_64 = COPY %%%u", wide, pick(s, SCALARS, MASKS));
+  }
+  wide = define(s, "sreg_64", "%s %%%u, -6" SALU, RANDOM_ITEM(&s->random, names), wide);
+  unsigned variable = choose(s, SCALARS, MASKS);
+  assign(s, variable, "S_ADD_I32 %%%u.sub%u, %%%u" SALU, wide, choose(s, 0, 2), s->now.regs[variable]);
+}
+
 void emit_statement(shader *s) {
   static void (*const common[])(shader *
                                 s) = {store_variable,  store_variable, sample,         sample,       steer_on,
                                       compute_data,    overwrite_data, load,           select_lanes, set_mask,
                                       go_through_pair, compute_scalar, compute_scalar, keep_scc_live};
-  static void (*const rare[])(shader * s) = {kill_by_mask, kill_by_mask, kill_by_compare, ask_for_mode,
-                                             ask_who_lives};
-  (one_in(&s->random, 8) ? RANDOM_ITEM(&s->random, rare) : RANDOM_ITEM(&s->random, common))(s);
+  static void (*const rare[])(shader * s) = {kill_by_mask,    kill_by_mask,       kill_by_compare,
+                                             ask_for_mode,    ask_who_lives,      keep_physical_live,
+                                             read_first_lane, compute_wide_scalar};
+  (one_in(&s->random, 5) ? RANDOM_ITEM(&s->random, rare) : RANDOM_ITEM(&s->random, common))(s);
 }

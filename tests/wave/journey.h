@@ -1,0 +1,33 @@
+// A random shader on its way through passes and edits, with what its lanes must store. The fixture's arena
+// owns everything.
+#ifndef MF_TESTS_WAVE_JOURNEY_H
+#define MF_TESTS_WAVE_JOURNEY_H
+
+#include "tests/harness/fixture.h"
+#include "tests/wave/interpreter.h"
+
+enum { QUICK_SEEDS = 200, LAUNCHES = 3 };
+
+typedef struct {
+  uint64_t seed;
+  const char *text, *passes;
+  const char *spec; // runs after the passes, if there is one
+  bool is_wqm_placed;
+  const trace *expected[LAUNCHES];
+} journey;
+
+journey set_out(uint64_t seed, bool is_ssa);
+// The shader as it now is, without PHIs; and the way back.
+mf_function *runnable(const journey *j);
+void put_back(journey *j, const mf_function *f);
+
+// NULL if the shader still stores what it did at the start.
+const char *find_fault(const journey *j);
+// Ends the test, and shows the input as a file for mirflow, if the output does not verify or has a fault. A
+// spec's faults are left for the caller to find.
+void run_passes(journey *j, const char *passes);
+
+// The quick seeds, or those of MIRFLOW_WAVE_SEEDS=FIRST-LAST.
+void try_seeds(void (*try_seed)(uint64_t seed));
+
+#endif
