@@ -37,10 +37,11 @@ static int write_and_rename(char *temporary, const char *path, const struct stat
   (void)!fchown(descriptor, owner->st_uid, owner->st_gid);
   (void)fchmod(descriptor, owner->st_mode & ACCESSPERMS);
   int error = write_and_close(descriptor, pieces);
-  if (!error && rename(temporary, path))
-    error = errno;
-  if (error)
-    unlink(temporary);
+  // ext4 meets a rename over a file by starting to write to the disk, which takes a third of a run. The plain
+  // rename is for a new file, and for file systems that cannot exchange.
+  if (!error && renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE))
+    error = rename(temporary, path) ? errno : 0;
+  unlink(temporary);
   return error;
 }
 
