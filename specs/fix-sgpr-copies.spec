@@ -119,7 +119,15 @@ def passes_on(i: inst) = i is COPY | REG_SEQUENCE
 # A value in AGPRs is read there, and so is one on its way to them. Any other is read where it is.
 def read_from(u: operand) = if u.inst is COPY and u.inst.result.class.banks == agpr then agpr else u.class.banks
 
-solve if func.feature("mai-insts") {
+def is_read_from_agprs(phi: inst) =
+  phi.result.class.banks != agpr and any(phi.result.uses) and all(u in phi.result.uses: read_from(u) == agpr)
+
+solve {
+  fact func.may_accumulate : bool
+  candidate: inst i if i is PHI and is_read_from_agprs(i) => func.may_accumulate += true
+}
+
+solve if func.may_accumulate {
   fact reg.wanted_in : Banks   # by its readers, seen through copies and REG_SEQUENCEs
   direct:   operand u if u.use and u.reg.virtual => u.reg.wanted_in += read_from(u)
   through:  inst i if passes_on(i) => i.uses.reg.wanted_in += i.result.wanted_in
@@ -127,12 +135,11 @@ solve if func.feature("mai-insts") {
 }
 
 # The first step is taken afresh, since a PHI that moves to AGPRs gives its inputs new readers.
-def wanted_by(u: operand) = read_from(u) | (if passes_on(u.inst) then u.inst.result.wanted_in)
+def wanted_further(u: operand) = if passes_on(u.inst) then u.inst.result.wanted_in
 
 rules choose_bank {
-  accumulate: `{result} = PHI ...` if result.class.banks != agpr
-    and any(result.reg.uses) and all(u in result.reg.uses: wanted_by(u) == agpr)
-    => set result.reg.class = agpr.class_for(result.class.bits)
+  accumulate: inst phi if is_read_from_agprs(phi) and all(u in phi.result.uses: wanted_further(u) - agpr == none)
+    => set phi.result.class = agpr.class_for(phi.result.class.bits)
 }
 
 # Asks for each PHI's bank, and again for those that feed one that moved. Then copies its inputs there.

@@ -12,9 +12,8 @@ def constant(r: reg) = constant_move(r).src0.imm
 # Copies may form a cycle, in a block that is never reached. A least fixed point does not mind.
 solve {
   fact reg.undefined : bool
-  nothing: `{result} = IMPLICIT_DEF`    if result.reg.virtual   => result.reg.undefined += true
-  copied:  `{result} = COPY {source}`   if result.reg.virtual and source.reg.undefined
-                                                                => result.reg.undefined += true
+  nothing: inst i if i is IMPLICIT_DEF => i.result.undefined += true
+  copied:  reg r if r.undefined        => each(u in r.uses if u.inst is COPY).inst.result.undefined += true
 }
 
 # Copying an input
