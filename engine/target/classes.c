@@ -25,17 +25,16 @@ static unsigned part_entry(mf_class class, mf_subreg subreg) {
   const mf_class_info *info = &mf_class_infos[class];
   unsigned rank = mf_subreg_infos[subreg].rank;
   if (!subreg)
-    return class;
+    return class | MF_ALL_HAVE_PART | MF_ALL_HAVE_PART_IN_CLASS;
   return rank < info->part_count ? mf_class_parts[info->first_part + rank] : 0;
 }
 
 mf_class mf_class_part(mf_class class, mf_subreg subreg) {
-  return part_entry(class, subreg) & ~MF_PART_IS_PARTIAL;
+  return part_entry(class, subreg) & ~(MF_ALL_HAVE_PART | MF_ALL_HAVE_PART_IN_CLASS);
 }
 
 bool mf_class_has_part(mf_class class, mf_subreg subreg) {
-  unsigned entry = part_entry(class, subreg);
-  return entry && !(entry & MF_PART_IS_PARTIAL);
+  return part_entry(class, subreg) & MF_ALL_HAVE_PART;
 }
 
 mf_class mf_class_with_part(mf_class class, mf_subreg subreg) {
@@ -48,13 +47,14 @@ mf_class mf_class_with_part(mf_class class, mf_subreg subreg) {
   return 0;
 }
 
-static bool has_part_in(mf_class class, mf_subreg subreg, mf_class part_class) {
-  return mf_class_has_part(class, subreg) && mf_class_is_subclass(mf_class_part(class, subreg), part_class);
+bool mf_class_has_part_in(mf_class class, mf_subreg subreg, mf_class part_class) {
+  return part_entry(class, subreg) & MF_ALL_HAVE_PART_IN_CLASS &&
+         mf_class_is_subclass(mf_class_part(class, subreg), part_class);
 }
 
 mf_class mf_class_with_part_in(mf_class class, mf_subreg subreg, mf_class part_class) {
   MF_EACH_BIT (subclass, mf_subclasses(class), MF_CLASS_COUNT) {
-    if (has_part_in(subclass, subreg, part_class))
+    if (mf_class_has_part_in(subclass, subreg, part_class))
       return subclass;
   }
   return 0;
@@ -64,7 +64,7 @@ static bool holds_at(mf_class whole, unsigned offset, mf_class class) {
   if (mf_class_bits(whole) == mf_class_bits(class))
     return !offset && mf_class_is_subclass(whole, class);
   mf_subreg place = mf_subreg_at(offset, mf_class_bits(class));
-  return place && has_part_in(whole, place, class);
+  return place && mf_class_has_part_in(whole, place, class);
 }
 
 mf_class mf_class_joining(mf_class a, mf_subreg a_part, mf_class b, mf_subreg b_part) {

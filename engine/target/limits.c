@@ -11,7 +11,9 @@ static mf_register_supply vgpr_supply(const mf_subtarget *subtarget) {
   return mf_processor_of(subtarget)->vgprs[subtarget->wave_size == 64];
 }
 
-static bool shares_vector_file(const mf_subtarget *subtarget) { return mf_has_feature(subtarget, MF_FEATURE_gfx90a_insts); }
+static bool shares_vector_file(const mf_subtarget *subtarget) {
+  return mf_has_feature(subtarget, MF_FEATURE_gfx90a_insts);
+}
 
 // Occupancy
 
@@ -35,7 +37,8 @@ unsigned mf_waves_with_sgprs(const mf_subtarget *subtarget, unsigned sgprs) {
   if (subtarget->generation >= 10)
     return most;
   unsigned waves = 10;
-  for (const uint8_t *step = subtarget->generation < 8 ? before_gfx8 : before_gfx10; *step && sgprs > *step; step++)
+  for (const uint8_t *step = subtarget->generation < 8 ? before_gfx8 : before_gfx10; *step && sgprs > *step;
+       step++)
     waves--;
   return lesser(waves, most);
 }
@@ -55,7 +58,8 @@ unsigned mf_sgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
   unsigned share = supply.total / waves;
   if (mf_has_feature(subtarget, MF_FEATURE_trap_handler))
     share -= lesser(share, TRAP_HANDLER_SGPRS);
-  return lesser(round_down(share, supply.granule), subtarget->generation >= 8 ? GFX8_SGPRS : supply.addressable);
+  return lesser(round_down(share, supply.granule),
+                subtarget->generation >= 8 ? GFX8_SGPRS : supply.addressable);
 }
 
 unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
@@ -74,20 +78,28 @@ static unsigned simds_per_group(const mf_subtarget *subtarget) {
   return is_half ? 2 : 4;
 }
 
-unsigned mf_waves_with_lds(const mf_subtarget *subtarget, unsigned lds_bytes, mf_bounds work_group_size) {
+// How many work-groups of so many waves run at once.
+static unsigned groups_that_fit(const mf_subtarget *subtarget, unsigned lds_bytes, unsigned waves) {
   enum { BARRIERS = 16, LEAST_LDS_BYTES = 32768 };
   const mf_processor_info *processor = mf_processor_of(subtarget);
   unsigned units = uses_paired_units(subtarget) ? 2 : 1;
-  unsigned slots = processor->max_waves * simds_per_group(subtarget);
-  unsigned groups_by_lds = units * greater(processor->lds_bytes, LEAST_LDS_BYTES) / greater(lds_bytes, 1);
-  unsigned most = 1;
-  for (unsigned size = divide_up(work_group_size.least, subtarget->wave_size);
-       size <= divide_up(work_group_size.most, subtarget->wave_size); size++) {
-    // A group of one wave needs no barrier.
-    unsigned groups = size == 1 ? slots : lesser(slots / size, units * BARRIERS);
-    most = greater(most, size * lesser(groups, groups_by_lds));
-  }
-  return divide_up(most, simds_per_group(subtarget));
+  unsigned by_slots = processor->max_waves * simds_per_group(subtarget) / waves;
+  unsigned by_lds = units * greater(processor->lds_bytes, LEAST_LDS_BYTES) / greater(lds_bytes, 1);
+  // A group of one wave needs no barrier.
+  return lesser(waves == 1 ? by_slots : lesser(by_slots, units * BARRIERS), by_lds);
+}
+
+// llc reports this figure, so it is estimated in the same way: from the two ends of the range of sizes.
+unsigned mf_waves_with_lds(const mf_subtarget *subtarget, unsigned lds_bytes, mf_bounds work_group_size) {
+  unsigned simds = simds_per_group(subtarget);
+  unsigned smallest = divide_up(work_group_size.least, subtarget->wave_size);
+  unsigned largest = divide_up(work_group_size.most, subtarget->wave_size);
+  unsigned small_groups = groups_that_fit(subtarget, lds_bytes, smallest);
+  unsigned waves = largest * groups_that_fit(subtarget, lds_bytes, largest);
+  // The small groups may grow into the slots that they leave free.
+  if (waves < smallest * small_groups)
+    waves = small_groups * lesser(largest, mf_processor_of(subtarget)->max_waves * simds / small_groups);
+  return greater(divide_up(waves, simds), 1);
 }
 
 // Limits. A request that cannot be met is ignored, as in LLVM.
@@ -103,19 +115,37 @@ static mf_bounds waves_of(const mf_subtarget *subtarget, const mf_requests *requ
   mf_bounds size = work_group_size_of(subtarget, requests);
   unsigned slots = mf_processor_of(subtarget)->max_waves;
   unsigned most = mf_waves_with_lds(subtarget, requests->lds_bytes, size);
-  unsigned least = lesser(divide_up(divide_up(size.most, subtarget->wave_size), simds_per_group(subtarget)), most);
+  unsigned least =
+      lesser(divide_up(divide_up(size.most, subtarget->wave_size), simds_per_group(subtarget)), most);
   mf_bounds asked = {requests->waves.least, requests->waves.most ? requests->waves.most : slots};
   if (asked.least < least || asked.least > lesser(most, asked.most) || asked.most > slots)
     return (mf_bounds){least, most};
   return (mf_bounds){asked.least, lesser(asked.most, most)};
 }
 
-static unsigned sgpr_limit(const mf_subtarget *subtarget, unsigned asked, unsigned waves) {
+// A function gets at least the registers that keep out more waves than it wants.
+static unsigned sgpr_floor(const mf_subtarget *subtarget, unsigned most_waves) {
+  const mf_processor_info *processor = mf_processor_of(subtarget);
+  if (subtarget->generation >= 10 || most_waves >= processor->max_waves)
+    return 0;
+  return lesser(mf_sgprs_for_waves(subtarget, most_waves + 1) + 1, processor->sgprs.addressable);
+}
+
+static unsigned vgpr_floor(const mf_subtarget *subtarget, unsigned most_waves) {
+  mf_register_supply supply = vgpr_supply(subtarget);
+  unsigned waves = greater(most_waves, mf_waves_with_vgprs(subtarget, supply.addressable));
+  unsigned share = round_down(supply.total / waves, supply.granule);
+  if (share == mf_vgprs_for_waves(subtarget, mf_processor_of(subtarget)->max_waves))
+    return 0;
+  return 1 + lesser(share - supply.granule, round_down(supply.total / (waves + 1), supply.granule));
+}
+
+static unsigned sgpr_limit(const mf_subtarget *subtarget, unsigned asked, mf_bounds waves) {
   unsigned addressable = mf_processor_of(subtarget)->sgprs.addressable;
-  unsigned all = mf_sgprs_for_waves(subtarget, waves);
+  unsigned all = mf_sgprs_for_waves(subtarget, waves.least);
   if (mf_has_feature(subtarget, MF_FEATURE_sgpr_init_bug))
     all = addressable;
-  else if (asked > mf_hidden_sgprs(subtarget) && asked < all)
+  else if (asked > mf_hidden_sgprs(subtarget) && asked >= sgpr_floor(subtarget, waves.most) && asked < all)
     all = asked;
   return lesser(all - mf_hidden_sgprs(subtarget), addressable);
 }
@@ -124,9 +154,8 @@ static unsigned vector_limit(const mf_subtarget *subtarget, unsigned asked, mf_b
   unsigned all = mf_vgprs_for_waves(subtarget, waves.least);
   if (!asked)
     return all;
-  // Fewer than this would only let in more waves than the function wants.
-  unsigned floor = waves.most < mf_processor_of(subtarget)->max_waves ? mf_vgprs_for_waves(subtarget, waves.most + 1) + 1 : 0;
-  return lesser(greater(lesser(asked, all) * (shares_vector_file(subtarget) ? 2 : 1), floor), all);
+  unsigned wanted = lesser(asked, all) * (shares_vector_file(subtarget) ? 2 : 1);
+  return lesser(greater(wanted, vgpr_floor(subtarget, waves.most)), all);
 }
 
 static void share_vector_file(mf_limits *limits, const mf_requests *requests) {
@@ -142,7 +171,7 @@ static void share_vector_file(mf_limits *limits, const mf_requests *requests) {
 
 mf_limits mf_limits_of(const mf_subtarget *subtarget, const mf_requests *requests) {
   mf_limits limits = {.waves = waves_of(subtarget, requests)};
-  limits.sgprs = sgpr_limit(subtarget, requests->sgprs, limits.waves.least);
+  limits.sgprs = sgpr_limit(subtarget, requests->sgprs, limits.waves);
   limits.vgprs = vector_limit(subtarget, requests->vgprs, limits.waves);
   if (shares_vector_file(subtarget))
     share_vector_file(&limits, requests);
@@ -171,11 +200,26 @@ static void add_rest_of_file(uint64_t *units, mf_class file, unsigned kept) {
 }
 
 void mf_add_reserved_units(uint64_t *units, const mf_limits *limits) {
-  static const uint16_t special[] = {
-      MF_REG_MODE, MF_REG_EXEC, MF_REG_FLAT_SCR, MF_REG_M0, MF_REG_SRC_VCCZ, MF_REG_SRC_EXECZ, MF_REG_SRC_SCC,
-      MF_REG_SRC_SHARED_BASE, MF_REG_SRC_SHARED_LIMIT, MF_REG_SRC_PRIVATE_BASE, MF_REG_SRC_PRIVATE_LIMIT,
-      MF_REG_SRC_FLAT_SCRATCH_BASE, MF_REG_ASYNCCNT, MF_REG_TENSORCNT, MF_REG_SRC_POPS_EXITING_WAVE_ID,
-      MF_REG_XNACK_MASK, MF_REG_LDS_DIRECT, MF_REG_TBA, MF_REG_TMA, MF_REG_SGPR_NULL64};
+  static const uint16_t special[] = {MF_REG_MODE,
+                                     MF_REG_EXEC,
+                                     MF_REG_FLAT_SCR,
+                                     MF_REG_M0,
+                                     MF_REG_SRC_VCCZ,
+                                     MF_REG_SRC_EXECZ,
+                                     MF_REG_SRC_SCC,
+                                     MF_REG_SRC_SHARED_BASE,
+                                     MF_REG_SRC_SHARED_LIMIT,
+                                     MF_REG_SRC_PRIVATE_BASE,
+                                     MF_REG_SRC_PRIVATE_LIMIT,
+                                     MF_REG_SRC_FLAT_SCRATCH_BASE,
+                                     MF_REG_ASYNCCNT,
+                                     MF_REG_TENSORCNT,
+                                     MF_REG_SRC_POPS_EXITING_WAVE_ID,
+                                     MF_REG_XNACK_MASK,
+                                     MF_REG_LDS_DIRECT,
+                                     MF_REG_TBA,
+                                     MF_REG_TMA,
+                                     MF_REG_SGPR_NULL64};
   for (size_t at = 0; at < MF_COUNT(special); at++)
     mf_add_reg_units(units, special[at]);
   add_rest_of_file(units, MF_CLASS_TTMP_32, 0);

@@ -9,7 +9,9 @@ static const float_format half = {0x8000, {0x3800, 0x3c00, 0x4000, 0x4400}, 0x31
 static const float_format brain_float = {0x8000, {0x3f00, 0x3f80, 0x4000, 0x4080}, 0x3e22};
 static const float_format single = {0x80000000, {0x3f000000, 0x3f800000, 0x40000000, 0x40800000}, 0x3e22f983};
 static const float_format double_float = {
-    0x8000000000000000, {0x3fe0000000000000, 0x3ff0000000000000, 0x4000000000000000, 0x4010000000000000}, 0x3fc45f306dc9c882};
+    0x8000000000000000,
+    {0x3fe0000000000000, 0x3ff0000000000000, 0x4000000000000000, 0x4010000000000000},
+    0x3fc45f306dc9c882};
 
 static bool is_small(int64_t number) { return number >= -16 && number <= 64; }
 
@@ -29,11 +31,12 @@ static bool is_inline_half(const mf_subtarget *subtarget, int64_t number, const 
          (is_small((int16_t)number) || is_inline_float(subtarget, (uint16_t)number, format));
 }
 
-// From gfx11 on, V_PK_FMAC_F16 repeats an inline constant in both halves.
+// From gfx11 on, V_PK_FMAC_F16 repeats an inline float in both halves.
 static bool is_inline_splat(const mf_subtarget *subtarget, int64_t number) {
   if (subtarget->generation < 11)
     return is_inline_dword(subtarget, number, &half);
-  return (uint16_t)number == (uint16_t)(number >> 16) && is_inline_dword(subtarget, (uint16_t)number, &half);
+  return is_small((int32_t)number) || ((uint16_t)number == (uint16_t)(number >> 16) &&
+                                       is_inline_float(subtarget, (uint16_t)number, &half));
 }
 
 unsigned mf_operand_constant_bits(unsigned type) {
@@ -100,8 +103,10 @@ bool mf_immediate_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned
   mf_operand_desc desc = mf_opcode_operand(opcode, index);
   if (desc.type == MF_OPERAND_TYPE_IMMEDIATE || !mf_is_inline_constant(subtarget, number, desc.type))
     return mf_literal_fits(subtarget, opcode, index);
-  bool accumulates = mf_operand_is_accumulator(desc.type) || (desc.name == MF_NAMED_src2 && mf_opcode_is(opcode, MF_IS_IsMAI));
-  return mf_operand_is_source(desc.type) && !(accumulates && mf_has_feature(subtarget, MF_FEATURE_mfma_inline_literal_bug));
+  bool accumulates = mf_operand_is_accumulator(desc.type) ||
+                     (desc.name == MF_NAMED_src2 && mf_opcode_is(opcode, MF_IS_IsMAI));
+  return mf_operand_is_source(desc.type) &&
+         !(accumulates && mf_has_feature(subtarget, MF_FEATURE_mfma_inline_literal_bug));
 }
 
 bool mf_wide_literal_fits(const mf_subtarget *subtarget, int64_t number, unsigned type) {

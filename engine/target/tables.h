@@ -160,8 +160,9 @@ extern const uint64_t mf_mask_words[];
 typedef enum { MF_BANK_SGPR = 1, MF_BANK_VGPR = 2, MF_BANK_AGPR = 4 } mf_bank;
 
 enum {
-  MF_PART_IS_PARTIAL = 0x8000, // some of the class's registers lack this part
-  MF_CHOICES_PER_SIZE = 8,     // SGPR, VGPR, AGPR and either vector; then the same, aligned
+  MF_ALL_HAVE_PART = 0x8000, // marks on an entry of mf_class_parts
+  MF_ALL_HAVE_PART_IN_CLASS = 0x4000,
+  MF_CHOICES_PER_SIZE = 8, // SGPR, VGPR, AGPR and either vector; then the same, aligned
 };
 
 // The step is a power of two.

@@ -237,6 +237,7 @@ mf_class mf_class_common(mf_class a, mf_class b);
 mf_class mf_class_part(mf_class class, mf_subreg subreg);
 // Whether all of its registers have that part.
 bool mf_class_has_part(mf_class class, mf_subreg subreg);
+bool mf_class_has_part_in(mf_class class, mf_subreg subreg, mf_class part_class);
 // The subclass whose registers all have that part (getSubClassWithSubReg).
 mf_class mf_class_with_part(mf_class class, mf_subreg subreg);
 // The subclass whose registers all have that part in `part_class` (getMatchingSuperRegClass).

@@ -255,7 +255,12 @@ static void check_types(const mf_verifier *v, value_type result, value_type firs
 void mf_check_generic_inst(const mf_verifier *v) {
   if (v->f->properties & MF_SELECTED)
     mf_fault(v, "%s is generic, but the function says that it is selected", mf_shown_opcode(v->opcode));
-  // AMDGPU's own do not keep to their type variables.
-  if (!mf_text_starts(mf_target_name(MF_NAMES_OPCODE, v->opcode), "G_AMDGPU_") && check_type_variables(v))
+  // AMDGPU's own keep to none of these rules.
+  if (mf_text_starts(mf_target_name(MF_NAMES_OPCODE, v->opcode), "G_AMDGPU_") || v->opcode == MF_OP_G_SI_CALL)
+    return;
+  for (unsigned index = mf_opcode_operand_count(v->opcode); index < v->explicit_count; index++)
+    if (mf_is_physical(mf_reg_at(v, index)))
+      mf_operand_fault(v, index, "must be a virtual register");
+  if (check_type_variables(v))
     check_types(v, type_at(v, 0), type_at(v, 1), type_at(v, 2));
 }

@@ -43,9 +43,10 @@ static void check_virtual(const mf_verifier *v, unsigned index, mf_class wanted)
                      mf_class_with_part(class, value->subreg) ? "only some" : "no", mf_shown_class(class));
     return;
   }
-  mf_class part = value->subreg ? mf_class_part(class, value->subreg) : class;
-  if (wanted && !mf_class_is_subclass(part, wanted))
-    mf_operand_fault(v, index, "is of class %s, which is not within %s", mf_shown_class(part),
+  if (wanted && !(value->subreg ? mf_class_has_part_in(class, value->subreg, wanted)
+                                : mf_class_is_subclass(class, wanted)))
+    mf_operand_fault(v, index, "is %sof class %s, and must be within %s",
+                     value->subreg ? "part of a register " : "", mf_shown_class(class),
                      mf_shown_class(wanted));
 }
 

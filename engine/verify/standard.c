@@ -24,8 +24,9 @@ static void check_typed_copy(const mf_verifier *v) {
   }
   // A physical register also holds a lane mask or a 16-bit value, whatever its size.
   unsigned typed = type_of(v, 0) ? 0 : 1;
+  bool is_mask = bits_of(v, typed) == 1 && !(mf_banks_at(v, !typed) & (MF_BANK_VGPR | MF_BANK_AGPR));
   bool is_held = mf_is_physical(mf_reg_at(v, !typed)) &&
-                 (bits_of(v, typed) == 1 || (bits_of(v, typed) == 16 && bits_of(v, !typed) == 32));
+                 (is_mask || (bits_of(v, typed) == 16 && bits_of(v, !typed) == 32));
   if (to && from && to != from && !is_held && !mf_value_at(v, 0)->subreg && !mf_value_at(v, 1)->subreg)
     mf_fault(v, "COPY cannot make %u bits of %u", to, from);
 }

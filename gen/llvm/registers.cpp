@@ -159,18 +159,24 @@ void Registers::write_masks(Facts &facts) const {
   facts.say("\nnames bank", banks);
 }
 
-// For each size of part, its class at each offset in turn. A tilde says that some registers lack the part.
+// For each size of part, its class at each offset in turn. A tilde says that some registers lack the part,
+// and a question mark that all have it, but not all in that class.
 void Registers::write_parts(Facts &facts, const TargetRegisterClass &set) const {
   std::map<unsigned, Words> by_size;
-  for (unsigned index = 1; index < info.getNumSubRegIndices(); index++)
-    if (const TargetRegisterClass *part = info.getSubRegisterClass(&set, index)) {
-      unsigned size = info.getSubRegIdxSize(index);
-      size_t position = info.getSubRegIdxOffset(index) / std::min(size, 32U);
-      Words &row = by_size[size];
-      row.resize(std::max(row.size(), position + 1), "0");
-      row[position] =
-          text("{0}{1}", info.getSubClassWithSubReg(&set, index) == &set ? "" : "~", part->getID() + 1);
-    }
+  for (unsigned index = 1; index < info.getNumSubRegIndices(); index++) {
+    const TargetRegisterClass *part = info.getSubRegisterClass(&set, index);
+    bool all_have_it = info.getSubClassWithSubReg(&set, index) == &set;
+    if (!part && !all_have_it)
+      continue;
+    const char *mark = all_have_it ? "?" : "~";
+    if (part && info.getMatchingSuperRegClass(&set, part, index) == &set)
+      mark = "";
+    unsigned size = info.getSubRegIdxSize(index);
+    size_t position = info.getSubRegIdxOffset(index) / std::min(size, 32U);
+    Words &row = by_size[size];
+    row.resize(std::max(row.size(), position + 1), "0");
+    row[position] = text("{0}{1}", mark, part ? part->getID() + 1 : 0);
+  }
   for (const auto &[size, row] : by_size)
     facts.say(text("parts {0}", size), row);
 }

@@ -65,13 +65,16 @@ static void read_parts(generator *self) {
   unsigned bits = number_of(self, word_at(self, 1));
   for (uint32_t at = 2; at < self->words.count; at++) {
     mf_text word = word_at(self, at);
-    bool is_partial = mf_text_starts(word, "~");
-    uint32_t part = number_of(self, (mf_text){word.start + is_partial, word.length - is_partial});
-    if (!part)
+    if (mf_text_is(word, "0"))
       continue;
+    uint32_t marks = MF_ALL_HAVE_PART | MF_ALL_HAVE_PART_IN_CLASS;
+    if (*word.start == '~' || *word.start == '?') {
+      marks = *word.start == '?' ? MF_ALL_HAVE_PART : 0;
+      word = mf_text_from(word, 1);
+    }
     uint32_t rank = subreg_rank(self, (at - 2) * (bits < 32 ? bits : 32), bits);
     MF_EXTEND(self->arena, *row, rank + 1);
-    row->items[rank] = part | (is_partial ? MF_PART_IS_PARTIAL : 0);
+    row->items[rank] = number_of(self, word) | marks;
   }
 }
 
