@@ -138,12 +138,12 @@ fact inst.left_to  : inst  # the end that does the work of a dropped one
 fact block.thinned : bool
 
 rewrite backward {
-  redundant_end: inst inner if inner.ends_region
+  redundant_end: `$exec@ = S_OR_B@ | S_OR_B@_term $exec@, {mask}` as inner if inner.ends_region
     with following = next_reader(inner)
     let outer = following.left_to or following
     with save = if outer.ends_region then outer.src1.reg.definition.inst
-    if save.saves_all and all(d in inner.src1.inputs: save.dominates(d.inst))
-    => erase, drop_write(inner.operand(0)), set inner.left_to = outer, set inner.block.thinned
+    if save.saves_all and all(d in mask.reg.defs: save.dominates(d.inst))
+    => erase, set inner.left_to = outer, set inner.block.thinned
 }
 
 rewrite backward {

@@ -6,7 +6,7 @@
 // What a copy of an operand keeps: its flags tell of the value only in the same role.
 static uint16_t inherited_flags(mf_value value, unsigned flags) {
   bool same_role = !((value.flags ^ flags) & MF_DEF);
-  return value.flags & (same_role ? MF_RENAMABLE | MF_UNDEF | MF_DEAD : MF_RENAMABLE);
+  return value.flags & (same_role ? MF_RENAMABLE | MF_UNDEF | MF_DEAD | MF_KILLED : MF_RENAMABLE);
 }
 
 static mf_datum add_operand(mf_run *run, const mf_code *code) {
@@ -15,8 +15,7 @@ static mf_datum add_operand(mf_run *run, const mf_code *code) {
     return false;
   mf_value value = mf_to_value(datum);
   value.tied = 0;
-  value.flags =
-      (uint16_t)((code->detail ? value.flags & ~MF_KILLED : inherited_flags(value, code->b)) | code->b);
+  value.flags = (uint16_t)((code->detail ? value.flags : inherited_flags(value, code->b)) | code->b);
   MF_PUSH(run->arena, run->operands, value);
   return true;
 }
