@@ -8,6 +8,7 @@
 #include "analysis/reaching.h"
 #include "edit/change.h"
 #include "ir/memory.h"
+#include "spec/program.h"
 
 #include "driver/session.h"
 #include "solver/extern.h"

@@ -43,7 +43,7 @@ static void generate(void *data) {
 
   mf_buffer out = {.arena = g->arena};
   mf_buffer passes = {.arena = g->arena};
-  mf_put(&out, "// Generated from specs/.\n#include \"passes/builtin.h\"\n");
+  mf_put(&out, "// Generated from specs/.\n#include \"passes/builtin.h\"\n#include \"spec/program.h\"\n");
   for (uint32_t n = 0; n < g->sources.count; n++) {
     const mf_source *source = &g->sources.items[n];
     const mf_program *program = mf_compile_spec(g->arena, source, (mf_importer){find_import, g});

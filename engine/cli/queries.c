@@ -23,8 +23,10 @@ static const char *symbol_of(mf_arena *arena, const mf_program *program) {
 // Externs are left unchecked, since the spec may be meant for a program that brings its own.
 static void compile_spec(mf_pipeline *pipeline, mf_step step, const mf_options *options, mf_buffer *out) {
   const mf_program *program = mf_load_spec(&pipeline->specs, mf_spec_of_step(pipeline, step));
-  if (options->emit_c)
-    mf_emit_c(program, symbol_of(out->arena, program), out);
+  if (!options->emit_c)
+    return;
+  mf_put(out, "#include <mirflow.h>\n\n");
+  mf_emit_c(program, symbol_of(out->arena, program), out);
 }
 
 static void compile_specs(const mf_options *options, mf_buffer *out) {

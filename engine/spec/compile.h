@@ -19,7 +19,7 @@ const mf_program *mf_compile_spec(mf_arena *arena, const mf_source *source, mf_i
 const char *mf_program_name(const mf_program *program);
 const char *mf_program_summary(const mf_program *program);
 
-// C source that defines `const mf_program symbol`.
+// C source that defines `const mf_program symbol`, to follow an include of spec/program.h.
 void mf_emit_c(const mf_program *program, const char *symbol, mf_buffer *out);
 
 #endif

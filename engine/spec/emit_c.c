@@ -111,7 +111,6 @@ static void separate(mf_buffer *out, uint32_t index) {
 
 void mf_emit_c(const mf_program *program, const char *symbol, mf_buffer *out) {
   mf_putf(out,
-          "#include \"spec/program.h\"\n\n"
           "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n"
           "const mf_program %s = {\n"
           "  .name = %u, .summary = %u, .slot_count = %u, .cache_count = %u, .reports = %u,\n",

@@ -104,6 +104,15 @@ Test(through_llc, spill_counts_survive_a_late_stop) {
   expect_part(output_of("%s,si-wqm", command), ".vgpr_spill_count: 16");
 }
 
+Test(through_llc, so_does_the_slot_for_scavenging) {
+  need_llvm();
+  write_file("saves.ll",
+             TRIPLE "define void @saves() {\n  call void asm sideeffect \"\", \"~{s104},~{s105}\"()\n"
+                    "  ret void\n}\n");
+  expect_part(output_of("mirflow -compile saves.ll -mcpu=gfx1100 -replace=si-late-branch-lowering"),
+              "v_writelane_b32");
+}
+
 Test(through_llc, a_code_object_is_a_shared_object_with_the_descriptor) {
   need_llvm();
   output_of("cp kernel.ll '$(touch x) -k.ll';"

@@ -45,6 +45,14 @@ Test(session, a_failed_call_changes_nothing) {
   expect_part(mf_session_run(session, "good.mir", two_nops), "S_NOP 1");
 }
 
+Test(session, tables_run_without_their_spec) {
+  cr_assert(mf_session_add_program(
+      session, mf_find_pass(mf_session_pipeline(session)->arena, mf_text_of("dead-mi-elimination")).program));
+  const char *output =
+      mf_session_run(session, "in.mir", "name: f\nbody: |\n  bb.0:\n    %0:sreg_32 = S_MOV_B32 0\n");
+  cr_assert(output && !strstr(output, "S_MOV_B32"));
+}
+
 Test(session, the_shipped_specs_need_no_folder) {
   cr_assert(mf_session_add_spec(session, "wqm.spec"), "%s", mf_session_messages(session));
   cr_assert_str_eq(mf_session_pipeline(session)->passes.items[0].name, "si-wqm");
