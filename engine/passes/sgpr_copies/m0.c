@@ -61,11 +61,14 @@ static bool writes(const mf_function *f, mf_inst inst, mf_reg reg) {
 
 // An initialisation has two operands: $m0 and an integer.
 static uint64_t constant_written(const mf_function *f, mf_inst inst) {
-  if (mf_inst_at(f, inst)->operand_count == 2 && writes(f, inst, MF_REG_M0))
-    MF_EACH_OPERAND (operand, f, inst)
-      if (mf_value_of(f, operand)->kind == MF_VALUE_IMM)
-        return (uint32_t)mf_value_of(f, operand)->imm;
-  return NO_CONSTANT;
+  if (mf_inst_at(f, inst)->operand_count != 2)
+    return NO_CONSTANT;
+  mf_operand first = mf_operand_of(f, inst, 0);
+  mf_operand written = mf_reg_of(f, first) == MF_REG_M0 ? first : first + 1;
+  const mf_value *constant = mf_value_of(f, written == first ? first + 1 : first);
+  bool is_init =
+      mf_reg_of(f, written) == MF_REG_M0 && mf_has_flag(f, written, MF_DEF) && constant->kind == MF_VALUE_IMM;
+  return is_init ? (uint32_t)constant->imm : NO_CONSTANT;
 }
 
 static void add_to_streak(merger *m, block_note *note, uint64_t constant) {
@@ -264,8 +267,18 @@ static void lift(mf_run *run, mf_datum stops, mf_inst inst) {
     mf_move(f, inst, mf_before(f, passed));
 }
 
+// Few functions have one.
+static bool has_init(const mf_function *f) {
+  for (mf_inst inst = 1; inst < f->insts.count; inst++)
+    if (constant_written(f, inst) != NO_CONSTANT)
+      return true;
+  return false;
+}
+
 void mf_merge_m0_inits(mf_run *run, mf_datum stops) {
   merger m = {.f = mf_run_function(run), .arena = mf_run_arena(run)};
+  if (!has_init(m.f))
+    return;
   survey(&m);
   if (m.inits.count > 1)
     merge(&m);
