@@ -13,7 +13,7 @@ noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES = $(library_generated) $(builtin_passes)
 MAINTAINERCLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs quickstart specs
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs editors quickstart specs
 TESTS = tests/unit
 
 lib_LIBRARIES = libmirflow.a
@@ -48,6 +48,7 @@ include engine/driver/local.mk
 include engine/compile/local.mk
 include engine/cli/local.mk
 include specs/local.mk
+include bench/local.mk
 include examples/local.mk
 include tests/local.mk
 

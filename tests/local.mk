@@ -1,7 +1,8 @@
 test_sources += \
   tests/harness/file_tests.c \
   tests/harness/fixture.c tests/harness/fixture.h \
-  tests/harness/shell.c tests/harness/shell.h
+  tests/harness/shell.c tests/harness/shell.h \
+  tests/manual/examples.c tests/manual/vocabulary.c
 EXTRA_DIST += tests/files
 
 # Only this file knows the paths, so the others compile to the same object in every build tree.

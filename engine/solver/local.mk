@@ -22,6 +22,5 @@ library_sources += \
   engine/solver/visit.h \
   engine/solver/walk.h
 
-test_sources += tests/manual/examples.c tests/manual/vocabulary.c tests/solver/fixed_points.c tests/solver/promises.c
+test_sources += tests/solver/fixed_points.c tests/solver/promises.c
 
-include bench/local.mk

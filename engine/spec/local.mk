@@ -48,4 +48,3 @@ grammar/spec_parser.c grammar/spec_parser.h &: grammar/spec_parser.y
 	  $(BISON) -Wall -Werror --no-lines --header=grammar/spec_parser.h -o grammar/spec_parser.c $<
 
 test_sources += tests/spec/expressions.c tests/spec/mistakes.c
-EXTRA_DIST += editors
