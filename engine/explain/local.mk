@@ -11,7 +11,7 @@ library_sources += \
   engine/explain/words.c engine/explain/words.h
 
 viewer = $(srcdir)/engine/explain/page/viewer
-EXTRA_DIST += engine/explain/page
+EXTRA_DIST += $(viewer).html $(viewer).css $(viewer).js
 library_generated += engine/explain/viewer.c
 
 engine/explain/viewer.c: $(viewer).html $(viewer).css $(viewer).js
