@@ -30,11 +30,19 @@ void mf_expected(const mf_reader *r, const char *what) {
   mf_refuse(r, found, "expected %s, not '%.*s'", what, MF_TEXT_ARGS(found));
 }
 
-void mf_refuse_name(const mf_reader *r, mf_name_space space, const char *what, mf_text name) {
+// A file may have this mistake in thousands of functions, so it tries only the names that start alike, and of
+// the opcodes only the pseudos.
+static const char *hint_for(mf_arena *arena, mf_name_space space, mf_text name) {
   mf_suggestion suggestion = {.typed = name};
-  for (uint32_t id = 1; id < mf_target_count(space); id++)
-    mf_suggest(&suggestion, mf_target_name(space, id));
-  const char *hint = mf_suggestion_hint(&suggestion, r->f->arena);
+  uint32_t count = space == MF_NAMES_OPCODE ? MF_LAST_PSEUDO + 1 : mf_target_count(space);
+  for (uint32_t id = 1; id < count && name.length; id++)
+    if ((*mf_target_string(space, id) | ' ') == (*name.start | ' '))
+      mf_suggest(&suggestion, mf_target_name(space, id));
+  return mf_suggestion_hint(&suggestion, arena);
+}
+
+void mf_refuse_name(const mf_reader *r, mf_name_space space, const char *what, mf_text name) {
+  const char *hint = hint_for(r->f->arena, space, name);
   if (r->envelope->is_older)
     mf_refuse(r, name,
               "LLVM 22 has no %s '%.*s', and this file is from LLVM 20 or older: make it again with llc 22%s",

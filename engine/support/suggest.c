@@ -9,8 +9,9 @@ static unsigned least(unsigned a, unsigned b) { return a < b ? a : b; }
 
 static bool same_letter(char a, char b) { return tolower((unsigned char)a) == tolower((unsigned char)b); }
 
-// Insertions, deletions, replacements and swaps of neighbours, with case ignored.
-static unsigned edit_distance(mf_text a, mf_text b) {
+// Insertions, deletions, replacements and swaps of neighbours, with case ignored. Once it is sure to be
+// more than `allowed`, any such number will do.
+static unsigned edit_distance(mf_text a, mf_text b, unsigned allowed) {
   unsigned rows[3][LONGEST + 1];
   for (unsigned i = 0; i <= a.length; i++) {
     unsigned *row = rows[i % 3];
@@ -25,17 +26,22 @@ static unsigned edit_distance(mf_text a, mf_text b) {
       if (i > 1 && j > 1 && a.start[i - 1] == b.start[j - 2] && a.start[i - 2] == b.start[j - 1])
         row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
     }
+    unsigned nearest = row[0];
+    for (unsigned j = 1; j <= b.length; j++)
+      nearest = least(nearest, row[j]);
+    if (nearest > allowed)
+      return nearest;
   }
   return rows[a.length % 3][b.length];
 }
 
 void mf_suggest(mf_suggestion *suggestion, mf_text candidate) {
   mf_text typed = suggestion->typed;
-  unsigned allowed = (typed.length + 1) / 3;
+  unsigned allowed = suggestion->best.length ? suggestion->distance : (typed.length + 1) / 3;
   if (typed.length > LONGEST || candidate.length > LONGEST ||
       (unsigned)abs((int)typed.length - (int)candidate.length) > allowed)
     return;
-  unsigned distance = edit_distance(typed, candidate);
+  unsigned distance = edit_distance(typed, candidate, allowed);
   if (distance <= allowed && (!suggestion->best.length || distance < suggestion->distance)) {
     suggestion->best = candidate;
     suggestion->distance = distance;

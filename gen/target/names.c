@@ -91,6 +91,7 @@ void write_names(generator *self) {
   mf_ids starts = {0};
   mf_ids slots = {0};
   uint32_t length = 0;
+  mf_putf(&self->header, "MF_LAST_PSEUDO = %u,\n", self->pseudo_count);
   for (int space = MF_NAME_SPACE_COUNT - 1; space >= 0; space--) {
     const mf_names *names = &self->spaces[space];
     uint32_t count = names->texts.count + 1;

@@ -11,7 +11,8 @@ fuzzed_objects = $(patsubst %.c,_fuzz/%.o,$(filter %.c,$(fuzzed_sources)))
 
 _fuzz/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && \
-	  $(FUZZ_CC) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
+	  $(FUZZ_CC) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link \
+	  -fsanitize-coverage-ignorelist=$(srcdir)/tests/fuzz/unguided.txt -MMD -MP -c -o $@ $<
 
 $(fuzzers:%=_fuzz/%): _fuzz/%: _fuzz/tests/fuzz/%.o $(fuzzed_objects)
 	$(AM_V_CCLD)$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
@@ -26,4 +27,5 @@ $(eval -include $(fuzzed_objects:.o=.d))
 clean-local:
 	rm -rf _fuzz
 
-EXTRA_DIST += tests/fuzz/harness.c tests/fuzz/harness.h tests/fuzz/passes.c tests/fuzz/reader.c tests/fuzz/spec.c
+EXTRA_DIST += tests/fuzz/harness.c tests/fuzz/harness.h tests/fuzz/passes.c tests/fuzz/reader.c tests/fuzz/spec.c \
+  tests/fuzz/unguided.txt
