@@ -1,6 +1,7 @@
 test_sources += \
   tests/harness/file_tests.c \
   tests/harness/fixture.c tests/harness/fixture.h \
+  tests/harness/random.h \
   tests/harness/shell.c tests/harness/shell.h \
   tests/manual/examples.c tests/manual/vocabulary.c
 EXTRA_DIST += tests/files
