@@ -10,3 +10,5 @@ library_sources += \
 
 include gen/target/local.mk
 include gen/llvm/local.mk
+
+test_sources += tests/target/queries.c

@@ -31,12 +31,12 @@ static bool is_inline_half(const mf_subtarget *subtarget, int64_t number, const 
          (is_small((int16_t)number) || is_inline_float(subtarget, (uint16_t)number, format));
 }
 
-// From gfx11 on, V_PK_FMAC_F16 repeats an inline float in both halves.
+// From gfx11 on, V_PK_FMAC_F16 may repeat an inline constant in both halves.
 static bool is_inline_splat(const mf_subtarget *subtarget, int64_t number) {
   if (subtarget->generation < 11)
     return is_inline_dword(subtarget, number, &half);
   return is_small((int32_t)number) || ((uint16_t)number == (uint16_t)(number >> 16) &&
-                                       is_inline_float(subtarget, (uint16_t)number, &half));
+                                       is_inline_dword(subtarget, (uint16_t)number, &half));
 }
 
 unsigned mf_operand_constant_bits(unsigned type) {

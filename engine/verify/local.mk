@@ -14,3 +14,5 @@ library_sources += \
   engine/verify/verifier.h \
   engine/verify/verify.c engine/verify/verify.h \
   engine/verify/virtual.c
+
+test_sources += tests/verify/cases.c tests/verify/cases.h tests/verify/flow.c tests/verify/instructions.c

@@ -8,25 +8,24 @@ static unsigned dwords_at(const mf_verifier *v, unsigned index) {
   return mf_class_bits(mf_opcode_operand_class(v->subtarget, v->opcode, index)) / 32;
 }
 
-static void check_accesses(const mf_verifier *v) {
-  // These do what their text or their members do.
-  if (v->opcode == MF_OP_INLINEASM || v->opcode == MF_OP_INLINEASM_BR || v->opcode == MF_OP_BUNDLE ||
-      (mf_has_trait(v, MF_IS_mayLoad) && mf_has_trait(v, MF_IS_mayStore)))
+// Taking memory operands apart costs more than all other checks, so the text is searched first.
+static void check_accesses(const mf_verifier *v, mf_trait trait, unsigned flag, const char *word) {
+  mf_text text = mf_names_text(&v->f->spellings, mf_inst_at(v->f, v->inst)->accesses);
+  if (mf_has_trait(v, trait) || !memmem(text.start, text.length, word, strlen(word)))
     return;
   mf_accesses accesses = mf_accesses_of(v->f, v->inst);
-  for (uint32_t at = 0; at < accesses.count; at++) {
-    if (accesses.items[at].flags & MF_ACCESS_LOAD && !mf_has_trait(v, MF_IS_mayLoad))
-      mf_fault(v, "%s does not load, but its memory operand does", mf_shown_opcode(v->opcode));
-    if (accesses.items[at].flags & MF_ACCESS_STORE && !mf_has_trait(v, MF_IS_mayStore))
-      mf_fault(v, "%s does not store, but its memory operand does", mf_shown_opcode(v->opcode));
-  }
+  for (uint32_t at = 0; at < accesses.count; at++)
+    if (accesses.items[at].flags & flag)
+      mf_fault(v, "%s does not %sas its memory operand says", mf_shown_opcode(v->opcode), word);
 }
 
 static void check_image_result(const mf_verifier *v) {
   unsigned result = mf_index_named(v, MF_NAMED_vdata);
-  if (mf_has_trait(v, MF_IS_mayStore) || result == MF_NO_INDEX || mf_index_named(v, MF_NAMED_dmask) == MF_NO_INDEX)
+  if (mf_has_trait(v, MF_IS_mayStore) || result == MF_NO_INDEX ||
+      mf_index_named(v, MF_NAMED_dmask) == MF_NO_INDEX)
     return;
-  unsigned dwords = mf_has_trait(v, MF_IS_Gather4) ? 4 : __builtin_popcountll(mf_number_named(v, MF_NAMED_dmask));
+  unsigned dwords =
+      mf_has_trait(v, MF_IS_Gather4) ? 4 : __builtin_popcountll(mf_number_named(v, MF_NAMED_dmask));
   if (mf_number_named(v, MF_NAMED_d16) && !has(v, MF_FEATURE_unpacked_d16_vmem))
     dwords = (dwords + 1) / 2;
   dwords += mf_number_named(v, MF_NAMED_tfe) || mf_number_named(v, MF_NAMED_lwe);
@@ -37,12 +36,14 @@ static void check_image_result(const mf_verifier *v) {
 static unsigned address_dwords(const mf_verifier *v, mf_image_dimension dimension) {
   bool is_16_bit = has(v, MF_FEATURE_r128_a16) ? mf_number_named(v, MF_NAMED_r128)
                                                : has(v, MF_FEATURE_a16) && mf_number_named(v, MF_NAMED_a16);
-  unsigned components = (mf_has_trait(v, MF_IS_ImageCoordinates) ? dimension.coordinates : 0) + mf_has_trait(v, MF_IS_ImageLodOrClampOrMip);
+  unsigned components = (mf_has_trait(v, MF_IS_ImageCoordinates) ? dimension.coordinates : 0) +
+                        mf_has_trait(v, MF_IS_ImageLodOrClampOrMip);
   unsigned gradients = mf_has_trait(v, MF_IS_ImageGradients) ? dimension.gradients : 0;
   // Packed, the horizontal and the vertical gradients each start a dword.
   if (mf_has_trait(v, MF_IS_ImageG16) || (is_16_bit && !has(v, MF_FEATURE_g16)))
     gradients = 2 * ((gradients / 2 + 1) / 2);
-  return mf_opcode_image(v->opcode).extra_arguments + (is_16_bit ? (components + 1) / 2 : components) + gradients;
+  return mf_opcode_image(v->opcode).extra_arguments + (is_16_bit ? (components + 1) / 2 : components) +
+         gradients;
 }
 
 static void check_image_address(const mf_verifier *v) {
@@ -61,11 +62,13 @@ static void check_image_address(const mf_verifier *v) {
   if (end - first == 1 && needed > WIDEST_EXACT_TUPLE)
     needed = NEXT_TUPLE;
   if (given != needed)
-    mf_fault(v, "the address of %s has %u dwords, and this dimension needs %u", mf_shown_opcode(v->opcode), given, needed);
+    mf_fault(v, "the address of %s has %u dwords, and this dimension needs %u", mf_shown_opcode(v->opcode),
+             given, needed);
 }
 
 static void check_image(const mf_verifier *v) {
-  if (!mf_inst_at(v->f, v->inst)->accesses && (mf_has_trait(v, MF_IS_mayLoad) || mf_has_trait(v, MF_IS_mayStore)))
+  if (!mf_inst_at(v->f, v->inst)->accesses &&
+      (mf_has_trait(v, MF_IS_mayLoad) || mf_has_trait(v, MF_IS_mayStore)))
     mf_fault(v, "an image instruction needs a memory operand");
   check_image_result(v);
   check_image_address(v);
@@ -100,7 +103,8 @@ static void check_even(const mf_verifier *v, unsigned index) {
 
 static void check_fields(const mf_verifier *v) {
   enum { SCALE_OFFSET = 1 << 11 };
-  if (mf_has_trait(v, MF_IS_FLAT) && !has(v, MF_FEATURE_flat_inst_offsets) && mf_number_named(v, MF_NAMED_offset))
+  if (mf_has_trait(v, MF_IS_FLAT) && !has(v, MF_FEATURE_flat_inst_offsets) &&
+      mf_number_named(v, MF_NAMED_offset))
     mf_fault(v, "a flat instruction can have an offset only from gfx9 on");
   if (mf_has_trait(v, MF_IS_DS) && !has(v, MF_FEATURE_gds) && mf_number_named(v, MF_NAMED_gds))
     mf_fault(v, "this processor has no GDS");
@@ -114,8 +118,13 @@ static void check_fields(const mf_verifier *v) {
 }
 
 void mf_check_memory_inst(const mf_verifier *v) {
-  if (mf_inst_at(v->f, v->inst)->accesses)
-    check_accesses(v);
+  // These do what their text or their members do.
+  if (v->opcode == MF_OP_INLINEASM || v->opcode == MF_OP_INLINEASM_BR || v->opcode == MF_OP_BUNDLE)
+    return;
+  if (mf_inst_at(v->f, v->inst)->accesses) {
+    check_accesses(v, MF_IS_mayLoad, MF_ACCESS_LOAD, "load ");
+    check_accesses(v, MF_IS_mayStore, MF_ACCESS_STORE, "store ");
+  }
   if (mf_opcode_info_of(v->opcode)->image)
     check_image(v);
   if ((!mf_has_trait(v, MF_IS_mayLoad) && !mf_has_trait(v, MF_IS_mayStore)) || mf_has_trait(v, MF_IS_Spill))

@@ -7,7 +7,9 @@ static void check_physical(const mf_verifier *v, unsigned index, mf_class wanted
     mf_operand_fault(v, index, "is physical, and cannot have a sub-register index");
   else if (wanted && !mf_class_contains(wanted, value->reg))
     mf_operand_fault(v, index, "is not in %s", mf_shown_class(wanted));
-  if (value->flags & MF_RENAMABLE && mf_is_reserved(v->f, value->reg))
+  // The flag means nothing where the opcode constrains its registers further.
+  mf_trait is_pinned = value->flags & MF_DEF ? MF_IS_hasExtraDefRegAllocReq : MF_IS_hasExtraSrcRegAllocReq;
+  if (value->flags & MF_RENAMABLE && !mf_has_trait(v, is_pinned) && mf_is_reserved(v->f, value->reg))
     mf_operand_fault(v, index, "is reserved, and cannot be renamable");
 }
 

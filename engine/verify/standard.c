@@ -50,7 +50,7 @@ static void check_insertion(const mf_verifier *v) {
 
 // The text, its flags, groups that each start with a number, perhaps metadata, and implicit registers.
 static void check_inline_asm(const mf_verifier *v) {
-  enum { ALL_FLAGS = 0x3f };
+  enum { ALL_FLAGS = 0x7f };
   if (mf_value_at(v, 0)->kind != MF_VALUE_SYMBOL || mf_value_at(v, 1)->kind != MF_VALUE_IMM ||
       mf_number_at(v, 1) & ~(int64_t)ALL_FLAGS) {
     mf_fault(v, "inline assembly must start with its text and a number from 0 to %d", ALL_FLAGS);
