@@ -36,6 +36,17 @@ static mf_growth growth_behind(const mf_speaker *speaker, mf_growth growth) {
   return growth_within(speaker, mf_reason_behind(speaker->run, growth.reason), UINT64_MAX);
 }
 
+// A node often passes a fact on through others of its own: what is asked of it is needed, and so is asked of
+// its inputs. If `behind` goes back to the fact that is being explained, such steps add nothing.
+static mf_growth past_detour(const mf_speaker *speaker, mf_growth growth, mf_growth behind) {
+  const mf_node node = finding_of(speaker, behind).node;
+  for (mf_growth step = behind; step.reason && mf_nodes_equal(finding_of(speaker, step).node, node);
+       step = growth_behind(speaker, step))
+    if (step.reason->result.fact == growth.reason->result.fact)
+      return step;
+  return behind;
+}
+
 static mf_node anchor_of(const mf_speaker *speaker, mf_growth growth) {
   return mf_anchor_of(mf_run_program_of(speaker->run), growth.reason->rule, growth.reason->anchor);
 }
@@ -43,7 +54,8 @@ static mf_node anchor_of(const mf_speaker *speaker, mf_growth growth) {
 static mf_link link_between(const mf_speaker *speaker, mf_growth growth, mf_node effect, mf_node cause) {
   mf_link link = {.growth = growth, .effect = effect, .cause = cause};
   if (!mf_nodes_equal(effect, cause))
-    link.relation = mf_relation_between(speaker->f, effect, cause);
+    link.relation =
+        mf_relation_between(speaker->f, effect, cause, mf_text_of_rule(speaker, growth.reason->rule));
   return link;
 }
 
@@ -52,7 +64,8 @@ static mf_link closing_link(const mf_speaker *speaker, mf_growth growth, mf_node
   const mf_growth behind = growth_behind(speaker, growth);
   const mf_node cause = behind.reason ? finding_of(speaker, behind).node : anchor_of(speaker, growth);
   mf_link link = link_between(speaker, growth, effect, cause);
-  link.behind = behind;
+  link.behind =
+      behind.reason && !mf_nodes_equal(effect, cause) ? past_detour(speaker, growth, behind) : behind;
   link.is_last = !behind.reason;
   return link;
 }
@@ -89,6 +102,15 @@ mf_link mf_next_link(const mf_speaker *speaker, const mf_link *link) {
   return rest;
 }
 
+void mf_put_cause(const mf_speaker *speaker, const mf_link *link, mf_buffer *out) {
+  mf_growth step = link->behind;
+  bool is_origin = link->is_last;
+  for (; step.reason && mf_nodes_equal(finding_of(speaker, step).node, link->cause);
+       step = growth_behind(speaker, step))
+    is_origin = mf_nodes_equal(anchor_of(speaker, step), link->cause);
+  mf_put_node(speaker, link->cause, is_origin && !step.reason, out);
+}
+
 uint64_t mf_link_key(const mf_link *link) {
   const uint64_t lowest = link->growth.part ? __builtin_ctzll(link->growth.part) : 0;
   return (uint64_t)(uintptr_t)link->growth.reason << 7 | lowest << 1 | link->is_second_half;
@@ -121,6 +143,5 @@ void mf_put_link(const mf_speaker *speaker, const mf_link *link, bool opens, mf_
     mf_put(out, opens ? "because " : "since ");
     mf_put_statement(speaker, finding_of(speaker, link->behind), out);
     mf_put(out, opens ? " here" : " there");
-  } else
-    mf_put(out, opens ? "because a rule says so of it" : "of which a rule says so");
+  }
 }

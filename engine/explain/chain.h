@@ -33,8 +33,12 @@ mf_link mf_next_link(const mf_speaker *speaker, const mf_link *link);
 // Equal for equal links.
 uint64_t mf_link_key(const mf_link *link);
 
-// A chain opens with "because", and goes on with "which". `cause` stands for the cause's name. A last link
-// that has no cause but the rule itself says so.
+// The instruction at which the chain ends goes by its opcode, since that is mostly what the last rule is
+// about.
+void mf_put_cause(const mf_speaker *speaker, const mf_link *link, mf_buffer *out);
+
+// A chain says "because" until it has left its first node, and goes on with "which". `cause` stands for the
+// cause's name. A last link that has no cause but its rule has no words.
 void mf_put_link(const mf_speaker *speaker, const mf_link *link, bool opens, mf_text cause, mf_buffer *out);
 
 #endif

@@ -4,7 +4,7 @@
 #include "explain/views.h"
 #include "explain/where.h"
 
-enum { MOST_ROWS = 16, LINKS_AT_EACH_END = 6, RULE_COLUMN = 76 };
+enum { MOST_ROWS = 16, LINKS_AT_EACH_END = 6, RULE_COLUMN = 70 };
 
 typedef struct {
   mf_arena *arena;
@@ -65,14 +65,14 @@ static subject *subject_at(const inquiry *own, mf_node node) {
 
 static void log_link(const inquiry *own, const mf_link *link, bool opens) {
   mf_buffer cause = {.arena = own->speaker.f->arena};
-  mf_put_node(&own->speaker, link->cause, link->is_last, &cause);
-  const uint32_t start = own->log->count;
-  mf_put(own->log, "    ");
-  mf_put_link(&own->speaker, link, opens, mf_buffer_text(&cause), own->log);
-  const uint32_t width = own->log->count - start;
-  mf_putf(own->log, "%*s (", width < RULE_COLUMN ? (int)(RULE_COLUMN - width) : 0, "");
+  mf_put_cause(&own->speaker, link, &cause);
+  mf_buffer words = {.arena = cause.arena};
+  mf_put_link(&own->speaker, link, opens, mf_buffer_text(&cause), &words);
+  if (!words.count)
+    return;
+  mf_putf(own->log, "    %-*s  ", RULE_COLUMN, mf_buffer_string(&words));
   mf_put_rule_name(&own->speaker, link->growth.reason->rule, own->log);
-  mf_put(own->log, ")\n");
+  mf_put_char(own->log, '\n');
 }
 
 static void log_chain(const inquiry *own, mf_link first) {
@@ -81,16 +81,18 @@ static void log_chain(const inquiry *own, mf_link first) {
     length++;
   const uint32_t skipped = length > 2 * LINKS_AT_EACH_END + 1 ? length - 2 * LINKS_AT_EACH_END : 0;
   uint32_t index = 0;
+  bool opens = true;
   for (mf_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link), index++) {
     if (index < LINKS_AT_EACH_END || index >= LINKS_AT_EACH_END + skipped)
-      log_link(own, &link, index == 0);
+      log_link(own, &link, opens);
     else if (index == LINKS_AT_EACH_END + skipped - 1) {
       mf_putf(own->log, "    and so on for %u steps, to ", skipped);
       mf_put_node(&own->speaker, link.cause, false, own->log);
       mf_put_char(own->log, '\n');
     }
+    opens &= mf_nodes_equal(link.effect, link.cause);
     if (link.is_last) {
-      mf_put(own->log, "    by the rule ");
+      mf_put(own->log, "    by the rule at ");
       mf_put_rule_text(&own->speaker, link.growth.reason->rule, own->log);
       mf_put_char(own->log, '\n');
     }
@@ -132,10 +134,10 @@ static void log_outcome(inquiry *own, const subject *about, const mf_trial *tria
   mf_put(own->log, "  ");
   mf_put_rule_name(&own->speaker, trial->rule, own->log);
   if (mf_row_key(about->row) != mf_row_key(mf_row_of(own->speaker.f, anchor)) || anchor.type > MF_TYPE_INST) {
-    mf_put(own->log, ", at ");
+    mf_put(own->log, " at ");
     mf_put_node(&own->speaker, anchor, true, own->log);
   }
-  mf_put(own->log, ", ");
+  mf_put_char(own->log, ' ');
   mf_put_outcome(&own->speaker, trial, own->log);
   mf_put_char(own->log, '\n');
 }

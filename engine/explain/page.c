@@ -62,7 +62,7 @@ static uint32_t rule_words(record *own, uint32_t rule,
 
 static uint32_t add_link(record *own, const mf_link *link, uint32_t next) {
   uint32_t fields[LINK_FIELDS] = {next, mf_row_key(mf_row_of(own->speaker.f, link->cause))};
-  mf_put_node(&own->speaker, link->cause, link->is_last, &own->words);
+  mf_put_cause(&own->speaker, link, &own->words);
   fields[2] = take_words(own);
   fields[3] = link_words(own, link, true);
   fields[4] = link_words(own, link, false);

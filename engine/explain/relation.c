@@ -37,16 +37,18 @@ static bool is_edge(const mf_function *f, mf_block from, mf_block to) {
   return from && to && mf_find_edge(f, from, to);
 }
 
+static bool follows(const mf_function *f, mf_inst a, mf_inst b) {
+  const mf_inst_data *later = mf_inst_at(f, a);
+  const mf_inst_data *earlier = mf_inst_at(f, b);
+  return later->prev == b || (!later->prev && !earlier->next && is_edge(f, earlier->block, later->block));
+}
+
 // Each of these says what its first node does to its second, or gives NULL.
 
 static const char *inst_to_inst(const mf_function *f, mf_inst a, mf_inst b) {
   if (reads_result(f, a, b))
     return "reads";
-  const mf_inst_data *later = mf_inst_at(f, a);
-  const mf_inst_data *earlier = mf_inst_at(f, b);
-  if (later->prev == b || (!later->prev && !earlier->next && is_edge(f, earlier->block, later->block)))
-    return "follows";
-  return NULL;
+  return follows(f, a, b) ? "follows" : NULL;
 }
 
 static const char *inst_to_reg(const mf_function *f, mf_inst inst, mf_reg reg) {
@@ -118,7 +120,19 @@ static bool contains(const mf_function *f, mf_node whole, mf_node part) {
   return whole.id == (whole.type == MF_TYPE_BLOCK ? row.block : row.inst) && whole.type < part.type;
 }
 
-mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause) {
+// An instruction often both follows and reads another. The rule's own words tell which of the two it means.
+static bool speaks_of_order(mf_text rule) {
+  static const char *const words[] = {".prev", ".next", ".preceding", ".following"};
+  for (size_t n = 0; n < MF_COUNT(words); n++)
+    if (memmem(rule.start, rule.length, words[n], strlen(words[n])))
+      return true;
+  return false;
+}
+
+mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause, mf_text rule) {
+  if (effect.type == MF_TYPE_INST && cause.type == MF_TYPE_INST &&
+      (follows(f, cause.id, effect.id) || follows(f, effect.id, cause.id)) && speaks_of_order(rule))
+    return (mf_relation){"follows", follows(f, cause.id, effect.id)};
   const char *verb = verb_from(f, cause, effect);
   if (verb)
     return (mf_relation){verb, true};

@@ -13,6 +13,7 @@ typedef struct {
   bool cause_acts;
 } mf_relation;
 
-mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause);
+// `rule` is the text of the rule that led from one to the other.
+mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause, mf_text rule);
 
 #endif

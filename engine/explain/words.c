@@ -199,18 +199,30 @@ static mf_text text_at(mf_location location) {
   return (mf_text){location.source->text.start + location.offset, location.length};
 }
 
-void mf_put_rule_name(const mf_speaker *speaker, uint32_t rule, mf_buffer *out) {
+mf_text mf_text_of_rule(const mf_speaker *speaker, uint32_t rule) {
   const mf_program *program = mf_run_program_of(speaker->run);
-  mf_location location = mf_site_location(program, program->rules[rule].site);
+  return text_at(mf_site_location(program, program->rules[rule].site));
+}
+
+static void put_file_and_line(const mf_speaker *speaker, mf_location location, mf_buffer *out) {
   const char *slash = strrchr(location.source->name, '/');
-  mf_putf(out, "%s, ", mf_program_text(program, program->rules[rule].name));
   mf_put_on_one_line(out, mf_text_of(slash ? slash + 1 : location.source->name));
   mf_putf(out, ":%u", mf_position_of(speaker->lines, location).line);
 }
 
+void mf_put_rule_name(const mf_speaker *speaker, uint32_t rule, mf_buffer *out) {
+  const mf_program *program = mf_run_program_of(speaker->run);
+  mf_putf(out, "%s (", mf_program_text(program, program->rules[rule].name));
+  put_file_and_line(speaker, mf_site_location(program, program->rules[rule].site), out);
+  mf_put_char(out, ')');
+}
+
 void mf_put_rule_text(const mf_speaker *speaker, uint32_t rule, mf_buffer *out) {
   const mf_program *program = mf_run_program_of(speaker->run);
-  mf_put_on_one_line(out, text_at(mf_site_location(program, program->rules[rule].site)));
+  const mf_location location = mf_site_location(program, program->rules[rule].site);
+  put_file_and_line(speaker, location, out);
+  mf_put(out, ", ");
+  mf_put_on_one_line(out, text_at(location));
 }
 
 // Whether the site is a pattern or lies between the backticks of one.

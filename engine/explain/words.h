@@ -62,8 +62,10 @@ void mf_put_equation(const mf_speaker *speaker, mf_finding finding, mf_buffer *o
 // "asked has wqm", "constant is 4", "after_kill holds".
 void mf_put_statement(const mf_speaker *speaker, mf_finding finding, mf_buffer *out);
 
-// "operands, wqm.spec:30"
+mf_text mf_text_of_rule(const mf_speaker *speaker, uint32_t rule);
+// "operands (wqm.spec:30)"
 void mf_put_rule_name(const mf_speaker *speaker, uint32_t rule, mf_buffer *out);
+// "wqm.spec:30, operands: inst i => …"
 void mf_put_rule_text(const mf_speaker *speaker, uint32_t rule, mf_buffer *out);
 // "fired", "was refused: …" or "did not fire: …"
 void mf_put_outcome(const mf_speaker *speaker, const mf_trial *trial, mf_buffer *out);

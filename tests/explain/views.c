@@ -78,7 +78,7 @@ Test(views, the_story_is_told_when_a_pass_fails) {
   write_file("must.spec", "pass p\nrewrite { must go: `_ = S_NOT_B32 _` => erase }\n");
   shell_result result = shell("mirflow -mcpu=gfx900 -spec must.spec -explain=%%2 " FILES "clauses.mir");
   cr_assert_eq(result.status, 1);
-  expect_in(result.errors, "go, must.spec:2, was refused: %2 still has a reader");
+  expect_in(result.errors, "go (must.spec:2) was refused: %2 still has a reader");
 }
 
 Test(views, graphviz_draws_text_as_text) {
@@ -102,8 +102,8 @@ Test(views, the_page_colours_facts_and_gives_reasons) {
 Test(views, the_page_marks_changes_and_refusals) {
   output_of(FOLD "-html page.html " FILES "clauses.mir");
   const char *seen = browse("S_AND_B32 %251");
-  expect_in(seen, "added: %3:sreg_32 = S_MOV_B32 0\n");
-  expect_in(seen, "removed: %2:sreg_32 = S_NOT_B32 %0 | %3:sreg_32 = S_AND_B32 %0, %2\n");
+  expect_in(seen, "added: %3 = S_MOV_B32 0\n");
+  expect_in(seen, "removed: %2 = S_NOT_B32 %0 | %3 = S_AND_B32 %0, %2\n");
   expect_in(seen, "andn2 was refused: $sgpr1 is written again on the way");
 }
 

@@ -20,6 +20,7 @@ const LINKS_AT_EACH_END = 6;
 const HUES = [48, 205, 290, 170, 20, 245, 90, 330];
 const KINDS = ["fired", "stopped", "refused", "fact"];
 const SIGNS = { added: "+", removed: "\u2212", changed: "~", moved: "\u2195" };
+const DETAILS = / :: .*|,? implicit(-def)?( [a-z-]+)* \$\w+|(?<=%[\w.]+):\w+| nofpexcept/g;
 const CAUSE = "\x07";
 
 let record;
@@ -44,6 +45,8 @@ const span = (className, ...children) => element("span", { className }, ...child
 
 /** @param {number[]} table @param {number} width @param {number} number */
 const entry = (table, width, number) => table.slice((number - 1) * width, number * width);
+
+const nextLink = (/** @type {number} */ number) => record.links[(number - 1) * 7];
 
 /** Oldest first. @param {Stage} stage @param {number} key @returns {Note[]} */
 function notesOn(stage, key) {
@@ -79,6 +82,9 @@ function longestRise(numbers) {
   return members;
 }
 
+/** Passes clear these hints wholesale, which would drown the real changes. @param {string} text */
+const withoutKills = (text) => text.replaceAll(" killed ", " ");
+
 /** The new rows with their changes marked, and the removed ones among them. @param {Row[]} old @param {Row[]} rows */
 function compare(old, rows) {
   const oldIndex = indexByKey(old);
@@ -93,7 +99,7 @@ function compare(old, rows) {
   for (const row of rows) {
     const at = oldIndex.get(row.key);
     if (at === undefined) merged.push({ ...row, change: "added" });
-    else if (old[at].text !== row.text) merged.push({ ...row, change: "changed", was: old[at].text });
+    else if (withoutKills(old[at].text) !== withoutKills(row.text)) merged.push({ ...row, change: "changed", was: old[at].text });
     else merged.push(unmoved.has(at) ? row : { ...row, change: "moved" });
     if (unmoved.has(at)) addRemovedFrom(at + 1);
   }
@@ -120,13 +126,17 @@ function readStages() {
 
 // Colours
 
-/** The names of its facts, in the order of their solving. @param {Stage} stage */
+/** The names of its facts: first those that spread, and otherwise in their order. @param {Stage} stage */
 function factsOf(stage) {
-  const titles = new Set();
+  const spreads = new Map();
   for (const last of stage.noted.values())
-    for (let at = (last - 1) * 5; at >= 0; at = (record.notes[at] - 1) * 5)
-      if (KINDS[record.notes[at + 1]] === "fact") titles.add(record.notes[at + 2]);
-  return [...titles].sort((a, b) => a - b).map((title) => record.texts[title]);
+    for (let number = last; number; ) {
+      const [earlier, kind, title, , link] = entry(record.notes, 5, number);
+      if (KINDS[kind] === "fact") spreads.set(title, spreads.get(title) || Boolean(link && nextLink(link)));
+      number = earlier;
+    }
+  const titles = [...spreads.keys()].sort((a, b) => spreads.get(b) - spreads.get(a) || a - b);
+  return titles.map((title) => record.texts[title]);
 }
 
 /** What the chosen fact is at a row, such as "has wqm". @param {Stage} stage @param {number} key */
@@ -162,7 +172,7 @@ function colorBy(stage, fact, legend) {
 
 /** @param {string} text */
 function tersely(text) {
-  return byId("terse").checked ? text.replace(/ :: .*/, "").replace(/,? implicit(-def)?( [a-z-]+)* \$\w+/g, "") : text;
+  return byId("terse").checked ? withoutKills(text).replace(DETAILS, "") : text;
 }
 
 /** @param {Stage} stage @param {Row} row */
@@ -261,16 +271,18 @@ function drawLink(stage, number, opens) {
   const [cause, opening, onward, rule, ruleText] = texts.map((text) => record.texts[text]);
   const [start, end] = (opens ? opening : onward).split(CAUSE);
   const words = end === undefined ? [start] : [start, jumpTo(stage, key, cause), end];
-  const item = element("li", {}, ...words, span("faint", rule));
-  if (ruleText) item.append(element("p", {}, "by the rule ", element("code", {}, ruleText)));
+  const item = element("li", {}, ...(start ? [...words, span("faint", rule)] : []));
+  if (ruleText) item.append(element("p", {}, "by the rule at ", element("code", {}, ruleText)));
   return item;
 }
 
 /** @param {Stage} stage @param {number} first */
 function drawChain(stage, first) {
   const links = [];
-  for (let number = first; number; number = record.links[(number - 1) * 7]) links.push(number);
-  const items = (/** @type {number[]} */ some) => some.map((number) => drawLink(stage, number, number === first));
+  for (let number = first; number; number = nextLink(number)) links.push(number);
+  const leaving = links.findIndex((number) => record.texts[entry(record.links, 7, number)[3]].includes(CAUSE));
+  const opening = new Set(leaving < 0 ? links : links.slice(0, leaving + 1));
+  const items = (/** @type {number[]} */ some) => some.map((number) => drawLink(stage, number, opening.has(number)));
   if (links.length <= 2 * LINKS_AT_EACH_END + 1) return element("ol", {}, ...items(links));
   const [, key, cause] = entry(record.links, 7, links.at(-LINKS_AT_EACH_END - 1));
   const skipped = links.length - 2 * LINKS_AT_EACH_END;
