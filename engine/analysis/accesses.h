@@ -20,23 +20,23 @@ typedef struct {
   mf_track items[2];
 } mf_tracks;
 
+// Instructions name all of $exec in wave32 too, but its upper half plays no part.
+static inline const mf_reg_info *mf_tracked_units(const mf_function *f, mf_reg reg) {
+  return &mf_reg_infos[reg == MF_REG_EXEC && f->subtarget.wave_size == 32 ? MF_REG_EXEC_LO : reg];
+}
+
 // The tracks that make up the value: none if it is no register.
-static inline void mf_find_tracks(const mf_function *f, const mf_value *value, mf_tracks *tracks) {
-  tracks->count = value->kind == MF_VALUE_REG && value->reg;
-  if (!tracks->count)
-    return;
-  if (mf_is_virtual(value->reg)) {
-    tracks->items[0] = (mf_track){value->reg, mf_lanes_of(f, value)};
-    return;
-  }
-  // Instructions name all of $exec in wave32 too, but its upper half plays no part.
-  mf_reg reg = value->reg == MF_REG_EXEC && f->subtarget.wave_size == 32 ? MF_REG_EXEC_LO : value->reg;
-  const mf_reg_info *info = &mf_reg_infos[reg];
+static inline mf_tracks mf_tracks_of(const mf_function *f, const mf_value *value) {
+  if (value->kind != MF_VALUE_REG || !value->reg)
+    return (mf_tracks){0};
+  if (mf_is_virtual(value->reg))
+    return (mf_tracks){1, {{value->reg, mf_lanes_of(f, value)}}};
+  const mf_reg_info *info = mf_tracked_units(f, value->reg);
   mf_lanes units = MF_ALL_LANES >> (64 - info->unit_count);
+  uint32_t key = info->first_unit / 64;
   unsigned shift = info->first_unit % 64;
-  tracks->items[0] = (mf_track){info->first_unit / 64, units << shift};
-  if (shift + info->unit_count > 64)
-    tracks->items[tracks->count++] = (mf_track){(info->first_unit / 64) + 1, units >> (64 - shift)};
+  mf_lanes spilled = units >> 1 >> (63 - shift);
+  return (mf_tracks){spilled ? 2 : 1, {{key, units << shift}, {key + 1, spilled}}};
 }
 
 #define MF_EACH_TRACK(track, tracks)                                                                         \
@@ -56,8 +56,7 @@ static inline mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *val
     return 0;
   if (mf_is_virtual(value->reg))
     return value->reg == key ? mf_subreg_lanes(value->subreg) : 0;
-  mf_tracks tracks;
-  mf_find_tracks(f, value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, value);
   MF_EACH_TRACK (track, tracks)
     if (track->key == key)
       return track->lanes;

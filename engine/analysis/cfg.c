@@ -5,7 +5,8 @@
 
 // A tree over the blocks, below node 0. A subtree is numbered from `first` on, and has `size` nodes.
 typedef struct {
-  uint32_t *parents, *first, *size;
+  const uint32_t *parents;
+  uint32_t *first, *size;
 } block_tree;
 
 // Node 0 leads to the entry block. Each tree is made when it is first asked for.
@@ -44,7 +45,7 @@ bool mf_is_reachable(mf_function *f, mf_block block) {
 }
 
 // The search meets each parent before its children.
-static block_tree number_tree(const struct mf_flow *flow, uint32_t *parents, const mf_search *search) {
+static block_tree number_tree(const struct mf_flow *flow, const uint32_t *parents, const mf_search *search) {
   block_tree tree = {parents, MF_NEW(flow->arena, uint32_t, flow->succs.node_count),
                      MF_NEW(flow->arena, uint32_t, flow->succs.node_count)};
   // First each subtree's offset within its parent's, then its place in the whole.

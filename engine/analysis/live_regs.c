@@ -39,7 +39,7 @@ void mf_add_live_reg(mf_live_regs *live, mf_reg reg) {
   add_one(live, reg);
   for (unsigned word = 0; word < units.count / 2; word++)
     add_with_halves(live, mf_reg_part(reg, mf_subreg_at(32 * word, 32)));
-  for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
+  for (unsigned subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
     add_one(live, mf_reg_part(reg, subreg));
 }
 
@@ -100,7 +100,7 @@ void mf_add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block) {
     for (unsigned word = 0; word < units / 2; word++)
       add_part_if_named(live, *entry, mf_subreg_at(32 * word, 32));
     add_part_if_named(live, *entry, MF_SUBREG_lo16);
-    for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
+    for (unsigned subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
       add_part_if_named(live, *entry, subreg);
   }
 }

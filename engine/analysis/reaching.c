@@ -71,8 +71,7 @@ static void cut_operand(builder *b, mf_operand operand) {
   }
   if (value->kind != MF_VALUE_REG || (mf_is_virtual(value->reg) && !key_at(b, value->reg)))
     return;
-  mf_tracks tracks;
-  mf_find_tracks(b->f, value, &tracks);
+  mf_tracks tracks = mf_tracks_of(b->f, value);
   MF_EACH_TRACK (track, tracks) {
     if (mf_is_write(value))
       key_at(b, track->key)->cuts |= track->lanes ^ track->lanes << 1;
@@ -138,8 +137,7 @@ static void link_to_only_def(builder *b, mf_operand use) {
 
 static inline void link_read(builder *b, mf_operand use, mf_block block,
                              source (*find)(builder *b, uint32_t atom, mf_block block)) {
-  mf_tracks tracks;
-  mf_find_tracks(b->f, mf_value_of(b->f, use), &tracks);
+  mf_tracks tracks = mf_tracks_of(b->f, mf_value_of(b->f, use));
   MF_EACH_TRACK (track, tracks) {
     const key_data *key = key_at(b, track->key);
     for (mf_lanes lanes = one_lane_per_atom(key, track->lanes); lanes; lanes &= lanes - 1)
@@ -178,8 +176,7 @@ static void link_write(builder *b, mf_inst inst, mf_operand operand) {
       write_lanes(b, inst, (mf_track){key, mf_effect_of(b->f, operand, key).ended}, 0);
   if (!mf_is_write(value) || mf_only_def(b->f, value->reg))
     return;
-  mf_tracks tracks;
-  mf_find_tracks(b->f, value, &tracks);
+  mf_tracks tracks = mf_tracks_of(b->f, value);
   MF_EACH_TRACK (track, tracks) {
     if (value->flags & MF_UNDEF && mf_is_virtual(track->key))
       write_lanes(b, inst, (mf_track){track->key, ~track->lanes}, 0);

@@ -70,8 +70,7 @@ static void observe(mf_function *f, mf_operand operand, bool arrived) {
       observe_key(f, operand, key, arrived);
     return;
   }
-  mf_tracks tracks;
-  mf_find_tracks(f, value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, value);
   MF_EACH_TRACK (track, tracks)
     observe_key(f, operand, track->key, arrived);
 }

@@ -35,8 +35,7 @@ mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place) {
     bool covers = !written->subreg || !(mf_lanes_of(f, &value) & ~mf_lanes_of(f, written));
     return covers && is_defined_before(f, def, place) ? def : 0;
   }
-  mf_tracks tracks;
-  mf_find_tracks(f, &value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks) {
     mf_operand found = covering_def(f, mf_origin_inst(mf_origin_at(f, *track, place)), *track);
     if (!found || (def && found != def))
@@ -65,8 +64,7 @@ bool mf_holds_same_value(mf_function *f, mf_value value, mf_place a, mf_place b)
   mf_operand def = mf_only_def(f, value.reg);
   if (def && is_defined_before(f, def, upper))
     return true;
-  mf_tracks tracks;
-  mf_find_tracks(f, &value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks)
     if (!is_unwritten_between(f, *track, upper, lower))
       return false;
@@ -74,8 +72,7 @@ bool mf_holds_same_value(mf_function *f, mf_value value, mf_place a, mf_place b)
 }
 
 bool mf_is_live(mf_function *f, mf_value value, mf_place place) {
-  mf_tracks tracks;
-  mf_find_tracks(f, &value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks)
     if (mf_is_track_live(f, *track, track->lanes, place))
       return true;
@@ -141,8 +138,7 @@ static void visit_inputs(collection *c, mf_visit visit) {
 static mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t limit,
                     void (*visit)(collection *c, mf_visit visit)) {
   collection c = {.f = f, .all = mf_analyses_of(f), .limit = limit};
-  mf_tracks tracks;
-  mf_find_tracks(f, mf_value_of(f, operand), &tracks);
+  mf_tracks tracks = mf_tracks_of(f, mf_value_of(f, operand));
   c.all->found.count = 0;
   MF_EACH_TRACK (track, tracks) {
     c.track = *track;

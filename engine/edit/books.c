@@ -103,8 +103,7 @@ static void extend_across_blocks(mf_function *f, mf_reg reg, uint32_t key, arriv
 }
 
 static void extend_by_walking(mf_function *f, mf_value value, mf_place place) {
-  mf_tracks tracks;
-  mf_find_tracks(f, &value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks) {
     mf_lanes lanes = extend_in_block(f, *track, place);
     if (lanes)
@@ -116,8 +115,7 @@ static void extend_by_walking(mf_function *f, mf_value value, mf_place place) {
 static bool is_wrong_kill(mf_function *f, mf_operand use) {
   mf_inst inst = mf_owner_of(f, use);
   mf_value value = mf_use(mf_reg_of(f, use));
-  mf_tracks tracks;
-  mf_find_tracks(f, &value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks) {
     mf_lanes lanes = mf_surviving_lanes(f, *track, mf_before(f, inst), mf_after(f, inst));
     if (mf_is_track_live(f, *track, lanes, mf_after(f, inst)))

@@ -23,8 +23,7 @@ static bool destroys_value(const mf_change *change, const mf_touch *write) {
        inst = mf_inst_at(f, inst)->prev)
     if (touches(f, inst, &write->value, MF_DEF))
       return false;
-  mf_tracks tracks;
-  mf_find_tracks(f, &write->value, &tracks);
+  mf_tracks tracks = mf_tracks_of(f, &write->value);
   MF_EACH_TRACK (track, tracks) {
     mf_lanes lanes = track->lanes;
     MF_EACH_ITEM (later, change->writes)

@@ -71,8 +71,7 @@ static bool serves_from(const mf_change *change, mf_operand def, mf_place place,
 static bool is_replaced_for(const mf_change *change, mf_operand def, mf_operand use) {
   const mf_function *f = change->f;
   mf_place own = mf_past_erased(change, mf_before(f, mf_owner_of(f, def)));
-  mf_tracks tracks;
-  mf_find_tracks(f, mf_value_of(f, def), &tracks);
+  mf_tracks tracks = mf_tracks_of(f, mf_value_of(f, def));
   MF_EACH_TRACK (track, tracks) {
     mf_lanes lanes =
         track->lanes & (use ? mf_lanes_in_key(f, mf_value_of(f, use), track->key) : MF_ALL_LANES);
