@@ -6,9 +6,12 @@ stop if func.attribute("optnone")
 
 def may_go(i: inst) = (removable(i) or i is LIFETIME_START | LIFETIME_END) and i.block.reachable
 
-# A successor that lists the register among its live-ins is taken at its word.
+# Readers that no operand shows. A successor's list of live-ins is taken at its word.
 def handed_on(d: operand) =
   any(r in d.inst.block.succs.live_ins: r.overlaps(d.reg)) and d.unchanged(d.inst.after, d.inst.block.end)
+def handed_back(d: operand) =
+  d.reg.owed_to_caller and d.inst.block.last.isReturn and not any(w in d.inst.later.defs: w.reg == d.reg)
+def read_unseen(d: operand) = d.reg.reserved or handed_on(d) or handed_back(d)
 
 # An instruction goes once all of its readers do, so a cycle of instructions that read each other stays.
 solve {
@@ -18,9 +21,8 @@ solve {
   register: reg r if all(u in r.uses: u.inst.unused or u.inst == r.definition.inst) => r.unread += true
 
   instruction: inst i
-    if all(d in i.defs if d.reg.virtual: d.dead or d.reg.unread)
-    and may_go(i)
-    and all(d in i.defs if d.reg.physical: not (d.reg.reserved or handed_on(d)) and all(u in d.readers: u.inst.unused))
+    if all(d in i.defs if d.reg.virtual: d.dead or d.reg.unread) and may_go(i)
+    if all(d in i.defs if d.reg.physical: not read_unseen(d) and all(u in d.readers: u.inst.unused))
     => i.unused += true
 }
 

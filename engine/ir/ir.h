@@ -172,6 +172,7 @@ enum {
   MF_SELECTED = 1 << 6,
   MF_FAILED_ISEL = 1 << 7,
   MF_FAILS_VERIFICATION = 1 << 8,
+  MF_SAVES_FOR_CALLER = 1 << 9, // the code that saves and restores callee-saved registers is in place
 };
 
 typedef struct mf_function {

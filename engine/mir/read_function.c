@@ -42,6 +42,13 @@ static void read_properties(mf_reader *r) {
       r->f->properties |= mf_keys[key].property;
 }
 
+// Prologues come after register allocation, so most functions need not have this key parsed.
+static void read_frame_state(mf_reader *r) {
+  mf_yaml *frame = r->f->vregs.count ? NULL : mf_parse_key(r, MF_KEY_FRAME_INFO);
+  if (frame && mf_yaml_boolean(&r->yaml, mf_yaml_child(frame, "isCalleeSavedInfoValid")))
+    r->f->properties |= MF_SAVES_FOR_CALLER;
+}
+
 // A list is one value, of its items with commas between.
 static mf_text info_value(mf_arena *arena, mf_yaml *node) {
   if (node->size == 1)
@@ -152,6 +159,7 @@ static void read_keys(void *data) {
   if (envelope->entries[MF_KEY_BODY])
     mf_read_body(r, envelope->entries[MF_KEY_BODY]);
   mf_finish_registers(r);
+  read_frame_state(r);
   read_call_places(r, MF_KEY_CALL_SITES, &envelope->call_sites);
   read_call_places(r, MF_KEY_CALLED_GLOBALS, &envelope->called_globals);
   pin_named_blocks(r, MF_KEY_JUMP_TABLE);

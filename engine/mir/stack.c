@@ -22,6 +22,8 @@ static void read_list(mf_reader *r, mf_key key) {
     uint64_t *slot = mf_map_slot(&stack->by_id, mf_pair(object.is_fixed, object.id));
     if (*slot)
       mf_refuse(r, item->key, "the stack object %u is listed twice", object.id);
+    if (mf_yaml_text(arena, mf_yaml_child(item, "callee-saved-register")).length)
+      r->f->properties |= MF_SAVES_FOR_CALLER;
     MF_PUSH(arena, stack->objects, object);
     *slot = stack->objects.count;
   }
