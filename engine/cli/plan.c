@@ -107,13 +107,28 @@ static mf_pipeline *pipeline_beside(planner *p, mf_step step) {
   return pipeline_at(p, position, kind);
 }
 
+static bool moves_the_place(mf_step step) {
+  return step.kind == MF_STEP_BEFORE || step.kind == MF_STEP_AFTER || step.kind == MF_STEP_REPLACE;
+}
+
+static void check_followed_by_pass(const planner *p, const mf_step *place) {
+  for (const mf_step *step = place + 1; step <= &MF_LAST(p->options->steps) && !moves_the_place(*step);
+       step++)
+    if (step->kind == MF_STEP_PASSES || step->kind == MF_STEP_SPEC)
+      return;
+  FAIL(p, "-%s=%s must be followed by the -spec or -run-pass to run there",
+       place->kind == MF_STEP_AFTER ? "after" : "before", place->text);
+}
+
 static void place_steps(planner *p) {
   mf_pipeline *current = p->loose;
   MF_EACH_ITEM (step, p->options->steps) {
-    if (step->kind == MF_STEP_BEFORE || step->kind == MF_STEP_AFTER)
-      current = pipeline_beside(p, *step);
-    else if (step->kind == MF_STEP_REPLACE)
+    if (step->kind == MF_STEP_REPLACE) {
       current = p->loose;
+    } else if (moves_the_place(*step)) {
+      current = pipeline_beside(p, *step);
+      check_followed_by_pass(p, step);
+    }
     mf_add_step(current, *step);
   }
 }

@@ -2,6 +2,7 @@
 
 #include "compile/scan.h"
 
+#define VERDICT "*** Bad machine code"
 #define PASS_LIST "Pass Arguments:"
 
 enum { MAX_LINES_QUOTED = 12, MAX_QUOTED_LINE_LENGTH = 400 };
@@ -23,7 +24,7 @@ static void add_option(mf_arena *arena, mf_command *command, const char *name, m
 // Without the list of passes, the function that the verifier dumps, or the trace of a crash.
 static const char *quote_messages(mf_arena *arena, mf_text messages) {
   mf_buffer quoted = {.arena = arena};
-  const char *verdict = mf_text_find(messages, "*** Bad machine code");
+  const char *verdict = mf_text_find(messages, VERDICT);
   mf_text rest = mf_text_before(mf_text_between(verdict ? verdict : messages.start, mf_text_end(messages)),
                                 "PLEASE submit a bug report");
   int lines = 0;
@@ -39,6 +40,8 @@ static const char *quote_messages(mf_arena *arena, mf_text messages) {
 
 static mf_tool_result finish(const mf_llvm *llvm, mf_tool *tool, const char *task) {
   mf_tool_result result = mf_finish_tool(llvm->arena, tool);
+  if (result.failure && mf_text_find(result.messages, VERDICT))
+    result.failure = "failed its verification";
   if (result.failure)
     mf_fail(mf_arena_reporter(llvm->arena), MF_NOWHERE, "%s %s %s%s", basename(tool->name), result.failure,
             task, quote_messages(llvm->arena, result.messages));

@@ -72,7 +72,7 @@ static void renumber_scavenging_slot(patcher *patch, mf_text function) {
 // llc forgets the user SGPRs that have no name: the padding that gfx11 needs, and preloaded arguments where
 // the MIR is Triton's. It counts both once they are called preloaded, and only a processor that can preload
 // makes more of that.
-static void patch_function(patcher *patch, mf_text function) {
+static void patch_info(patcher *patch, mf_text function) {
   mf_text info = info_of(function);
   long named = named_user_sgprs(info);
   long unnamed = true_user_sgprs(info) - named;
@@ -88,6 +88,31 @@ static void patch_function(patcher *patch, mf_text function) {
     cut_out(patch, count);
     mf_put_int(patch->out, unnamed);
   }
+}
+
+// Until finalize-isel, a placeholder stands for a kernel's scratch descriptor, and llc's verifier refuses it.
+// Where the kernel is handed a descriptor and has a stack, that one is certain to take its place.
+static mf_text name_scratch_descriptor(mf_arena *arena, mf_text function) {
+  static const char placeholder[] = "$private_rsrc_reg";
+  mf_text handed = mf_value_after(info_of(function), " privateSegmentBuffer:");
+  bool has_stack =
+      mf_text_find(function, "\nstack:\n") || mf_text_is(mf_value_after(function, " hasCalls:"), "true");
+  if (!handed.length || !has_stack || !mf_text_find(mf_text_after(function, "\nbody:"), placeholder))
+    return function;
+  mf_buffer named = {.arena = arena};
+  for (mf_text part; mf_take_part(&function, placeholder, &part);) {
+    mf_put_text(&named, part);
+    if (function.start)
+      mf_put_text(&named, mf_text_before(mf_text_after(handed, "'"), "'"));
+  }
+  return mf_buffer_text(&named);
+}
+
+static void put_function(mf_buffer *out, mf_text function) {
+  function = name_scratch_descriptor(out->arena, function);
+  patcher patch = {out, function.start};
+  patch_info(&patch, function);
+  cut_out(&patch, (mf_text){mf_text_end(function), 0});
 }
 
 // The inside of IR's @"...", from a YAML scalar.
@@ -156,13 +181,14 @@ static void put_dynamic_lds_marks(mf_buffer *out, mf_text ir, mf_text functions)
 void mf_restore_state(mf_text mir, mf_buffer *out) {
   mf_text ir = mf_text_before(mir, "\n...\n");
   mf_text functions = mf_text_after(mir, FUNCTION_START);
-  patcher patch = {out, mir.start};
-  cut_out(&patch, (mf_text){mf_text_end(ir), 0});
+  mf_put_text(out, ir);
   if (mf_text_find(mf_value_after(ir, "target triple = "), "amdhsa"))
     put_dynamic_lds_marks(out, ir, functions);
-  for (mf_text function; mf_take_part(&functions, FUNCTION_START, &function);)
-    patch_function(&patch, function);
-  cut_out(&patch, (mf_text){mf_text_end(mir), 0});
+  mf_put_text(out, mf_text_before(mf_text_from(mir, ir.length), FUNCTION_START));
+  for (mf_text function; mf_take_part(&functions, FUNCTION_START, &function);) {
+    mf_put(out, FUNCTION_START);
+    put_function(out, function);
+  }
 }
 
 mf_text mf_find_realigned_function(mf_text mir) {

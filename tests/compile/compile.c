@@ -113,6 +113,16 @@ Test(through_llc, so_does_the_slot_for_scavenging) {
               "v_writelane_b32");
 }
 
+Test(through_llc, a_kernel_with_a_stack_can_stop_right_after_selection) {
+  need_llvm();
+  write_file("stack.ll", TRIPLE "define amdgpu_kernel void @stack() {\n  %room = alloca i32, addrspace(5)\n"
+                                "  store volatile i32 0, ptr addrspace(5) %room\n  ret void\n}\n");
+  const char *store = "grep -o 'buffer_store_dword.*'";
+  cr_assert_str_eq(
+      output_of("mirflow -compile stack.ll -mcpu=gfx900 -replace=si-fix-sgpr-copies | %s", store),
+      output_of("llc-22 stack.ll -mcpu=gfx900 -o - | %s", store));
+}
+
 Test(through_llc, a_code_object_is_a_shared_object_with_the_descriptor) {
   need_llvm();
   output_of("cp kernel.ll '$(touch x) -k.ll';"
@@ -136,6 +146,8 @@ Test(through_llc, what_cannot_be_done_is_refused) {
   expect_refusal("mirflow -compile kernel.ll", "-mcpu");
   expect_refusal("sed 1d kernel.ll | mirflow -compile -mcpu=gfx900", "-mtriple");
   expect_refusal("mirflow -compile kernel.ll -mcpu=gfx900 -spec idle.spec", "say where idle runs");
+  expect_refusal("mirflow -compile kernel.ll -mcpu=gfx900 -spec idle.spec -before=si-wqm",
+                 "must be followed by");
   expect_refusal("mirflow -compile kernel.ll -mcpu=gfx900 -after=greedy -spec idle.spec",
                  "register allocation");
   expect_refusal("mirflow -compile kernel.ll -mcpu=gfx900 -before=si-wqn", "did you mean 'si-wqm'?");
