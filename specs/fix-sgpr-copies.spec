@@ -11,6 +11,7 @@ pass si-fix-sgpr-copies "Repairs copies from vector to scalar registers after in
 # vector-expansions.spec says what each instruction becomes.
 
 option merge_m0 = true
+option find_wanted_banks = false   # also where the pass itself has no need of them
 
 # GlobalISel chooses banks before it selects, and writes no such copies.
 stop if func.selected
@@ -66,8 +67,8 @@ def wanted_class(u: operand) =
 # that reader's own readers, and of those of its $scc.
 def must_follow(u: operand) = wanted_class(u) and not is_vector(wanted_class(u))
 
-# These have no vector form, but mean the same for the value of any one lane. Any other scalar instruction
-# that must follow and has no expansion is an error.
+# Some cannot follow. These read one lane instead: an operand that the hardware takes only from SGPRs, and
+# a value that goes to the state of the wave, are uniform by their nature. Any other is an error.
 def may_read_one_lane(i: inst) =
   not i.SALU or i.result.physical or not (i.result or scc_write(i))
   or i is S_BITREPLICATE_B64_B32 | S_QUADMASK_B32 | S_QUADMASK_B64 | S_WQM_B32 | S_WQM_B64
@@ -86,6 +87,17 @@ run repair_copies(fold_constant, expose_copy, must_follow, carry_source, prepare
 # Whether every reader of a copy to VGPRs could read its SGPR instead.
 extern readers_take_sgpr(inst): bool
 
+# The way from an SGPR to an AGPR leads through a VGPR.
+action copy_part(u: operand, bank: Banks) {
+  before u.inst `{part: vgpr.class_for(u.class.bits)} = COPY {u}`,
+  if bank == agpr {
+    let write = if u.class.bits == 32 then V_ACCVGPR_WRITE_B32_e64 else COPY,
+    before u.inst `{accumulator: agpr.class_for(u.class.bits)} = {write} {part}`, set u = accumulator
+  } else {
+    set u = part
+  }
+}
+
 rewrite {
   # $scc is one bit for the wave, and a boolean in a register has one for each lane.
   from_scc: `{result} = COPY $scc`
@@ -99,15 +111,10 @@ rewrite {
   vector_tuple: `{tuple} = REG_SEQUENCE ...` as i if is_scalar(tuple.class)
     with use = only(tuple.reg.uses) with `{copy} = COPY _` at use.inst as copier
     if copy.reg.virtual and is_vector(copy.class) and copy.class != vreg_1
-    => if readers_take_sgpr(copier) { set copy.reg.class = sgprs_like(copy.reg) }
-       else if not use.subreg {
-         for u in i.uses {
-           before i `{part: vgpr.class_for(u.class.bits)} = COPY {u}`,
-           if copy.class.banks == agpr {
-             let write = if u.class.bits == 32 then V_ACCVGPR_WRITE_B32_e64 else COPY,
-             before i `{accumulator: agpr.class_for(u.class.bits)} = {write} {part}`, set u = accumulator
-           } else { set u = part }
-         },
+    => if readers_take_sgpr(copier) {
+         set copy.reg.class = sgprs_like(copy.reg)
+       } else if not use.subreg {
+         for u in i.uses { copy_part(u, copy.class.banks) },
          set tuple = copy.reg, erase copier
        }
 }
@@ -116,29 +123,31 @@ rewrite {
 
 def passes_on(i: inst) = i is COPY | REG_SEQUENCE
 
-# A value in AGPRs is read there, and so is one on its way to them. Any other is read where it is.
-def read_from(u: operand) = if u.inst is COPY and u.inst.result.class.banks == agpr then agpr else u.class.banks
+# A value that is copied to AGPRs is wanted there. Any other is wanted where it is.
+def wanted_by(u: operand) =
+  if u.inst is COPY and u.inst.result.class.banks == agpr then agpr else u.class.banks
 
-def is_read_from_agprs(phi: inst) =
-  phi.result.class.banks != agpr and any(phi.result.uses) and all(u in phi.result.uses: read_from(u) == agpr)
+def feeds_only_agprs(phi: inst) =
+  phi.result.class.banks != agpr and any(phi.result.uses) and all(u in phi.result.uses: wanted_by(u) == agpr)
 
 solve {
   fact func.may_accumulate : bool
-  candidate: inst i if i is PHI and is_read_from_agprs(i) => func.may_accumulate += true
+  candidate: inst i if i is PHI and feeds_only_agprs(i) => func.may_accumulate += true
 }
 
-solve if func.may_accumulate {
-  fact reg.wanted_in : Banks   # by its readers, seen through copies and REG_SEQUENCEs
-  direct:   operand u if u.use and u.reg.virtual => u.reg.wanted_in += read_from(u)
-  through:  inst i if passes_on(i) => i.uses.reg.wanted_in += i.result.wanted_in
+# The banks that a register's readers want, seen through copies and REG_SEQUENCEs: `has vgpr` if one of them
+# wants VGPRs, and `== agpr` if all want AGPRs. The ways to them may meet again or go round.
+solve if func.may_accumulate or find_wanted_banks {
+  fact reg.wanted_in : Banks
+  direct:   operand u if u.use and u.reg.virtual         => u.reg.wanted_in += wanted_by(u)
+  through:  inst i if passes_on(i)                       => i.uses.reg.wanted_in += i.result.wanted_in
   physical: inst i if passes_on(i) and i.result.physical => i.uses.reg.wanted_in += i.result.class.banks
 }
 
-# The first step is taken afresh, since a PHI that moves to AGPRs gives its inputs new readers.
-def wanted_further(u: operand) = if passes_on(u.inst) then u.inst.result.wanted_in
-
+# The direct readers are asked afresh, since a PHI that moves to AGPRs gives its inputs new ones.
 rules choose_bank {
-  accumulate: inst phi if is_read_from_agprs(phi) and all(u in phi.result.uses: wanted_further(u) - agpr == none)
+  accumulate: inst phi if feeds_only_agprs(phi)
+    and all(u in phi.result.uses if passes_on(u.inst): u.inst.result.wanted_in - agpr == none)
     => set phi.result.class = agpr.class_for(phi.result.class.bits)
 }
 

@@ -1,12 +1,13 @@
-# What is known about a value on its way through copies, and how it is copied to another bank.
+# What lies behind a chain of copies, and how an operand is copied to another bank.
 
 import machine
 
 def marks_mode(i: inst) = i is WQM | SOFT_WQM | STRICT_WQM | STRICT_WWM
 
-# What lies behind a chain of copies
+# Constants and undefined values
 
-def constant_move(r: reg) = let source = r.definition.inst in if source.isMoveImm and not source.src0.reg then source
+def constant_move(r: reg) =
+  let source = r.definition.inst in if source.isMoveImm and not source.src0.reg then source
 def constant(r: reg) = constant_move(r).src0.imm
 
 # Copies may form a cycle, in a block that is never reached. A least fixed point does not mind.

@@ -2,7 +2,7 @@
 #
 # An expansion says what is computed, and leaves the rest to the C that calls it. That gives the result its
 # vector class, makes the operands of the new instructions legal, and queues the result's readers. It also
-# queues each new scalar instruction that names a VGPR, so an expansion may be written in simpler scalar steps.
+# queues each new scalar instruction that names a VGPR, so an expansion may go by simpler scalar steps.
 
 import machine
 import copies
@@ -22,8 +22,11 @@ def condition(i: inst) = first(u in i.implicit_operands if u.use and not u is $m
 def scc_is_read(i: inst) = any(scc_write(i).readers)
 
 def spreads_scc(i: inst) = i is COPY or (i is S_CSELECT_B@ and i.src0 is -1 and i.src1 is 0)
-def needs_real_scc(i: inst) = i.result.physical or is_inline_asm(i) or i is S_CMOV_B32 | S_CMOV_B64 | S_CMOVK_I32
+def needs_real_scc(i: inst) =
+  i.result.physical or is_inline_asm(i) or i is S_CMOV_B32 | S_CMOV_B64 | S_CMOVK_I32
 
+# A reader that only spread $scc over the lanes has nothing left to do. One that cannot take a mask gets
+# $scc back from it.
 action hand_over(i: inst, mask: reg) {
   for u in scc_write(i).readers {
     if spreads_scc(u.inst) and u.inst.result == mask {
@@ -38,14 +41,17 @@ action hand_over(i: inst, mask: reg) {
   }
 }
 
-def is_bridge(i: inst) = spreads_scc(i) and i.result == $vcc@
+# Carries
+
+def puts_scc_in_vcc(i: inst) = spreads_scc(i) and i.result == $vcc@
 def takes_carry(i: inst) = i is S_ADDC_U32 | S_SUBB_U32
 
 # The $scc of a signed sum is its overflow, which the vector unit does not give. As in llc, it counts as a
 # carry if it is only added to the next word.
 def gives_carry(i: inst) =
   i is S_ADD_U32 | S_SUB_U32 or takes_carry(i)
-  or i is S_ADD_I32 | S_SUB_I32 and all(u in scc_write(i).readers: takes_carry(u.inst) or is_bridge(u.inst))
+  or i is S_ADD_I32 | S_SUB_I32
+     and all(u in scc_write(i).readers: takes_carry(u.inst) or puts_scc_in_vcc(u.inst))
 
 # A sum of several words moves as a whole.
 def carry_source(i: inst) =
@@ -55,6 +61,8 @@ def carry_source(i: inst) =
 def vcc_can_carry(i: inst) =
   not $vcc@.live_at(i.after)
   and all(u in scc_write(i).readers: $vcc@.unchanged(i.after, u.inst.before))
+
+# Preparation
 
 # These set $scc if their result is not zero.
 def tests_result(i: inst) =
@@ -73,7 +81,8 @@ rules prepare {
     => after i `{compare} {i.result}, 0, implicit-def $scc`
 
   # A condition that is still in $scc goes to every lane.
-  carry_to_vcc: inst i if takes_carry(i) with scc = condition(i) if scc is $scc and not $vcc@.live_at(i.before)
+  carry_to_vcc: inst i if takes_carry(i) with scc = condition(i)
+    if scc is $scc and not $vcc@.live_at(i.before)
     => before i `$vcc@ = S_CSELECT_B@ -1, 0`, set scc = $vcc@
 
   copied_condition: inst i if i is S_CSELECT_B32 | S_CSELECT_B64 with scc = condition(i) if scc is $scc
@@ -125,7 +134,8 @@ action join_halves(i: inst, low: reg, high: reg, pair: class) {
   erase i
 }
 
-# A half without a set bit counts -1, so the sum must saturate.
+# The distance to the first set bit, from those of the two halves. A half without one counts -1, so the
+# sum must saturate.
 action nearest_bit(i: inst, near: reg, far: reg) {
   if func.feature("add-no-carry-insts") {
     before i `{distance: vgpr_32} = V_ADD_U32_e64 {far}, 32, 1
@@ -138,13 +148,16 @@ action nearest_bit(i: inst, near: reg, far: reg) {
   erase i
 }
 
+# As in llc.
 def sheds_flags(i: inst) = i is S_MINIMUM_F32 | S_MAXIMUM_F32 | S_MINIMUM_F16 | S_MAXIMUM_F16
 
 def half_of(u: operand, half: subreg) = if u.class.bits == 16 then u.part(none) else u.part(half)
 
-rules vgpr_sources { all_of_them: inst i => for u in each(source in i.uses if not source.implicit) {
-  if u.class != vgpr_32 { copy_input(u, vgpr_32) }
-} }
+rules vgpr_sources {
+  each_one: inst i => for u in each(source in i.uses if not source.implicit and source.class != vgpr_32) {
+    copy_input(u, vgpr_32)
+  }
+}
 
 rules expand {
   # Copies
@@ -158,10 +171,11 @@ rules expand {
         {copy} = REG_SEQUENCE {source}, %subreg.lo16, {high}, %subreg.hi16`,
        set copy.reg.class = vgpr_32
 
-  in_agprs: inst i if i is PHI | REG_SEQUENCE | INSERT_SUBREG and i.operand(1).class.banks == agpr
+  retype_to_agprs: inst i if i is PHI | REG_SEQUENCE | INSERT_SUBREG and i.operand(1).class.banks == agpr
     => set i.result.class = agpr.class_for(i.result.class.bits)
 
-  in_vgprs: inst i if only_copies(i) or marks_mode(i) => set i.result.class = vgprs_like(i.result)
+  retype: inst i if only_copies(i) or marks_mode(i)
+    => set i.result.class = vgprs_like(i.result)
 
   move: `{result} = S_MOV_B32 | S_MOV_B64 {source}` if source.reg
     => `{result} = COPY {source}`, set result.reg.class = vgprs_like(result.reg)

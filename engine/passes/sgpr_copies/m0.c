@@ -27,7 +27,9 @@ typedef struct {
 typedef struct {
   uint32_t first_streak, end_streak;
   uint32_t calls;
-  uint32_t searched; // the serial number of the last search that came by
+  uint32_t searched;  // the serial number of the last search that came by
+  bool carries_value; // that $m0 has at its start, for a reader there or later
+  uint64_t carried;
 } block_note;
 
 typedef struct {
@@ -44,7 +46,7 @@ typedef struct {
   MF_VECTOR(init) inits;
   MF_VECTOR(streak) streaks;
   block_note *blocks;
-  mf_ids stack;
+  mf_ids passed; // the blocks whose starts lie between the pair at hand
   uint32_t serial;
   uint64_t steps;
   bool has_one_constant; // $m0 never holds anything else
@@ -114,10 +116,9 @@ static bool writes_another(const merger *m, mf_block block, uint32_t constant) {
 // Whether the constant survives every way from the end of `top`, which dominates `bottom`, to its start.
 static bool survives_between(merger *m, mf_block top, mf_block bottom, uint32_t constant) {
   m->blocks[top].searched = ++m->serial;
-  m->stack.count = 0;
-  MF_PUSH(m->arena, m->stack, bottom);
-  while (m->stack.count) {
-    mf_block block = MF_POP(m->stack);
+  MF_PUSH(m->arena, m->passed, bottom);
+  for (uint32_t next = m->passed.count - 1; next < m->passed.count; next++) {
+    mf_block block = m->passed.items[next];
     MF_EACH_ITEM (pred, mf_block_at(m->f, block)->preds) {
       if (!m->steps)
         return false;
@@ -128,7 +129,7 @@ static bool survives_between(merger *m, mf_block top, mf_block bottom, uint32_t 
       if (note->calls || writes_another(m, *pred, constant))
         return false;
       note->searched = m->serial;
-      MF_PUSH(m->arena, m->stack, *pred);
+      MF_PUSH(m->arena, m->passed, *pred);
     }
   }
   return true;
@@ -143,10 +144,21 @@ static bool reaches(merger *m, mf_block top, uint32_t calls_before, const init *
           survives_between(m, top, bottom, later->constant));
 }
 
+static void carry_through_passed(merger *m, uint32_t constant) {
+  MF_EACH_ITEM (block, m->passed) {
+    m->blocks[*block].carries_value = true;
+    m->blocks[*block].carried = constant;
+  }
+}
+
 static bool covers(merger *m, const init *earlier, const init *later) {
   if (block_of(m, earlier) == block_of(m, later))
     return earlier->streak == later->streak && earlier->calls_before == later->calls_before;
-  return reaches(m, block_of(m, earlier), earlier->calls_before, later);
+  m->passed.count = 0;
+  if (!reaches(m, block_of(m, earlier), earlier->calls_before, later))
+    return false;
+  carry_through_passed(m, later->constant);
+  return true;
 }
 
 static bool dominates(merger *m, const init *a, const init *b) {
@@ -172,13 +184,16 @@ static mf_place after_prologue(const mf_function *f, mf_block block) {
   return place;
 }
 
-// Another path may need the value that $m0 has at the place.
-static bool may_write_at(merger *m, mf_place place, uint32_t constant) {
+// Asked before anything moves, while the answers are cheap.
+static void find_carried_values(merger *m) {
   mf_value m0 = mf_use(MF_REG_M0);
-  if (m->has_one_constant || !mf_is_live(m->f, m0, place))
-    return true;
-  mf_operand def = mf_sole_definition(m->f, m0, place);
-  return def && constant_written(m->f, mf_owner_of(m->f, def)) == constant;
+  MF_EACH_BLOCK (block, m->f) {
+    block_note *note = &m->blocks[block];
+    mf_place start = mf_block_start(m->f, block);
+    note->carries_value = mf_is_live(m->f, m0, start);
+    mf_operand def = note->carries_value ? mf_sole_definition(m->f, m0, start) : 0;
+    note->carried = def ? constant_written(m->f, mf_owner_of(m->f, def)) : NO_CONSTANT;
+  }
 }
 
 static void hoist(merger *m, init *i, mf_place place) {
@@ -196,18 +211,21 @@ static void hoist(merger *m, init *i, mf_place place) {
 
 static bool hoist_for_both(merger *m, const init *first, init *second) {
   mf_block top = common_dominator(m, block_of(m, first), block_of(m, second));
-  if (!top || !reaches(m, top, 0, first) || !reaches(m, top, 0, second))
+  // Another path through that block may need what $m0 holds there.
+  if (!top || (m->blocks[top].carries_value && m->blocks[top].carried != first->constant))
     return false;
-  mf_place place = after_prologue(m->f, top);
-  if (!may_write_at(m, place, first->constant))
+  m->passed.count = 0;
+  if (!reaches(m, top, 0, first) || !reaches(m, top, 0, second))
     return false;
-  hoist(m, second, place);
+  carry_through_passed(m, first->constant);
+  hoist(m, second, after_prologue(m->f, top));
+  second->is_merged &= first->is_merged;
   return true;
 }
 
 // Merges into it the later ones that it covers. True if it meets one that can take its own place.
-static bool gives_way(merger *m, const init *first, init *end) {
-  for (init *second = m->inits.items + (first - m->inits.items) + 1; second < end && m->steps; second++) {
+static bool gives_way(merger *m, init *first, const init *end) {
+  for (init *second = first + 1; second < end && m->steps; second++) {
     m->steps--;
     if (dominates(m, first, second))
       second->is_merged = second->is_merged || covers(m, first, second);
@@ -238,6 +256,8 @@ static int compare_inits(const void *left, const void *right) {
 
 static void merge(merger *m) {
   qsort(m->inits.items, m->inits.count, sizeof(init), compare_inits);
+  if (!m->has_one_constant)
+    find_carried_values(m);
   uint64_t reserve = RESERVE;
   init *end = m->inits.items;
   for (init *first = end; first < m->inits.items + m->inits.count; first = end) {

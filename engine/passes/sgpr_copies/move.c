@@ -61,9 +61,9 @@ static void pass_on(mf_repair *r, mf_operand use) {
     mf_queue_move(r, reader);
     return;
   }
-  bool passes_value_on = mf_only_copies(mf_opcode_of(f, reader));
-  mf_narrow(f, mf_reg_of(f, use),
-            passes_value_on ? mf_class_of(f, mf_result_of(f, reader)) : mf_class_needed_at(f, use));
+  mf_class wanted = mf_only_copies(mf_opcode_of(f, reader)) ? mf_class_of(f, mf_result_of(f, reader))
+                                                            : mf_class_needed_at(f, use);
+  mf_narrow(f, mf_reg_of(f, use), wanted);
   mf_fit_halves(f, use);
 }
 
@@ -75,6 +75,9 @@ static void move_inst(mf_repair *r, mf_inst inst) {
     mf_legalize(r, inst);
     return;
   }
+  if (result && !mf_only_def(f, result))
+    mf_fail(f->reporter, mf_inst_location(f, inst),
+            "this result must move to VGPRs, but is defined more than once; the pass needs SSA form");
   mf_inst carry_source = 0;
   if (is_scalar) {
     carry_source = (mf_inst)MF_CALL(r->run, r->spec.carry_source, inst);
