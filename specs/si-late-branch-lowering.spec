@@ -9,16 +9,17 @@ rewrite {
   fall_through: `S_BRANCH {next}` as i if next.target == i.block.next => erase
 
   # A chain call never returns, and says which lanes the callee starts with.
-  must chain_call: `SI_CS_CHAIN_TC_W32 | SI_CS_CHAIN_TC_W64 {address}, {callee}, {offset}, {active}, ...` as i
+  must chain_call: `SI_CS_CHAIN_TC_W@ {address}, {callee}, {offset}, {active}, ...` as i
     => `$exec@ = S_MOV_B@ {bare(active)}
         SI_TCRETURN_CHAIN {address}, {callee}, {offset}, {i.implicit_operands}`
 
-  # This one asks for registers first. If it does not get them, it calls the fallback.
+  # This one asks for registers first. If it does not get them, it calls another address, with other lanes.
   must growing_chain_call:
-    `SI_CS_CHAIN_TC_W32_DVGPR | SI_CS_CHAIN_TC_W64_DVGPR {address}, {callee}, {offset}, {active}, {vgprs}, {fallback_active}, {fallback}, ...` as i
+    `SI_CS_CHAIN_TC_W@_DVGPR {address}, {callee}, {offset}, {active}, {vgprs}, {or_active}, {or_address}, ...`
+    as i
     => `S_ALLOC_VGPR {bare(vgprs)}
-        {address.reg} = S_CSELECT_B64 {address.reg}, {bare(fallback)}
-        $exec@ = S_CSELECT_B@ {bare(active)}, {bare(fallback_active)}
+        {address.reg} = S_CSELECT_B64 {address.reg}, {bare(or_address)}
+        $exec@ = S_CSELECT_B@ {bare(active)}, {bare(or_active)}
         SI_TCRETURN_CHAIN {address}, {callee}, {offset}, {i.implicit_operands}`
 }
 

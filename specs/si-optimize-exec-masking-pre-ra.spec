@@ -19,10 +19,11 @@ def pays(i: inst, compare: inst, select: inst) =
   compare.block == i.block and feeds_branch(i) and never_merged(select.vdst)
   and (select.src2.live_at(i.before) or not select.src2.live_at(select.after))
 
-action negate(i: inst, condition: operand, test: operand, selected: operand) {
+# The compare goes if only the AND read it, and then perhaps the select.
+action negate(i: inst, condition: operand, compare: inst, select: inst) {
   before i `$vcc@ = S_ANDN2_B@ $exec@, {condition}, {i.implicit_operands}`, erase i,
-  if test.definition.reader { erase test.definition.inst },
-  if only(selected.reg.uses) { erase_if_unused(selected.definition.inst) }
+  if only(compare.defs).reader { erase compare },
+  if only(select.result.uses) { erase_if_unused(select) }
 }
 
 rewrite {
@@ -31,17 +32,18 @@ rewrite {
     with `{test} = V_CMP_NE_U32_e64 1, {selected}` as compare
     with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}` as select
     if pays(i, compare, select)
-    => negate(i, condition, test, selected)
+    => negate(i, condition, compare, select)
 
   negated_select_in_vcc: `$vcc@ = S_AND_B@ $exec@, {test}` as i
     with `V_CMP_NE_U32_e32 1, {selected}` at test.definition.inst as compare
     with `{selected} = V_CNDMASK_B32_e64 0, 0, 0, 1, {condition}` as select
     if pays(i, compare, select)
-    => negate(i, condition, test, selected)
+    => negate(i, condition, compare, select)
 
-  # Like llc, this pass takes a branch's $vcc out of the hands of kill flags.
+  # llc drops the kill flags of $vcc around such a branch, folded or not.
   tested_vcc: `S_CBRANCH_VCCZ | S_CBRANCH_VCCNZ _` as i
-    => for u in i.uses { set u.killed = false }, for u in i.inputs.uses { if u is $vcc@ { set u.killed = false } }
+    => for u in i.uses { set u.killed = false },
+       for u in i.uses.definition.inst.uses { if u is $vcc@ { set u.killed = false } }
 
   # An else leaves out the lanes that its block turned off. Most blocks turn none off.
   plain_else: `$exec@ = S_XOR_B@_term $exec@, {done}` as i
@@ -55,13 +57,18 @@ rewrite {
 # A copy of $exec that is read once need not be made. An if whose mask is never restored then saves nothing.
 
 def copies_exec(i: inst) = is_full_copy(i) and i.operand(1) is $exec@
-def takes_exec(u: operand) = not u.implicit and (not u.needed_class or u.needed_class.contains($exec@))
+
+# In place of a vector register, $exec could overload the constant bus.
+def takes_exec(u: operand) =
+  not u.implicit and (not u.needed_class or u.needed_class.contains($exec@))
+  and (is_scalar(u.class) or not u.inst.VALU)
 
 # The one read of the last copy near the end of a block, if it is in that block.
 def read_of_copy(b: block) =
   let copy = last(i in b.insts if copies_exec(i)) in
   let read = only(copy.result.uses) in
-  if any(b.succs) and count(copy.later) < 10 and read.inst.block == b and read.definition.inst == copy then read
+  if any(b.succs) and count(copy.later) < 10 and read.inst.block == b and read.definition.inst == copy
+  then read
 
 rewrite {
   # The only kill of a shader has no use for a mask of live lanes. It may as well change $exec at once.
@@ -74,7 +81,7 @@ rewrite {
 
   exec_copy: block b
     with read = read_of_copy(b)
-    if takes_exec(read) and is_scalar(read.class)
+    if takes_exec(read)
     let copy = read.definition.inst
     => replace copy.operand(0) by copy.operand(1), erase copy
 }
@@ -103,4 +110,5 @@ rewrite {
        }
 }
 
+# What has lost its last reader is marked `dead`.
 run refresh_liveness()

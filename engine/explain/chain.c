@@ -11,7 +11,7 @@ static mf_finding finding_of(const mf_speaker *speaker, mf_growth growth) {
 
 static mf_datum lowest_bit(mf_datum bits) { return bits & -bits; }
 
-// Flags that arrive together may have different origins, so each is followed alone.
+// Flags that arrive together may have different origins, so each is followed alone, up to its origin.
 static mf_growth growth_within(const mf_speaker *speaker, const mf_reason *reason, mf_datum wanted) {
   if (!reason)
     return (mf_growth){0};
@@ -19,7 +19,7 @@ static mf_growth growth_within(const mf_speaker *speaker, const mf_reason *reaso
   if (!mf_is_mask_type(type))
     return (mf_growth){reason, reason->result.value};
   const mf_datum added = reason->result.value & ~reason->before & wanted;
-  return (mf_growth){reason, type.base == MF_TYPE_FLAGS ? lowest_bit(added) : added};
+  return (mf_growth){reason, type.base == MF_TYPE_FLAGS && reason->premise_count ? lowest_bit(added) : added};
 }
 
 // A flag comes from a premise that had it, if there is one.

@@ -12,7 +12,7 @@
 
 typedef struct {
   const mf_reason *reason; // NULL if there is none
-  mf_datum part;           // of what it added: one flag, some lanes, or else the whole value
+  mf_datum part;           // of what it added: some flags or lanes, or else the whole value
 } mf_growth;
 
 // A growth is one link or, where it takes the rule's anchor to join its two ends, two.

@@ -99,7 +99,8 @@ function compare(old, rows) {
   for (const row of rows) {
     const at = oldIndex.get(row.key);
     if (at === undefined) merged.push({ ...row, change: "added" });
-    else if (withoutKills(old[at].text) !== withoutKills(row.text)) merged.push({ ...row, change: "changed", was: old[at].text });
+    else if (old[at].text !== row.text && withoutKills(old[at].text) !== withoutKills(row.text))
+      merged.push({ ...row, change: "changed", was: old[at].text });
     else merged.push(unmoved.has(at) ? row : { ...row, change: "moved" });
     if (unmoved.has(at)) addRemovedFrom(at + 1);
   }
@@ -126,24 +127,31 @@ function readStages() {
 
 // Colours
 
+/** Without making objects, since this runs for every row.
+ * @param {number|undefined} last @param {(title: number, text: number, link: number) => void} visit */
+function visitFacts(last, visit) {
+  const { notes } = record;
+  for (let at = ((last ?? 0) - 1) * 5; at >= 0; at = (notes[at] - 1) * 5)
+    if (KINDS[notes[at + 1]] === "fact") visit(notes[at + 2], notes[at + 3], notes[at + 4]);
+}
+
 /** The names of its facts: first those that spread, and otherwise in their order. @param {Stage} stage */
 function factsOf(stage) {
   const spreads = new Map();
-  for (const last of stage.noted.values())
-    for (let number = last; number; ) {
-      const [earlier, kind, title, , link] = entry(record.notes, 5, number);
-      if (KINDS[kind] === "fact") spreads.set(title, spreads.get(title) || Boolean(link && nextLink(link)));
-      number = earlier;
-    }
+  const visit = (/** @type {number} */ title, /** @type {number} */ _text, /** @type {number} */ link) =>
+    spreads.get(title) || spreads.set(title, Boolean(link && nextLink(link)));
+  for (const last of stage.noted.values()) visitFacts(last, visit);
   const titles = [...spreads.keys()].sort((a, b) => spreads.get(b) - spreads.get(a) || a - b);
   return titles.map((title) => record.texts[title]);
 }
 
 /** What the chosen fact is at a row, such as "has wqm". @param {Stage} stage @param {number} key */
 function valueAt(stage, key) {
-  const notes = notesOn(stage, key).filter((note) => note.kind === "fact" && note.title === stage.fact);
-  const values = notes.map((note) => note.text.replace(/^.*? /, ""));
-  return [...new Set(values)].sort().join(", ");
+  const values = [];
+  visitFacts(stage.noted.get(key), (title, text) => {
+    if (record.texts[title] === stage.fact) values.push(record.texts[text].slice(record.texts[text].indexOf(" ") + 1));
+  });
+  return values.length > 1 ? [...new Set(values)].sort().join(", ") : (values[0] ?? "");
 }
 
 /** @param {HTMLElement} target @param {number|undefined} hue */
