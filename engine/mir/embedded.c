@@ -115,28 +115,28 @@ static bool may_define(const char *first, bool is_outermost) {
          (is_outermost && (*first == '%' || *first == 't'));
 }
 
-void mf_index_embedded(mf_arena *arena, mf_embedded *ir, const char *start, const char *end) {
+const char *mf_index_embedded(mf_arena *arena, mf_embedded *ir, const char *start, const char *end) {
   indexer x = {.arena = arena, .ir = ir};
   ir->globals.names.arena = ir->others.names.arena = arena;
+  ir->text.start = start;
   ptrdiff_t margin = PTRDIFF_MAX;
   const char *line = start;
-  const char *last_end = start;
   for (const char *next = NULL; *line == ' ' || *line == '\t' || *line == '\n' || *line == '#'; line = next) {
     const char *first = mf_skip_blanks(line);
     next = mf_line_after(first, end);
-    if (*first == '\n')
-      continue;
     if (*line == '#' || (*first == ';' && is_check_line(first))) {
       MF_PUSH(arena, ir->comments, (uint32_t)(line - start));
-    } else {
+    } else if (*first != '\n') {
+      ir->text = mf_text_between(start, next);
       margin = first - line < margin ? first - line : margin;
       if (may_define(first, first - line == margin))
         index_line(&x, mf_text_between(first, next));
     }
-    last_end = next;
   }
-  end_definition(&x, last_end);
-  ir->text = mf_text_between(start, last_end);
+  end_definition(&x, mf_text_end(ir->text));
+  while (ir->comments.count && MF_LAST(ir->comments) >= ir->text.length)
+    ir->comments.count--;
+  return line;
 }
 
 mf_text mf_find_definition(const mf_definitions *definitions, mf_text name) {

@@ -20,8 +20,8 @@ typedef struct {
   mf_ids comments;        // where YAML's comments and FileCheck's lines start in the text
 } mf_embedded;
 
-// Takes the indented lines from `start` on.
-void mf_index_embedded(mf_arena *arena, mf_embedded *ir, const char *start, const char *end);
+// Takes the indented lines from `start` on, and returns their end.
+const char *mf_index_embedded(mf_arena *arena, mf_embedded *ir, const char *start, const char *end);
 // The first definition of a name counts. Returns its text, or NULL for a later one.
 mf_text *mf_add_definition(mf_definitions *definitions, mf_text name, mf_text text);
 // Empty if there is none.

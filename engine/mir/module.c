@@ -76,13 +76,19 @@ static const mf_source *with_plain_lines(mf_arena *arena, const mf_source *sourc
   return copy;
 }
 
+static bool is_space(char character) { return character == ' ' || character == '\t' || character == '\n'; }
+
 // "---" or "...".
 static bool is_marker(const char *line) {
-  return (*line == '-' || *line == '.') && line[1] == *line && line[2] == *line &&
-         (line[3] == '\n' || line[3] == ' ' || line[3] == '\t');
+  return (*line == '-' || *line == '.') && line[1] == *line && line[2] == *line && is_space(line[3]);
 }
 
 static bool is_empty(const char *first) { return *first == '\n' || *first == '#'; }
+
+// These may stand in the column of their key.
+static bool is_part_of_value(const char *first) {
+  return *first == ']' || *first == '}' || (*first == '-' && is_space(first[1]));
+}
 
 // The search starts after the key before, where llc's files have it.
 static mf_key find_key(mf_text name, mf_key previous) {
@@ -114,7 +120,7 @@ static mf_key read_key(const cutter *c, const char *first, mf_key previous) {
   mf_key key = find_key(name, previous);
   if (key != MF_KEY_UNKNOWN)
     return key;
-  if (!mf_is_bare_name(name) || is_of_body) {
+  if (!mf_is_plain_word(name) || is_of_body) {
     mf_refuse_foreign(c->reporter, c->module->source);
     mf_fail(c->reporter, locate(c, token.text), "expected a key of a machine function, such as 'name: '%s",
             is_of_body ? "; the lines of a body are indented" : "");
@@ -131,7 +137,7 @@ static mf_entry cut_entry(cutter *c, ptrdiff_t indent) {
     const char *first = mf_skip_blanks(c->line);
     const char *next = mf_line_after(first, c->end);
     if (!is_empty(first)) {
-      if (first - c->line <= indent && *first != '-' && *first != ']' && *first != '}')
+      if (first - c->line <= indent && !is_part_of_value(first))
         break;
       entry.is_untidy |= last_end != c->line;
       last_end = next;
@@ -182,8 +188,7 @@ static void cut_embedded(cutter *c, const char *bar) {
   mf_module *module = c->module;
   if (module->documents.count || module->ir.text.start)
     mf_fail(c->reporter, locate(c, (mf_text){bar, 1}), "only the first document may hold LLVM IR");
-  mf_index_embedded(c->yaml.arena, &module->ir, mf_line_after(bar, c->end), c->end);
-  c->line = mf_text_end(module->ir.text);
+  c->line = mf_index_embedded(c->yaml.arena, &module->ir, mf_line_after(bar, c->end), c->end);
   mf_refuse_foreign_triple(c->reporter, module);
 }
 

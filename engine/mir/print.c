@@ -161,8 +161,7 @@ static void put_carried(function_printer *p, const mf_entry *entry) {
   }
   mf_yaml *node = mf_parse_yaml(&p->yaml, mf_entry_text(entry));
   node->key = mf_text_of(mf_keys[entry->key].name);
-  if (entry->key == MF_KEY_NAME && !envelope->is_printed && mf_is_bare_name(p->f->name) &&
-      (*p->f->name.start | ' ') >= 'a')
+  if (entry->key == MF_KEY_NAME && !envelope->is_printed && mf_is_plain_word(p->f->name))
     node->value = p->f->name;
   if (calls)
     follow_calls(p, node, calls);

@@ -47,6 +47,8 @@ bool mf_is_bare_name(mf_text name) {
   return name.length;
 }
 
+bool mf_is_plain_word(mf_text name) { return mf_is_bare_name(name) && *name.start >= 'A'; }
+
 void mf_put_ir_name(mf_buffer *out, mf_text plain) {
   if (mf_is_bare_name(plain) && !is_digit(*plain.start) && !memchr(plain.start, '$', plain.length)) {
     mf_put_text(out, plain);

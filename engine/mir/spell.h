@@ -22,6 +22,8 @@ static inline bool mf_is_lost_metadata(mf_text text) {
 bool mf_is_sized_word(mf_text word, const char *letters);
 // Whether it can stand after "bb.0." or "%stack.0.", where quotes cannot.
 bool mf_is_bare_name(mf_text name);
+// A bare name that starts with a letter or an underscore, which YAML takes without quotes.
+bool mf_is_plain_word(mf_text name);
 // An IR name or a symbol, without its sigil, in quotes if it needs them.
 void mf_put_ir_name(mf_buffer *out, mf_text plain);
 void mf_put_offset(mf_buffer *out, int64_t offset);

@@ -64,8 +64,13 @@ static void add_child(builder *b, mf_text key) {
     pop(b);
   if (top(b)->is_full)
     fail(b, b->brackets ? "expected ','" : "this line is indented as if the value above had parts");
+  mf_yaml *parent = top_node(b);
+  if (top(b)->is_flowing && !key.length)
+    fail(b, "a dash starts no item between brackets");
+  if (parent->style == MF_YAML_BLOCK && !parent[1].key.length != !key.length)
+    fail(b, "keys and the items of a list cannot be mixed");
   if (!top(b)->is_flowing)
-    top_node(b)->style = MF_YAML_BLOCK;
+    parent->style = MF_YAML_BLOCK;
   push(b, key);
 }
 

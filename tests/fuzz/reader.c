@@ -45,7 +45,8 @@ static void expect_fixed_point(reprinting *first) {
   if (mf_attempt(mf_arena_reporter(arena), reprint, &second) &&
       mf_text_equal(mf_buffer_text(&first->out), mf_buffer_text(&second.out)))
     return;
-  mf_render_diagnostics(mf_arena_reporter(arena), MF_RENDER_PLAIN, &second.out);
+  if (mf_arena_reporter(arena)->errors)
+    mf_render_diagnostics(mf_arena_reporter(arena), MF_RENDER_PLAIN, &second.out);
   (void)fprintf(stderr, "printed:\n%s\nand then:\n%s", mf_buffer_string(&first->out),
                 mf_buffer_string(&second.out));
   abort();

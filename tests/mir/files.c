@@ -90,6 +90,10 @@ Test(mir_files, check_lines_leave_the_ir) {
                   "--- |\n  ; Function Attrs: nounwind\n  declare void @f()\n...\n");
 }
 
+Test(mir_files, ir_that_is_only_check_lines_is_no_ir) {
+  cr_expect_str_eq(reprinted("--- |\n  ; CHECK: x\n# y\n" CLEAN), reprinted(CLEAN));
+}
+
 Test(mir_files, simplifying_drops_defaults) {
   const char *file =
       "name: f\nselected: false\nframeInfo:\n  stackSize: 0\nstack:\n  - { id: 0, name: '', size: 0, "
