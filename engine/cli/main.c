@@ -32,10 +32,17 @@ static const mf_source *read_input(command *run) {
   return mf_read_descriptor(run->arena, STDIN_FILENO, "<stdin>");
 }
 
+static void check_warnings(command *run) {
+  if (run->options.warnings_are_errors && run->reporter.warnings)
+    mf_fail(&run->reporter, MF_NOWHERE, "%u warning%s, and -Werror allows none", run->reporter.warnings,
+            run->reporter.warnings == 1 ? "" : "s");
+}
+
 static mf_pieces transform(command *run) {
   mf_pictures pictures = {0};
   const mf_pipeline *pipeline = mf_set_up_pipeline(run->arena, &run->options, &pictures);
   mf_pieces mir = mf_run_pipeline(pipeline, read_input(run), &run->log);
+  check_warnings(run);
   if (run->options.html)
     mf_write_output(run->arena, run->options.html, pictures.page);
   return run->options.dot ? pictures.graph : mir;
@@ -47,12 +54,6 @@ static mf_text compile(command *run) {
     mf_fail(&run->reporter, MF_NOWHERE,
             "-print-facts, -explain, -dot and -html show a MIR file, so they do not go with -compile");
   return mf_compile_as_asked(options, read_input(run), &run->log);
-}
-
-static void check_warnings(command *run) {
-  if (run->options.warnings_are_errors && run->reporter.warnings)
-    mf_fail(&run->reporter, MF_NOWHERE, "%u warning%s, and -Werror allows none", run->reporter.warnings,
-            run->reporter.warnings == 1 ? "" : "s");
 }
 
 static void execute(void *data) {

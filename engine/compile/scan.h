@@ -1,4 +1,5 @@
-// Finding things in what llc prints, which has one fixed layout. Every result is a view of the argument.
+// Finding things in what llc prints, which has one fixed layout. Every text is a view of a string that ends
+// in a NUL.
 #ifndef MF_COMPILE_SCAN_H
 #define MF_COMPILE_SCAN_H
 
@@ -28,9 +29,8 @@ static inline uint32_t mf_text_count(mf_text text, const char *part) {
 }
 
 static inline mf_text mf_text_unindented(mf_text text) {
-  while (text.length && (*text.start == ' ' || *text.start == '\t'))
-    text = (mf_text){text.start + 1, text.length - 1};
-  return text;
+  size_t blanks = text.start ? strspn(text.start, " \t") : 0;
+  return blanks ? mf_text_from(text, blanks < text.length ? (uint32_t)blanks : text.length) : text;
 }
 
 // The rest of the line on which `key` first stands.

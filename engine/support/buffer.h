@@ -17,6 +17,7 @@ static inline void mf_put_text(mf_buffer *buffer, mf_text text) {
   if (!text.length)
     return;
   MF_RESERVE(buffer->arena, *buffer, (size_t)buffer->count + text.length);
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it cannot see that a buffer with room has items
   memcpy(buffer->items + buffer->count, text.start, text.length);
   buffer->count += text.length;
 }
