@@ -70,7 +70,7 @@ def must_follow(u: operand) = wanted_class(u) and not is_vector(wanted_class(u))
 # Some cannot follow. These read one lane instead: an operand that the hardware takes only from SGPRs, and
 # a value that goes to the state of the wave, are uniform by their nature. Any other is an error.
 def may_read_one_lane(i: inst) =
-  not i.SALU or i.result.physical or not (i.result or scc_write(i))
+  not i.SALU or i.result.physical or i.writes($exec) or not (i.result or scc_write(i))
   or i is S_BITREPLICATE_B64_B32 | S_QUADMASK_B32 | S_QUADMASK_B64 | S_WQM_B32 | S_WQM_B64
         | S_INVERSE_BALLOT_U32 | S_INVERSE_BALLOT_U64
 

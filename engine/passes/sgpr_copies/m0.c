@@ -74,9 +74,10 @@ static uint64_t constant_written(const mf_function *f, mf_inst inst) {
 }
 
 static void add_to_streak(merger *m, block_note *note, uint64_t constant) {
-  if (note->first_streak == note->end_streak)
+  bool is_first = note->first_streak == note->end_streak;
+  if (is_first)
     note->first_streak = m->streaks.count;
-  if (note->first_streak == m->streaks.count || MF_LAST(m->streaks).constant != constant) {
+  if (is_first || MF_LAST(m->streaks).constant != constant) {
     MF_PUSH(m->arena, m->streaks, (streak){constant, 0});
     note->end_streak = m->streaks.count;
   }
@@ -87,6 +88,7 @@ static void survey(merger *m) {
   const mf_function *f = m->f;
   m->blocks = MF_NEW(m->arena, block_note, f->blocks.count);
   m->has_one_constant = true;
+  MF_RESERVE(m->arena, m->streaks, 1);
   MF_EACH_BLOCK (block, f) {
     block_note *note = &m->blocks[block];
     MF_EACH_INST (inst, f, block) {
