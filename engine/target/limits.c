@@ -55,7 +55,7 @@ unsigned mf_sgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
   mf_register_supply supply = mf_processor_of(subtarget)->sgprs;
   if (subtarget->generation >= 10)
     return GFX10_SGPRS;
-  unsigned share = supply.total / waves;
+  unsigned share = supply.total / greater(waves, 1);
   if (mf_has_feature(subtarget, MF_FEATURE_trap_handler))
     share -= lesser(share, TRAP_HANDLER_SGPRS);
   return lesser(round_down(share, supply.granule),
@@ -64,7 +64,7 @@ unsigned mf_sgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
 
 unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
   mf_register_supply supply = vgpr_supply(subtarget);
-  return lesser(round_down(supply.total / waves, supply.granule), supply.addressable);
+  return lesser(round_down(supply.total / greater(waves, 1), supply.granule), supply.addressable);
 }
 
 // From gfx10 on, a work-group runs on a pair of compute units unless it asks for one.

@@ -11,6 +11,7 @@ library_sources += \
   engine/verify/shape.c \
   engine/verify/sources.c \
   engine/verify/standard.c \
+  engine/verify/summaries.c engine/verify/summaries.h \
   engine/verify/verifier.h \
   engine/verify/verify.c engine/verify/verify.h \
   engine/verify/virtual.c

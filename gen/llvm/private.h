@@ -17,8 +17,10 @@ void LLVMInitializeAMDGPUTargetMC();
 // The functions from one opcode to another, which give -1 for none.
 #define MF_OPCODE_MAPS(X)                                                                                    \
   X(getVOPe32)                                                                                               \
-  X(getVOPe64) X(getCommuteRev) X(getCommuteOrig) X(getSDWAOp) X(getBasicFromSDWAOp) X(getDPPOp32)           \
-      X(getDPPOp64) X(getSOPKOp) X(getAddr64Inst) X(getIfAddr64Inst) X(getGlobalSaddrOp) X(getGlobalVaddrOp) \
+  X(getVOPe64)                                                                                               \
+  X(getCommuteRev)                                                                                           \
+  X(getCommuteOrig) X(getSDWAOp) X(getBasicFromSDWAOp) X(getDPPOp32) X(getDPPOp64) X(getSOPKOp)              \
+      X(getAddr64Inst) X(getIfAddr64Inst) X(getGlobalSaddrOp) X(getGlobalVaddrOp)                            \
           X(getFlatScratchInstSSfromSV) X(getFlatScratchInstSTfromSS) X(getFlatScratchInstSVfromSS)          \
               X(getFlatScratchInstSVfromSVS) X(getVCMPXNoSDstOp) X(getVCMPXOpFromVCMP)                       \
                   X(getMFMAEarlyClobberOp) X(getMFMASrcCVDstAGPROp)
@@ -26,9 +28,10 @@ void LLVMInitializeAMDGPUTargetMC();
 // The predicates on an opcode, each with the name of its trait.
 #define MF_OPCODE_PREDICATES(X)                                                                              \
   X(getMAIIsDGEMM, IsDGEMM)                                                                                  \
-  X(getMAIIsGFX940XDL, IsGFX940XDL) X(getWMMAIsXDL, IsXDLWMMA) X(getSMEMIsBuffer, IsBufferSMRD)              \
-      X(isTrue16Inst, IsTrue16) X(isMAC, IsMAC) X(isVOPD, VOPD) X(isPackedFP32Inst, IsPackedFP32)            \
-          X(isDPALU_DPP32BitOpc, IsDPALU32)
+  X(getMAIIsGFX940XDL, IsGFX940XDL)                                                                          \
+  X(getWMMAIsXDL, IsXDLWMMA)                                                                                 \
+  X(getSMEMIsBuffer, IsBufferSMRD) X(isTrue16Inst, IsTrue16) X(isMAC, IsMAC) X(isVOPD, VOPD)                 \
+      X(isPackedFP32Inst, IsPackedFP32) X(isDPALU_DPP32BitOpc, IsDPALU32)
 
 namespace llvm {
 

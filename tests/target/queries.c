@@ -107,7 +107,7 @@ Test(target, registers_have_parts) {
 Test(target, lanes_move_with_their_index) {
   cr_expect_eq(mf_subreg_compose(MF_SUBREG_sub2_sub3, MF_SUBREG_sub1), MF_SUBREG_sub3);
   cr_expect_eq(mf_subreg_compose(MF_SUBREG_sub2_sub3, MF_SUBREG_sub2), 0);
-  for (mf_subreg subreg = 1; subreg < MF_SUBREG_COUNT; subreg++) {
+  for (unsigned subreg = 1; subreg < MF_SUBREG_COUNT; subreg++) {
     cr_assert_eq(mf_subreg_at(mf_subreg_offset(subreg), mf_subreg_bits(subreg)), subreg);
     cr_assert_eq(mf_lanes_widen(subreg, mf_lanes_narrow(subreg, MF_ALL_LANES)), mf_subreg_lanes(subreg));
   }

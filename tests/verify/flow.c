@@ -48,6 +48,9 @@ Test(verify_flow, virtual_registers) {
       {"gfx900", "bb.0:\n" BRANCH(2) "bb.1:\n" DEFINE "bb.2:\n" READ, "error: %0 is read here"},
       // Defined on both paths, though neither definition dominates.
       {"gfx900", "bb.0:\n" BRANCH(2) "bb.1:\n" DEFINE "S_BRANCH %bb.3\nbb.2:\n" DEFINE "bb.3:\n" READ, NULL},
+      // The search leaps over the blocks after the last definition, but not past a path that avoids them all.
+      {"gfx900", "bb.0:\n" BRANCH(2) "bb.1:\n" DEFINE "bb.2:\nbb.3:\nbb.4:\nbb.5:\nbb.6:\n" READ,
+       "error: %0 is read here"},
       // A loop brings control back to the kill, unless it defines the register again.
       {"gfx900", "bb.0:\n" DEFINE "bb.1:\n" KILL BRANCH(1) "bb.2:\n", "is still needed"},
       {"gfx900", "bb.0:\nbb.1:\n" DEFINE "bb.2:\n" KILL BRANCH(1) "bb.3:\n", NULL},
