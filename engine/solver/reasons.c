@@ -59,7 +59,7 @@ void mf_keep_reason(mf_run *run, mf_premise result, mf_datum before) {
   // The last that were read lie nearest to the result.
   uint32_t count = run->premises.count < MAX_PREMISES ? run->premises.count : MAX_PREMISES;
   MF_PUSH(run->arena, run->reasons,
-          (mf_reason){result, before, run->task.rule, run->task.node, run->kept_premises.count, count,
+          (mf_reason){result, before, run->author.rule, run->author.node, run->kept_premises.count, count,
                       latest->items[index], run->reasons.count});
   latest->items[index] = run->reasons.count;
   for (uint32_t n = run->premises.count - count; n < run->premises.count; n++)

@@ -40,7 +40,7 @@ static void run_rule(mf_run *run, mf_task task) {
   uint64_t growths = run->growths;
   if (run->settings->observer)
     mf_tell_trying(run, task.rule, task.node);
-  run->task = task;
+  run->task = run->author = task;
   run->premises.count = 0;
   run->slots[rule->slot] = task.node;
   mf_evaluate(run, rule->code);

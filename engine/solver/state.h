@@ -68,7 +68,8 @@ struct mf_run {
   // During a solve
   mf_arena *solving;
   mf_sieve *sieve;
-  mf_task task; // at hand
+  mf_task task;   // at hand
+  mf_task author; // the same, or for an element, the rule that first asked for its summary
   MF_VECTOR(mf_task) worklist;
   MF_VECTOR(mf_watcher_link) watchers;
   uint64_t **queued; // for each rule of the program, by node

@@ -10,6 +10,7 @@ enum { MAX_WITNESSES = 8 };
 typedef struct {
   mf_datum value;
   const mf_loop *loop;
+  mf_task author;
   uint32_t captured; // where the values of its loop's captured slots begin
   uint32_t failing;  // of a growing `all`: the elements that do not hold yet
   uint32_t watchers;
@@ -92,7 +93,10 @@ static bool find(mf_run *run, const mf_loop *loop, mf_datum source, uint32_t *fo
   if (is_new) {
     *number = s->all.count;
     MF_PUSH(s->arena, s->all,
-            (summary){.value = mf_fold_start(loop), .loop = loop, .captured = s->captured.count});
+            (summary){.value = mf_fold_start(loop),
+                      .loop = loop,
+                      .author = run->author,
+                      .captured = s->captured.count});
     const uint32_t *slots = &run->program->lists[loop->captured];
     for (uint32_t n = 1; n <= *slots; n++)
       MF_PUSH(s->arena, s->captured, run->slots[slots[n]]);
@@ -105,11 +109,15 @@ static bool find(mf_run *run, const mf_loop *loop, mf_datum source, uint32_t *fo
   return s->all.items[*found].value != before;
 }
 
+// Whether no element need be looked at again. A loop that runs for its effects has no such value.
+static bool is_final(const summary *whole) {
+  return whole->value == whole->loop->top && whole->loop->fold != MF_FOLD_EACH;
+}
+
 static mf_datum read_summary(mf_run *run, uint32_t index) {
   mf_summaries *s = run->summaries;
   summary *read = &s->all.items[index];
-  bool is_top = read->value == read->loop->top;
-  if (read->loop->is_growing && !is_top)
+  if (read->loop->is_growing && read->loop->fold != MF_FOLD_EACH && !is_final(read))
     mf_watch(run, &read->watchers);
   for (uint32_t link = read->witnesses; link; link = s->witnesses.items[link].next)
     MF_PUSH(run->arena, run->premises, s->witnesses.items[link].premise);
@@ -225,12 +233,13 @@ void mf_update_element(mf_run *run, uint32_t index) {
   s->elements.items[index].is_queued = false;
   element updated = s->elements.items[index];
   summary before = s->all.items[updated.summary];
-  if (updated.holds || before.value == before.loop->top)
+  if (updated.holds || is_final(&before))
     return;
   const uint32_t *slots = &run->program->lists[before.loop->captured];
   for (uint32_t n = 1; n <= *slots; n++)
     run->slots[slots[n]] = s->captured.items[before.captured + n - 1];
   run->task = (mf_task){MF_ELEMENT_TASK, index};
+  run->author = before.author;
   run->premises.count = 0;
   fold_part(run, updated.summary, updated.part, index);
   if (s->all.items[updated.summary].value != before.value)

@@ -66,11 +66,21 @@ mf_term mf_enter(mf_compiler *c, mf_stage **stages, mf_term collection, const mf
 
 // Loops
 
+static bool watches_facts(const mf_compiler *c, uint32_t body_start) {
+  for (uint32_t at = body_start; at < c->code.count; at++)
+    if (c->code.items[at].kind == MF_CODE_WATCHED_FACT)
+      return true;
+  return false;
+}
+
 // A summary stands for the loop's result at one source, and at one value of each outer variable that the body
 // reads. Without such variables it always pays. With them it pays only to follow growing facts one by one.
 static void plan_summary(mf_compiler *c, mf_loop *loop, uint32_t body_start) {
   bool creates = !c->lowest_slot && c->may_create;
-  if (loop->fold >= MF_FOLD_EACH || loop->edge == MF_ELEMENTS_OF_SET || creates)
+  // So a rule's `for` takes up again only the element whose facts have grown.
+  bool follows_elements = loop->fold == MF_FOLD_EACH && watches_facts(c, body_start);
+  loop->is_growing |= follows_elements;
+  if ((loop->fold >= MF_FOLD_EACH && !follows_elements) || loop->edge == MF_ELEMENTS_OF_SET || creates)
     return;
   mf_ids captured = {0};
   bool captures_growing = false;

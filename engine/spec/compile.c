@@ -1,6 +1,9 @@
 #include "spec/lower.h"
 #include "support/file.h"
 
+// Room that is never touched costs nothing, whereas growing copies the table.
+enum { USUAL_CODE = 1 << 14 };
+
 const char *mf_program_name(const mf_program *program) { return mf_program_text(program, program->name); }
 
 const char *mf_program_summary(const mf_program *program) {
@@ -14,6 +17,7 @@ void mf_lower_source(mf_compiler *c, const mf_source *source) {
 
 // The entries that stand for "nothing", and the one built-in flags type.
 static void start_tables(mf_compiler *c) {
+  MF_RESERVE(c->arena, c->code, USUAL_CODE);
   mf_emit_text(c, (mf_text){0});
   MF_PUSH(c->arena, c->lists, 0);
   MF_PUSH(c->arena, c->sites, (mf_site){0});
@@ -35,12 +39,8 @@ static void check_unused(mf_compiler *c, const mf_source *source) {
         mf_check_unused(c, symbol);
 }
 
-static const void *copy(mf_arena *arena, const void *items, size_t size) {
-  return size ? memcpy(mf_allocate(arena, size, 1), items, size) : NULL;
-}
-
-#define COPY_TABLE(type, table)                                                                              \
-  program->table = copy(arena, c.table.items, c.table.count * sizeof(type));                                 \
+#define KEEP_TABLE(type, table)                                                                              \
+  program->table = mf_take_over(arena, c.table.items, c.table.count * sizeof(type));                         \
   program->table##_count = c.table.count;
 
 const mf_program *mf_compile_spec(mf_arena *arena, const mf_source *source, mf_importer importer) {
@@ -56,7 +56,7 @@ const mf_program *mf_compile_spec(mf_arena *arena, const mf_source *source, mf_i
 
   mf_program *program = MF_NEW(arena, mf_program, 1);
   *program = c.header;
-  MF_PROGRAM_TABLES(COPY_TABLE)
+  MF_PROGRAM_TABLES(KEEP_TABLE)
   mf_arena_free(c.arena);
   return program;
 }

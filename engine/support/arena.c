@@ -111,6 +111,10 @@ void *mf_reallocate(mf_arena *arena, void *memory, size_t old_size, size_t new_s
   return old_size ? memcpy(fresh, memory, old_size) : fresh;
 }
 
+void *mf_take_over(mf_arena *arena, void *memory, size_t size) {
+  return size ? mf_reallocate(arena, memory, size, size) : NULL;
+}
+
 char *mf_copy_text(mf_arena *arena, mf_text text) {
   char *copy = MF_NEW(arena, char, (size_t)text.length + 1);
   return text.length ? memcpy(copy, text.start, text.length) : copy;

@@ -23,6 +23,9 @@ void *mf_allocate(mf_arena *arena, size_t count, size_t size) __attribute__((ret
 void *mf_reallocate(mf_arena *arena, void *memory, size_t old_size, size_t new_size)
     __attribute__((returns_nonnull));
 
+// Makes memory of that size, from another arena, last as long as this one. It may move.
+void *mf_take_over(mf_arena *arena, void *memory, size_t size);
+
 #define MF_NEW(arena, type, count) ((type *)mf_allocate(arena, count, sizeof(type)))
 
 char *mf_copy_text(mf_arena *arena, mf_text text);

@@ -32,6 +32,9 @@ static const char spec[] =
     "  busy:   func => func.busy += join(i in func.insts if i.dead: i.tainted)\n"
     "  ahead:  inst i if any(j in i.later: j.tainted has c) and func.busy => i.ahead += true\n"
     "  near:   inst i if any(j in func.insts: j.dead and j.block == i.block) => i.earlier.near += true\n"
+    "  each:   block k for i in k.insts if i.tainted has b => i.near += i.dead, k.succs.seen += i.wanted & "
+    "k.seen\n"
+    "  rest:   inst i if seed(i, 13) for j in i.later if j.near => j.tainted += j.wanted\n"
     "}\n";
 
 typedef struct {

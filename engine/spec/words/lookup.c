@@ -69,13 +69,18 @@ mf_datum mf_calling_convention_named(mf_text name) {
 static bool answers_to(const mf_spec_word *word, mf_text name, uint32_t *constant) {
   if (!(word->traits & (MF_WORD_FAMILY | MF_WORD_INST_FLAGS | MF_WORD_OPERAND_FLAGS))) {
     *constant = word->parameters[1] ? 0 : word->constant;
-    return word->name[0] == name.start[0] && mf_text_is(name, word->name);
+    return mf_text_is(name, word->name);
   }
   if (word->traits & MF_WORD_FAMILY)
     *constant = mf_target_find(word->constant, name);
   else
     *constant = word->traits & MF_WORD_INST_FLAGS ? mf_inst_flag_named(name) : mf_operand_flags_named(name);
   return *constant;
+}
+
+// A family of words has no name of its own.
+static bool may_be_named(const mf_spec_word *word, mf_text name) {
+  return word->name[0] == name.start[0] || !word->name[0];
 }
 
 static bool takes(const mf_spec_word *word, mf_type subject, bool (*fits)(mf_type, mf_type)) {
@@ -87,7 +92,8 @@ static bool takes(const mf_spec_word *word, mf_type subject, bool (*fits)(mf_typ
 bool mf_match_word(mf_text name, mf_type subject, bool (*fits)(mf_type, mf_type), mf_word_match *match) {
   for (size_t table = 1; mf_word_tables[table]; table++)
     for (const mf_spec_word *word = mf_word_tables[table]; word->name; word++)
-      if (takes(word, subject, fits) && answers_to(word, name, &match->constant)) {
+      if (may_be_named(word, name) && takes(word, subject, fits) &&
+          answers_to(word, name, &match->constant)) {
         match->index = (uint16_t)(table << 8 | (size_t)(word - mf_word_tables[table]));
         return true;
       }
