@@ -130,7 +130,7 @@ def wanted_by(u: operand) =
 def feeds_only_agprs(phi: inst) =
   phi.result.class.banks != agpr and any(phi.result.uses) and all(u in phi.result.uses: wanted_by(u) == agpr)
 
-solve {
+solve if func.feature("mai-insts") {
   fact func.may_accumulate : bool
   candidate: inst i if i is PHI and feeds_only_agprs(i) => func.may_accumulate += true
 }
@@ -146,7 +146,7 @@ solve if func.may_accumulate or find_wanted_banks {
 
 # The direct readers are asked afresh, since a PHI that moves to AGPRs gives its inputs new ones.
 rules choose_bank {
-  accumulate: inst phi if feeds_only_agprs(phi)
+  accumulate: inst phi if func.may_accumulate and feeds_only_agprs(phi)
     and all(u in phi.result.uses if passes_on(u.inst): u.inst.result.wanted_in - agpr == none)
     => set phi.result.class = agpr.class_for(phi.result.class.bits)
 }
