@@ -8,9 +8,12 @@ typedef struct {
   mf_held_reg *held;
   uint32_t *seen; // touches of each range so far
   bool has_moved;
+  mf_held_reg physical; // stands in for them all, and is never consulted
 } committer;
 
-static mf_held_reg *held_of(const committer *c, mf_reg reg) { return &c->held[reg - MF_FIRST_VREG]; }
+static mf_held_reg *held_of(committer *c, mf_reg reg) {
+  return mf_is_virtual(reg) ? &c->held[reg - MF_FIRST_VREG] : &c->physical;
+}
 
 static void set_flag(mf_function *f, mf_operand operand, unsigned flag, bool on) {
   if (mf_has_flag(f, operand, flag) != on)
@@ -18,7 +21,7 @@ static void set_flag(mf_function *f, mf_operand operand, unsigned flag, bool on)
 }
 
 static void end_ranges(committer *c, mf_node node) {
-  MF_EACH_RANGE(index, c->region, node) {
+  MF_EACH_RANGE (index, c->region, node) {
     const mf_range *range = &c->region->ranges.items[*index];
     bool is_read = c->seen[*index]++ || range->crosses[MF_TOP];
     if (is_read && c->seen[*index] == range->touches && !range->crosses[MF_BOTTOM])
@@ -27,7 +30,7 @@ static void end_ranges(committer *c, mf_node node) {
 }
 
 static void start_ranges(committer *c, mf_node node) {
-  MF_EACH_RANGE(index, c->region, node) {
+  MF_EACH_RANGE (index, c->region, node) {
     const mf_range *range = &c->region->ranges.items[*index];
     if (c->seen[*index] == 1 && !range->crosses[MF_TOP] && (range->touches > 1 || range->crosses[MF_BOTTOM]))
       held_of(c, range->reg)->live |= range->lanes;
@@ -62,7 +65,7 @@ static void settle_dead_and_killed(committer *c, mf_inst inst, bool is_bundled) 
   }
 }
 
-static void settle_flags(committer *c) {
+static void settle_flags(committer *c, const mf_node *order) {
   const mf_region *region = c->region;
   MF_EACH_ITEM (range, region->ranges)
     *held_of(c, range->reg) = (mf_held_reg){0};
@@ -70,7 +73,7 @@ static void settle_flags(committer *c) {
     if (range->crosses[MF_TOP])
       *held_of(c, range->reg) = (mf_held_reg){held_of(c, range->reg)->live | range->lanes, true};
   for (uint32_t turn = 0; turn < region->count; turn++) {
-    mf_node node = region->order[turn];
+    mf_node node = order[turn];
     mf_inst inst = region->nodes[node].inst;
     end_ranges(c, node);
     MF_EACH_MEMBER (member, c->f, inst)
@@ -81,14 +84,19 @@ static void settle_flags(committer *c) {
   }
 }
 
-void mf_commit_order(mf_function *f, const mf_region *region, mf_held_reg *held, mf_arena *scratch) {
-  committer c = {f, region, held, MF_NEW(scratch, uint32_t, region->ranges.count), false};
+void mf_commit_order(mf_function *f, const mf_region *region, const mf_node *order, mf_held_reg *held,
+                     mf_arena *scratch) {
+  committer c = {f, region, held, MF_NEW(scratch, uint32_t, region->ranges.count), false, {0}};
   mf_inst *insts = MF_NEW(scratch, mf_inst, region->count);
+  mf_inst last = region->nodes[order[0]].inst;
   for (uint32_t turn = 0; turn < region->count; turn++) {
-    insts[turn] = region->nodes[region->order[turn]].inst;
-    c.has_moved |= region->order[turn] != turn;
+    insts[turn] = region->nodes[order[turn]].inst;
+    if (mf_inst_at(f, insts[turn])->order < mf_inst_at(f, last)->order)
+      c.has_moved = true;
+    else
+      last = insts[turn];
   }
   if (c.has_moved)
-    mf_reorder(f, (mf_place){region->block, region->boundary}, insts, region->count);
-  settle_flags(&c);
+    mf_reorder(f, mf_after(f, last), insts, region->count);
+  settle_flags(&c, order);
 }

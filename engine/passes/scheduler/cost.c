@@ -10,7 +10,7 @@ typedef struct {
 // Scalar loads return in any order, so a wait for one is a wait for all.
 static int32_t operands_ready_at(wave *w, mf_node node) {
   int32_t ready_at = w->region->nodes[node].margin[MF_TOP];
-  MF_EACH_LINK(link, w->region, node, MF_TOP) {
+  MF_EACH_LINK (link, w->region, node, MF_TOP) {
     int32_t issued_at = w->issued_at[link->node];
     ready_at = mf_greater(ready_at, issued_at + link->latency);
     if (link->latency && w->region->nodes[link->node].traffic == MF_SCALAR_LOAD &&
@@ -24,16 +24,14 @@ static int32_t operands_ready_at(wave *w, mf_node node) {
 
 // Accesses in a clause share their cache lines and their turn at the memory pipeline.
 static int32_t cost_of_new_clause(const mf_node_data *data) {
-  return data->traffic == MF_VECTOR_LOAD    ? data->latency * 25 / 100
-         : data->traffic == MF_VECTOR_STORE ? data->latency * 10 / 100
-         : data->traffic                    ? data->latency * 10 / 100
-                                            : 0;
+  return data->traffic ? data->latency / (data->traffic == MF_VECTOR_LOAD ? 4 : 10) : 0;
 }
 
 mf_duration mf_time_order(const mf_region *region, const mf_node *order, int32_t *issued_at) {
   wave w = {.region = region, .issued_at = issued_at};
   int32_t needed_until = 0;
   int32_t clauses = 0;
+  int32_t stalls = 0;
   mf_traffic clause = MF_NO_TRAFFIC;
   for (uint32_t turn = 0; turn < region->count; turn++) {
     const mf_node_data *data = &region->nodes[order[turn]];
@@ -49,19 +47,20 @@ mf_duration mf_time_order(const mf_region *region, const mf_node *order, int32_t
     if (data->traffic == MF_SCALAR_LOAD)
       w.scalars_done_at = start + data->latency;
     issued_at[order[turn]] = start;
+    stalls += start - w.clock;
     w.clock = start + data->issue;
     needed_until = mf_greater(needed_until, start + data->margin[MF_BOTTOM]);
   }
-  return (mf_duration){w.clock, mf_greater(0, needed_until - w.clock), clauses};
+  return (mf_duration){w.clock, stalls, mf_greater(0, needed_until - w.clock), clauses};
 }
 
-mf_pressure mf_peak_pressure(const mf_region *region, const mf_node *order, uint32_t *seen) {
+mf_profile mf_profile_order(const mf_region *region, const mf_node *order, uint32_t *seen) {
   memset(seen, 0, region->ranges.count * sizeof *seen);
   mf_pressure now = region->pressure_at[MF_TOP];
-  mf_pressure peak = now;
+  mf_profile profile = {now, 0};
   for (uint32_t turn = 0; turn < region->count; turn++) {
     mf_pressure before = now;
-    MF_EACH_RANGE(index, region, order[turn]) {
+    MF_EACH_RANGE (index, region, order[turn]) {
       const mf_range *range = &region->ranges.items[*index];
       if (!seen[*index]++ && !range->crosses[MF_TOP])
         now.of[range->file] += range->weight;
@@ -69,7 +68,8 @@ mf_pressure mf_peak_pressure(const mf_region *region, const mf_node *order, uint
         now.of[range->file] -= range->weight;
     }
     mf_pressure during = mf_pressure_sum(mf_pressure_max(before, now), region->nodes[order[turn]].fleeting);
-    peak = mf_pressure_max(peak, during);
+    profile.peak = mf_pressure_max(profile.peak, during);
+    profile.area += now.of[MF_VGPRS];
   }
-  return peak;
+  return profile;
 }

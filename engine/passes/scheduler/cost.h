@@ -6,6 +6,7 @@
 
 typedef struct {
   int32_t cycles;   // until the last node has issued
+  int32_t stalls;   // those of them in which it waited
   int32_t overhang; // for which later code will still wait
   int32_t clauses;  // the cycles that starting its memory clauses costs
 } mf_duration;
@@ -17,7 +18,12 @@ static inline int32_t mf_total_cycles(mf_duration duration) {
   return duration.cycles + duration.overhang + duration.clauses;
 }
 
+typedef struct {
+  mf_pressure peak;
+  int64_t area; // the sum of the VGPR pressures at each node
+} mf_profile;
+
 // `seen` is room for a number for each range.
-mf_pressure mf_peak_pressure(const mf_region *region, const mf_node *order, uint32_t *seen);
+mf_profile mf_profile_order(const mf_region *region, const mf_node *order, uint32_t *seen);
 
 #endif

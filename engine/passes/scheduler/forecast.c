@@ -44,7 +44,7 @@ static void list_turns(mf_forecast *forecast, const mf_node *plan) {
     first += range->touches;
   }
   for (uint32_t turn = 0; turn < region->count; turn++)
-    MF_EACH_RANGE(index, region, mf_node_at(region, plan, forecast->from, turn)) {
+    MF_EACH_RANGE (index, region, mf_node_at(region, plan, forecast->from, turn)) {
       const mf_range *range = &region->ranges.items[*index];
       range_state *state = &forecast->ranges[*index];
       forecast->turns[state->first + state->left++] = turn;
@@ -111,7 +111,7 @@ static void shorten_range(mf_forecast *forecast, const mf_range *range, range_st
 void mf_forecast_place(mf_forecast *forecast, uint32_t turn, mf_node node) {
   forecast->now = mf_pressure_sum(forecast->now, forecast->change[turn]);
   forecast->is_placed[turn] = true;
-  MF_EACH_RANGE(index, forecast->region, node) {
+  MF_EACH_RANGE (index, forecast->region, node) {
     const mf_range *range = &forecast->region->ranges.items[*index];
     range_state *state = &forecast->ranges[*index];
     if (!state->is_open)

@@ -21,7 +21,6 @@ bool mf_is_boundary(const mf_function *f, mf_inst inst);
 typedef struct {
   mf_lanes lanes, live;
   uint8_t file;
-  bool is_constant;
   mf_block live_in_block; // `live` holds only there
   uint32_t read_at;       // the number of instructions that had been walked at its last read
   uint32_t mention;       // its index in `mentions`, if that names it

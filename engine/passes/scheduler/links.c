@@ -65,11 +65,11 @@ static mf_node take_next(sorter *s, uint32_t turn) {
   mf_bit_clear(s->is_legal, node);
   mf_bit_clear(s->is_welcome, node);
   s->turn_of[node] = turn + 1;
-  MF_EACH_LINK(link, s->region, node, MF_BOTTOM) {
+  MF_EACH_LINK (link, s->region, node, MF_BOTTOM) {
     s->needs[link->node]--;
     reconsider(s, link->node);
   }
-  MF_EACH_LINK(link, &s->wished, node, MF_BOTTOM) {
+  MF_EACH_LINK (link, &s->wished, node, MF_BOTTOM) {
     s->wants[link->node]--;
     reconsider(s, link->node);
   }

@@ -3,7 +3,10 @@
 #include "passes/scheduler/forecast.h"
 
 // Each choice looks at this many nodes, the nearest in the plan, which keeps the work linear.
-#define WINDOW 32
+enum { WINDOW = 32 };
+// A clause waits so many cycles for one more access; and SGPRs are short within so many lanes of the limit.
+enum { PATIENCE = 20, SCARCITY = 16 };
+
 #define NO_TURN UINT32_MAX
 
 // What is known of the node of one turn. A clause that stays whole is known by its first turn.
@@ -24,7 +27,7 @@ typedef struct {
 
 typedef struct {
   const mf_region *region;
-  const mf_attempt_terms *terms;
+  const mf_list_terms *terms;
   mf_end from;
   mf_forecast forecast;
   uint32_t *turn_of;
@@ -61,9 +64,9 @@ static bool continues_clause(const scheduler *s, uint32_t turn) {
   mf_traffic traffic = s->entries[turn].traffic;
   if (!turn || !(s->terms->tactic.kept >> traffic & 1) || s->entries[turn - 1].traffic != traffic)
     return false;
-  MF_EACH_LINK(link, s->region, node_at(s, turn), s->from)
-  if (link->latency && s->turn_of[link->node] >= s->entries[turn - 1].head)
-    return false;
+  MF_EACH_LINK (link, s->region, node_at(s, turn), s->from)
+    if (link->latency && s->turn_of[link->node] >= s->entries[turn - 1].head)
+      return false;
   return true;
 }
 
@@ -82,8 +85,8 @@ static void enter_nodes(scheduler *s) {
     entry *head = &s->entries[e->head];
     head->length++;
     head->ready_at = mf_greater(head->ready_at, data->margin[s->from]);
-    MF_EACH_LINK(link, s->region, node, s->from)
-    head->waiting += s->turn_of[link->node] < e->head;
+    MF_EACH_LINK (link, s->region, node, s->from)
+      head->waiting += s->turn_of[link->node] < e->head;
   }
 }
 
@@ -91,8 +94,8 @@ static void measure_paths(scheduler *s) {
   for (uint32_t turn = s->region->count; turn--;) {
     entry *e = &s->entries[turn];
     mf_node node = node_at(s, turn);
-    MF_EACH_LINK(link, s->region, node, mf_other_end(s->from))
-    e->path = mf_greater(e->path, link->latency + s->entries[s->entries[s->turn_of[link->node]].head].path);
+    MF_EACH_LINK (link, s->region, node, mf_other_end(s->from))
+      e->path = mf_greater(e->path, link->latency + s->entries[s->entries[s->turn_of[link->node]].head].path);
     s->entries[e->head].path = mf_greater(s->entries[e->head].path, e->path);
     if (e->head == turn && !e->waiting)
       enqueue(s, turn);
@@ -116,13 +119,13 @@ static bool is_affordable(const scheduler *s, uint32_t turn) {
          mf_pressure_within(mf_pressure_sum(mf_peak_before(&s->forecast, turn), most), limit);
 }
 
-// Vector registers count for more than scalar ones, unless only those are short.
+// Vector registers count for more than scalar ones, unless those are short.
 static int32_t growth(const scheduler *s, uint32_t turn) {
+  enum { VECTOR_WEIGHT = 16 };
   const int32_t *change = s->forecast.change[turn].of;
   int32_t vector = change[MF_VGPRS] + change[MF_AGPRS];
-  if (s->forecast.now.of[MF_SGPRS] + change[MF_SGPRS] > s->terms->limit.of[MF_SGPRS] - 16)
-    return 16 * vector + 16 * change[MF_SGPRS];
-  return 16 * vector + change[MF_SGPRS];
+  bool lacks_sgprs = s->forecast.now.of[MF_SGPRS] + change[MF_SGPRS] + SCARCITY > s->terms->limit.of[MF_SGPRS];
+  return VECTOR_WEIGHT * vector + (lacks_sgprs ? VECTOR_WEIGHT : 1) * change[MF_SGPRS];
 }
 
 static int32_t stall(const scheduler *s, const entry *e) {
@@ -134,22 +137,20 @@ typedef struct {
   int64_t first, second;
 } rank;
 
-static int64_t ranked(int32_t high, int32_t low) { return high * ((int64_t)1 << 32) + low; }
-
 static rank rank_of(const scheduler *s, uint32_t turn, bool is_held) {
   const entry *e = &s->entries[turn];
   mf_aim aim = s->terms->tactic.aim;
   if (aim < MF_NO_STALL) {
     int32_t grows = aim == MF_NO_GROWTH ? growth(s, turn) > 0 : growth(s, turn);
-    return (rank){-e->haste, ranked(grows, aim == MF_DEPTH_FIRST ? -(int32_t)e->freed_at : 0)};
+    return (rank){-e->haste, mf_ranked(grows, aim == MF_DEPTH_FIRST ? -(int32_t)e->freed_at : 0)};
   }
-  int64_t wish = ranked(-e->haste, -e->priority);
+  int64_t wish = mf_ranked(-e->haste, -e->priority);
   if (is_held)
-    return (rank){wish, ranked(-e->path, stall(s, e))};
-  return (rank){wish, ranked(stall(s, e), aim == MF_CRITICAL_PATH ? -e->path : 0)};
+    return (rank){wish, mf_ranked(-e->path, stall(s, e))};
+  return (rank){wish, mf_ranked(stall(s, e), aim == MF_CRITICAL_PATH ? -e->path : 0)};
 }
 
-static uint32_t window_start(const queue *q) { return q->count > (uint32_t)WINDOW ? q->count - WINDOW : 0; }
+static uint32_t window_start(const queue *q) { return q->count > WINDOW ? q->count - WINDOW : 0; }
 
 static uint32_t take_best(scheduler *s, queue *q) {
   uint32_t best = NO_TURN;
@@ -172,8 +173,7 @@ static uint32_t take_for_clause(scheduler *s) {
   queue *q = is_gathered ? &s->held : &s->ready;
   for (uint32_t at = q->count, start = window_start(q); at-- > start;) {
     const entry *e = &s->entries[q->turns[at]];
-    if (e->traffic == s->clause && (is_gathered ? e->ready_at < s->clause_done_at : stall(s, e) <= 4) &&
-        is_affordable(s, q->turns[at]))
+    if (e->traffic == s->clause && (is_gathered ? e->ready_at < s->clause_done_at : stall(s, e) <= PATIENCE) && is_affordable(s, q->turns[at]))
       return dequeue(q, at);
   }
   return NO_TURN;
@@ -195,7 +195,7 @@ static void place(scheduler *s, uint32_t turn, mf_node *order) {
   mf_forecast_place(&s->forecast, turn, node);
   while (s->front < s->region->count && s->forecast.is_placed[s->front])
     s->front++;
-  MF_EACH_LINK(link, s->region, node, mf_other_end(s->from)) {
+  MF_EACH_LINK (link, s->region, node, mf_other_end(s->from)) {
     uint32_t head = s->entries[s->turn_of[link->node]].head;
     if (head == e->head)
       continue;
@@ -205,7 +205,7 @@ static void place(scheduler *s, uint32_t turn, mf_node *order) {
   }
 }
 
-void mf_list_schedule(mf_arena *scratch, const mf_region *region, const mf_attempt_terms *terms,
+void mf_list_schedule(mf_arena *scratch, const mf_region *region, const mf_list_terms *terms,
                       mf_node *order) {
   scheduler s = {
       .region = region,

@@ -24,12 +24,10 @@ typedef struct {
   const mf_node *plan;
   mf_tactic tactic;
   mf_pressure limit;
-  bool is_bound; // never pass the limit, which the plan must respect; otherwise it only says which file is
-                 // short
-} mf_attempt_terms;
+  bool is_bound; // never pass the limit, which the plan must respect; otherwise it only says which file is short
+} mf_list_terms;
 
 // Takes its working memory from `scratch`.
-void mf_list_schedule(mf_arena *scratch, const mf_region *region, const mf_attempt_terms *terms,
-                      mf_node *order);
+void mf_list_schedule(mf_arena *scratch, const mf_region *region, const mf_list_terms *terms, mf_node *order);
 
 #endif

@@ -1,9 +1,10 @@
 library_sources += \
   engine/passes/scheduler/alias.c \
+  engine/passes/scheduler/allocation.c engine/passes/scheduler/allocation.h \
   engine/passes/scheduler/budget.c engine/passes/scheduler/budget.h \
   engine/passes/scheduler/check.c \
   engine/passes/scheduler/commit.c engine/passes/scheduler/commit.h \
-  engine/passes/scheduler/constants.c engine/passes/scheduler/constants.h \
+  engine/passes/scheduler/cheap.c engine/passes/scheduler/remat.c engine/passes/scheduler/remat.h \
   engine/passes/scheduler/cost.c engine/passes/scheduler/cost.h \
   engine/passes/scheduler/directives.c \
   engine/passes/scheduler/effects.c engine/passes/scheduler/effects.h \
@@ -13,6 +14,7 @@ library_sources += \
   engine/passes/scheduler/list.c engine/passes/scheduler/list.h \
   engine/passes/scheduler/machine.c engine/passes/scheduler/machine.h \
   engine/passes/scheduler/memory.c \
+  engine/passes/scheduler/plan.c engine/passes/scheduler/plan.h \
   engine/passes/scheduler/region.h \
   engine/passes/scheduler/regions.c \
   engine/passes/scheduler/registers.c \

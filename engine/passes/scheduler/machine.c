@@ -38,19 +38,17 @@ static mf_traffic traffic_of(mf_opcode opcode) {
   return MF_NO_TRAFFIC;
 }
 
-// Of the registers that the hardware reads implicitly, such as $m0, none is worth a copy's place.
-static bool is_ordinary_physical(const mf_function *f, mf_reg reg) {
-  return mf_is_physical(reg) && reg != MF_REG_SCC && !mf_regs_overlap(reg, MF_REG_VCC) &&
-         !mf_is_reserved(f, reg);
+bool mf_is_ordinary_physical(const mf_function *f, mf_reg reg) {
+  return mf_is_physical(reg) && reg != MF_REG_MODE && reg != MF_REG_SCC && !mf_regs_overlap(reg, MF_REG_VCC) && !mf_is_reserved(f, reg);
 }
 
-// A copy becomes one move for each dword. The allocator removes one from or to an argument's register, so
-// long as that register is not held across other code.
+// A copy becomes one move for each dword. The allocator removes one from or to an argument's register, so long
+// as that register is not held across other code.
 static void describe_copy(const mf_function *f, const mf_subtarget *timed, mf_node_data *data) {
   mf_operand result = mf_operand_of(f, data->inst, 0);
   mf_reg to = mf_reg_of(f, result);
-  data->clings_to[MF_TOP] = is_ordinary_physical(f, mf_reg_of(f, mf_operand_of(f, data->inst, 1)));
-  data->clings_to[MF_BOTTOM] = is_ordinary_physical(f, to);
+  data->clings_to[MF_TOP] = mf_is_ordinary_physical(f, mf_reg_of(f, mf_operand_of(f, data->inst, 1)));
+  data->clings_to[MF_BOTTOM] = mf_is_ordinary_physical(f, to);
   if (data->clings_to[MF_TOP] || data->clings_to[MF_BOTTOM])
     return;
   mf_class class = mf_class_of(f, to);
@@ -59,8 +57,7 @@ static void describe_copy(const mf_function *f, const mf_subtarget *timed, mf_no
   bool is_scalar = mf_file_of(class) == MF_SGPRS;
   data->issue = (uint16_t)mf_greater(1, (int32_t)bits / (is_scalar ? 64 : 32));
   data->latency =
-      mf_opcode_timing(timed, MF_OP_COPY, is_scalar ? MF_TIMING_PLAIN : MF_TIMING_VECTOR)->latency +
-      data->issue - 1;
+      mf_opcode_timing(timed, MF_OP_COPY, is_scalar ? MF_TIMING_PLAIN : MF_TIMING_VECTOR)->latency + data->issue - 1;
 }
 
 // A scaled matrix instruction takes twice as long on 8-bit floats, which are formats 0 and 1.
@@ -88,12 +85,8 @@ static void add_member(const mf_function *f, const mf_subtarget *timed, mf_inst 
   data->traffic = traffic_of(opcode);
   data->pipe = matrix ? MF_MATRIX_PIPE : timing->busy[MF_RESOURCE_HWVALU] ? MF_VECTOR_PIPE : MF_NO_PIPE;
   data->busy = matrix ? matrix : timing->busy[MF_RESOURCE_HWVALU];
-  if (data->traffic == MF_VECTOR_LOAD)
-    data->latency = data->latency * 100 / 100;
-  if (data->traffic == MF_LDS_LOAD || data->traffic == MF_SCALAR_LOAD)
-    data->latency = data->latency * 100 / 100;
-  if (!data->traffic)
-    data->latency += 0;
+  // Where ALU results take several cycles, one more leaves room for what llc moves and inserts later.
+  data->latency += !data->traffic && timed->generation >= 10;
 }
 
 mf_node_data mf_describe_node(const mf_function *f, const mf_subtarget *timed, mf_inst inst) {

@@ -18,7 +18,9 @@ static inline mf_end mf_other_end(mf_end end) { return end == MF_TOP ? MF_BOTTOM
 
 typedef enum { MF_SGPRS, MF_VGPRS, MF_AGPRS, MF_FILE_COUNT } mf_file;
 
-// In 16-bit lanes, two to a register.
+enum { MF_LANES_PER_REG = 2 };
+
+// In 16-bit lanes.
 typedef struct {
   int32_t of[MF_FILE_COUNT];
 } mf_pressure;
@@ -39,12 +41,12 @@ typedef enum { MF_NO_PIPE, MF_VECTOR_PIPE, MF_MATRIX_PIPE, MF_PIPE_COUNT } mf_pi
 typedef struct {
   mf_inst inst;
   uint8_t traffic, pipe;
-  bool clings_to[2];    // a copy of a physical register, which is free only at that end
-  uint16_t issue, busy; // cycles for which it holds the wave, and its pipe
-  int32_t latency;      // cycles until its result is there
-  int32_t margin[2];    // the least cycles from each end, for results that cross it
-  int32_t priority;     // from a spec; higher goes first
-  mf_pressure fleeting; // what it needs only while it runs
+  bool clings_to[2];       // a copy of a physical register, which is free only at that end
+  uint16_t issue, busy;    // cycles for which it holds the wave, and its pipe
+  int32_t latency;         // cycles until its result is there
+  int32_t margin[2];       // the least cycles from each end, for results that cross it
+  int32_t priority;        // from a spec; higher goes first
+  mf_pressure fleeting;    // what it needs only while it runs
 } mf_node_data;
 
 typedef struct {
@@ -60,8 +62,7 @@ typedef struct {
   int32_t latency;
 } mf_link;
 
-// Lanes of a virtual register that hold one value. It is live from the first node that touches it to the
-// last.
+// Lanes of a register that hold one value. It is live from the first node that touches it to the last.
 typedef struct {
   mf_reg reg;
   mf_lanes lanes;
@@ -72,10 +73,9 @@ typedef struct {
 
 typedef struct {
   mf_block block;
-  mf_inst boundary; // the instruction after it, or none
   uint32_t count;
   mf_node_data *nodes;
-  mf_node *order;   // the best so far
+  mf_node *order;   // a legal one of low pressure, from which each search starts
   mf_pressure peak; // of that order
   bool is_steered;  // some node has a priority
 
@@ -87,7 +87,6 @@ typedef struct {
   mf_ids touched; // each node's ranges
   uint32_t *first_touched;
   mf_pressure pressure_at[2];
-  mf_pressure idle_constants; // the part of both that is constants which no node touches
 } mf_region;
 
 #define MF_EACH_LINK(link, region, node, end)                                                                \
@@ -107,6 +106,9 @@ static inline mf_node mf_node_at(const mf_region *region, const mf_node *order, 
 
 static inline int32_t mf_greater(int32_t a, int32_t b) { return a > b ? a : b; }
 static inline int32_t mf_lesser(int32_t a, int32_t b) { return a < b ? a : b; }
+
+// A number that compares as the pair does.
+static inline int64_t mf_ranked(int32_t first, int32_t second) { return first * ((int64_t)1 << 32) + second; }
 
 static inline mf_pressure mf_pressure_sum(mf_pressure a, mf_pressure b) {
   for (int file = 0; file < MF_FILE_COUNT; file++)

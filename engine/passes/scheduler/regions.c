@@ -1,5 +1,4 @@
 // One walk up the function cuts it into regions, and knows what is live at the ends of each.
-#include "passes/scheduler/constants.h"
 #include "passes/scheduler/graph.h"
 #include "passes/scheduler/machine.h"
 
@@ -13,7 +12,7 @@ typedef struct {
   mf_regions regions;
   mf_block block;
   uint32_t walked;
-  mf_pressure pressure, constants;
+  mf_pressure pressure;
 } walk;
 
 static bool ends_region(mf_opcode opcode) {
@@ -68,8 +67,6 @@ static void set_live(walk *w, mf_tracked_reg *known, mf_lanes lanes) {
     return;
   int32_t change = __builtin_popcountll(lanes) - __builtin_popcountll(known->live);
   w->pressure.of[known->file] += change;
-  if (known->is_constant)
-    w->constants.of[known->file] += change;
   known->live = lanes;
 }
 
@@ -135,24 +132,18 @@ static void build(walk *w, mf_region *region, mf_inst first) {
 // Takes the region that ends with `last`, and returns the instruction before it.
 static mf_inst take_region(walk *w, mf_inst last) {
   const mf_function *f = w->draft.f;
-  mf_region region = {
-      .block = w->block, .boundary = mf_inst_at(f, last)->next, .idle_constants = w->constants};
+  mf_region region = {.block = w->block};
   uint32_t end = w->walked;
   mf_inst first = last;
   w->draft.mentions.count = 0;
-  for (; last && region.count < LONGEST_REGION && !mf_is_boundary(f, last);
-       last = mf_inst_at(f, last)->prev) {
+  for (; last && region.count < LONGEST_REGION && !mf_is_boundary(f, last); last = mf_inst_at(f, last)->prev) {
     step_up(w, last, end);
     region.count++;
     first = last;
   }
   region.pressure_at[MF_TOP] = w->pressure;
-  MF_EACH_ITEM (mentioned, w->draft.mentions) {
-    const mf_tracked_reg *known = tracked(w, mentioned->reg);
-    mentioned->live_at[MF_TOP] = known->live;
-    if (known->is_constant && known->read_at > end)
-      region.idle_constants.of[known->file] -= __builtin_popcountll(mentioned->live_at[MF_BOTTOM]);
-  }
+  MF_EACH_ITEM (mentioned, w->draft.mentions)
+    mentioned->live_at[MF_TOP] = tracked(w, mentioned->reg)->live;
   build(w, &region, first);
   MF_PUSH(w->draft.arena, w->regions, region);
   return last;
@@ -161,7 +152,7 @@ static mf_inst take_region(walk *w, mf_inst last) {
 static void walk_block(walk *w, mf_block block, mf_live_list live) {
   const mf_function *f = w->draft.f;
   w->block = block;
-  w->pressure = w->constants = (mf_pressure){0};
+  w->pressure = (mf_pressure){0};
   for (const mf_live_in *item = live.items; live.count--; item++) {
     mf_tracked_reg *known = tracked(w, item->reg);
     set_live(w, known, item->lanes & known->lanes);
@@ -181,17 +172,14 @@ static mf_tracked_reg *track_regs(const mf_function *f, mf_arena *arena) {
   for (uint32_t index = 0; index < f->vregs.count; index++) {
     mf_class class = f->vregs.items[index].class;
     all[index] = (mf_tracked_reg){.lanes = class ? mf_class_lanes(class) : 1,
-                                  .file = mf_file_of(class),
-                                  .is_constant = mf_constant_def(f, MF_FIRST_VREG + index)};
+                                  .file = mf_file_of(class)};
   }
   return all;
 }
 
 mf_regions mf_find_regions(mf_function *f, mf_arena *arena, const mf_liveness *liveness,
                            const mf_steering *steering) {
-  walk w = {.draft = {.f = f, .arena = arena, .tracked = track_regs(f, arena)},
-            .steering = steering,
-            .timed = mf_timed_subtarget(f)};
+  walk w = {.draft = {.f = f, .arena = arena, .tracked = track_regs(f, arena)}, .steering = steering, .timed = mf_timed_subtarget(f)};
   for (mf_block block = f->last_block; block; block = mf_block_at(f, block)->prev)
     walk_block(&w, block, mf_live_at_end(liveness, block));
   for (uint32_t low = 0, high = w.regions.count; low + 1 < high; low++, high--) {

@@ -1,8 +1,9 @@
-// Dependences through registers, and the live ranges of the virtual ones.
+// Dependences through registers, and their live ranges.
 //
 // A piece is what no operand of the region takes apart: a run of a virtual register's lanes, or a unit of the
 // physical ones.
 #include "passes/scheduler/graph.h"
+#include "passes/scheduler/machine.h"
 
 #define NO_RANGE UINT32_MAX
 
@@ -68,35 +69,17 @@ static void clobber_piece(tracker *t, piece *p, mf_node node) {
 static piece *piece_of_unit(tracker *t, mf_unit unit) {
   uint64_t *slot = mf_map_slot(&t->piece_of_unit, unit);
   if (!*slot) {
-    MF_PUSH(t->draft->scratch, t->pieces, (piece){.writer = MF_NO_NODE});
+    MF_PUSH(t->draft->scratch, t->pieces, (piece){.lanes = 1, .writer = MF_NO_NODE, .range = NO_RANGE});
     *slot = t->pieces.count;
   }
   return &t->pieces.items[*slot - 1];
 }
 
-static void visit_physical(tracker *t, const mf_value *value, mf_node node) {
-  // Only a boundary writes $exec, and a write to a constant register is lost.
-  if (value->reg == MF_REG_EXEC || mf_reg_is_constant(value->reg))
-    return;
-  mf_target_list units = mf_reg_units(value->reg);
-  for (uint32_t index = 0; index < units.count; index++) {
-    piece *p = piece_of_unit(t, units.items[index]);
-    if (!(value->flags & MF_DEF))
-      read_piece(t, p, node);
-    else if (value->flags & MF_DEAD && !mf_is_reserved(t->draft->f, value->reg))
-      clobber_piece(t, p, node);
-    else
-      write_piece(t, p, node);
-  }
-}
-
 static void start_range(tracker *t, mf_reg reg, piece *p) {
+  mf_file file = mf_is_virtual(reg) ? t->draft->tracked[reg - MF_FIRST_VREG].file : mf_file_of(mf_reg_base_class(reg));
   p->range = t->region->ranges.count;
   MF_PUSH(t->draft->arena, t->region->ranges,
-          (mf_range){.reg = reg,
-                     .lanes = p->lanes,
-                     .file = t->draft->tracked[reg - MF_FIRST_VREG].file,
-                     .weight = (uint8_t)__builtin_popcountll(p->lanes)});
+          (mf_range){.reg = reg, .lanes = p->lanes, .file = file, .weight = (uint8_t)__builtin_popcountll(p->lanes)});
   MF_PUSH(t->draft->scratch, t->last_toucher, MF_NO_NODE);
 }
 
@@ -108,13 +91,43 @@ static void touch(tracker *t, uint32_t range, mf_node node) {
   MF_PUSH(t->draft->arena, t->region->touched, range);
 }
 
+// Without liveness, a value is taken to come from outside if no node wrote it, and to leave if none reads it.
+static void hold_physical(tracker *t, const mf_value *value, piece *p, mf_node node) {
+  if (p->range == NO_RANGE || (value->flags & MF_DEF && p->writer != node)) {
+    start_range(t, value->reg, p);
+    mf_range *range = &MF_LAST(t->region->ranges);
+    range->crosses[MF_TOP] = !(value->flags & MF_DEF);
+    t->region->pressure_at[MF_TOP].of[range->file] += range->crosses[MF_TOP];
+  }
+  t->region->ranges.items[p->range].crosses[MF_BOTTOM] = (value->flags & (MF_DEF | MF_DEAD)) == MF_DEF;
+  touch(t, p->range, node);
+}
+
+static void visit_physical(tracker *t, const mf_value *value, mf_node node) {
+  // Only a boundary writes $exec, and a write to a constant register is lost.
+  if (value->reg == MF_REG_EXEC || mf_reg_is_constant(value->reg))
+    return;
+  bool takes_room = (mf_is_read(value) || mf_is_write(value)) && mf_is_ordinary_physical(t->draft->f, value->reg);
+  mf_target_list units = mf_reg_units(value->reg);
+  for (uint32_t index = 0; index < units.count; index++) {
+    piece *p = piece_of_unit(t, units.items[index]);
+    if (takes_room)
+      hold_physical(t, value, p, node);
+    if (!(value->flags & MF_DEF))
+      read_piece(t, p, node);
+    else if (value->flags & MF_DEAD && !mf_is_reserved(t->draft->f, value->reg))
+      clobber_piece(t, p, node);
+    else
+      write_piece(t, p, node);
+  }
+}
+
 static uint32_t end_of_pieces(const mf_mention *mention) {
   return mention->first_piece + (uint32_t)__builtin_popcountll(mention->cuts);
 }
 
 static void visit_virtual(tracker *t, const mf_value *value, mf_node node) {
-  const mf_mention *mention =
-      &t->draft->mentions.items[t->draft->tracked[value->reg - MF_FIRST_VREG].mention];
+  const mf_mention *mention = &t->draft->mentions.items[t->draft->tracked[value->reg - MF_FIRST_VREG].mention];
   mf_lanes lanes = mf_lanes_of(t->draft->f, value);
   for (uint32_t index = mention->first_piece, end = end_of_pieces(mention); index < end; index++) {
     piece *p = &t->pieces.items[index];
@@ -179,7 +192,8 @@ static void pass_on(tracker *t, const mf_mention *mention) {
 // A branch may read a register whose writes are all dead, with `undef`. It goes on seeing the same one.
 static void keep_what_branches_read(tracker *t) {
   const mf_function *f = t->draft->f;
-  for (mf_inst inst = t->region->boundary; inst && mf_inst_is(f, inst, MF_IS_isTerminator);
+  mf_inst last = t->region->nodes[t->region->count - 1].inst;
+  for (mf_inst inst = mf_inst_at(f, last)->next; inst && mf_inst_is(f, inst, MF_IS_isTerminator);
        inst = mf_inst_at(f, inst)->next)
     MF_EACH_OPERAND (operand, f, inst)
       if (mf_is_physical(mf_reg_of(f, operand)) && mf_has_flag(f, operand, MF_UNDEF) &&
@@ -200,7 +214,7 @@ static void weigh_fleeting(tracker *t, mf_node node, uint32_t first_written) {
   mf_pressure *fleeting = &region->nodes[node].fleeting;
   mf_pressure read = {0};
   mf_pressure written = {0};
-  MF_EACH_RANGE(index, region, node) {
+  MF_EACH_RANGE (index, region, node) {
     const mf_range *range = &region->ranges.items[*index];
     bool is_dead = range->touches == 1 && !range->crosses[MF_TOP] && !range->crosses[MF_BOTTOM];
     (is_dead ? fleeting : *index < first_written ? &read : &written)->of[range->file] += range->weight;

@@ -2,45 +2,56 @@
 
 #include <inttypes.h>
 
+#include "passes/scheduler/cost.h"
 #include "passes/watcher.h"
+
+typedef struct {
+  mf_pressure peak;
+  int64_t cycles;
+} figures;
+
+static int32_t registers(int32_t lanes) { return (lanes + MF_LANES_PER_REG - 1) / MF_LANES_PER_REG; }
 
 static void put_change(mf_buffer *out, int64_t before, int64_t after) {
   mf_putf(out, " %6" PRId64 " -> %-5" PRId64, before, after);
 }
 
-static void put_figures(const mf_schedule_report *report, mf_figures before, mf_figures after) {
+static void put_figures(mf_buffer *out, const mf_budget *budget, figures before, figures after) {
   for (int file = 0; file < MF_FILE_COUNT; file++)
-    put_change(report->out, (before.peak.of[file] + 1) / 2, (after.peak.of[file] + 1) / 2);
-  put_change(report->out, mf_waves_at(report->budget, before.peak), mf_waves_at(report->budget, after.peak));
-  mf_putf(report->out, " %6" PRId64 " -> %" PRId64 "\n", before.cycles, after.cycles);
+    put_change(out, registers(before.peak.of[file]), registers(after.peak.of[file]));
+  put_change(out, mf_waves_at(budget, before.peak), mf_waves_at(budget, after.peak));
+  mf_putf(out, " %6" PRId64 " -> %" PRId64 "\n", before.cycles, after.cycles);
 }
 
-static void add(mf_figures *total, mf_figures figures) {
-  *total = (mf_figures){mf_pressure_max(total->peak, figures.peak), total->cycles + figures.cycles};
+static figures incoming_figures(const mf_region *region, mf_arena *arena) {
+  mf_node *order = MF_NEW(arena, mf_node, region->count);
+  for (mf_node node = 0; node < region->count; node++)
+    order[node] = node;
+  return (figures){mf_profile_order(region, order, MF_NEW(arena, uint32_t, region->ranges.count)).peak,
+                   mf_time_order(region, order, MF_NEW(arena, int32_t, region->count)).cycles};
 }
 
-void mf_open_report(const mf_schedule_report *report) {
-  mf_putf(report->out, "schedule of %.*s, which may have %u to %u waves\n", MF_TEXT_ARGS(report->f->name),
+void mf_print_schedule(mf_buffer *out, const mf_schedule_report *report) {
+  const mf_function *f = report->f;
+  mf_putf(out, "schedule of %.*s, which may have %u to %u waves\n", MF_TEXT_ARGS(f->name),
           report->budget->fewest_waves, report->budget->most_waves);
-  mf_putf(report->out, "  %-9s%6s%12s%16s%16s%16s%16s\n", "region", "size", "SGPRs", "VGPRs", "AGPRs",
-          "waves", "cycles");
-}
-
-void mf_report_region(mf_schedule_report *report, const mf_region *region, mf_figures before,
-                      mf_figures after) {
-  add(&report->before, before);
-  add(&report->after, after);
-  if (region->count < 2)
-    return;
-  mf_putf(report->out, "  bb.%-6u%6u", mf_block_at(report->f, region->block)->number, region->count);
-  put_figures(report, before, after);
-}
-
-void mf_close_report(const mf_schedule_report *report, uint32_t rematerialised) {
-  mf_putf(report->out, "  %-15s", "function");
-  put_figures(report, report->before, report->after);
-  if (rematerialised)
-    mf_putf(report->out, "  constants rematerialised: %u\n", rematerialised);
+  mf_putf(out, "  %-9s%6s%12s%16s%16s%16s%16s\n", "region", "size", "SGPRs", "VGPRs", "AGPRs", "waves", "cycles");
+  figures total = {report->incoming_peak, 0};
+  for (uint32_t index = 0; index < report->regions->count; index++) {
+    const mf_region *region = &report->regions->items[index];
+    const mf_region_plan *chosen = &report->plan->regions[index];
+    figures before = incoming_figures(region, f->arena);
+    total.cycles += before.cycles;
+    if (region->count < 2)
+      continue;
+    mf_putf(out, "  bb.%-6u%6u", mf_block_at(f, region->block)->number, region->count);
+    put_figures(out, report->budget, before, (figures){chosen->peak, chosen->cycles});
+  }
+  mf_putf(out, "  %-15s", "function");
+  put_figures(out, report->budget, total, (figures){report->plan->peak, report->plan->cycles});
+  mf_putf(out, "  VGPRs likely after allocation: %u\n", report->predicted_vgprs);
+  if (report->rematerialised)
+    mf_putf(out, "  values rematerialised: %u\n", report->rematerialised);
 }
 
 static void lend_log(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {

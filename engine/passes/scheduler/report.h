@@ -2,24 +2,17 @@
 #ifndef MF_PASSES_SCHEDULER_REPORT_H
 #define MF_PASSES_SCHEDULER_REPORT_H
 
-#include "passes/scheduler/budget.h"
-#include "support/buffer.h"
+#include "passes/scheduler/plan.h"
 
 typedef struct {
-  mf_pressure peak;
-  int64_t cycles;
-} mf_figures;
-
-typedef struct {
-  mf_buffer *out;
   const mf_function *f;
   const mf_budget *budget;
-  mf_figures before, after; // of the regions so far
+  const mf_regions *regions;
+  const mf_plan *plan;
+  mf_pressure incoming_peak;
+  uint32_t rematerialised, predicted_vgprs;
 } mf_schedule_report;
 
-void mf_open_report(const mf_schedule_report *report);
-void mf_report_region(mf_schedule_report *report, const mf_region *region, mf_figures before,
-                      mf_figures after);
-void mf_close_report(const mf_schedule_report *report, uint32_t rematerialised);
+void mf_print_schedule(mf_buffer *out, const mf_schedule_report *report);
 
 #endif

@@ -20,6 +20,7 @@ void mf_schedule(mf_function *f, const mf_run_settings *settings, const mf_steer
 
 // The pass, and the same as a procedure for specs.
 void mf_run_scheduler(mf_function *f, const mf_run_settings *settings);
+extern const char *const mf_scheduler_options[];
 extern const mf_extern mf_scheduler_externs[];
 
 #endif

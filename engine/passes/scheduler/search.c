@@ -6,158 +6,167 @@
 enum {
   VECTOR_LOADS = 1 << MF_VECTOR_LOAD,
   LOADS = VECTOR_LOADS | 1 << MF_SCALAR_LOAD | 1 << MF_LDS_LOAD,
-  VECTOR_STORES = 1 << MF_VECTOR_STORE,
-  STORES = VECTOR_STORES | 1 << MF_LDS_STORE,
+  STORES = 1 << MF_VECTOR_STORE | 1 << MF_LDS_STORE,
+};
+
+// Each gives an order of low pressure with a shape of its own.
+static const mf_tactic openings[] = {
+    {.from = MF_BOTTOM, .aim = MF_NO_GROWTH},   {.from = MF_BOTTOM, .aim = MF_LEAST_GROWTH},
+    {.from = MF_BOTTOM, .aim = MF_DEPTH_FIRST}, {.from = MF_TOP, .aim = MF_LEAST_GROWTH},
+    {.from = MF_TOP, .aim = MF_DEPTH_FIRST},
 };
 
 typedef struct {
-  mf_arena *arena;
-  mf_region *region;
-  uint32_t *seen;
-  int32_t *issued_at;
-} search;
-
-typedef struct {
   const mf_node *order;
-  mf_pressure peak;
+  mf_profile profile;
 } candidate;
 
-static search start_search(mf_arena *parent, mf_region *region) {
+typedef struct {
+  mf_arena *arena;
+  const mf_region *region;
+  mf_pressure limit;
+  bool is_tight; // some order has passed the limit, so the rest are bound to it from the start
+  uint32_t *seen;
+  int32_t *issued_at;
+  candidate best;
+  int64_t least; // the score of `best`
+} search;
+
+static candidate weigh(const search *s, const mf_node *order) {
+  return (candidate){order, mf_profile_order(s->region, order, s->seen)};
+}
+
+static search start_search(mf_arena *parent, const mf_region *region, mf_pressure limit) {
   mf_arena *arena = mf_arena_child(parent);
-  return (search){arena, region, MF_NEW(arena, uint32_t, region->ranges.count),
-                  MF_NEW(arena, int32_t, region->count)};
+  search s = {arena, region, limit, .seen = MF_NEW(arena, uint32_t, region->ranges.count),
+              .issued_at = MF_NEW(arena, int32_t, region->count), .least = INT64_MAX};
+  s.best = weigh(&s, region->order);
+  return s;
 }
 
-static candidate current(const search *s) {
-  mf_node *order = MF_NEW(s->arena, mf_node, s->region->count);
-  return (candidate){memcpy(order, s->region->order, s->region->count * sizeof *order), s->region->peak};
+static void consider(search *s, candidate c, int64_t score) {
+  if (score < s->least) {
+    s->best = c;
+    s->least = score;
+  }
 }
 
-static void adopt(const search *s, candidate best) {
-  memcpy(s->region->order, best.order, s->region->count * sizeof *best.order);
-  s->region->peak = best.peak;
-}
-
-static candidate attempt(const search *s, mf_attempt_terms terms) {
+static candidate attempt(const search *s, candidate start, mf_tactic tactic) {
   mf_node *order = MF_NEW(s->arena, mf_node, s->region->count);
   mf_arena *scratch = mf_arena_child(s->arena);
-  mf_list_schedule(scratch, s->region, &terms, order);
+  mf_list_schedule(scratch, s->region, &(mf_list_terms){start.order, tactic, s->limit, s->is_tight}, order);
   mf_arena_free(scratch);
-  return (candidate){order, mf_peak_pressure(s->region, order, s->seen)};
+  return weigh(s, order);
 }
 
-// Lower is better. A vector register that spills costs memory, and a scalar one only a lane.
-static int64_t strain(const mf_budget *budget, unsigned waves, mf_pressure goal, mf_pressure peak) {
-  int64_t lost_waves = mf_greater(0, (int32_t)waves - (int32_t)mf_waves_at(budget, peak));
-  int64_t excess = 0;
+// Pressure
+
+// Lost waves decide, then the excess, and then how long it lasts. A vector register that spills costs memory,
+// and a scalar one only a lane.
+static int64_t strain(const search *s, const mf_budget *budget, unsigned waves, mf_profile profile) {
+  enum { VECTOR_WEIGHT = 256, SCALAR_WEIGHT = 64, WAVE_SHIFT = 40 };
+  int64_t score = (int64_t)mf_greater(0, (int32_t)waves - (int32_t)mf_waves_at(budget, profile.peak)) << WAVE_SHIFT;
   for (int file = 0; file < MF_FILE_COUNT; file++)
-    excess += (int64_t)mf_greater(0, peak.of[file] - goal.of[file]) * (file == MF_SGPRS ? 1 : 4);
-  return (lost_waves << 40) + excess;
+    score += (int64_t)mf_greater(0, profile.peak.of[file] - s->limit.of[file]) *
+             (file == MF_SGPRS ? SCALAR_WEIGHT : VECTOR_WEIGHT);
+  if (profile.peak.of[MF_VGPRS] > s->limit.of[MF_VGPRS])
+    score += profile.area * VECTOR_WEIGHT / s->region->count;
+  return score;
 }
 
-// Each opening gives an order of its own shape, which sweeps that take only harmless nodes early then
-// tighten.
-static candidate least_pressure(const search *s, const mf_budget *budget, unsigned waves, mf_pressure goal) {
-  static const mf_tactic openings[] = {
-      {MF_BOTTOM, MF_NO_GROWTH, 0, 0}, {MF_BOTTOM, MF_LEAST_GROWTH, 0, 0}, {MF_BOTTOM, MF_DEPTH_FIRST, 0, 0},
-      {MF_TOP, MF_LEAST_GROWTH, 0, 0}, {MF_TOP, MF_DEPTH_FIRST, 0, 0},
-  };
-  candidate best = current(s);
-  int64_t least = strain(budget, waves, goal, best.peak);
-  for (size_t index = 0; index < MF_COUNT(openings) && least; index++) {
-    mf_attempt_terms terms = {best.order, openings[index], goal, false};
-    for (int sweep = 0; sweep < 3 && least; sweep++) {
-      candidate next = attempt(s, terms);
-      int64_t found = strain(budget, waves, goal, next.peak);
-      if (found < least) {
-        best = next;
-        least = found;
-      }
-      terms.plan = next.order;
-      terms.tactic = (mf_tactic){.from = mf_other_end(terms.tactic.from), .aim = MF_NO_GROWTH};
-    }
-  }
-  return best;
-}
-
+// After each opening, sweeps from alternate ends tighten the order by taking only harmless nodes early.
 void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budget, unsigned waves,
                        mf_pressure goal) {
+  enum { SWEEPS = 3 };
   if (region->count < 2 || mf_pressure_within(region->peak, goal))
     return;
-  search s = start_search(arena, region);
-  adopt(&s, least_pressure(&s, budget, waves, goal));
+  search s = start_search(arena, region, goal);
+  s.least = strain(&s, budget, waves, s.best.profile);
+  for (size_t index = 0; index < MF_COUNT(openings); index++) {
+    candidate latest = s.best;
+    mf_tactic tactic = openings[index];
+    for (int sweep = 0; sweep < SWEEPS && s.least; sweep++) {
+      latest = attempt(&s, latest, tactic);
+      consider(&s, latest, strain(&s, budget, waves, latest.profile));
+      tactic = (mf_tactic){.from = mf_other_end(tactic.from), .aim = MF_NO_GROWTH};
+    }
+  }
+  memmove(region->order, s.best.order, region->count * sizeof *region->order);
+  region->peak = s.best.profile.peak;
   mf_arena_free(s.arena);
 }
 
-typedef struct {
-  search search;
-  mf_pressure limit;
-  bool is_tight; // some order has passed the limit, so the rest are bound to it from the start
-  candidate best;
-  int64_t least;
-} race;
+// Latency
 
 // Cycles decide, and then registers.
 static int64_t slowness(const search *s, candidate c) {
-  int64_t cycles = mf_total_cycles(mf_time_order(s->region, c.order, s->issued_at));
-  return cycles * 1024 + c.peak.of[MF_VGPRS];
+  return mf_ranked(mf_total_cycles(mf_time_order(s->region, c.order, s->issued_at)), c.profile.peak.of[MF_VGPRS]);
 }
 
-static candidate enter(race *r, candidate plan, mf_tactic tactic) {
-  candidate next = attempt(&r->search, (mf_attempt_terms){plan.order, tactic, r->limit, r->is_tight});
-  if (!r->is_tight && !mf_pressure_within(next.peak, r->limit)) {
-    r->is_tight = true;
-    next = attempt(&r->search, (mf_attempt_terms){plan.order, tactic, r->limit, true});
+static candidate enter(search *s, candidate start, mf_tactic tactic) {
+  candidate next = attempt(s, start, tactic);
+  if (!s->is_tight && !mf_pressure_within(next.profile.peak, s->limit)) {
+    s->is_tight = true;
+    next = attempt(s, start, tactic);
   }
-  if (!mf_pressure_within(next.peak, r->limit))
-    return plan;
-  int64_t found = slowness(&r->search, next);
-  if (found < r->least) {
-    r->best = next;
-    r->least = found;
-  }
+  if (!mf_pressure_within(next.profile.peak, s->limit))
+    return start;
+  consider(s, next, slowness(s, next));
   return next;
 }
 
 // Going up gathers loads into clauses and leaves all else as late as may be, which saves registers. Going
 // down then starts each clause as early as those registers allow, and fills the stalls.
-static void run_heats(race *r, candidate plan) {
-  uint8_t kept = (uint8_t)VECTOR_LOADS;
-  uint8_t stores = (uint8_t)VECTOR_STORES;
-  uint8_t loads = (uint8_t)LOADS;
-  if (1) {
-    candidate up = enter(r, plan, (mf_tactic){MF_BOTTOM, MF_CRITICAL_PATH, loads, 0});
-    enter(r, up, (mf_tactic){MF_TOP, MF_CRITICAL_PATH, stores, kept});
-  }
-  if (1) {
-    candidate up = enter(r, plan, (mf_tactic){MF_BOTTOM, MF_NO_STALL, loads, 0});
-    enter(r, up, (mf_tactic){MF_TOP, MF_NO_STALL, stores, kept});
-  }
-  if (1)
-    enter(r, plan, (mf_tactic){MF_TOP, MF_CRITICAL_PATH, 0, 0});
-  for (int i = 0; i < 1; i++) {
-    candidate up = enter(r, r->best, (mf_tactic){MF_BOTTOM, MF_CRITICAL_PATH, 0, kept | stores});
-    enter(r, up, (mf_tactic){MF_TOP, MF_CRITICAL_PATH, 0, kept | stores});
+static void go_up_and_down(search *s, candidate start, mf_aim aim) {
+  candidate gathered = enter(s, start, (mf_tactic){MF_BOTTOM, aim, .gathered = LOADS});
+  enter(s, gathered, (mf_tactic){MF_TOP, aim, .gathered = STORES, .kept = VECTOR_LOADS});
+}
+
+static const mf_tactic greedy = {.from = MF_TOP, .aim = MF_CRITICAL_PATH};
+
+// No order issues faster than without a stall.
+static bool is_flawless(const search *s) {
+  mf_duration duration = mf_time_order(s->region, s->best.order, s->issued_at);
+  return !duration.stalls && !duration.overhang && !duration.clauses;
+}
+
+static void try_tactics(search *s, candidate start) {
+  if (!is_flawless(s))
+    go_up_and_down(s, start, MF_CRITICAL_PATH);
+  if (!is_flawless(s)) {
+    go_up_and_down(s, start, MF_NO_STALL);
+    enter(s, start, greedy);
   }
 }
 
-void mf_hide_latency(mf_arena *arena, mf_region *region, mf_pressure limit) {
-  if (region->count < 2)
-    return;
-  race r = {.search = start_search(arena, region), .limit = mf_pressure_max(limit, region->peak)};
-  candidate start = r.best = current(&r.search);
-  r.least = slowness(&r.search, start);
-  run_heats(&r, start);
-  if (r.is_tight && 1) {
-    candidate lean =
-        attempt(&r.search, (mf_attempt_terms){start.order, {MF_TOP, MF_NO_GROWTH, 0, 0}, r.limit, true});
-    lean =
-        attempt(&r.search, (mf_attempt_terms){lean.order, {MF_BOTTOM, MF_LEAST_GROWTH, 0, 0}, r.limit, true});
-    if (mf_pressure_within(lean.peak, r.limit))
-      run_heats(&r, lean);
-  }
+static void find_fastest(search *s) {
+  candidate start = s->best;
+  s->least = slowness(s, start);
+  try_tactics(s, start);
+  if (s->is_tight)
+    try_tactics(s, enter(s, start, (mf_tactic){.from = MF_BOTTOM, .aim = MF_DEPTH_FIRST}));
+}
+
+// The last variation stays with its opening, which keeps few values live for long.
+static void find_another(search *s, unsigned variation) {
+  s->is_tight = true;
+  candidate start = enter(s, s->best, openings[variation % MF_COUNT(openings)]);
+  if (variation < MF_LAST_VARIATION)
+    try_tactics(s, start);
+}
+
+mf_region_plan mf_hide_latency(mf_arena *arena, const mf_region *region, mf_plan_terms terms) {
+  if (region->count < 2 || (region->peak.of[MF_VGPRS] > terms.spill_level && !region->is_steered))
+    return (mf_region_plan){.order = region->order, .peak = region->peak};
+  search s = start_search(arena, region, mf_pressure_max(terms.limit, region->peak));
+  if (terms.variation && !mf_pressure_within(region->peak, terms.limit))
+    find_another(&s, terms.variation);
+  else
+    find_fastest(&s);
   if (region->is_steered)
-    r.best = enter(&r, r.best, (mf_tactic){MF_TOP, MF_CRITICAL_PATH, 0, 0});
-  adopt(&r.search, r.best);
-  mf_arena_free(r.search.arena);
+    s.best = enter(&s, s.best, greedy);
+  mf_node *order = MF_NEW(arena, mf_node, region->count);
+  memcpy(order, s.best.order, region->count * sizeof *order);
+  mf_arena_free(s.arena);
+  return (mf_region_plan){.order = order, .peak = s.best.profile.peak, .is_tight = s.is_tight};
 }

@@ -1,14 +1,30 @@
-// The search for a region's order. Each function tries several, and keeps the best by the model in the
-// region's `order` and `peak`. The one that is there competes too, and wins a tie.
+// The search for a region's order. Each function tries several and keeps the best by the model. The region's
+// own order competes too, and wins a tie.
 #ifndef MF_PASSES_SCHEDULER_SEARCH_H
 #define MF_PASSES_SCHEDULER_SEARCH_H
 
 #include "passes/scheduler/budget.h"
 
-// Seeks most waves, up to `waves`, and then least pressure beyond the goal.
+typedef struct {
+  const mf_node *order;
+  mf_pressure peak;
+  int32_t cycles;
+  bool is_tight; // the limit held it back
+} mf_region_plan;
+
+enum { MF_LAST_VARIATION = 4 };
+
+typedef struct {
+  mf_pressure limit;
+  int32_t spill_level; // the VGPR pressure above which the allocator spills
+  unsigned variation;  // each gives another order to a region that the limit holds back
+} mf_plan_terms;
+
+// Seeks most waves, up to `waves`, and then least pressure beyond the goal. Sets the region's order and peak.
 void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budget, unsigned waves,
                        mf_pressure goal);
-// Seeks fewest cycles within the limit, or within the region's peak where that is higher.
-void mf_hide_latency(mf_arena *arena, mf_region *region, mf_pressure limit);
+// Seeks fewest cycles within the limit, or within the region's peak where that is higher. The arena owns the
+// order, and the caller is left to count its cycles.
+mf_region_plan mf_hide_latency(mf_arena *arena, const mf_region *region, mf_plan_terms terms);
 
 #endif

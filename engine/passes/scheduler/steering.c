@@ -6,9 +6,9 @@
 static void share_urgency(mf_region *region) {
   for (mf_node node = region->count; node--;) {
     int32_t priority = region->nodes[node].priority;
-    MF_EACH_LINK(link, region, node, MF_TOP)
-    if (priority > 0)
-      region->nodes[link->node].priority = mf_greater(region->nodes[link->node].priority, priority);
+    MF_EACH_LINK (link, region, node, MF_TOP)
+      if (priority > 0)
+        region->nodes[link->node].priority = mf_greater(region->nodes[link->node].priority, priority);
   }
 }
 
@@ -37,9 +37,7 @@ static mf_advice ask_spec(void *data, mf_inst inst) {
   mf_datum answer = MF_CALL(spec->run, spec->priority, inst);
   int64_t priority = answer ? mf_to_int(answer) : 0;
   return (mf_advice){
-      .priority = (int32_t)(priority > INT32_MAX    ? INT32_MAX
-                            : priority < -INT32_MAX ? -INT32_MAX
-                                                    : priority),
+      .priority = (int32_t)(priority > INT32_MAX ? INT32_MAX : priority < -INT32_MAX ? -INT32_MAX : priority),
       .follows = (mf_inst)MF_CALL(spec->run, spec->follows, inst),
       .precedes = (mf_inst)MF_CALL(spec->run, spec->precedes, inst),
   };
@@ -47,7 +45,7 @@ static mf_advice ask_spec(void *data, mf_inst inst) {
 
 static mf_datum schedule(mf_run *run, const mf_datum *arguments) {
   adviser spec = {run, arguments[0], arguments[1], arguments[2]};
-  mf_schedule(mf_run_function(run), &(mf_run_settings){0}, &(mf_steering){ask_spec, &spec});
+  mf_schedule(mf_run_function(run), mf_run_settings_of(run), &(mf_steering){ask_spec, &spec});
   return 0;
 }
 

@@ -1,0 +1,258 @@
+// Each register takes the lowest place that is free. Those that span blocks choose first, and then the local
+// ones; within each, the widest first, and then the longest or, if local, the earliest.
+#include "passes/scheduler/allocation.h"
+
+#include <stdlib.h>
+
+#include "passes/scheduler/machine.h"
+#include "support/bitset.h"
+
+enum { MOST_VGPRS = 1024, WIDEST_TUPLE = 32, LONGEST_CLAUSE = 15, LONGEST_LOCAL = 512 };
+
+// Lanes that are live in a run of slots. There is a slot after each instruction and at each block's start.
+typedef struct {
+  mf_lanes lanes;
+  uint32_t start, end, next;
+} segment;
+
+// A virtual VGPR.
+typedef struct {
+  mf_lanes live;
+  uint32_t live_until;
+  uint32_t segments, length;
+  mf_reg twin; // at the other end of a copy
+  uint16_t place; // its first VGPR, plus one
+  uint8_t width;  // 0 for a register of another file
+  bool is_global;
+} interval;
+
+typedef struct {
+  const mf_function *f;
+  mf_arena *arena;
+  uint32_t slot_count, slot;
+  interval *intervals;
+  MF_VECTOR(segment) segments;
+  uint32_t physical_until[MOST_VGPRS];
+  mf_ids live_physical;
+  uint64_t *taken[MOST_VGPRS + WIDEST_TUPLE]; // the slots of each VGPR
+  unsigned count;
+} rehearsal;
+
+static interval *interval_of(const rehearsal *r, mf_reg reg) {
+  interval *found = mf_is_virtual(reg) ? &r->intervals[reg - MF_FIRST_VREG] : NULL;
+  return found && found->width ? found : NULL;
+}
+
+static bool is_physical_vgpr(mf_reg reg) {
+  return mf_is_physical(reg) && mf_class_banks(mf_reg_base_class(reg)) == MF_BANK_VGPR;
+}
+
+static uint64_t part_of_word(uint32_t word, uint32_t start, uint32_t end) {
+  uint64_t bits = word == start / 64 ? UINT64_MAX << start % 64 : UINT64_MAX;
+  return word == end / 64 ? bits & ~(UINT64_MAX << end % 64) : bits;
+}
+
+static void take(rehearsal *r, unsigned vgpr, uint32_t start, uint32_t end) {
+  if (!r->taken[vgpr])
+    r->taken[vgpr] = mf_bitset_new(r->arena, (size_t)r->slot_count + 1);
+  for (uint32_t word = start / 64; word <= end / 64; word++)
+    r->taken[vgpr][word] |= part_of_word(word, start, end);
+  r->count = vgpr < r->count ? r->count : vgpr + 1;
+}
+
+static bool is_taken(const rehearsal *r, unsigned vgpr, uint32_t start, uint32_t end) {
+  for (uint32_t word = start / 64; r->taken[vgpr] && word <= end / 64; word++)
+    if (r->taken[vgpr][word] & part_of_word(word, start, end))
+      return true;
+  return false;
+}
+
+static void add_segment(rehearsal *r, interval *i, mf_lanes lanes, uint32_t start, uint32_t end) {
+  segment *latest = &r->segments.items[i->segments];
+  if (latest->lanes == lanes && latest->start == end) {
+    latest->start = start;
+  } else {
+    MF_PUSH(r->arena, r->segments, (segment){lanes, start, end, i->segments});
+    i->segments = r->segments.count - 1;
+  }
+  i->length += end - start;
+}
+
+// The walk goes up, so these are the lanes that are live before the current slot.
+static void set_live(rehearsal *r, interval *i, mf_lanes lanes) {
+  if (lanes == i->live)
+    return;
+  if (i->live && r->slot < i->live_until)
+    add_segment(r, i, i->live, r->slot, i->live_until);
+  i->live = lanes;
+  i->live_until = r->slot;
+}
+
+static void end_physical(rehearsal *r, unsigned vgpr) {
+  take(r, vgpr, r->slot, r->physical_until[vgpr] ? r->physical_until[vgpr] : r->slot + 1);
+  r->physical_until[vgpr] = 0;
+}
+
+static void visit_physical(rehearsal *r, const mf_value *value) {
+  unsigned first = mf_reg_index(value->reg);
+  for (unsigned vgpr = first; vgpr < first + (mf_reg_units(value->reg).count + 1) / 2; vgpr++) {
+    if (value->flags & MF_DEF) {
+      end_physical(r, vgpr);
+    } else if (!r->physical_until[vgpr]) {
+      r->physical_until[vgpr] = r->slot;
+      MF_PUSH(r->arena, r->live_physical, vgpr);
+    }
+  }
+}
+
+static void visit(rehearsal *r, mf_inst inst, bool (*is_wanted)(const mf_value *)) {
+  MF_EACH_OPERAND (operand, r->f, inst) {
+    const mf_value *value = mf_value_of(r->f, operand);
+    if (!is_wanted(value))
+      continue;
+    interval *i = interval_of(r, value->reg);
+    if (is_physical_vgpr(value->reg))
+      visit_physical(r, value);
+    if (!i)
+      continue;
+    mf_lanes lanes = mf_lanes_of(r->f, value);
+    if (!(value->flags & MF_DEF)) {
+      set_live(r, i, i->live | lanes);
+      continue;
+    }
+    bool is_whole = !(lanes & ~i->live);
+    set_live(r, i, value->flags & MF_UNDEF ? 0 : i->live & ~lanes);
+    if (!is_whole || value->flags & MF_EARLY_CLOBBER)
+      add_segment(r, i, lanes, r->slot - (value->flags & MF_EARLY_CLOBBER ? 1 : 0), r->slot + 1);
+  }
+}
+
+static void pair_up(rehearsal *r, mf_inst copy) {
+  const mf_value *ends[] = {mf_value_of(r->f, mf_operand_of(r->f, copy, 0)),
+                            mf_value_of(r->f, mf_operand_of(r->f, copy, 1))};
+  for (int end = 0; end < 2 && ends[1]->kind == MF_VALUE_REG && ends[0]->subreg == ends[1]->subreg; end++) {
+    interval *i = interval_of(r, ends[end]->reg);
+    mf_reg other = ends[1 - end]->reg;
+    if (i && (is_physical_vgpr(other) || (!i->twin && interval_of(r, other))))
+      i->twin = other;
+  }
+}
+
+static bool is_clause_load(const mf_function *f, mf_inst inst) {
+  mf_opcode opcode = mf_opcode_of(f, inst);
+  return inst && mf_is_vector_memory(opcode) && !mf_opcode_is(opcode, MF_IS_mayStore);
+}
+
+static void hold_clause(rehearsal *r, mf_inst last) {
+  const mf_function *f = r->f;
+  if (!is_clause_load(f, last) || !is_clause_load(f, mf_inst_at(f, last)->prev) ||
+      is_clause_load(f, mf_inst_at(f, last)->next))
+    return;
+  r->slot++;
+  for (int length = 0; length < LONGEST_CLAUSE && is_clause_load(f, last); length++) {
+    visit(r, last, mf_is_read);
+    last = mf_inst_at(f, last)->prev;
+  }
+  r->slot--;
+}
+
+static void cross_edge(rehearsal *r, mf_live_list list, bool is_entering) {
+  for (const mf_live_in *item = list.items; list.count--; item++) {
+    interval *i = interval_of(r, item->reg);
+    if (i) {
+      i->is_global = true;
+      set_live(r, i, is_entering ? item->lanes : 0);
+    }
+  }
+}
+
+static void walk_block(rehearsal *r, const mf_liveness *liveness, mf_block block, bool holds_clauses) {
+  cross_edge(r, mf_live_at_end(liveness, block), true);
+  MF_EACH_INST_BACKWARD (inst, r->f, block) {
+    r->slot--;
+    if (holds_clauses)
+      hold_clause(r, inst);
+    if (mf_opcode_of(r->f, inst) == MF_OP_COPY)
+      pair_up(r, inst);
+    visit(r, inst, mf_is_write);
+    visit(r, inst, mf_is_read);
+  }
+  r->slot--;
+  cross_edge(r, mf_live_at_start(liveness, block), false);
+  while (r->live_physical.count) {
+    unsigned vgpr = MF_POP(r->live_physical);
+    if (r->physical_until[vgpr])
+      end_physical(r, vgpr);
+  }
+}
+
+static bool fits(const rehearsal *r, const interval *i, unsigned place) {
+  for (const segment *s = &r->segments.items[i->segments]; s->lanes; s = &r->segments.items[s->next])
+    for (unsigned dword = 0; dword < i->width; dword++)
+      if (s->lanes >> 2 * dword & 3 && is_taken(r, place + dword, s->start, s->end))
+        return false;
+  return true;
+}
+
+static void assign(rehearsal *r, interval *i, unsigned alignment) {
+  const interval *twin = interval_of(r, i->twin);
+  unsigned place = twin ? twin->place - 1U : i->twin ? mf_reg_index(i->twin) : MOST_VGPRS;
+  unsigned step = i->width > 1 ? alignment : 1;
+  if (place >= MOST_VGPRS || place % step || !fits(r, i, place))
+    for (place = 0; place < MOST_VGPRS && !fits(r, i, place);)
+      place += step;
+  i->place = (uint16_t)(place + 1);
+  for (const segment *s = &r->segments.items[i->segments]; s->lanes; s = &r->segments.items[s->next])
+    for (unsigned dword = 0; dword < i->width; dword++)
+      if (s->lanes >> 2 * dword & 3)
+        take(r, place + dword, s->start, s->end);
+}
+
+typedef struct {
+  uint64_t priority;
+  uint32_t index;
+} claim;
+
+static uint64_t priority_of(const rehearsal *r, const interval *i) {
+  bool is_global = i->is_global || i->length > LONGEST_LOCAL || i->width >= WIDEST_TUPLE / 2;
+  uint32_t class = (uint32_t)mf_is_physical(i->twin) << 9 | is_global << 8 | i->width;
+  return mf_pair(class, is_global ? i->length : r->slot_count - r->segments.items[i->segments].start);
+}
+
+static int compare_claims(const void *first, const void *second) {
+  const claim *a = first;
+  const claim *b = second;
+  return a->priority != b->priority ? (a->priority > b->priority ? -1 : 1) : (a->index < b->index ? -1 : 1);
+}
+
+static void assign_all(rehearsal *r) {
+  claim *claims = MF_NEW(r->arena, claim, r->f->vregs.count);
+  uint32_t count = 0;
+  for (uint32_t index = 0; index < r->f->vregs.count; index++)
+    if (r->intervals[index].segments)
+      claims[count++] = (claim){priority_of(r, &r->intervals[index]), index};
+  qsort(claims, count, sizeof *claims, compare_claims);
+  unsigned alignment = mf_has_feature(&r->f->subtarget, MF_FEATURE_vgpr_align2) ? 2 : 1;
+  for (uint32_t turn = 0; turn < count; turn++)
+    assign(r, &r->intervals[claims[turn].index], alignment);
+}
+
+unsigned mf_predict_vgprs(const mf_function *f, const mf_liveness *liveness, bool holds_clauses) {
+  mf_arena *arena = mf_arena_child(f->arena);
+  rehearsal *r = MF_NEW(arena, rehearsal, 1);
+  r->f = f;
+  r->arena = arena;
+  r->slot = r->slot_count = f->insts.count + f->blocks.count;
+  r->intervals = MF_NEW(arena, interval, f->vregs.count);
+  MF_EXTEND(arena, r->segments, 1);
+  for (uint32_t index = 0; index < f->vregs.count; index++) {
+    mf_class class = f->vregs.items[index].class;
+    r->intervals[index].width = mf_file_of(class) == MF_VGPRS ? (uint8_t)((mf_class_bits(class) + 31) / 32) : 0;
+  }
+  for (mf_block block = f->last_block; block; block = mf_block_at(f, block)->prev)
+    walk_block(r, liveness, block, holds_clauses);
+  assign_all(r);
+  unsigned count = r->count;
+  mf_arena_free(arena);
+  return count;
+}

@@ -1,0 +1,61 @@
+// Which values may be rematerialised.
+#include "analysis/cfg.h"
+#include "passes/scheduler/effects.h"
+#include "passes/scheduler/machine.h"
+#include "passes/scheduler/remat.h"
+
+static bool crosses_lanes(const mf_function *f, mf_inst inst) {
+  return mf_inst_is(f, inst, MF_IS_isConvergent) || mf_inst_is(f, inst, MF_IS_DPP) ||
+         mf_inst_is(f, inst, MF_IS_WQM) || mf_opcode_of(f, inst) == MF_OP_INLINEASM;
+}
+
+static bool is_pure(const mf_function *f, mf_inst inst) {
+  const mf_inst_data *data = mf_inst_at(f, inst);
+  return mf_opcode_is(data->opcode, MF_IS_isReMaterializable) && !mf_opcode_is(data->opcode, MF_IS_isMeta) &&
+         !data->leader && !data->next_member && !data->accesses && !crosses_lanes(f, inst) &&
+         mf_side_effect_of(f, inst) == MF_NO_EFFECT;
+}
+
+// A new copy holds the value only in the lanes that are active there, so its readers must read no others.
+static bool suits_readers(const mf_function *f, mf_reg reg) {
+  bool is_scalar = mf_file_of(mf_class_of(f, reg)) == MF_SGPRS;
+  MF_EACH_USE (use, f, reg)
+    if (mf_is_boundary(f, mf_owner_of(f, use)) || (!is_scalar && crosses_lanes(f, mf_owner_of(f, use))))
+      return false;
+  return true;
+}
+
+// With one definition of each, dominance shows that the source is not written again on the way. Lanes leave a
+// loop at different times, so the reader must be inside any loop that writes it.
+static bool is_available(mf_function *f, const mf_liveness *liveness, const mf_value *source, mf_inst def,
+                         mf_inst reader) {
+  mf_operand origin = mf_only_def(f, source->reg);
+  mf_block block = mf_inst_at(f, reader)->block;
+  if (!origin || mf_lanes_of(f, source) & ~mf_lanes_in(mf_live_at_end(liveness, block), source->reg))
+    return false;
+  mf_inst writer = mf_owner_of(f, origin);
+  mf_block loop = mf_loop_header(f, mf_inst_at(f, writer)->block);
+  return mf_inst_dominates(f, writer, def) && mf_inst_dominates(f, def, reader) &&
+         (!loop || mf_loop_contains(f, loop, block));
+}
+
+mf_cheapness mf_cheapness_of(mf_function *f, const mf_liveness *liveness, mf_reg reg) {
+  mf_operand result = mf_only_def(f, reg);
+  mf_inst def = mf_operand_at(f, result)->inst;
+  if (!result || mf_value_of(f, result)->subreg || !is_pure(f, def) || !suits_readers(f, reg))
+    return MF_NOT_CHEAP;
+  const mf_operand_list *uses = &mf_vreg_at(f, reg)->uses;
+  bool is_scalar = mf_file_of(mf_class_of(f, reg)) == MF_SGPRS;
+  mf_cheapness cheapness = MF_CONSTANT;
+  MF_EACH_OPERAND (operand, f, def) {
+    const mf_value *value = mf_value_of(f, operand);
+    bool is_lane_mask = mf_is_read(value) && value->reg == MF_REG_EXEC && value->flags & MF_IMPLICIT;
+    if (operand == result || value->kind == MF_VALUE_IMM || (is_lane_mask && !is_scalar))
+      continue;
+    if (!mf_is_read(value) || uses->count != 1 ||
+        !is_available(f, liveness, value, def, mf_owner_of(f, uses->first)))
+      return MF_NOT_CHEAP;
+    cheapness = MF_RECOMPUTED;
+  }
+  return cheapness;
+}

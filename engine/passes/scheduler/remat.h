@@ -1,0 +1,21 @@
+// Rematerialisation: making a cheap value where it is read, so that it holds no register on the way there.
+#ifndef MF_PASSES_SCHEDULER_REMAT_H
+#define MF_PASSES_SCHEDULER_REMAT_H
+
+#include "passes/scheduler/graph.h"
+
+typedef enum {
+  MF_NOT_CHEAP,
+  MF_CONSTANT,   // made from immediates alone
+  MF_RECOMPUTED, // made for one reader, from registers that are live there anyway
+} mf_cheapness;
+
+// Whether the register's only definition gives the same result just before each reader, and at no cost.
+mf_cheapness mf_cheapness_of(mf_function *f, const mf_liveness *liveness, mf_reg reg);
+
+// Does nothing unless it can bring every region within the limit, and takes only constants if they will do.
+// Returns the number of values that it took. If there are any, the regions and the liveness are out of date.
+uint32_t mf_rematerialise(mf_function *f, mf_arena *scratch, const mf_regions *regions,
+                          const mf_liveness *liveness, mf_pressure limit, mf_cheapness dearest);
+
+#endif
