@@ -14,6 +14,7 @@ shipped_specs = \
   specs/dead-mi-elimination.spec \
   specs/detect-dead-lanes.spec \
   specs/uniformity.spec \
+  specs/examples/interleave.spec \
   specs/lints/helper-lanes.spec \
   specs/lints/undefined-lanes.spec
 

@@ -9,11 +9,13 @@
 
 static const mf_pass hand_written[] = {
     {"split-kill-blocks", "Ends a block at each kill", .run = mf_split_kill_blocks},
-    {"machine-scheduler", "Orders instructions for occupancy and latency", .run = mf_run_scheduler},
+    {"machine-scheduler", "Orders instructions for occupancy and latency", .run = mf_run_scheduler,
+     .options = mf_scheduler_options},
     {0},
 };
 
 const mf_extern *const mf_builtin_externs[] = {
+    mf_scheduler_externs,
     mf_sgpr_copies_externs,
     mf_wqm_externs,
     NULL,
