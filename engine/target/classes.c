@@ -81,16 +81,6 @@ mf_class mf_class_joining(mf_class a, mf_subreg a_part, mf_class b, mf_subreg b_
   return 0;
 }
 
-mf_class mf_class_allocatable(mf_class class) {
-  if (mf_class_is_allocatable(class))
-    return class;
-  MF_EACH_BIT (subclass, mf_subclasses(class), MF_CLASS_COUNT) {
-    if (mf_class_is_allocatable(subclass))
-      return subclass;
-  }
-  return 0;
-}
-
 mf_class mf_class_for(const mf_subtarget *subtarget, unsigned banks, unsigned bits) {
   if (bits == 1 && banks == MF_BANK_VGPR)
     return MF_CLASS_VReg_1;

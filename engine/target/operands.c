@@ -109,15 +109,6 @@ bool mf_immediate_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned
          !(accumulates && mf_has_feature(subtarget, MF_FEATURE_mfma_inline_literal_bug));
 }
 
-bool mf_wide_literal_fits(const mf_subtarget *subtarget, int64_t number, unsigned type) {
-  if (mf_has_feature(subtarget, MF_FEATURE_64_bit_literals))
-    return true;
-  // A double's literal is its high half.
-  if (type == MF_OPERAND_TYPE_REG_IMM_FP64)
-    return !(uint32_t)number;
-  return number >= INT32_MIN && number <= UINT32_MAX;
-}
-
 unsigned mf_constant_bus_limit(const mf_subtarget *subtarget, mf_opcode opcode) {
   switch (opcode) {
   case MF_OP_V_LSHLREV_B64_e64:

@@ -33,8 +33,6 @@ bool mf_is_inline_constant(const mf_subtarget *subtarget, int64_t number, unsign
 bool mf_literal_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index);
 // Whether the operand may be this number, whatever the other operands are (isImmOperandLegal).
 bool mf_immediate_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index, int64_t number);
-// Whether a 64-bit source can have this value as its literal, which as a rule has 32 bits.
-bool mf_wide_literal_fits(const mf_subtarget *subtarget, int64_t number, unsigned type);
 
 // How many different scalar registers and literals a vector instruction may read.
 unsigned mf_constant_bus_limit(const mf_subtarget *subtarget, mf_opcode opcode);

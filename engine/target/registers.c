@@ -42,13 +42,3 @@ mf_reg mf_reg_part(mf_reg reg, mf_subreg subreg) {
   return mf_reg_spanning(info->first_unit + first, count);
 }
 
-mf_reg mf_reg_whole(mf_reg part, mf_subreg subreg, mf_class class) {
-  unsigned before = mf_subreg_offset(subreg) / MF_UNIT_BITS;
-  if (mf_reg_infos[part].first_unit <= before)
-    return 0;
-  mf_target_list regs = mf_regs_starting_at(mf_reg_infos[part].first_unit - before);
-  for (uint32_t at = 0; at < regs.count; at++)
-    if (mf_class_contains(class, regs.items[at]) && mf_reg_part(regs.items[at], subreg) == part)
-      return regs.items[at];
-  return 0;
-}

@@ -168,12 +168,6 @@ static inline mf_target_list mf_reg_units(mf_reg reg) {
   return (mf_target_list){mf_unit_numbers + mf_reg_infos[reg].first_unit, mf_reg_infos[reg].unit_count};
 }
 
-// The lanes of `reg` that one of its units holds. LLVM gives the high half of a dword the lower lane.
-static inline mf_lanes mf_unit_lanes(mf_reg reg, mf_unit unit) {
-  const mf_reg_info *info = &mf_reg_infos[reg];
-  return info->unit_count == 1 ? MF_ALL_LANES : (mf_lanes)1 << ((unit - info->first_unit) ^ 1);
-}
-
 static inline bool mf_regs_overlap(mf_reg a, mf_reg b) {
   return mf_reg_infos[a].first_unit < mf_reg_infos[b].first_unit + mf_reg_infos[b].unit_count &&
          mf_reg_infos[b].first_unit < mf_reg_infos[a].first_unit + mf_reg_infos[a].unit_count;
@@ -203,8 +197,6 @@ static inline bool mf_reg_is_constant(mf_reg reg) { return mf_reg_infos[reg].is_
 // The register with exactly these units, or none.
 mf_reg mf_reg_spanning(unsigned first_unit, unsigned unit_count);
 mf_reg mf_reg_part(mf_reg reg, mf_subreg subreg);
-// The register of `class` that has `part` at that index, or none.
-mf_reg mf_reg_whole(mf_reg part, mf_subreg subreg, mf_class class);
 
 // A mask is a number of MF_NAMES_MASK.
 static inline bool mf_mask_preserves(uint32_t mask, mf_reg reg) {
@@ -245,8 +237,6 @@ mf_class mf_class_with_part_in(mf_class class, mf_subreg subreg, mf_class part_c
 // The class of the narrowest registers that hold one of `a` and one of `b` so that the two parts coincide
 // (getCommonSuperRegClass).
 mf_class mf_class_joining(mf_class a, mf_subreg a_part, mf_class b, mf_subreg b_part);
-// The subclass that a virtual register can have.
-mf_class mf_class_allocatable(mf_class class);
 // The class of that size and those banks that LLVM gives a new register, or none.
 mf_class mf_class_for(const mf_subtarget *subtarget, unsigned banks, unsigned bits);
 // The same size in other banks (getEquivalentVGPRClass and its like): sgpr_32, where mf_class_for has

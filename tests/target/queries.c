@@ -97,7 +97,6 @@ Test(target, registers_have_parts) {
   cr_expect_eq(mf_reg_part(reg("sgpr4_sgpr5_sgpr6"), MF_SUBREG_sub1_sub2), 0);
   cr_expect_eq(mf_reg_part(MF_REG_VGPR1, MF_SUBREG_hi16), reg("vgpr1_hi16"));
   cr_expect_eq(mf_reg_part(MF_REG_SRC_SHARED_BASE, MF_SUBREG_sub0), MF_REG_SRC_SHARED_BASE_LO);
-  cr_expect_eq(mf_reg_whole(MF_REG_VCC_HI, MF_SUBREG_sub1, MF_CLASS_SReg_64), MF_REG_VCC);
   cr_expect(mf_regs_overlap(reg("vgpr4_vgpr5"), reg("vgpr5_vgpr6")));
   cr_expect_not(mf_regs_overlap(reg("vgpr4_vgpr5"), MF_REG_VGPR6));
   cr_expect(mf_mask_preserves(MF_REGMASK_csr_amdgpu, MF_REG_VGPR40));
