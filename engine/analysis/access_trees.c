@@ -151,8 +151,8 @@ static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block bl
     all->trees = MF_NEW(f->arena, struct mf_access_trees, 1);
     all->trees->headers.arena = f->arena;
     MF_EXTEND(f->arena, all->trees->nodes, 1);
-    mf_observe_edits(f);
   }
+  mf_observe_edits(f, key);
   header_of(f, key, kind, mf_is_virtual(key) ? 0 : block);
   if (mf_is_virtual(key)) {
     mf_operand operand = kind == MF_READS ? mf_vreg_at(f, key)->uses.first : mf_vreg_at(f, key)->defs.first;

@@ -3,7 +3,7 @@
 #include "analysis/access_trees.h"
 
 // Most answers lie close by. Only past these limits is a tree worth building.
-enum { SHORT_LIST = 8, SHORT_SCAN = 48 };
+enum { SHORT_LIST = 16, SHORT_SCAN = 48 };
 
 bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b) {
   if (a->kind != MF_VALUE_REG || b->kind != MF_VALUE_REG)
@@ -58,9 +58,19 @@ static bool search_short_list(search *s) {
   const mf_operand_list *list = s->kind == MF_READS ? &vreg->uses : &vreg->defs;
   if (list->count > SHORT_LIST)
     return false;
-  for (mf_operand operand = list->first; operand; operand = mf_operand_at(s->f, operand)->next)
-    consider(s, operand);
+  for (mf_operand operand = list->first; operand; operand = mf_operand_at(s->f, operand)->next) {
+    mf_inst inst = mf_operand_at(s->f, operand)->inst;
+    if (mf_inst_at(s->f, inst)->block == s->from.block || mf_is_phi(s->f, inst))
+      consider(s, operand);
+  }
   return true;
+}
+
+static inline bool may_be_wanted(const search *s, const mf_value *value) {
+  if (value->kind != MF_VALUE_REG)
+    return value->kind == MF_VALUE_REG_MASK;
+  return !mf_is_virtual(value->reg) && !(value->flags & MF_DEF) == (s->kind == MF_READS) &&
+         mf_lanes_in_key(s->f, value, s->track.key) & s->track.lanes;
 }
 
 static bool search_nearby(search *s) {
@@ -72,7 +82,7 @@ static bool search_nearby(search *s) {
     MF_EACH_MEMBER (member, f, inst)
       if (!mf_is_debug(f, member))
         MF_EACH_OPERAND (operand, f, member)
-          if (mf_is_physical(mf_reg_of(f, operand)) || mf_value_of(f, operand)->kind == MF_VALUE_REG_MASK)
+          if (may_be_wanted(s, mf_value_of(f, operand)))
             consider(s, operand);
     inst = s->forward ? mf_inst_at(f, inst)->next : mf_inst_at(f, inst)->prev;
   }

@@ -22,25 +22,10 @@ static void add_item(unsorted *all, uint32_t list, mf_reg vreg, mf_lanes lanes) 
   MF_PUSH(all->arena, all->items, (mf_live_in){vreg, lanes});
 }
 
-// The common case: one whole definition, and all reads after it in its block.
-static bool is_local(const mf_function *f, mf_reg vreg) {
-  mf_operand def = mf_only_def(f, vreg);
-  if (!def || mf_value_of(f, def)->subreg)
-    return false;
-  const mf_inst_data *definer = mf_inst_at(f, mf_owner_of(f, def));
-  MF_EACH_USE (use, f, vreg) {
-    mf_inst inst = mf_owner_of(f, use);
-    if (mf_inst_at(f, inst)->block != definer->block || mf_inst_at(f, inst)->order <= definer->order ||
-        mf_is_phi(f, inst))
-      return false;
-  }
-  return true;
-}
-
 const mf_liveness *mf_compute_liveness(mf_function *f, mf_arena *arena) {
   unsorted all = {.arena = mf_arena_child(arena)};
   for (mf_reg vreg = MF_FIRST_VREG; vreg < MF_FIRST_VREG + f->vregs.count; vreg++) {
-    if (is_local(f, vreg))
+    if (mf_is_local(f, vreg))
       continue;
     mf_value whole = mf_use(vreg);
     mf_range range = mf_find_range(f, (mf_track){vreg, mf_lanes_of(f, &whole)});

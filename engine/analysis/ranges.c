@@ -2,6 +2,22 @@
 
 #include "analysis/values.h"
 
+enum { FEW_USES = 8 };
+
+bool mf_is_local(const mf_function *f, mf_reg vreg) {
+  mf_operand def = mf_only_def(f, vreg);
+  if (!def || mf_value_of(f, def)->subreg)
+    return false;
+  const mf_inst_data *definer = mf_inst_at(f, mf_owner_of(f, def));
+  MF_EACH_USE (use, f, vreg) {
+    mf_inst inst = mf_owner_of(f, use);
+    if (mf_inst_at(f, inst)->block != definer->block || mf_inst_at(f, inst)->order <= definer->order ||
+        mf_is_phi(f, inst))
+      return false;
+  }
+  return true;
+}
+
 static mf_lanes passing_lanes(mf_function *f, uint32_t key, mf_lanes lanes, mf_place from) {
   return mf_surviving_lanes(f, (mf_track){key, lanes}, from, mf_block_end(from.block));
 }
@@ -19,13 +35,20 @@ static void spread_from(mf_function *f, mf_track track, mf_place place, bool is_
   if (is_at_end)
     track.lanes = mark_live(f, &all->range_out, place.block, track.lanes);
   track.lanes &= ~mf_marked(&all->range_in, place.block);
-  mf_lanes lanes = mf_surviving_lanes(f, track, mf_block_start(f, place.block), place);
+  mf_lanes lanes = track.lanes;
+  if (!mf_is_virtual(track.key) || (!is_at_end && lanes & mf_marked(&all->range_ended, place.block)))
+    lanes = mf_surviving_lanes(f, track, mf_block_start(f, place.block), place);
+  else
+    lanes &= ~mf_marked(&all->range_ended, place.block);
   if (mark_live(f, &all->range_in, place.block, lanes))
     MF_PUSH(f->arena, all->to_spread, (mf_visit){place, lanes});
 }
 
 static void spread_reads(mf_function *f, mf_track track) {
   if (mf_is_virtual(track.key)) {
+    mf_clear_marks(f, &f->analyses->range_ended);
+    MF_EACH_DEF (def, f, track.key)
+      mf_mark(&f->analyses->range_ended, mf_place_of(f, def).block, mf_effect_of(f, def, track.key).ended);
     MF_EACH_USE (use, f, track.key) {
       mf_place place = mf_place_of(f, use);
       mf_lanes lanes = mf_effect_of(f, use, track.key).read & track.lanes;
@@ -122,7 +145,8 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
 bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place) {
   if (mf_exposed_lanes(f, (mf_track){track.key, lanes}, place))
     return true;
-  if (!mf_block_at(f, place.block)->succs.count)
+  if (!mf_block_at(f, place.block)->succs.count ||
+      (mf_is_virtual(track.key) && mf_vreg_at(f, track.key)->uses.count <= FEW_USES && mf_is_local(f, track.key)))
     return false;
   lanes = passing_lanes(f, track.key, lanes, place);
   return lanes && is_live_out(f, mf_memo_of(f, track), lanes, place.block);

@@ -4,6 +4,9 @@
 
 #include "analysis/state.h"
 
+// The common case: one whole definition, and all reads after it in its block.
+bool mf_is_local(const mf_function *f, mf_reg vreg);
+
 // The blocks at whose start or end it is live, and the lanes there. Valid until the next call.
 typedef struct {
   const mf_ids *blocks;

@@ -35,13 +35,19 @@ mf_memo *mf_memo_of(mf_function *f, mf_track track) {
   *memo = (mf_memo){.track = track, .next = first, .origins.arena = all->cfg.arena};
   MF_PUSH(all->cfg.arena, all->cfg.memos, memo);
   *mf_map_slot(&all->cfg.memo_of_key, track.key) = all->cfg.memos.count;
-  mf_observe_edits(f);
+  mf_observe_edits(f, track.key);
   return memo;
 }
 
 static void note_block(mf_arena *arena, mf_ids *blocks, mf_block block) {
   if (!blocks->count || MF_LAST(*blocks) != block)
     MF_PUSH(arena, *blocks, block);
+}
+
+static uint32_t index_of_key(uint32_t key) { return mf_is_virtual(key) ? key - MF_FIRST_VREG + MF_UNIT_GROUPS : key; }
+
+static bool is_observed(const struct mf_analyses *all, uint32_t key) {
+  return index_of_key(key) < all->is_observed.count && all->is_observed.items[index_of_key(key)];
 }
 
 static void observe_key(mf_function *f, mf_operand operand, uint32_t key, bool arrived) {
@@ -67,12 +73,18 @@ static void observe(mf_function *f, mf_operand operand, bool arrived) {
   const mf_value *value = mf_value_of(f, operand);
   if (value->kind == MF_VALUE_REG_MASK) {
     for (uint32_t key = 0; key < MF_UNIT_GROUPS; key++)
-      observe_key(f, operand, key, arrived);
+      if (is_observed(f->analyses, key))
+ observe_key(f, operand, key, arrived);
     return;
   }
   mf_tracks tracks = mf_tracks_of(f, value);
   MF_EACH_TRACK (track, tracks)
-    observe_key(f, operand, track->key, arrived);
+    if (is_observed(f->analyses, track->key))
+ observe_key(f, operand, track->key, arrived);
 }
 
-void mf_observe_edits(mf_function *f) { f->observer = observe; }
+void mf_observe_edits(mf_function *f, uint32_t key) {
+  MF_EXTEND(f->arena, f->analyses->is_observed, (size_t)index_of_key(key) + 1);
+  f->analyses->is_observed.items[index_of_key(key)] = true;
+  f->observer = observe;
+}

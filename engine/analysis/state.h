@@ -48,17 +48,18 @@ struct mf_analyses {
   const struct mf_reaching *reaching;
 
   struct mf_access_trees *trees;
+  MF_VECTOR(bool) is_observed; // by key, with the virtual registers after the groups of units
 
   // Scratch, kept so that a small question allocates nothing.
-  mf_marks searched, collected, range_in, range_out;
+  mf_marks searched, collected, range_in, range_out, range_ended;
   mf_visits to_search, to_collect, to_spread;
   mf_ids range_blocks, found;
 };
 
 // With whatever a change of the CFG has outdated dropped.
 struct mf_analyses *mf_analyses_of(mf_function *f);
-// From now on, edits keep the access trees and the memos true.
-void mf_observe_edits(mf_function *f);
+// From now on, edits keep the key's access trees and memos true.
+void mf_observe_edits(mf_function *f, uint32_t key);
 mf_memo *mf_memo_of(mf_function *f, mf_track track);
 
 void mf_clear_marks(mf_function *f, mf_marks *marks);

@@ -261,6 +261,6 @@ void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
     book_lost_virtual_def(f, def, place);
   else if (def.reg == MF_REG_SCC && is_scc_handed_on(f, place))
     unlist_scc_after(f, place.block);
-  if (mf_is_physical(def.reg) && !mf_is_reserved(f, def.reg) && mf_is_live(f, def, place))
+  if (mf_is_physical(def.reg) && !(def.flags & MF_DEAD) && !mf_is_reserved(f, def.reg) && mf_is_live(f, def, place))
     mf_extend_liveness(f, def, place);
 }

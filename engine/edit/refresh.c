@@ -4,47 +4,63 @@
 #include "analysis/accesses.h"
 #include "analysis/graph.h"
 
-// The values of one register: one for each instruction that writes it, and one for each block it is live
-// into.
+// What one block has to do with the register at hand.
+typedef struct {
+  mf_reg vreg; // the rest is stale unless this is that register
+  mf_inst last_writer;
+  uint32_t live_in; // a value, or none
+} block_data;
+
+// The values of one register: one for each instruction that writes it, and one for each block it is live into.
 typedef struct {
   mf_function *f;
   mf_arena *arena;
   mf_reg vreg;
-  mf_map value_at; // from the register and an instruction or block, to a value
+  block_data *block_data;
+  uint32_t *written; // by each instruction: a value, or none
   mf_ids sets, is_read, blocks, operands, webs, renamed;
   mf_place *debug_places; // by instruction
 } web_finder;
 
-static uint64_t key_of(const web_finder *w, uint32_t node, bool is_block) {
-  return mf_pair(w->vreg, node * 2 + is_block);
+static block_data *data_of(const web_finder *w, mf_block block) {
+  if (w->block_data[block].vreg != w->vreg)
+    w->block_data[block] = (block_data){.vreg = w->vreg};
+  return &w->block_data[block];
 }
 
-static uint32_t value_of(web_finder *w, uint32_t node, bool is_block) {
-  uint64_t *value = mf_map_slot(&w->value_at, key_of(w, node, is_block));
-  if (!*value) {
-    *value = w->sets.count;
-    MF_PUSH(w->arena, w->sets, w->sets.count);
-    MF_PUSH(w->arena, w->is_read, false);
-    if (is_block)
-      MF_PUSH(w->arena, w->blocks, node);
-  }
-  return (uint32_t)*value;
+static uint32_t new_value(web_finder *w) {
+  MF_PUSH(w->arena, w->is_read, false);
+  MF_PUSH(w->arena, w->sets, w->sets.count);
+  return w->sets.count - 1;
 }
 
-static mf_inst last_writer(const web_finder *w, mf_place place) {
-  return mf_previous_access(w->f, (mf_track){w->vreg, MF_ALL_LANES}, MF_WRITES, mf_position_at(place)).owner;
+// None if the block does not write the register before the place, and is not known to get it from another.
+static uint32_t value_at(const web_finder *w, mf_place place) {
+  const block_data *data = data_of(w, place.block);
+  mf_inst writer = data->last_writer;
+  if (writer && mf_inst_at(w->f, writer)->order >= mf_place_order(w->f, place))
+    writer = mf_previous_access(w->f, (mf_track){w->vreg, MF_ALL_LANES}, MF_WRITES, mf_position_at(place)).owner;
+  return writer ? w->written[writer] : data->live_in;
 }
 
 static uint32_t read_at(web_finder *w, mf_place place) {
-  mf_inst writer = last_writer(w, place);
-  uint32_t value = value_of(w, writer ? writer : place.block, !writer);
+  uint32_t value = value_at(w, place);
+  if (!value) {
+    value = data_of(w, place.block)->live_in = new_value(w);
+    MF_PUSH(w->arena, w->blocks, place.block);
+  }
   w->is_read.items[value] = true;
   return value;
 }
 
-// None if there is none.
-static uint32_t written_by(const web_finder *w, mf_inst inst) {
-  return (uint32_t)mf_map_get(&w->value_at, key_of(w, inst, false));
+static void add_def(web_finder *w, mf_operand def) {
+  mf_inst writer = mf_owner_of(w->f, def);
+  block_data *data = data_of(w, mf_inst_at(w->f, writer)->block);
+  if (!w->written[writer])
+    w->written[writer] = new_value(w);
+  if (mf_inst_at(w->f, writer)->order > mf_inst_at(w->f, data->last_writer)->order)
+    data->last_writer = writer;
+  MF_PUSH(w->arena, w->operands, def);
 }
 
 static void join(web_finder *w, uint32_t a, uint32_t b) {
@@ -60,10 +76,8 @@ static void connect_values(web_finder *w) {
   mf_function *f = w->f;
   w->sets.count = w->is_read.count = 1;
   w->operands.count = 0;
-  MF_EACH_DEF (def, f, w->vreg) {
-    value_of(w, mf_owner_of(f, def), false);
-    MF_PUSH(w->arena, w->operands, def);
-  }
+  MF_EACH_DEF (def, f, w->vreg)
+    add_def(w, def);
   MF_EACH_USE (use, f, w->vreg)
     MF_PUSH(w->arena, w->operands, use);
   MF_EACH_ITEM (operand, w->operands) {
@@ -71,14 +85,14 @@ static void connect_values(web_finder *w) {
       continue;
     mf_place place = mf_place_of(f, *operand);
     uint32_t value = read_at(w, place);
-    if (written_by(w, place.before))
-      join(w, value, written_by(w, place.before));
+    if (w->written[place.before])
+      join(w, value, w->written[place.before]);
   }
   while (w->blocks.count) {
     mf_block block = MF_POP(w->blocks);
     MF_EACH_ITEM (pred, mf_block_at(f, block)->preds) {
       uint32_t value = read_at(w, mf_block_end(*pred));
-      join(w, value, value_of(w, block, true));
+      join(w, value, w->block_data[block].live_in);
     }
   }
 }
@@ -104,10 +118,8 @@ static uint32_t value_named_by(web_finder *w, mf_operand operand) {
   mf_function *f = w->f;
   mf_inst inst = mf_operand_at(f, operand)->inst;
   if (!mf_is_debug(f, inst) && !mf_is_read(mf_value_of(f, operand)))
-    return written_by(w, mf_owner_of(f, operand));
-  mf_place place = mf_is_debug(f, inst) ? place_of_debug(w, inst) : mf_place_of(f, operand);
-  mf_inst writer = last_writer(w, place);
-  return (uint32_t)mf_map_get(&w->value_at, key_of(w, writer ? writer : place.block, !writer));
+    return w->written[mf_owner_of(f, operand)];
+  return value_at(w, mf_is_debug(f, inst) ? place_of_debug(w, inst) : mf_place_of(f, operand));
 }
 
 // The web of the last definition keeps the register, as in llc.
@@ -117,7 +129,7 @@ static void split_webs(web_finder *w) {
     MF_PUSH(w->arena, w->operands, use);
   w->webs.count = 0;
   MF_EXTEND(w->arena, w->webs, w->sets.count);
-  uint32_t last = written_by(w, mf_owner_of(f, mf_vreg_at(f, w->vreg)->defs.last));
+  uint32_t last = w->written[mf_owner_of(f, mf_vreg_at(f, w->vreg)->defs.last)];
   w->webs.items[0] = w->webs.items[mf_find_set(w->sets.items, last)] = w->vreg;
   MF_EACH_ITEM (operand, w->operands) {
     mf_reg *web = &w->webs.items[mf_find_set(w->sets.items, value_named_by(w, *operand))];
@@ -138,12 +150,14 @@ static void refresh_webs(web_finder *w) {
   connect_values(w);
   bool has_dead_def = false;
   MF_EACH_DEF (def, f, w->vreg)
-    if (!w->is_read.items[written_by(w, mf_owner_of(f, def))]) {
+    if (!w->is_read.items[w->written[mf_owner_of(f, def)]]) {
       mf_set_flags(f, def, MF_DEAD, true);
       has_dead_def = true;
     }
   if (has_dead_def)
     split_webs(w);
+  MF_EACH_ITEM (operand, w->operands)
+    w->written[mf_owner_of(f, *operand)] = 0;
 }
 
 static bool has_read(const mf_function *f, mf_reg vreg) {
@@ -155,7 +169,7 @@ static bool has_read(const mf_function *f, mf_reg vreg) {
 
 void mf_refresh_liveness(mf_function *f) {
   mf_arena *arena = mf_arena_child(f->arena);
-  web_finder w = {.f = f, .arena = arena, .value_at.arena = arena};
+  web_finder w = {.f = f, .arena = arena, .block_data = MF_NEW(arena, block_data, f->blocks.count), .written = MF_NEW(arena, uint32_t, f->insts.count)};
   MF_EXTEND(arena, w.sets, 1);
   MF_EXTEND(arena, w.is_read, 1);
   mf_reg end = MF_FIRST_VREG + f->vregs.count;
