@@ -92,37 +92,14 @@ static void remove_node(mf_function *f, uint32_t key, mf_access_kind kind, mf_op
     summarize(nodes, at);
 }
 
-// Most instructions read $exec or $mode, which share their key with $scc and $vcc. So that a question about
-// those does not pay for that, the other reads of the key also have trees of their own.
-#define QUIET_KEY MF_UNIT_GROUPS
-
-static bool is_busy(mf_reg reg) {
-  return reg == MF_REG_EXEC || reg == MF_REG_MODE || reg == MF_REG_EXEC_LO || reg == MF_REG_EXEC_HI;
-}
-
-static uint32_t busy_key(void) { return mf_reg_infos[MF_REG_EXEC].first_unit / 64; }
-
-static mf_lanes lanes_of(mf_reg reg) {
-  return (((mf_lanes)1 << mf_reg_infos[reg].unit_count) - 1) << mf_reg_infos[reg].first_unit % 64;
-}
-
-static uint32_t key_of_tree(mf_track track, mf_access_kind kind) {
-  bool is_quiet = kind == MF_READS && track.key == busy_key() &&
-                  !(track.lanes & (lanes_of(MF_REG_EXEC) | lanes_of(MF_REG_MODE)));
-  return is_quiet ? QUIET_KEY : track.key;
-}
-
-static bool has_tree(const mf_function *f, uint32_t key, mf_access_kind kind, mf_block block) {
+bool mf_has_access_tree(const mf_function *f, uint32_t key, mf_access_kind kind, mf_block block) {
   const struct mf_access_trees *trees = f->analyses ? f->analyses->trees : NULL;
   return trees && mf_map_get(&trees->headers, tree_key(key, kind, mf_is_virtual(key) ? 0 : block));
 }
 
-bool mf_has_access_tree(const mf_function *f, mf_track track, mf_access_kind kind, mf_block block) {
-  return has_tree(f, key_of_tree(track, kind), kind, block);
-}
-
-static void update(mf_function *f, mf_track track, mf_access_kind kind, mf_operand operand, bool arrived) {
-  if (!has_tree(f, track.key, kind, mf_position_of_access(f, operand).block))
+void mf_update_access_tree(mf_function *f, mf_track track, mf_access_kind kind, mf_operand operand,
+                           bool arrived) {
+  if (!mf_has_access_tree(f, track.key, kind, mf_position_of_access(f, operand).block))
     return;
   if (arrived)
     add_node(f, track, kind, operand);
@@ -130,17 +107,8 @@ static void update(mf_function *f, mf_track track, mf_access_kind kind, mf_opera
     remove_node(f, track.key, kind, operand);
 }
 
-void mf_update_access_tree(mf_function *f, mf_track track, mf_access_kind kind, mf_operand operand,
-                           bool arrived) {
-  update(f, track, kind, operand, arrived);
-  if (kind == MF_READS && track.key == busy_key() && !is_busy(mf_reg_of(f, operand)))
-    update(f, (mf_track){QUIET_KEY, track.lanes}, kind, operand, arrived);
-}
-
 static void add_if_access(mf_function *f, uint32_t key, mf_access_kind kind, mf_operand operand) {
-  if (key == QUIET_KEY && is_busy(mf_reg_of(f, operand)))
-    return;
-  mf_lanes lanes = mf_accessed_lanes(f, operand, key == QUIET_KEY ? busy_key() : key, kind);
+  mf_lanes lanes = mf_accessed_lanes(f, operand, key, kind);
   if (lanes && !mf_is_debug(f, mf_operand_at(f, operand)->inst))
     add_node(f, (mf_track){key, lanes}, kind, operand);
 }
@@ -169,8 +137,7 @@ static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block bl
 
 mf_access_position mf_search_access_tree(mf_function *f, mf_track track, mf_access_kind kind,
                                          mf_access_position from, bool forward) {
-  track.key = key_of_tree(track, kind);
-  if (!has_tree(f, track.key, kind, from.block))
+  if (!mf_has_access_tree(f, track.key, kind, from.block))
     build(f, track.key, kind, from.block);
   const node *nodes = f->analyses->trees->nodes.items;
   uint64_t header = mf_map_get(&f->analyses->trees->headers, tree_key(track.key, kind, from.block));

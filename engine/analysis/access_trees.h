@@ -12,7 +12,7 @@ static inline mf_lanes mf_accessed_lanes(const mf_function *f, mf_operand operan
   return mf_effect_of(f, operand, key).read;
 }
 
-bool mf_has_access_tree(const mf_function *f, mf_track track, mf_access_kind kind, mf_block block);
+bool mf_has_access_tree(const mf_function *f, uint32_t key, mf_access_kind kind, mf_block block);
 mf_access_position mf_search_access_tree(mf_function *f, mf_track track, mf_access_kind kind,
                                          mf_access_position from, bool forward);
 // An operand that accesses the track has arrived or is about to leave.

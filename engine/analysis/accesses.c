@@ -77,7 +77,7 @@ static bool search_nearby(search *s) {
   const mf_function *f = s->f;
   mf_inst inst = s->from.owner || s->forward ? s->from.owner : mf_block_at(f, s->from.block)->last;
   for (unsigned steps = 0; inst && !s->nearest.operand; steps++) {
-    if (steps == SHORT_SCAN || (steps == 1 && mf_has_access_tree(f, s->track, s->kind, s->from.block)))
+    if (steps == SHORT_SCAN || (steps == 1 && mf_has_access_tree(f, s->track.key, s->kind, s->from.block)))
       return false;
     MF_EACH_MEMBER (member, f, inst)
       if (!mf_is_debug(f, member))

@@ -7,7 +7,8 @@
 
 #include "ir/ir.h"
 
-enum { MF_UNIT_GROUPS = (MF_UNIT_COUNT + 63) / 64 };
+// Most instructions read $exec or $mode. They have a key apart, so that questions about $scc do not meet them.
+enum { MF_UNIT_GROUPS = (MF_UNIT_COUNT + 63) / 64, MF_BUSY_KEY = MF_UNIT_GROUPS, MF_PHYSICAL_KEYS };
 
 typedef struct {
   uint32_t key;
@@ -20,18 +21,20 @@ typedef struct {
   mf_track items[2];
 } mf_tracks;
 
-// Instructions name all of $exec in wave32 too, but its upper half plays no part.
-static inline const mf_reg_info *mf_tracked_units(const mf_function *f, mf_reg reg) {
-  return &mf_reg_infos[reg == MF_REG_EXEC && f->subtarget.wave_size == 32 ? MF_REG_EXEC_LO : reg];
-}
-
 // The tracks that make up the value: none if it is no register.
 static inline mf_tracks mf_tracks_of(const mf_function *f, const mf_value *value) {
   if (value->kind != MF_VALUE_REG || !value->reg)
     return (mf_tracks){0};
   if (mf_is_virtual(value->reg))
     return (mf_tracks){1, {{value->reg, mf_lanes_of(f, value)}}};
-  const mf_reg_info *info = mf_tracked_units(f, value->reg);
+  if (value->reg == MF_REG_MODE)
+    return (mf_tracks){1, {{MF_BUSY_KEY, 0x10}}};
+  // Instructions name all of $exec in wave32 too, but its upper half plays no part.
+  if (value->reg == MF_REG_EXEC)
+    return (mf_tracks){1, {{MF_BUSY_KEY, f->subtarget.wave_size == 32 ? 0x3 : 0xf}}};
+  if (value->reg == MF_REG_EXEC_LO || value->reg == MF_REG_EXEC_HI)
+    return (mf_tracks){1, {{MF_BUSY_KEY, value->reg == MF_REG_EXEC_LO ? 0x3 : 0xc}}};
+  const mf_reg_info *info = &mf_reg_infos[value->reg];
   mf_lanes units = MF_ALL_LANES >> (64 - info->unit_count);
   uint32_t key = info->first_unit / 64;
   unsigned shift = info->first_unit % 64;

@@ -82,7 +82,7 @@ static void cut_operand(builder *b, mf_operand operand) {
 
 static void cut_atoms(builder *b) {
   const mf_function *f = b->f;
-  MF_EXTEND(b->arena, b->keys, MF_UNIT_GROUPS);
+  MF_EXTEND(b->arena, b->keys, MF_PHYSICAL_KEYS);
   MF_EXTEND(b->arena, b->key_of_vreg, f->vregs.count);
   for (uint32_t index = 0; index < f->vregs.count; index++)
     if (f->vregs.items[index].defs.count > 1) {

@@ -44,7 +44,7 @@ static void note_block(mf_arena *arena, mf_ids *blocks, mf_block block) {
     MF_PUSH(arena, *blocks, block);
 }
 
-static uint32_t index_of_key(uint32_t key) { return mf_is_virtual(key) ? key - MF_FIRST_VREG + MF_UNIT_GROUPS : key; }
+static uint32_t index_of_key(uint32_t key) { return mf_is_virtual(key) ? key - MF_FIRST_VREG + MF_PHYSICAL_KEYS : key; }
 
 static bool is_observed(const struct mf_analyses *all, uint32_t key) {
   return index_of_key(key) < all->is_observed.count && all->is_observed.items[index_of_key(key)];

@@ -48,7 +48,7 @@ struct mf_analyses {
   const struct mf_reaching *reaching;
 
   struct mf_access_trees *trees;
-  MF_VECTOR(bool) is_observed; // by key, with the virtual registers after the groups of units
+  MF_VECTOR(bool) is_observed; // by key, with the virtual registers after the physical keys
 
   // Scratch, kept so that a small question allocates nothing.
   mf_marks searched, collected, range_in, range_out, range_ended;
