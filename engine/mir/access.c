@@ -62,8 +62,9 @@ static uint64_t type_bits(const mf_reader *r, mf_text type) {
 
 static void read_size(mf_reader *r, mf_written_access *written) {
   if (mf_accept(r, '(')) {
-    written->type = mf_read_type(r);
-    written->access.size = (type_bits(r, written->type) + 7) / 8;
+    mf_text type = mf_read_type(r);
+    written->type = type;
+    written->access.size = (type_bits(r, type) + 7) / 8;
     mf_expect(r, ')', "')'");
   } else if (mf_accept_word(r, "unknown-size")) {
     written->access.size = MF_UNKNOWN_SIZE;

@@ -110,16 +110,30 @@ static bool seek_word(mf_llvm_cursor *cursor, const char *word) {
 
 static bool has_word(mf_llvm_cursor cursor, const char *word) { return seek_word(&cursor, word); }
 
+// Stops before a variable's initializer, which may be huge. False for a function or an alias.
+static bool seek_variable_kind(mf_llvm_cursor *cursor) {
+  if (cursor->token.kind != MF_TOKEN_GLOBAL)
+    return false;
+  for (; mf_llvm_seek(cursor, MF_TOKEN_WORD); mf_llvm_next(cursor))
+    if (mf_llvm_is(cursor, "global") || mf_llvm_is(cursor, "constant"))
+      return true;
+  return false;
+}
+
 uint32_t mf_pointer_space(const mf_function *f, mf_text base) {
   uint32_t space = 0;
   ir_value value = base_value(f, base, &space);
   mf_llvm_cursor *cursor = &value.cursor;
   if (*base.start == '`')
     return space;
-  if (value.kind == GLOBAL || mf_llvm_is(cursor, "alloca")) {
-    while (seek_word(cursor, "addrspace") &&
-           mf_text_starts((mf_text){cursor->token.text.start - 4, 4}, "ptr "))
-      mf_llvm_next(cursor);
+  if (value.kind == GLOBAL) {
+    mf_llvm_cursor kind = *cursor;
+    if (!seek_variable_kind(&kind))
+      return 0;
+    cursor->end = kind.token.text.start;
+  }
+  if (value.kind == GLOBAL || (mf_llvm_is(cursor, "alloca") && mf_llvm_seek(cursor, ','))) {
+    seek_word(cursor, "addrspace");
     return mf_read_space(cursor);
   }
   if (mf_llvm_is(cursor, "getelementptr"))
@@ -176,9 +190,11 @@ static void add_variable_index(trace *t, ir_value index, uint64_t bits, uint64_t
     } else {
       mf_llvm_seek(&constant, ',');
       mf_llvm_next(&constant);
-      if (constant.token.kind != MF_TOKEN_INTEGER || constant.token.number >> (operand_bits - 1))
+      uint64_t addend = sign_extend(constant.token.number, operand_bits);
+      if (constant.token.kind != MF_TOKEN_INTEGER ||
+          ((int64_t)addend < 0 && no_wrap && !strcmp(no_wrap, "nuw")))
         break;
-      t->offset += constant.token.number * stride;
+      t->offset += addend * stride;
     }
     index = value_at(t->f, cursor);
   }
@@ -254,10 +270,9 @@ static void classify(mf_pointer *pointer, const ir_value *object) {
     bool is_noalias = has_word(cursor, "noalias");
     pointer->object_kind = is_noalias ? MF_OBJECT_NOALIAS_ARGUMENT : MF_OBJECT_ARGUMENT;
     pointer->is_constant = is_noalias && (has_word(cursor, "readonly") || has_word(cursor, "readnone"));
-  } else if (object->kind == GLOBAL && cursor.token.kind == MF_TOKEN_GLOBAL) {
-    pointer->is_constant = has_word(cursor, "constant");
-    pointer->object_kind =
-        pointer->is_constant || has_word(cursor, "global") ? MF_OBJECT_GLOBAL : MF_OBJECT_UNKNOWN;
+  } else if (object->kind == GLOBAL) {
+    pointer->object_kind = seek_variable_kind(&cursor) ? MF_OBJECT_GLOBAL : MF_OBJECT_UNKNOWN;
+    pointer->is_constant = mf_llvm_is(&cursor, "constant");
   } else if (mf_llvm_is(&cursor, "alloca")) {
     pointer->object_kind = MF_OBJECT_ALLOCA;
   } else if (has_word(cursor, "call") && mf_llvm_seek(&cursor, MF_TOKEN_GLOBAL) &&

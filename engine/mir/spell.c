@@ -31,6 +31,8 @@ int mf_find_word(const mf_word *words, mf_text text) {
 
 static bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
+static bool is_name_mark(char character) { return character && strchr("-._$", character); }
+
 bool mf_is_sized_word(mf_text word, const char *letters) {
   for (uint32_t at = 1; at < word.length; at++)
     if (!is_digit(word.start[at]))
@@ -41,7 +43,7 @@ bool mf_is_sized_word(mf_text word, const char *letters) {
 bool mf_is_bare_name(mf_text name) {
   for (uint32_t at = 0; at < name.length; at++) {
     int letter = name.start[at] | ' ';
-    if (!is_digit(name.start[at]) && (letter < 'a' || letter > 'z') && !memchr("-._$", name.start[at], 4))
+    if (!is_digit(name.start[at]) && (letter < 'a' || letter > 'z') && !is_name_mark(name.start[at]))
       return false;
   }
   return name.length;
