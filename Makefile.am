@@ -64,13 +64,16 @@ uninstall-local:
 	for file in $(shared_files); do rm -f "$(DESTDIR)$(pkgdatadir)/$$file"; done
 	for file in $(manual_files); do rm -f "$(DESTDIR)$(docdir)/$$file"; done
 
-# clang-tidy on each C file under version control, so that `make -j tidy` shares them out.
+# clang-tidy on each source under version control, so that `make -j tidy` shares them out.
 .PHONY: tidy
 tidy: $(BUILT_SOURCES) mirflow.h
-	$(MAKE) $(AM_MAKEFLAGS) --keep-going $(addprefix tidy/,$(shell git -C $(srcdir) ls-files '*.c'))
+	$(MAKE) $(AM_MAKEFLAGS) --keep-going $(addprefix tidy/,$(shell git -C $(srcdir) ls-files '*.c' '*.cpp'))
 
-tidy/%:
-	clang-tidy --quiet $(srcdir)/$* -- -std=c17 -I. $(DEFS) $(mirflow_CPPFLAGS) $(test_paths)
+tidy/%.cpp:
+	clang-tidy --quiet $(srcdir)/$*.cpp -- -std=c++17 -isystem $$($(LLVM_CONFIG) --includedir)
+
+tidy/%.c:
+	clang-tidy --quiet $(srcdir)/$*.c -- -std=c17 -I. $(DEFS) $(mirflow_CPPFLAGS) $(test_paths)
 
 distclean-local:
 	test ! -L specs || rm specs

@@ -8,6 +8,7 @@
 %define api.location.type {mf_location}
 %define parse.error custom
 %define parse.lac full
+%define parse.lac.es-capacity-initial {YYMAXDEPTH}
 %locations
 %param {mf_scanner *scanner}
 %expect 0
@@ -19,9 +20,9 @@
 %code {
 #include "spec/program.h"
 
-// Errors leave by mf_fail, so the parser's stacks must not come from malloc.
-#define YYSTACK_USE_ALLOCA 1
+// Errors leave by mf_fail, so the parser's stacks start at their full size and never come from malloc.
 #define YYMAXDEPTH 2000
+#define YYINITDEPTH YYMAXDEPTH
 
 #define YYLLOC_DEFAULT(whole, parts, count) (whole) = span(YYRHSLOC(parts, (count) > 0), YYRHSLOC(parts, count))
 

@@ -63,7 +63,8 @@ static const option_row rows[] = {
 
     {"Compiling through llc", HEADING, 0, NULL, NULL},
     {"compile", FLAG, FIELD(compile), NULL, "from IR or MIR to assembly, or to the .o or .hsaco of -o"},
-    {"replace", STEP, MF_STEP_REPLACE, "PASS,...", "run these passes of mirflow in place of llc's"},
+    {"replace", STEP, MF_STEP_REPLACE, "PASS,...",
+     "run mirflow's passes in place of llc's; PASS=FILE runs that spec"},
     {"before", STEP, MF_STEP_BEFORE, "PASS", "run the passes and specs that follow before this pass of llc"},
     {"after", STEP, MF_STEP_AFTER, "PASS", "or after it"},
     {"start-before", TEXT, FIELD(start_before), "PASS", "for MIR input, the pass of llc that comes next"},

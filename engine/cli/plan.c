@@ -133,8 +133,12 @@ static void place_steps(planner *p) {
   }
 }
 
-// A loose spec of that name stands in for the built-in pass.
-static mf_pass take_replacement(planner *p, mf_text name) {
+// The spec in that file if there is one, or a loose spec of that name, or else the built-in pass.
+static mf_pass take_replacement(planner *p, mf_text name, mf_text file) {
+  if (file.start) {
+    mf_add_step(p->loose, (mf_step){MF_STEP_SPEC, mf_copy_text(p->arena, file)});
+    return MF_POP(p->loose->passes);
+  }
   MF_EACH_ITEM (pass, p->loose->passes)
     if (mf_text_is(name, pass->name)) {
       mf_pass taken = *pass;
@@ -145,20 +149,23 @@ static mf_pass take_replacement(planner *p, mf_text name) {
   return mf_find_pass(p->arena, name);
 }
 
-static void replace_every_run(planner *p, mf_text name) {
+// The request is PASS or PASS=FILE.
+static void replace_every_run(planner *p, mf_text request) {
+  mf_text name = mf_text_before(request, "=");
   mf_find_llc_pass(p->arena, p->llvm.passes, name);
-  mf_pass pass = take_replacement(p, name);
+  mf_pass pass = take_replacement(p, name, mf_text_after(request, "="));
   bool is_met = false;
   for (int position = 0; position < (int)p->llvm.passes.count; position++) {
     if (!mf_text_equal(p->llvm.passes.items[position], name) || !is_on_the_way(p, position, INSTEAD_OF_NEXT))
       continue;
     mf_pipeline *pipeline = pipeline_at(p, position, INSTEAD_OF_NEXT);
-    if (!pipeline->passes.count)
-      MF_PUSH(p->arena, pipeline->passes, pass);
+    if (pipeline->passes.count)
+      FAIL(p, "%.*s is replaced twice", MF_TEXT_ARGS(name));
+    MF_PUSH(p->arena, pipeline->passes, pass);
     is_met = true;
   }
   if (!is_met)
-    FAIL(p, "%s is not between the start and the end of this compilation", pass.name);
+    FAIL(p, "%.*s is not between the start and the end of this compilation", MF_TEXT_ARGS(name));
 }
 
 static void place_replacements(planner *p) {

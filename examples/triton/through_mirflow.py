@@ -1,7 +1,7 @@
 """Makes Triton 3.6 finish its AMD kernels through mirflow.
 
     import through_mirflow
-    through_mirflow.enable("-replace=machine-scheduler", "-spec", "my.spec")
+    through_mirflow.enable("-replace=machine-scheduler=interleave.spec")
 """
 
 import os

@@ -52,6 +52,8 @@ Test(through_llc, our_pass_runs_in_place_of_that_of_llc) {
   expect_part(output_of("%s", command), "s_wqm_b32");
   output_of("sed 's/i.WQM and/false and/' \"$SOURCE/specs/wqm.spec\" > mine.spec");
   cr_assert_null(strstr(output_of("%s -spec mine.spec", command), "s_wqm_b32"));
+  output_of("sed -i 's/^pass si-wqm/pass mine/' mine.spec");
+  cr_assert_null(strstr(output_of("%s=mine.spec", command), "s_wqm_b32"));
 }
 
 Test(through_llc, specs_run_where_they_are_placed) {
