@@ -115,15 +115,44 @@ mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_pl
   return track.lanes;
 }
 
-mf_lanes mf_exposed_lanes(mf_function *f, mf_track track, mf_place from) {
-  mf_lanes exposed = 0;
-  for (mf_access_position read = mf_position_at(from); track.lanes;) {
+static inline bool may_be_physical(const mf_value *value) {
+  return value->kind == MF_VALUE_REG ? !mf_is_virtual(value->reg) : value->kind == MF_VALUE_REG_MASK;
+}
+
+static void meet_fate(const mf_function *f, mf_inst inst, uint32_t key, mf_fate *fate) {
+  mf_effect all = {0};
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member) {
+      const mf_value *value = mf_value_of(f, operand);
+      if (!may_be_physical(value) || (value->kind == MF_VALUE_REG && !mf_lanes_in_key(f, value, key)) ||
+          mf_is_debug(f, member))
+        continue;
+      mf_effect effect = mf_effect_of(f, operand, key);
+      all.read |= effect.read;
+      all.ended |= effect.ended;
+    }
+  fate->read |= fate->untouched & all.read;
+  fate->untouched &= ~(all.read | all.ended);
+}
+
+mf_fate mf_fate_of(mf_function *f, mf_track track, mf_place from) {
+  mf_fate fate = {0, track.lanes};
+  if (!mf_is_virtual(track.key)) {
+    for (unsigned steps = 0; fate.untouched && from.before && steps < SHORT_SCAN; steps++) {
+      meet_fate(f, from.before, track.key, &fate);
+      from = mf_after(f, from.before);
+    }
+    if (!from.before)
+      return fate;
+  }
+  for (mf_access_position read = mf_position_at(from); fate.untouched;) {
+    track.lanes = fate.untouched;
     read = mf_next_access(f, track, MF_READS, read);
+    fate.untouched = mf_surviving_lanes(f, track, from, (mf_place){from.block, read.owner});
     if (!read.operand)
       break;
-    track.lanes = mf_surviving_lanes(f, track, from, (mf_place){from.block, read.owner});
-    exposed |= track.lanes & mf_effect_of(f, read.operand, track.key).read;
-    track.lanes &= ~exposed;
+    fate.read |= fate.untouched & mf_effect_of(f, read.operand, track.key).read;
+    fate.untouched &= ~fate.read;
   }
-  return exposed;
+  return fate;
 }

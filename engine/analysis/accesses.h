@@ -7,7 +7,8 @@
 
 #include "ir/ir.h"
 
-// Most instructions read $exec or $mode. They have a key apart, so that questions about $scc do not meet them.
+// Most instructions read $exec or $mode. They have a key apart, so that questions about $scc do not meet
+// them.
 enum { MF_UNIT_GROUPS = (MF_UNIT_COUNT + 63) / 64, MF_BUSY_KEY = MF_UNIT_GROUPS, MF_PHYSICAL_KEYS };
 
 typedef struct {
@@ -101,7 +102,12 @@ mf_access_position mf_previous_access(mf_function *f, mf_track track, mf_access_
 
 // The lanes of the track that no instruction ends between two places of one block.
 mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_place to);
-// The lanes that are read between the place and the block's end, before they are ended.
-mf_lanes mf_exposed_lanes(mf_function *f, mf_track track, mf_place from);
+
+// What first happens to each lane between a place and its block's end.
+typedef struct {
+  mf_lanes read, untouched;
+} mf_fate;
+
+mf_fate mf_fate_of(mf_function *f, mf_track track, mf_place from);
 
 #endif

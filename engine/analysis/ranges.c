@@ -18,10 +18,6 @@ bool mf_is_local(const mf_function *f, mf_reg vreg) {
   return true;
 }
 
-static mf_lanes passing_lanes(mf_function *f, uint32_t key, mf_lanes lanes, mf_place from) {
-  return mf_surviving_lanes(f, (mf_track){key, lanes}, from, mf_block_end(from.block));
-}
-
 static mf_lanes mark_live(mf_function *f, mf_marks *marks, mf_block block, mf_lanes lanes) {
   struct mf_analyses *all = f->analyses;
   if (lanes && !mf_marked(&all->range_in, block) && !mf_marked(&all->range_out, block))
@@ -58,7 +54,7 @@ static void spread_reads(mf_function *f, mf_track track) {
   }
   MF_EACH_BLOCK (block, f) {
     mf_place start = mf_block_start(f, block);
-    spread_from(f, (mf_track){track.key, mf_exposed_lanes(f, track, start)}, start, false);
+    spread_from(f, (mf_track){track.key, mf_fate_of(f, track, start).read}, start, false);
   }
 }
 
@@ -81,7 +77,7 @@ static void remember_range(mf_function *f, mf_memo *memo) {
   memo->live_in = memo->exposed = (mf_map){.arena = f->analyses->cfg.arena};
   MF_EACH_ITEM (block, *range.blocks) {
     *mf_map_slot(&memo->live_in, *block) = mf_marked(range.at_start, *block);
-    mf_lanes exposed = mf_exposed_lanes(f, memo->track, mf_block_start(f, *block));
+    mf_lanes exposed = mf_fate_of(f, memo->track, mf_block_start(f, *block)).read;
     if (exposed)
       *mf_map_slot(&memo->exposed, *block) = exposed;
   }
@@ -101,19 +97,18 @@ static mf_lanes remembered_live_out(const mf_function *f, const mf_memo *memo, m
 static void catch_up(mf_function *f, mf_memo *memo) {
   while (memo->has_range && memo->touched.count) {
     mf_place start = mf_block_start(f, MF_POP(memo->touched));
-    mf_lanes exposed = mf_exposed_lanes(f, memo->track, start);
-    mf_lanes passing = passing_lanes(f, memo->track.key, remembered_live_out(f, memo, start.block), start);
+    mf_fate fate = mf_fate_of(f, memo->track, start);
+    mf_lanes live_in = fate.read | (fate.untouched & remembered_live_out(f, memo, start.block));
     uint64_t *once_exposed = mf_map_slot(&memo->exposed, start.block);
-    memo->has_range =
-        (exposed | passing) == mf_map_get(&memo->live_in, start.block) && !(*once_exposed & ~exposed);
-    *once_exposed = exposed;
+    memo->has_range = live_in == mf_map_get(&memo->live_in, start.block) && !(*once_exposed & ~fate.read);
+    *once_exposed = fate.read;
   }
 }
 
-// What remembering the range would cost, in blocks.
+// How many blocks to search before the range is worth its cost.
 static uint32_t range_cost(const mf_function *f, const mf_memo *memo) {
   return mf_is_virtual(memo->track.key) ? mf_vreg_at(f, memo->track.key)->uses.count + memo->live_in.count + 4
-                                        : f->blocks.count;
+                                        : f->blocks.count / 4;
 }
 
 // A search forwards usually ends at once. The range is worked out only when searches have cost as much.
@@ -130,11 +125,11 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
     MF_EACH_ITEM (edge, mf_block_at(f, visit.place.block)->succs) {
       mf_track track = {memo->track.key, mf_mark(&all->searched, edge->block, visit.lanes)};
       mf_place start = mf_block_start(f, edge->block);
-      if (mf_exposed_lanes(f, track, start))
+      mf_fate fate = mf_fate_of(f, track, start);
+      if (fate.read)
         return true;
-      mf_lanes passing = passing_lanes(f, track.key, track.lanes, start);
-      if (passing)
-        MF_PUSH(f->arena, all->to_search, (mf_visit){start, passing});
+      if (fate.untouched)
+        MF_PUSH(f->arena, all->to_search, (mf_visit){start, fate.untouched});
     }
     if (++memo->walked > range_cost(f, memo))
       remember_range(f, memo);
@@ -143,11 +138,11 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
 }
 
 bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place) {
-  if (mf_exposed_lanes(f, (mf_track){track.key, lanes}, place))
-    return true;
-  if (!mf_block_at(f, place.block)->succs.count ||
-      (mf_is_virtual(track.key) && mf_vreg_at(f, track.key)->uses.count <= FEW_USES && mf_is_local(f, track.key)))
+  mf_fate fate = mf_fate_of(f, (mf_track){track.key, lanes}, place);
+  if (fate.read || !fate.untouched || !mf_block_at(f, place.block)->succs.count)
+    return fate.read;
+  if (mf_is_virtual(track.key) && mf_vreg_at(f, track.key)->uses.count <= FEW_USES &&
+      mf_is_local(f, track.key))
     return false;
-  lanes = passing_lanes(f, track.key, lanes, place);
-  return lanes && is_live_out(f, mf_memo_of(f, track), lanes, place.block);
+  return is_live_out(f, mf_memo_of(f, track), fate.untouched, place.block);
 }

@@ -115,6 +115,10 @@ static void extend_by_walking(mf_function *f, mf_value value, mf_place place) {
 static bool is_wrong_kill(mf_function *f, mf_operand use) {
   mf_inst inst = mf_owner_of(f, use);
   mf_value value = mf_use(mf_reg_of(f, use));
+  mf_operand def = mf_only_def(f, value.reg);
+  if (def && mf_vreg_at(f, value.reg)->uses.count == 1 &&
+      mf_place_of(f, def).block == mf_place_of(f, use).block)
+    return false;
   mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks) {
     mf_lanes lanes = mf_surviving_lanes(f, *track, mf_before(f, inst), mf_after(f, inst));
@@ -261,6 +265,7 @@ void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
     book_lost_virtual_def(f, def, place);
   else if (def.reg == MF_REG_SCC && is_scc_handed_on(f, place))
     unlist_scc_after(f, place.block);
-  if (mf_is_physical(def.reg) && !(def.flags & MF_DEAD) && !mf_is_reserved(f, def.reg) && mf_is_live(f, def, place))
+  if (mf_is_physical(def.reg) && !(def.flags & MF_DEAD) && !mf_is_reserved(f, def.reg) &&
+      mf_is_live(f, def, place))
     mf_extend_liveness(f, def, place);
 }
