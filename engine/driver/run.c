@@ -18,6 +18,7 @@ typedef struct {
   const mf_module *module;
   char **states; // for each watcher, an array with an item for each function
   MF_VECTOR(batch) batches;
+  bool stands_in_for_llc;
 } module_run;
 
 typedef struct {
@@ -54,6 +55,14 @@ static void run_watched(const function_run *job, const mf_pass *pass) {
   }
 }
 
+static bool has_builtin_name(const mf_pipeline *pipeline) {
+  MF_EACH_ITEM (pass, pipeline->passes)
+    for (uint32_t index = 0; mf_builtin_pass(index).name; index++)
+      if (!strcmp(pass->name, mf_builtin_pass(index).name))
+        return true;
+  return false;
+}
+
 static void print_watched(const function_run *job) {
   mf_print_options options = job->run->pipeline->print;
   MF_EACH_ITEM (watcher, job->run->pipeline->watchers) {
@@ -61,6 +70,10 @@ static void print_watched(const function_run *job) {
     if (watcher->before_print)
       watcher->before_print(&watch, &options);
   }
+  // Tests that were written for llc's passes name the numbers that llc gives. Comments name those of the
+  // input.
+  if (job->run->stands_in_for_llc && !options.comment)
+    mf_number_as_llc(job->f);
   mf_print_function(job->f, &options, &job->batch->output);
 }
 
@@ -167,7 +180,9 @@ static mf_pieces collect_output(const module_run *run, mf_arena *arena) {
 mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, mf_buffer *log) {
   mf_check_pipeline(pipeline);
   mf_arena *arena = log->arena;
-  module_run run = {.pipeline = pipeline, .module = mf_read_module(arena, input, pipeline->target)};
+  module_run run = {.stands_in_for_llc = has_builtin_name(pipeline),
+                    .pipeline = pipeline,
+                    .module = mf_read_module(arena, input, pipeline->target)};
   make_batches(&run, arena);
   make_states(&run, arena);
   start_watchers(pipeline, input);

@@ -28,9 +28,10 @@ typedef struct mf_envelope {
 
   // llc printed it, so what passes only carry along needs no respelling.
   bool is_printed;
-  bool is_older;       // an llc before LLVM 21 printed it
-  uint64_t version;    // of the function, once it was read
-  uint32_t vreg_count; // likewise
+  bool is_older;                                       // an llc before LLVM 21 printed it
+  uint64_t version;                                    // of the function, once it was read
+  uint32_t vreg_count, block_count, next_block_number; // likewise
+  bool names_blocks;                                   // a key does, by their numbers
 
   mf_map hints;      // a register, to a pair of its preferred-register's spelling and its flag WWM_REG
   mf_map spelt_wide; // the operands that llc printed as $vcc in wave32

@@ -12,6 +12,7 @@ library_sources += $(mir_scanners) \
   engine/mir/layout.c \
   engine/mir/mir.h \
   engine/mir/module.c engine/mir/module.h \
+  engine/mir/numbering.c \
   engine/mir/pointers.c \
   engine/mir/print.c engine/mir/print_body.c engine/mir/print_inst.c engine/mir/printer.h \
   engine/mir/read_body.c engine/mir/read_function.c engine/mir/read_inst.c engine/mir/read_operand.c \

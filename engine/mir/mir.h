@@ -31,6 +31,8 @@ mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t
 // Gives stack objects the numbers that llc prints once it has read the file, so that a pass's output can be
 // held against llc's. Call it before any edit. A hand-written function has them already.
 void mf_number_stack_as_llc(mf_function *f);
+// Likewise for the registers and blocks of a hand-written function, at any time.
+void mf_number_as_llc(mf_function *f);
 
 // A file is the head, each function in order, and the tail.
 void mf_print_head(const mf_module *module, const mf_print_options *options, mf_buffer *out);

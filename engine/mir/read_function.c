@@ -117,8 +117,10 @@ static void pin_named_blocks(mf_reader *r, mf_key key) {
   const mf_yaml *root = mf_parse_key(r, key);
   for (const mf_yaml *node = root; node < root + root->size; node++) {
     mf_text text = mf_yaml_text(r->f->arena, node);
-    if (mf_text_starts(text, "%bb.") && mf_lies_in(text, node->value))
+    if (mf_text_starts(text, "%bb.") && mf_lies_in(text, node->value)) {
       mf_block_at(r->f, mf_find_block(r, text.start))->is_address_taken = true;
+      r->envelope->names_blocks = true;
+    }
   }
 }
 
@@ -188,5 +190,7 @@ mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t
     mf_number_stack_as_llc(f);
   f->envelope->version = f->version;
   f->envelope->vreg_count = f->vregs.count;
+  f->envelope->block_count = f->blocks.count - 1;
+  f->envelope->next_block_number = f->next_block_number;
   return f;
 }

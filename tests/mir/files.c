@@ -131,6 +131,18 @@ Test(mir_files, stack_objects_are_numbered_as_llc_numbers_them) {
   cr_expect_str_eq(reprinted(once), once);
 }
 
+Test(mir_files, registers_and_blocks_can_be_numbered_as_llc_numbers_them) {
+  mf_function *f = function_from_file_text(
+      "gfx900",
+      "name: f\nregisters:\n  - { id: 9, class: vgpr_32, preferred-register: '%4' }\nbody: |\n  bb.7:\n"
+      "    %named:vgpr_32 = COPY %4:vgpr_32\n  bb.2:\n    S_BRANCH %bb.7, implicit %9\n");
+  mf_new_block(f, f->first_block);
+  mf_number_as_llc(f);
+  EXPECT_CONTAINS(document_of(f), "{ id: 0, class: vgpr_32, preferred-register: '%2',");
+  EXPECT_CONTAINS(body_of(f),
+                  "COPY %2:vgpr_32\nbb.2:\n  successors:\nbb.1:\n  S_BRANCH %bb.0, implicit %0:vgpr_32\n");
+}
+
 Test(mir_files, a_jump_table_pins_its_blocks) {
   const mf_function *f = function_from_file_text(
       "gfx900",
