@@ -2,9 +2,11 @@ library_sources += \
   engine/analysis/access_trees.c engine/analysis/access_trees.h \
   engine/analysis/accesses.c engine/analysis/accesses.h \
   engine/analysis/cfg.c engine/analysis/cfg.h \
+  engine/analysis/flow.h \
   engine/analysis/graph.c engine/analysis/graph.h \
   engine/analysis/live_regs.c \
   engine/analysis/liveness.c engine/analysis/liveness.h \
+  engine/analysis/loops.c \
   engine/analysis/origins.c engine/analysis/origins.h \
   engine/analysis/ranges.c engine/analysis/ranges.h \
   engine/analysis/reaching.c engine/analysis/reaching.h \

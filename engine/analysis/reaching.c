@@ -1,8 +1,10 @@
 // The lanes of each key are cut into atoms, which every write covers whole or not at all. One walk then links
 // each read to the last writes of its atoms in its block, or to a draft merge at the block's start, which is
-// linked to the ends of the predecessors in turn. Last, the drafts' cycles and needless merges are dissolved.
+// linked in turn to the end of a distant dominator, or to those of the predecessors.
+// Last, the drafts' cycles and needless merges are dissolved.
 #include "analysis/reaching.h"
 
+#include "analysis/cfg.h"
 #include "analysis/graph.h"
 #include "analysis/state.h"
 #include "support/bitset.h"
@@ -19,6 +21,7 @@ typedef struct {
 typedef struct {
   source source;
   mf_block block; // in which `source` is current
+  mf_ids writer_ranks;
 } atom_data;
 
 typedef struct {
@@ -34,6 +37,7 @@ typedef struct {
   mf_ids key_of_vreg; // only of those with several definitions
   MF_VECTOR(key_data) keys;
   atom_data *atoms;
+  uint32_t atom_count;
   mf_ids current_atoms, phi_inputs;
   mf_map at_end; // from an atom and a block to a source
   MF_VECTOR(draft_data) drafts;
@@ -93,12 +97,11 @@ static void cut_atoms(builder *b) {
     if (mf_inst_at(f, inst)->block && !mf_is_debug(f, inst))
       MF_EACH_OPERAND (operand, f, inst)
         cut_operand(b, operand);
-  uint32_t count = 0;
   MF_EACH_ITEM (key, b->keys) {
-    key->first_atom = count;
-    count += (uint32_t)__builtin_popcountll(key->cuts) + 1;
+    key->first_atom = b->atom_count;
+    b->atom_count += (uint32_t)__builtin_popcountll(key->cuts) + 1;
   }
-  b->atoms = MF_NEW(b->arena, atom_data, count);
+  b->atoms = MF_NEW(b->arena, atom_data, b->atom_count);
 }
 
 static source new_draft(builder *b, uint32_t atom, mf_block block) {
@@ -109,7 +112,8 @@ static source new_draft(builder *b, uint32_t atom, mf_block block) {
 static void make_current(builder *b, uint32_t atom, mf_block block, source current) {
   if (b->atoms[atom].block != block)
     MF_PUSH(b->arena, b->current_atoms, atom);
-  b->atoms[atom] = (atom_data){current, block};
+  b->atoms[atom].source = current;
+  b->atoms[atom].block = block;
 }
 
 static source source_in(builder *b, uint32_t atom, mf_block block) {
@@ -210,22 +214,32 @@ static void link_block(builder *b, mf_block block) {
   }
   while (b->current_atoms.count) {
     uint32_t atom = MF_POP(b->current_atoms);
-    *mf_map_slot(&b->at_end, mf_pair(atom, block)) = b->atoms[atom].source;
+    source current = b->atoms[atom].source;
+    *mf_map_slot(&b->at_end, mf_pair(atom, block)) = current;
+    if (current < b->first_draft || !b->drafts.items[current - b->first_draft].block)
+      MF_PUSH(b->arena, b->atoms[atom].writer_ranks, mf_block_rank(b->f, block));
   }
 }
 
-static void link_drafts(builder *b) {
-  for (uint32_t index = 1; index < b->drafts.count; index++) {
-    draft_data draft = b->drafts.items[index];
-    if (!draft.block)
-      continue;
-    const mf_ids *preds = &mf_block_at(b->f, draft.block)->preds;
-    if (draft.block == b->f->first_block || !preds->count)
-      MF_PUSH(b->arena, b->draft_inputs, (mf_arc){b->first_draft + index, b->first_draft});
-    MF_EACH_ITEM (pred, *preds)
-      MF_PUSH(b->arena, b->draft_inputs,
-              (mf_arc){b->first_draft + index, source_at_end(b, draft.atom, *pred)});
+static void link_draft(builder *b, source draft, uint32_t atom, mf_block block) {
+  mf_block dominator = mf_skip_to_dominator(b->f, block, &b->atoms[atom].writer_ranks);
+  if (dominator) {
+    MF_PUSH(b->arena, b->draft_inputs, (mf_arc){draft, source_at_end(b, atom, dominator)});
+    return;
   }
+  const mf_ids *preds = &mf_block_at(b->f, block)->preds;
+  if (block == b->f->first_block || !preds->count)
+    MF_PUSH(b->arena, b->draft_inputs, (mf_arc){draft, b->first_draft});
+  MF_EACH_ITEM (pred, *preds)
+    MF_PUSH(b->arena, b->draft_inputs, (mf_arc){draft, source_at_end(b, atom, *pred)});
+}
+
+static void link_drafts(builder *b) {
+  for (uint32_t atom = 0; atom < b->atom_count; atom++)
+    mf_sort_ids(&b->atoms[atom].writer_ranks);
+  for (uint32_t index = 1; index < b->drafts.count; index++)
+    if (b->drafts.items[index].block)
+      link_draft(b, b->first_draft + index, b->drafts.items[index].atom, b->drafts.items[index].block);
 }
 
 // What a source amounts to in the finished graph.

@@ -2,6 +2,7 @@
 #include "edit/refresh.h"
 
 #include "analysis/accesses.h"
+#include "analysis/cfg.h"
 #include "analysis/graph.h"
 
 // What one block has to do with the register at hand.
@@ -11,14 +12,15 @@ typedef struct {
   uint32_t live_in; // a value, or none
 } block_data;
 
-// The values of one register: one for each instruction that writes it, and one for each block it is live into.
+// The values of one register: one for each instruction that writes it, and one for each block it is live
+// into.
 typedef struct {
   mf_function *f;
   mf_arena *arena;
   mf_reg vreg;
   block_data *block_data;
   uint32_t *written; // by each instruction: a value, or none
-  mf_ids sets, is_read, blocks, operands, webs, renamed;
+  mf_ids sets, is_read, blocks, operands, webs, renamed, writer_ranks;
   mf_place *debug_places; // by instruction
 } web_finder;
 
@@ -39,7 +41,8 @@ static uint32_t value_at(const web_finder *w, mf_place place) {
   const block_data *data = data_of(w, place.block);
   mf_inst writer = data->last_writer;
   if (writer && mf_inst_at(w->f, writer)->order >= mf_place_order(w->f, place))
-    writer = mf_previous_access(w->f, (mf_track){w->vreg, MF_ALL_LANES}, MF_WRITES, mf_position_at(place)).owner;
+    writer =
+        mf_previous_access(w->f, (mf_track){w->vreg, MF_ALL_LANES}, MF_WRITES, mf_position_at(place)).owner;
   return writer ? w->written[writer] : data->live_in;
 }
 
@@ -72,6 +75,26 @@ static bool takes_value(const mf_value *value) {
   return !(value->flags & (MF_UNDEF | MF_INTERNAL)) && (!(value->flags & MF_DEF) || value->subreg);
 }
 
+static void connect_blocks(web_finder *w) {
+  mf_function *f = w->f;
+  w->writer_ranks.count = 0;
+  MF_EACH_DEF (def, f, w->vreg)
+    MF_PUSH(w->arena, w->writer_ranks, mf_block_rank(f, mf_place_of(f, def).block));
+  mf_sort_ids(&w->writer_ranks);
+  // A debug use may stand in any block on the way.
+  bool may_skip = !mf_vreg_at(f, w->vreg)->debug_uses.count;
+  while (w->blocks.count) {
+    mf_block block = MF_POP(w->blocks);
+    uint32_t value = w->block_data[block].live_in;
+    mf_block dominator = may_skip ? mf_skip_to_dominator(f, block, &w->writer_ranks) : 0;
+    if (dominator)
+      join(w, read_at(w, mf_block_end(dominator)), value);
+    else
+      MF_EACH_ITEM (pred, mf_block_at(f, block)->preds)
+        join(w, read_at(w, mf_block_end(*pred)), value);
+  }
+}
+
 static void connect_values(web_finder *w) {
   mf_function *f = w->f;
   w->sets.count = w->is_read.count = 1;
@@ -88,13 +111,8 @@ static void connect_values(web_finder *w) {
     if (w->written[place.before])
       join(w, value, w->written[place.before]);
   }
-  while (w->blocks.count) {
-    mf_block block = MF_POP(w->blocks);
-    MF_EACH_ITEM (pred, mf_block_at(f, block)->preds) {
-      uint32_t value = read_at(w, mf_block_end(*pred));
-      join(w, value, w->block_data[block].live_in);
-    }
-  }
+  if (w->blocks.count)
+    connect_blocks(w);
 }
 
 static mf_place place_of_debug(web_finder *w, mf_inst inst) {
@@ -169,7 +187,10 @@ static bool has_read(const mf_function *f, mf_reg vreg) {
 
 void mf_refresh_liveness(mf_function *f) {
   mf_arena *arena = mf_arena_child(f->arena);
-  web_finder w = {.f = f, .arena = arena, .block_data = MF_NEW(arena, block_data, f->blocks.count), .written = MF_NEW(arena, uint32_t, f->insts.count)};
+  web_finder w = {.f = f,
+                  .arena = arena,
+                  .block_data = MF_NEW(arena, block_data, f->blocks.count),
+                  .written = MF_NEW(arena, uint32_t, f->insts.count)};
   MF_EXTEND(arena, w.sets, 1);
   MF_EXTEND(arena, w.is_read, 1);
   mf_reg end = MF_FIRST_VREG + f->vregs.count;

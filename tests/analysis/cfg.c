@@ -1,5 +1,6 @@
 #include "analysis/cfg.h"
 
+#include "analysis/graph.h"
 #include "tests/analysis/naive.h"
 #include "tests/analysis/random_function.h"
 #include "tests/harness/fixture.h"
@@ -90,6 +91,30 @@ Test(cfg, loops_are_the_nested_strongly_connected_parts) {
       cr_assert_eq(cycle, is_header ? blocks_in(f, *block) : 0, "seed %lu, block %u", seed, *block);
     }
   }
+}
+
+Test(cfg, no_writer_lies_between_a_block_and_the_dominator_that_it_skips_to) {
+  unsigned skips = 0;
+  for (uint64_t seed = 0; seed < (uint64_t)10 * SEEDS; seed++) {
+    mf_function *f = graph_for(seed);
+    random_source random = {~seed};
+    const mf_block writers[] = {1 + random_below(&random, f->blocks.count - 1),
+                                1 + random_below(&random, f->blocks.count - 1)};
+    uint32_t ranks[] = {mf_block_rank(f, writers[0]), mf_block_rank(f, writers[1])};
+    mf_ids sorted = {ranks, MF_COUNT(ranks), MF_COUNT(ranks)};
+    mf_sort_ids(&sorted);
+    MF_EACH_BLOCK (block, f) {
+      mf_block top = mf_skip_to_dominator(f, block, &sorted);
+      bool is_right = !top || mf_dominates(f, top, block);
+      for (size_t index = 0; top && index < MF_COUNT(writers); index++)
+        MF_EACH_ITEM (edge, mf_block_at(f, writers[index])->succs)
+          is_right &= writers[index] == top || !naive_reaches(f, edge->block, block, top);
+      if (!is_right)
+        cr_assert_fail("seed %lu, block %u", seed, block);
+      skips += top && top != mf_immediate_dominator(f, block);
+    }
+  }
+  cr_assert_gt(skips, SEEDS);
 }
 
 Test(cfg, the_order_takes_later_successors_first) {
