@@ -3,6 +3,8 @@
 #include "analysis/graph.h"
 #include "analysis/ranges.h"
 
+enum { FREE_ITEMS = 1 << 20, ITEMS_PER_INST = 32 };
+
 // Block b has two lists: number 2b for its start, and the next for its end.
 struct mf_liveness {
   const uint32_t *starts;
@@ -23,6 +25,7 @@ static void add_item(unsorted *all, uint32_t list, mf_reg vreg, mf_lanes lanes) 
 }
 
 const mf_liveness *mf_compute_liveness(mf_function *f, mf_arena *arena) {
+  size_t most_items = FREE_ITEMS + (size_t)ITEMS_PER_INST * f->insts.count;
   unsorted all = {.arena = mf_arena_child(arena)};
   for (mf_reg vreg = MF_FIRST_VREG; vreg < MF_FIRST_VREG + f->vregs.count; vreg++) {
     if (mf_is_local(f, vreg))
@@ -32,6 +35,10 @@ const mf_liveness *mf_compute_liveness(mf_function *f, mf_arena *arena) {
     MF_EACH_ITEM (block, *range.blocks) {
       add_item(&all, 2 * *block, vreg, mf_marked(range.at_start, *block));
       add_item(&all, 2 * *block + 1, vreg, mf_marked(range.at_end, *block));
+    }
+    if (all.items.count > most_items) {
+      mf_arena_free(all.arena);
+      return NULL;
     }
   }
   mf_graph lists = mf_graph_of(arena, 2 * f->blocks.count, &all.lists);

@@ -18,6 +18,7 @@ typedef struct {
   uint32_t count;
 } mf_live_list;
 
+// NULL if so many values cross so many blocks that the lists would outgrow the function many times over.
 const mf_liveness *mf_compute_liveness(mf_function *f, mf_arena *arena);
 mf_live_list mf_live_at_start(const mf_liveness *liveness, mf_block block);
 mf_live_list mf_live_at_end(const mf_liveness *liveness, mf_block block);

@@ -10,7 +10,7 @@ typedef struct {
 // Scalar loads return in any order, so a wait for one is a wait for all.
 static int32_t operands_ready_at(wave *w, mf_node node) {
   int32_t ready_at = w->region->nodes[node].margin[MF_TOP];
-  MF_EACH_LINK (link, w->region, node, MF_TOP) {
+  MF_EACH_LINK(link, w->region, node, MF_TOP) {
     int32_t issued_at = w->issued_at[link->node];
     ready_at = mf_greater(ready_at, issued_at + link->latency);
     if (link->latency && w->region->nodes[link->node].traffic == MF_SCALAR_LOAD &&
@@ -31,7 +31,6 @@ mf_duration mf_time_order(const mf_region *region, const mf_node *order, int32_t
   wave w = {.region = region, .issued_at = issued_at};
   int32_t needed_until = 0;
   int32_t clauses = 0;
-  int32_t stalls = 0;
   mf_traffic clause = MF_NO_TRAFFIC;
   for (uint32_t turn = 0; turn < region->count; turn++) {
     const mf_node_data *data = &region->nodes[order[turn]];
@@ -47,11 +46,36 @@ mf_duration mf_time_order(const mf_region *region, const mf_node *order, int32_t
     if (data->traffic == MF_SCALAR_LOAD)
       w.scalars_done_at = start + data->latency;
     issued_at[order[turn]] = start;
-    stalls += start - w.clock;
     w.clock = start + data->issue;
     needed_until = mf_greater(needed_until, start + data->margin[MF_BOTTOM]);
   }
-  return (mf_duration){w.clock, stalls, mf_greater(0, needed_until - w.clock), clauses};
+  return (mf_duration){w.clock, mf_greater(0, needed_until - w.clock), clauses};
+}
+
+int32_t mf_least_cycles(const mf_region *region, int32_t *ready_at) {
+  int32_t turns = 0;
+  int32_t chain = 0;
+  for (uint32_t turn = 0; turn < region->count; turn++) {
+    mf_node node = region->order[turn];
+    ready_at[node] = region->nodes[node].margin[MF_TOP];
+    MF_EACH_LINK(link, region, node, MF_TOP)
+    ready_at[node] = mf_greater(
+        ready_at[node], ready_at[link->node] + mf_greater(link->latency, region->nodes[link->node].issue));
+    turns += region->nodes[node].issue;
+    chain = mf_greater(chain, ready_at[node] + region->nodes[node].issue);
+  }
+  return mf_greater(turns, chain);
+}
+
+int32_t mf_least_clause_cycles(const mf_region *region) {
+  unsigned seen = 0;
+  int32_t cycles = 0;
+  for (mf_node node = 0; node < region->count; node++) {
+    const mf_node_data *data = &region->nodes[node];
+    cycles += seen >> data->traffic & 1 ? 0 : cost_of_new_clause(data);
+    seen |= 1U << data->traffic;
+  }
+  return cycles;
 }
 
 mf_profile mf_profile_order(const mf_region *region, const mf_node *order, uint32_t *seen) {
@@ -60,7 +84,7 @@ mf_profile mf_profile_order(const mf_region *region, const mf_node *order, uint3
   mf_profile profile = {now, 0};
   for (uint32_t turn = 0; turn < region->count; turn++) {
     mf_pressure before = now;
-    MF_EACH_RANGE (index, region, order[turn]) {
+    MF_EACH_RANGE(index, region, order[turn]) {
       const mf_range *range = &region->ranges.items[*index];
       if (!seen[*index]++ && !range->crosses[MF_TOP])
         now.of[range->file] += range->weight;

@@ -34,6 +34,7 @@ typedef struct {
   entry *entries;
   queue ready, held;
   uint32_t placed, front;
+  uint32_t hasty; // ready nodes that cling to the end where work starts
   int32_t clock, free_at[MF_PIPE_COUNT];
   mf_traffic clause;
   int32_t clause_done_at; // an access that is ready only then depends on the clause
@@ -51,6 +52,7 @@ static void enqueue(scheduler *s, uint32_t turn) {
     q->turns[at] = q->turns[at - 1];
   q->turns[at] = turn;
   e->freed_at = s->placed;
+  s->hasty += e->haste > 0;
 }
 
 static uint32_t dequeue(queue *q, uint32_t at) {
@@ -64,9 +66,9 @@ static bool continues_clause(const scheduler *s, uint32_t turn) {
   mf_traffic traffic = s->entries[turn].traffic;
   if (!turn || !(s->terms->tactic.kept >> traffic & 1) || s->entries[turn - 1].traffic != traffic)
     return false;
-  MF_EACH_LINK (link, s->region, node_at(s, turn), s->from)
-    if (link->latency && s->turn_of[link->node] >= s->entries[turn - 1].head)
-      return false;
+  MF_EACH_LINK(link, s->region, node_at(s, turn), s->from)
+  if (link->latency && s->turn_of[link->node] >= s->entries[turn - 1].head)
+    return false;
   return true;
 }
 
@@ -85,8 +87,8 @@ static void enter_nodes(scheduler *s) {
     entry *head = &s->entries[e->head];
     head->length++;
     head->ready_at = mf_greater(head->ready_at, data->margin[s->from]);
-    MF_EACH_LINK (link, s->region, node, s->from)
-      head->waiting += s->turn_of[link->node] < e->head;
+    MF_EACH_LINK(link, s->region, node, s->from)
+    head->waiting += s->turn_of[link->node] < e->head;
   }
 }
 
@@ -94,8 +96,8 @@ static void measure_paths(scheduler *s) {
   for (uint32_t turn = s->region->count; turn--;) {
     entry *e = &s->entries[turn];
     mf_node node = node_at(s, turn);
-    MF_EACH_LINK (link, s->region, node, mf_other_end(s->from))
-      e->path = mf_greater(e->path, link->latency + s->entries[s->entries[s->turn_of[link->node]].head].path);
+    MF_EACH_LINK(link, s->region, node, mf_other_end(s->from))
+    e->path = mf_greater(e->path, link->latency + s->entries[s->entries[s->turn_of[link->node]].head].path);
     s->entries[e->head].path = mf_greater(s->entries[e->head].path, e->path);
     if (e->head == turn && !e->waiting)
       enqueue(s, turn);
@@ -124,7 +126,8 @@ static int32_t growth(const scheduler *s, uint32_t turn) {
   enum { VECTOR_WEIGHT = 16 };
   const int32_t *change = s->forecast.change[turn].of;
   int32_t vector = change[MF_VGPRS] + change[MF_AGPRS];
-  bool lacks_sgprs = s->forecast.now.of[MF_SGPRS] + change[MF_SGPRS] + SCARCITY > s->terms->limit.of[MF_SGPRS];
+  bool lacks_sgprs =
+      s->forecast.now.of[MF_SGPRS] + change[MF_SGPRS] + SCARCITY > s->terms->limit.of[MF_SGPRS];
   return VECTOR_WEIGHT * vector + (lacks_sgprs ? VECTOR_WEIGHT : 1) * change[MF_SGPRS];
 }
 
@@ -155,12 +158,17 @@ static uint32_t window_start(const queue *q) { return q->count > WINDOW ? q->cou
 static uint32_t take_best(scheduler *s, queue *q) {
   uint32_t best = NO_TURN;
   rank best_rank = {INT64_MAX, INT64_MAX};
+  mf_aim aim = s->terms->tactic.aim;
+  bool stops_at_zero =
+      (aim == MF_NO_GROWTH || aim == MF_NO_STALL) && q == &s->ready && !s->hasty && !s->region->is_steered;
   for (uint32_t at = q->count, start = window_start(q); at-- > start;) {
     rank r = rank_of(s, q->turns[at], q == &s->held);
     if ((r.first != best_rank.first ? r.first < best_rank.first : r.second < best_rank.second) &&
         is_affordable(s, q->turns[at])) {
       best = at;
       best_rank = r;
+      if (stops_at_zero && !r.second)
+        break;
     }
   }
   return best == NO_TURN ? NO_TURN : dequeue(q, best);
@@ -173,7 +181,9 @@ static uint32_t take_for_clause(scheduler *s) {
   queue *q = is_gathered ? &s->held : &s->ready;
   for (uint32_t at = q->count, start = window_start(q); at-- > start;) {
     const entry *e = &s->entries[q->turns[at]];
-    if (e->traffic == s->clause && (is_gathered ? e->ready_at < s->clause_done_at : stall(s, e) <= PATIENCE) && is_affordable(s, q->turns[at]))
+    if (e->traffic == s->clause &&
+        (is_gathered ? e->ready_at < s->clause_done_at : stall(s, e) <= PATIENCE) &&
+        is_affordable(s, q->turns[at]))
       return dequeue(q, at);
   }
   return NO_TURN;
@@ -192,10 +202,11 @@ static void place(scheduler *s, uint32_t turn, mf_node *order) {
   s->clause = data->traffic;
   order[s->from == MF_TOP ? s->placed : s->region->count - 1 - s->placed] = node;
   s->placed++;
+  s->hasty -= e->haste > 0;
   mf_forecast_place(&s->forecast, turn, node);
   while (s->front < s->region->count && s->forecast.is_placed[s->front])
     s->front++;
-  MF_EACH_LINK (link, s->region, node, mf_other_end(s->from)) {
+  MF_EACH_LINK(link, s->region, node, mf_other_end(s->from)) {
     uint32_t head = s->entries[s->turn_of[link->node]].head;
     if (head == e->head)
       continue;

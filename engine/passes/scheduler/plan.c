@@ -12,9 +12,10 @@ typedef struct {
 static void await_earlier_results(const timeline *t, mf_region *region) {
   for (mf_node node = 0; node < region->count; node++) {
     int64_t ready_at = t->clock;
-    MF_EACH_RANGE (index, region, node) {
+    MF_EACH_RANGE(index, region, node) {
       const mf_range *range = &region->ranges.items[*index];
-      int64_t arrives_at = range->crosses[MF_TOP] && mf_is_virtual(range->reg) ? t->arrives_at[range->reg - MF_FIRST_VREG] : 0;
+      int64_t arrives_at =
+          range->crosses[MF_TOP] && mf_is_virtual(range->reg) ? t->arrives_at[range->reg - MF_FIRST_VREG] : 0;
       ready_at = arrives_at > ready_at ? arrives_at : ready_at;
     }
     region->nodes[node].margin[MF_TOP] = (int32_t)(ready_at - t->clock);
@@ -33,10 +34,12 @@ static int32_t run_region(timeline *t, const mf_region *region, const mf_node *o
   return duration.cycles;
 }
 
-static bool still_serves(const mf_plan *earlier, uint32_t index, const mf_region *region, mf_plan_terms terms) {
+static bool still_serves(const mf_plan *earlier, uint32_t index, const mf_region *region,
+                         mf_plan_terms terms) {
   const mf_region_plan *old = &earlier->regions[index];
   return mf_pressure_within(old->peak, mf_pressure_max(terms.limit, region->peak)) &&
-         (!old->is_tight || (mf_pressure_within(terms.limit, earlier->terms.limit) && terms.variation == earlier->terms.variation));
+         (!old->is_tight || (mf_pressure_within(terms.limit, earlier->terms.limit) &&
+                             terms.variation == earlier->terms.variation));
 }
 
 mf_plan mf_make_plan(mf_arena *arena, const mf_function *f, const mf_regions *regions, mf_plan_terms terms,
@@ -51,6 +54,7 @@ mf_plan mf_make_plan(mf_arena *arena, const mf_function *f, const mf_regions *re
     *chosen = earlier && still_serves(earlier, index, region, terms) ? earlier->regions[index]
                                                                      : mf_hide_latency(arena, region, terms);
     MF_EXTEND(scratch, t.issued_at, region->count);
+    plan.least_cycles += mf_least_cycles(region, t.issued_at.items);
     chosen->cycles = run_region(&t, region, chosen->order);
     plan.peak = mf_pressure_max(plan.peak, chosen->peak);
     plan.is_tight |= chosen->is_tight;

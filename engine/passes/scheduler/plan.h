@@ -9,7 +9,8 @@ typedef struct {
   mf_region_plan *regions;
   mf_plan_terms terms;
   mf_pressure peak;
-  int64_t cycles; // as if each region ran once, in layout order
+  int64_t cycles;       // as if each region ran once, in layout order
+  int64_t least_cycles; // of any plan, given when results arrive in this one
   bool is_tight;
 } mf_plan;
 

@@ -35,13 +35,14 @@ void mf_print_schedule(mf_buffer *out, const mf_schedule_report *report) {
   const mf_function *f = report->f;
   mf_putf(out, "schedule of %.*s, which may have %u to %u waves\n", MF_TEXT_ARGS(f->name),
           report->budget->fewest_waves, report->budget->most_waves);
-  mf_putf(out, "  %-9s%6s%12s%16s%16s%16s%16s\n", "region", "size", "SGPRs", "VGPRs", "AGPRs", "waves", "cycles");
-  figures total = {report->incoming_peak, 0};
+  mf_putf(out, "  %-9s%6s%12s%16s%16s%16s%16s\n", "region", "size", "SGPRs", "VGPRs", "AGPRs", "waves",
+          "cycles");
+  figures total = {0};
   for (uint32_t index = 0; index < report->regions->count; index++) {
     const mf_region *region = &report->regions->items[index];
     const mf_region_plan *chosen = &report->plan->regions[index];
     figures before = incoming_figures(region, f->arena);
-    total.cycles += before.cycles;
+    total = (figures){mf_pressure_max(total.peak, before.peak), total.cycles + before.cycles};
     if (region->count < 2)
       continue;
     mf_putf(out, "  bb.%-6u%6u", mf_block_at(f, region->block)->number, region->count);
@@ -49,7 +50,8 @@ void mf_print_schedule(mf_buffer *out, const mf_schedule_report *report) {
   }
   mf_putf(out, "  %-15s", "function");
   put_figures(out, report->budget, total, (figures){report->plan->peak, report->plan->cycles});
-  mf_putf(out, "  VGPRs likely after allocation: %u\n", report->predicted_vgprs);
+  mf_putf(out, "  no order takes fewer than %" PRId64 " cycles; allocation is likely to use %u VGPRs\n",
+          report->plan->least_cycles, report->predicted_vgprs);
   if (report->rematerialised)
     mf_putf(out, "  values rematerialised: %u\n", report->rematerialised);
 }

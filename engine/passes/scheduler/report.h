@@ -9,7 +9,6 @@ typedef struct {
   const mf_budget *budget;
   const mf_regions *regions;
   const mf_plan *plan;
-  mf_pressure incoming_peak;
   uint32_t rematerialised, predicted_vgprs;
 } mf_schedule_report;
 

@@ -3,8 +3,8 @@
 
 #include "passes/scheduler/allocation.h"
 #include "passes/scheduler/commit.h"
-#include "passes/scheduler/remat.h"
 #include "passes/scheduler/cost.h"
+#include "passes/scheduler/remat.h"
 #include "passes/scheduler/report.h"
 #include "passes/scheduler/search.h"
 
@@ -16,7 +16,7 @@ typedef struct {
   mf_budget budget;
   const mf_liveness *liveness;
   mf_regions regions;
-  mf_pressure incoming_peak, peak;
+  mf_pressure peak;
   unsigned waves;
   const mf_region_plan *committed;
 } pass;
@@ -41,6 +41,8 @@ static void lower_pressure(pass *p, mf_region *region) {
 // The fullest region goes first: the others then need come down no further than it could.
 static void settle_occupancy(pass *p) {
   p->liveness = mf_compute_liveness(p->f, p->arena);
+  if (!p->liveness)
+    return;
   p->regions = mf_find_regions(p->f, p->arena, p->liveness, p->steering);
   p->waves = p->budget.most_waves;
   mf_region *fullest = p->regions.items;
@@ -50,7 +52,6 @@ static void settle_occupancy(pass *p) {
       fullest = region;
   }
   p->peak = highest_peak(p);
-  p->incoming_peak = mf_pressure_max(p->incoming_peak, p->peak);
   if (fullest)
     lower_pressure(p, fullest);
   MF_EACH_ITEM (region, p->regions)
@@ -70,7 +71,8 @@ static bool may_recompute(const mf_function *f, const mf_run_settings *settings)
       continue;
     is_on = mf_text_is(option.value, "true");
     if (!is_on && !mf_text_is(option.value, "false"))
-      mf_fail(f->reporter, MF_NOWHERE, "the option 'recompute' takes true or false, not '%.*s'", MF_TEXT_ARGS(option.value));
+      mf_fail(f->reporter, MF_NOWHERE, "the option 'recompute' takes true or false, not '%.*s'",
+              MF_TEXT_ARGS(option.value));
   }
   return is_on;
 }
@@ -80,9 +82,9 @@ static uint32_t win_waves(pass *p) {
   mf_cheapness dearest = may_recompute(p->f, p->settings) ? MF_RECOMPUTED : MF_CONSTANT;
   enum { MOST_ROUNDS = 3 };
   uint32_t total = 0;
-  for (int round = 0; round < MOST_ROUNDS && p->waves < p->budget.most_waves; round++) {
-    uint32_t count =
-        mf_rematerialise(p->f, p->arena, &p->regions, p->liveness, mf_hard_limit(&p->budget, p->waves + 1, p->peak), dearest);
+  for (int round = 0; round < MOST_ROUNDS && p->liveness && p->waves < p->budget.most_waves; round++) {
+    uint32_t count = mf_rematerialise(p->f, p->arena, &p->regions, p->liveness,
+                                      mf_hard_limit(&p->budget, p->waves + 1, p->peak), dearest);
     if (!count)
       break;
     total += count;
@@ -131,11 +133,11 @@ static bool pays(const pass *p, const mf_plan *plan, int64_t cycles, unsigned wa
 // better with fewer waves that have more loads in flight, but occupancy yields only to a large gain.
 static mf_plan trade_waves(pass *p, mf_plan plan) {
   unsigned fewest = p->budget.fewest_useful_waves;
-  if (!plan.is_tight || p->waves <= fewest)
+  int64_t worthwhile = plan.cycles * 2 / 3;
+  if (!plan.is_tight || p->waves <= fewest || plan.least_cycles >= worthwhile)
     return plan;
   mf_plan other = plan_for(p, fewest, &plan);
   int64_t fewest_cycles = other.cycles;
-  int64_t worthwhile = plan.cycles * 2 / 3;
   for (unsigned waves = fewest, most = p->waves; waves < most && other.cycles < worthwhile; waves++) {
     if (!pays(p, &plan, fewest_cycles, waves))
       continue;
@@ -148,13 +150,17 @@ static mf_plan trade_waves(pass *p, mf_plan plan) {
   return plan;
 }
 
+static unsigned predict_vgprs(const pass *p) {
+  return mf_predict_vgprs(p->f, p->liveness, mf_holds_clauses(&p->budget, p->waves));
+}
+
 // In lanes: how far the allocator would go beyond what the waves allow.
 static int32_t overflow(pass *p, const mf_plan *plan) {
   commit(p, plan);
   int32_t allowed = mf_hard_limit(&p->budget, p->waves, p->peak).of[MF_VGPRS];
   if (plan->peak.of[MF_VGPRS] < allowed / 2)
     return 0;
-  return MF_LANES_PER_REG * (int32_t)mf_predict_vgprs(p->f, p->liveness, mf_holds_clauses(&p->budget, p->waves)) - allowed;
+  return MF_LANES_PER_REG * (int32_t)predict_vgprs(p) - allowed;
 }
 
 // Lowers the limit until the allocator is likely to keep to the budget. False if it never is.
@@ -182,18 +188,26 @@ static mf_plan choose_plan(pass *p) {
   return fits && !pays(p, &fitted, first.cycles * 8 / 7, p->waves - 1) ? fitted : first;
 }
 
+static void finish(pass *p, uint32_t rematerialised) {
+  mf_plan plan = choose_plan(p);
+  commit(p, &plan);
+  if (p->settings->schedule_log)
+    mf_print_schedule(p->settings->schedule_log, &(mf_schedule_report){p->f, &p->budget, &p->regions, &plan,
+                                                                       rematerialised, predict_vgprs(p)});
+}
+
 void mf_schedule(mf_function *f, const mf_run_settings *settings, const mf_steering *steering) {
   if (mf_find_attribute(f, mf_text_of("optnone")))
     return;
   pass p = {f, settings, steering, mf_arena_child(f->arena), .budget = mf_budget_of(f)};
   settle_occupancy(&p);
   uint32_t rematerialised = win_waves(&p);
-  mf_plan plan = choose_plan(&p);
-  commit(&p, &plan);
-  if (settings->schedule_log)
-    mf_print_schedule(settings->schedule_log,
-                      &(mf_schedule_report){f, &p.budget, &p.regions, &plan, p.incoming_peak, rematerialised,
-                                            mf_predict_vgprs(f, p.liveness, mf_holds_clauses(&p.budget, p.waves))});
+  if (p.liveness)
+    finish(&p, rematerialised);
+  else
+    mf_report(
+        f->reporter, MF_WARNING, f->location,
+        "this function keeps its order: too many values are live through too many blocks to schedule it");
   mf_arena_free(p.arena);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
   int32_t *issued_at;
   candidate best;
   int64_t least; // the score of `best`
+  int64_t good_enough;
 } search;
 
 static candidate weigh(const search *s, const mf_node *order) {
@@ -38,8 +39,12 @@ static candidate weigh(const search *s, const mf_node *order) {
 
 static search start_search(mf_arena *parent, const mf_region *region, mf_pressure limit) {
   mf_arena *arena = mf_arena_child(parent);
-  search s = {arena, region, limit, .seen = MF_NEW(arena, uint32_t, region->ranges.count),
-              .issued_at = MF_NEW(arena, int32_t, region->count), .least = INT64_MAX};
+  search s = {arena,
+              region,
+              limit,
+              .seen = MF_NEW(arena, uint32_t, region->ranges.count),
+              .issued_at = MF_NEW(arena, int32_t, region->count),
+              .least = INT64_MAX};
   s.best = weigh(&s, region->order);
   return s;
 }
@@ -65,7 +70,8 @@ static candidate attempt(const search *s, candidate start, mf_tactic tactic) {
 // and a scalar one only a lane.
 static int64_t strain(const search *s, const mf_budget *budget, unsigned waves, mf_profile profile) {
   enum { VECTOR_WEIGHT = 256, SCALAR_WEIGHT = 64, WAVE_SHIFT = 40 };
-  int64_t score = (int64_t)mf_greater(0, (int32_t)waves - (int32_t)mf_waves_at(budget, profile.peak)) << WAVE_SHIFT;
+  int64_t score = (int64_t)mf_greater(0, (int32_t)waves - (int32_t)mf_waves_at(budget, profile.peak))
+                  << WAVE_SHIFT;
   for (int file = 0; file < MF_FILE_COUNT; file++)
     score += (int64_t)mf_greater(0, profile.peak.of[file] - s->limit.of[file]) *
              (file == MF_SGPRS ? SCALAR_WEIGHT : VECTOR_WEIGHT);
@@ -74,23 +80,40 @@ static int64_t strain(const search *s, const mf_budget *budget, unsigned waves, 
   return score;
 }
 
-// After each opening, sweeps from alternate ends tighten the order by taking only harmless nodes early.
+// After an opening, sweeps from alternate ends tighten the order by taking only harmless nodes early.
+static void tighten(search *s, const mf_budget *budget, unsigned waves, mf_tactic tactic) {
+  enum { MOST_SWEEPS = 3 };
+  candidate latest = s->best;
+  int64_t previous = INT64_MAX;
+  for (int sweep = 0; sweep < MOST_SWEEPS && s->least; sweep++) {
+    latest = attempt(s, latest, tactic);
+    int64_t score = strain(s, budget, waves, latest.profile);
+    consider(s, latest, score);
+    if (score >= previous)
+      return;
+    previous = score;
+    tactic = (mf_tactic){.from = mf_other_end(tactic.from), .aim = MF_NO_GROWTH};
+  }
+}
+
+// Whether the best order loses a wave or spills, where what is live at the region's ends would not.
+static bool could_do_better(const search *s, const mf_budget *budget, unsigned waves) {
+  mf_pressure peak = s->best.profile.peak;
+  mf_pressure floor = mf_pressure_max(s->region->pressure_at[MF_TOP], s->region->pressure_at[MF_BOTTOM]);
+  unsigned reached = mf_waves_at(budget, peak);
+  return (reached < waves && reached < mf_waves_at(budget, floor)) ||
+         !mf_pressure_within(peak, mf_hard_limit(budget, budget->fewest_waves, peak));
+}
+
 void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budget, unsigned waves,
                        mf_pressure goal) {
-  enum { SWEEPS = 3 };
   if (region->count < 2 || mf_pressure_within(region->peak, goal))
     return;
   search s = start_search(arena, region, goal);
   s.least = strain(&s, budget, waves, s.best.profile);
-  for (size_t index = 0; index < MF_COUNT(openings); index++) {
-    candidate latest = s.best;
-    mf_tactic tactic = openings[index];
-    for (int sweep = 0; sweep < SWEEPS && s.least; sweep++) {
-      latest = attempt(&s, latest, tactic);
-      consider(&s, latest, strain(&s, budget, waves, latest.profile));
-      tactic = (mf_tactic){.from = mf_other_end(tactic.from), .aim = MF_NO_GROWTH};
-    }
-  }
+  for (size_t index = 0; index < MF_COUNT(openings) && (!index || could_do_better(&s, budget, waves));
+       index++)
+    tighten(&s, budget, waves, openings[index]);
   memmove(region->order, s.best.order, region->count * sizeof *region->order);
   region->peak = s.best.profile.peak;
   mf_arena_free(s.arena);
@@ -100,7 +123,8 @@ void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budg
 
 // Cycles decide, and then registers.
 static int64_t slowness(const search *s, candidate c) {
-  return mf_ranked(mf_total_cycles(mf_time_order(s->region, c.order, s->issued_at)), c.profile.peak.of[MF_VGPRS]);
+  return mf_ranked(mf_total_cycles(mf_time_order(s->region, c.order, s->issued_at)),
+                   c.profile.peak.of[MF_VGPRS]);
 }
 
 static candidate enter(search *s, candidate start, mf_tactic tactic) {
@@ -124,26 +148,24 @@ static void go_up_and_down(search *s, candidate start, mf_aim aim) {
 
 static const mf_tactic greedy = {.from = MF_TOP, .aim = MF_CRITICAL_PATH};
 
-// No order issues faster than without a stall.
-static bool is_flawless(const search *s) {
-  mf_duration duration = mf_time_order(s->region, s->best.order, s->issued_at);
-  return !duration.stalls && !duration.overhang && !duration.clauses;
-}
+static bool is_good_enough(const search *s) { return s->least < s->good_enough; }
 
 static void try_tactics(search *s, candidate start) {
-  if (!is_flawless(s))
+  if (!is_good_enough(s))
     go_up_and_down(s, start, MF_CRITICAL_PATH);
-  if (!is_flawless(s)) {
-    go_up_and_down(s, start, MF_NO_STALL);
+  if (!is_good_enough(s))
     enter(s, start, greedy);
-  }
+  if (!is_good_enough(s))
+    go_up_and_down(s, start, MF_NO_STALL);
 }
 
 static void find_fastest(search *s) {
   candidate start = s->best;
+  int32_t bound = mf_least_cycles(s->region, s->issued_at) + mf_least_clause_cycles(s->region);
+  s->good_enough = mf_ranked(bound + bound / 100 + 1, 0);
   s->least = slowness(s, start);
   try_tactics(s, start);
-  if (s->is_tight)
+  if (s->is_tight && !is_good_enough(s))
     try_tactics(s, enter(s, start, (mf_tactic){.from = MF_BOTTOM, .aim = MF_DEPTH_FIRST}));
 }
 
@@ -152,7 +174,7 @@ static void find_another(search *s, unsigned variation) {
   s->is_tight = true;
   candidate start = enter(s, s->best, openings[variation % MF_COUNT(openings)]);
   if (variation < MF_LAST_VARIATION)
-    try_tactics(s, start);
+    go_up_and_down(s, start, MF_CRITICAL_PATH);
 }
 
 mf_region_plan mf_hide_latency(mf_arena *arena, const mf_region *region, mf_plan_terms terms) {
