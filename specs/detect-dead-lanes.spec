@@ -7,7 +7,8 @@ def is_copy(i: inst) = only_copies(i) and i.result.definition != none
 # No register can hold both ends, as from an SGPR to a VGPR. The copy stays a real move, of all its lanes.
 def crosses(u: operand) =
   let result = u.inst.result in
-  u.reg.physical or (u.reg.class != result.class and not coalescible(u.reg.part(taken(u)), result.part(slot(u))))
+  u.reg.physical
+  or (u.reg.class != result.class and not coalescible(u.reg.part(taken(u)), result.part(slot(u))))
 
 repeat {
   solve {
@@ -17,7 +18,8 @@ repeat {
     computed: reg r let d = r.definition if not (d.dead or only_copies(d.inst) or d.inst is IMPLICIT_DEF)
                 => r.defined += r.lanes
     copied:   inst i if is_copy(i) for u in i.uses if not u.undef let real = crosses(u)
-                => u.moved += real, i.result.defined += (if real then filled(u) else to_result(u, u.reg.defined))
+                => u.moved += real,
+                   i.result.defined += (if real then filled(u) else to_result(u, u.reg.defined))
   }
 
   def holds_something(u: operand) = u.reg.defined & u.lanes != none

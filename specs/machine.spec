@@ -19,6 +19,9 @@ def move_for(c: class) =
   else if c.bits == 64 then (if is_scalar(c) then S_MOV_B64 else V_MOV_B64_PSEUDO)
   else COPY
 
+# The instructions that compute its operands. A reserved register holds the wave's state, and no value.
+def sources(i: inst) = each(u in i.uses if not u.reg.reserved).inputs.inst
+
 # The exec mask
 
 # What it does depends on which lanes are on. A copy into a vector register does, without saying so.

@@ -4,7 +4,7 @@ pass uniformity "Finds the values that are the same in all active lanes, and the
 # si-lower-control-flow. What it cannot prove uniform is divergent.
 #
 #   i.divergent          its vector result may differ between lanes
-#   i.mixed              its scalar result, read as a lane mask, may be set for some lanes and clear for others
+#   i.mixed              its scalar result, read as a lane mask, may hold some active lanes but not all
 #   b.forks              the lanes may take different ways out of the block
 #   partly_active(b)     some lanes may be off in the block that were on at the function's entry
 
@@ -46,7 +46,7 @@ solve {
   fact block.uneven    : bool   # a loop's header: lanes may leave it, or one around it, in different rounds
 
   # Through values.
-  lane:     inst i if knows_its_lane(i) => i.divergent += true
+  lane:     inst i if knows_its_lane(i) and any(d in i.defs: is_vector(d.class)) => i.divergent += true
   argument: operand u if u.use and u.reg.physical and u.from_outside
               => u.inst.divergent += is_vector_read(u), u.inst.mixed += is_mask_read(u)
   vector:   operand u if u.use and is_vector_read(u) => u.inst.divergent += u.inputs.inst.divergent
@@ -55,10 +55,12 @@ solve {
               => i.divergent += true
   compare:  inst i if i.divergent => i.mixed += true
   number:   inst i if not (is_bitwise(i) or i.isCompare) => i.mixed += true
-  constant: inst i if is_bitwise(i) and any(o in i.operands: o.imm != none and not o is 0 | -1) => i.mixed += true
+  constant: inst i if is_bitwise(i) and any(o in i.operands: o.imm != none and not o is 0 | -1)
+              => i.mixed += true
 
   # From values to control flow.
-  branch:   inst i if i.isTerminator and i.writes($exec) and count(i.block.succs) > 1 => i.block.forks += i.mixed
+  branch:   inst i if i.isTerminator and i.writes($exec) and count(i.block.succs) > 1
+              => i.block.forks += i.mixed
   arm:      block b if b.dominator and not b.post_dominates(b.dominator) => b.in_branch += b.preds.forks
   nested:   block b => b.in_branch += b.dominator.in_branch
   exit:     block b if b.forks and any(s in b.succs: not b.loop.loop_contains(s)) => b.loop.uneven += true
@@ -75,4 +77,5 @@ def partly_active(b: block) = b.in_branch or b.loop.uneven
 
 # The operand has one value in all active lanes. A scalar always has.
 def uniform(u: operand) =
-  not is_vector_read(u) or not (u.inputs.inst.divergent or outlives_loop(u) or (u.reg.physical and not any(u.inputs)))
+  not is_vector_read(u)
+  or not (u.inputs.inst.divergent or outlives_loop(u) or (u.reg.physical and not any(u.inputs)))

@@ -22,7 +22,10 @@ run leave_ssa()
 def has_derivatives = func.cc == amdgpu_ps and func.feature("extended-image-insts")
 def blends_two_sources(i: inst) = i.EXP and i.operand(0) is 21 | 22
 def exact_only(i: inst) = i.DisableWQM or blends_two_sources(i)
-def writes_output(i: inst) = any(d in i.defs: not d.implicit and d.reg.physical and is_vector(d.class))
+def loads_parameter(i: inst) = i is LDS_PARAM_LOAD | DS_PARAM_LOAD | LDS_DIRECT_LOAD | DS_DIRECT_LOAD
+def is_kill(i: inst) = i is SI_KILL_I1_TERMINATOR | SI_KILL_F32_COND_IMM_TERMINATOR | SI_DEMOTE_I1
+def writes_wqm_output(i: inst) =
+  func.attribute("amdgpu-ps-wqm-outputs") != none and i.result.physical and is_vector(i.result.class)
 
 solve {
   fact inst.own        : Mode   # the mode that it must run in
@@ -32,28 +35,26 @@ solve {
   fact func.kills      : bool
   fact func.queries    : bool
 
-  derivative:   inst i if i.WQM and has_derivatives => i.of_sources += wqm, func.modes += wqm
-  whole_quad:   inst i if i is WQM                  => i.own += wqm, func.modes += wqm
-  whole_wave:   inst i if i is STRICT_WWM           => i.of_sources += strict_wwm, func.modes += strict_wwm
-  output:       inst i if func.attribute("amdgpu-ps-wqm-outputs") and writes_output(i)
-                  => i.own += wqm, func.modes += wqm
-  shuffle:      inst i if i is STRICT_WQM or blends_two_sources(i)
-                  => i.of_sources += strict_wqm, func.modes += strict_wqm
-  parameter:    inst i if i is LDS_PARAM_LOAD | DS_PARAM_LOAD | LDS_DIRECT_LOAD | DS_DIRECT_LOAD
-                  => i.own += strict_wqm, func.modes += strict_wqm
-  effect:       inst i if exact_only(i)               => i.refuses += wqm | strict, func.modes += exact
+  derivative: inst i if i.WQM and has_derivatives      => i.of_sources += wqm
+  whole_quad: inst i if i is WQM                       => i.own += wqm
+  output:     inst i if writes_wqm_output(i)           => i.own += wqm
+  whole_wave: inst i if i is STRICT_WWM                => i.of_sources += strict_wwm
+  shuffle:    inst i if i is STRICT_WQM                => i.of_sources += strict_wqm
+  blend:      inst i if blends_two_sources(i)          => i.of_sources += strict_wqm
+  parameter:  inst i if loads_parameter(i)             => i.own += strict_wqm
+  in_use:     inst i                                   => func.modes += i.own | i.of_sources
+
+  effect:     inst i if exact_only(i)                  => i.refuses += wqm | strict, func.modes += exact
   # Its active lanes come from the ordinary code before it, so strict demand ends here.
-  set_inactive: inst i if i is V_SET_INACTIVE_B32   => i.refuses += strict
-  kill:         inst i if i is SI_KILL_I1_TERMINATOR | SI_KILL_F32_COND_IMM_TERMINATOR | SI_DEMOTE_I1
-                  => func.kills += true
-  query:        inst i if i is SI_PS_LIVE | SI_LIVE_MASK => func.queries += true
+  boundary:   inst i if i is V_SET_INACTIVE_B32        => i.refuses += strict
+
+  kill:       inst i if is_kill(i)                     => func.kills += true
+  query:      inst i if i is SI_PS_LIVE | SI_LIVE_MASK => func.queries += true
 }
 
 def leaves_exact = func.modes - exact != none
 
 # 2. Where it spreads
-
-def sources(i: inst) = each(u in i.uses if not u.reg.reserved).inputs.inst
 
 # Helper lanes that later code needs must take the same branches, and keep what they put in scratch memory.
 def steers(i: inst) = i.isTerminator or (i.VM_CNT and i.mayStore)
@@ -90,7 +91,8 @@ solve if leaves_exact {
 fact inst.launches : bool   # it sets that mask
 
 # That happens before anything else in the block, but for the copy of an argument that counts the lanes.
-def local_copy(input: operand) = only(d in input.inputs if d.inst is COPY and d.inst.block == input.inst.block).inst
+def local_copy(input: operand) =
+  only(d in input.inputs if d.inst is COPY and d.inst.block == input.inst.block).inst
 
 rewrite {
   count_first: `SI_INIT_EXEC_FROM_INPUT {input}, _` with copy = local_copy(input) if copy.prev
@@ -147,9 +149,10 @@ def allowed(i: inst) =
   if not (i.isTerminator or reads_exec(i))                            then exact | wqm | strict
   else if i.refuses has wqm or (i.isBranch and i.later == exact)      then exact
   else if steers(i) and i.later has wqm                               then wqm
-  else if i.needs has strict_wwm or fills_inactive(i)                then strict_wwm
-  else if i.needs has strict_wqm                                     then strict_wqm
-  else if i.needs has wqm or (i == func.opening and func.modes has wqm) then wqm
+  else if i.needs has strict_wwm or fills_inactive(i)                 then strict_wwm
+  else if i.needs has strict_wqm                                      then strict_wqm
+  else if i.needs has wqm                                             then wqm
+  else if i == func.opening and func.modes has wqm                    then wqm
   else exact | wqm
 
 def starts_in(b: block) = if b != func.entry and b.on_entry has wqm then wqm else exact
@@ -235,16 +238,23 @@ rewrite {
     => if not i.next and count(i.block.succs) == 1 { before i `S_BRANCH {first(i.block.succs)}` }, erase
 
   must kill_by_mask: `SI_KILL_I1_TERMINATOR | SI_DEMOTE_I1 {condition}, {fatal}` as i
-    => if not condition.reg { retire(i, $exec@) }
-       else if fatal is 0   { before i `{failed: lane_mask} = S_ANDN2_B@ $exec@, {condition}`, retire(i, failed) }
-       else                 { retire(i, condition) },
-       # A demoted lane goes on as a helper for as long as its quad has a live one.
+    => if not condition.reg {
+         retire(i, $exec@)
+       } else if fatal is 0 {
+         before i `{failed: lane_mask} = S_ANDN2_B@ $exec@, {condition}`, retire(i, failed)
+       } else {
+         retire(i, condition)
+       },
        if i is SI_DEMOTE_I1 and has_helpers(i) {
+         # A demoted lane goes on as a helper for as long as its quad has a live one.
          before i `{quads: lane_mask} = S_WQM_B@ {live_mask}`, narrow_exec(i, S_AND_B@_term, quads)
-       }
-       else if not condition.reg   { before i `$exec@ = S_MOV_B@_term 0` as update, end_block(update) }
-       else if not has_helpers(i)  { narrow_exec(i, S_AND_B@_term, live_mask) }
-       else                        { narrow_exec(i, if fatal is 0 then S_AND_B@_term else S_ANDN2_B@_term, condition) },
+       } else if not condition.reg {
+         before i `$exec@ = S_MOV_B@_term 0` as update, end_block(update)
+       } else if not has_helpers(i) {
+         narrow_exec(i, S_AND_B@_term, live_mask)
+       } else {
+         narrow_exec(i, if fatal is 0 then S_AND_B@_term else S_ANDN2_B@_term, condition)
+       },
        erase
 
   must kill_by_compare: `SI_KILL_F32_COND_IMM_TERMINATOR {x}, {limit}, {condition}` as i

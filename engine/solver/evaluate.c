@@ -103,13 +103,13 @@ static mf_datum check(mf_run *run, const mf_code *code) {
   return false;
 }
 
-static mf_datum bind(mf_run *run, const mf_code *code) {
+static mf_datum assign(mf_run *run, const mf_code *code) {
   run->slots[code->c] = mf_evaluate(run, code->a);
   return true;
 }
 
 static mf_datum let(mf_run *run, const mf_code *code) {
-  bind(run, code);
+  assign(run, code);
   return mf_evaluate(run, code->b);
 }
 
@@ -251,7 +251,7 @@ const mf_evaluator mf_evaluators[] = {
     [MF_CODE_WATCHED_FACT] = mf_read_and_watch,
     [MF_CODE_ADD] = mf_add,
     [MF_CODE_SEQUENCE] = sequence,
-    [MF_CODE_BIND] = bind,
+    [MF_CODE_BIND] = assign,
     [MF_CODE_FIRE] = mf_perform,
     [MF_CODE_OPERAND] = mf_perform,
     [MF_CODE_INSERT] = mf_perform,

@@ -57,6 +57,7 @@ static void catch_up(mf_run *run) {
 
 mf_datum mf_call_extern(mf_run *run, const mf_code *code) {
   mf_datum arguments[MF_MAX_ARGUMENTS];
+  arguments[0] = 0;
   const uint32_t *codes = &run->program->lists[code->a];
   for (uint32_t n = 0; n < *codes; n++)
     arguments[n] = mf_evaluate(run, codes[n + 1]);

@@ -15,7 +15,7 @@ static const mf_reason *find_reason(mf_run *run, uint32_t fact, mf_datum node, m
   const mf_fact *declared = &run->program->facts[fact];
   const mf_ids *latest = &run->facts[fact].reasons;
   uint32_t index = mf_node_index(run, declared->node, node);
-  for (uint32_t link = index < latest->count ? latest->items[index] : 0; link;
+  for (uint32_t link = index < latest->count ? latest->items[index] : 0; link && run->reasons.items;
        link = run->reasons.items[link - 1].earlier) {
     const mf_reason *reason = &run->reasons.items[link - 1];
     if (link <= limit && (!part || !mf_is_mask_type(declared->type) || gain(reason) & part))
@@ -64,8 +64,9 @@ void mf_keep_reason(mf_run *run, mf_premise result, mf_datum before) {
   latest->items[index] = run->reasons.count;
   for (uint32_t n = run->premises.count - count; n < run->premises.count; n++)
     MF_PUSH(run->arena, run->kept_premises, run->premises.items[n]);
+  // A fact begins in its own solve, whatever that read of earlier ones.
   const mf_reason *behind = mf_reason_behind(run, &MF_LAST(run->reasons));
-  if (behind)
+  if (behind && behind >= run->reasons.items + run->earlier_reasons)
     MF_LAST(run->reasons).origin = behind->origin;
 }
 

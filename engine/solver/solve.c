@@ -114,6 +114,7 @@ static void start(mf_run *run, const mf_step *step) {
 
 void mf_solve(mf_run *run, const mf_step *step) {
   run->solving = mf_arena_child(run->arena);
+  run->earlier_reasons = run->reasons.count;
   run->worklist = (__typeof__(run->worklist)){0};
   run->watchers = (__typeof__(run->watchers)){0};
   MF_EXTEND(run->solving, run->watchers, 1);

@@ -74,6 +74,7 @@ struct mf_run {
   MF_VECTOR(mf_watcher_link) watchers;
   uint64_t **queued; // for each rule of the program, by node
   uint64_t growths;
+  uint32_t earlier_reasons; // how many were kept before it
 
   // During a clause
   mf_change *change;
@@ -149,8 +150,8 @@ void mf_wake(mf_run *run, uint32_t *watchers);
 mf_datum mf_run_loop(mf_run *run, const mf_code *code);
 void mf_new_epoch(mf_run *run);
 // For the worklist: false if the element is queued already; and its new evaluation.
-bool mf_queue_element(mf_run *run, uint32_t element);
-void mf_update_element(mf_run *run, uint32_t element);
+bool mf_queue_element(mf_run *run, uint32_t index);
+void mf_update_element(mf_run *run, uint32_t index);
 
 // rewrite.c and actions.c
 

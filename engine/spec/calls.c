@@ -83,7 +83,8 @@ mf_term mf_expand(mf_compiler *c, mf_symbol *symbol, const mf_term *arguments, c
   mf_local *callers = c->locals;
   c->locals = NULL;
   mf_stage *stages = NULL;
-  for (const mf_syntax *parameter = symbol->syntax->parameters; parameter; parameter = parameter->next)
+  for (const mf_syntax *parameter = symbol->syntax->parameters; parameter && arguments;
+       parameter = parameter->next)
     mf_name_local(c, parameter, mf_hold(c, &stages, *arguments++));
   mf_term body = {.type = MF_TYPE(VOID)};
   if (symbol->kind == MF_SYMBOL_ACTION)

@@ -75,7 +75,7 @@ typedef struct {
   bool is_called; // it is one of some `rules`
 } mf_rule_context;
 
-#define MF_COMPILER_TABLE(type, table) MF_VECTOR(type) table;
+#define MF_COMPILER_TABLE(type, table) MF_VECTOR(type)(table);
 
 typedef struct {
   mf_arena *arena; // for scratch

@@ -203,15 +203,15 @@ typedef struct {
   X(mf_declared_extern, externs)                                                                             \
   X(mf_source, sources)
 
-#define MF_PROGRAM_FIELD(type, table)                                                                        \
-  const type *table;                                                                                         \
-  uint32_t table##_count;
+#define MF_PROGRAM_ITEMS(type, table) const type *table;
+#define MF_PROGRAM_COUNT(type, table) uint32_t table##_count;
 
 struct mf_program {
   uint32_t name, summary;
   uint32_t slot_count, cache_count;
   bool reports; // so it needs the reasons for its facts
-  MF_PROGRAM_TABLES(MF_PROGRAM_FIELD)
+  MF_PROGRAM_TABLES(MF_PROGRAM_COUNT)
+  MF_PROGRAM_TABLES(MF_PROGRAM_ITEMS)
 };
 
 static inline const char *mf_program_text(const mf_program *program, uint32_t text) {

@@ -19,7 +19,8 @@ def saves(i: inst) =
 solve {
   fact inst.live_mask : bool
 
-  first_mask: inst i if moves(i) and saves(i) and i.block == func.entry and not any(e in i.earlier: turns_on(e))
+  first_mask: inst i if moves(i) and saves(i) and i.block == func.entry
+                and not any(e in i.earlier: turns_on(e))
                 => i.live_mask += true
   kept:       inst i if (moves(i) or i is S_ANDN2_B@) and not i.operand(1) is $exec@
                 => i.live_mask += origin(i).live_mask
@@ -43,7 +44,6 @@ solve {
   onward:  inst i if not (turns_on(i) or turns_off(i) or restores(i)) => i.following.helpers += i.helpers
 }
 
-def sources(i: inst) = each(u in i.uses if not u.reg.reserved).inputs.inst
 def writes_each_lane(i: inst) =
   (i.isCompare and i.VALU) or (reads_exec(i) and any(d in i.defs: is_vector(d.class)))
 
@@ -51,7 +51,8 @@ solve {
   fact inst.lacks_helpers : bool   # its result is undefined in the helper lanes
 
   computed: inst i if i.helpers has off and writes_each_lane(i) => i.lacks_helpers += true
-  derived:  inst i if i.helpers has on or writes_each_lane(i) or i.isMeta => i.lacks_helpers += sources(i).lacks_helpers
+  derived:  inst i if i.helpers has on or writes_each_lane(i) or i.isMeta
+              => i.lacks_helpers += sources(i).lacks_helpers
 }
 
 report warning inst i if i.WQM and func.cc == amdgpu_ps and sources(i).lacks_helpers:
