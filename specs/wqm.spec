@@ -59,6 +59,16 @@ def leaves_exact = func.modes - exact != none
 # Helper lanes that later code needs must take the same branches, and keep what they put in scratch memory.
 def steers(i: inst) = i.isTerminator or (i.VM_CNT and i.mayStore)
 
+# The first lane that is on may be a helper. So what reads it either runs in exact mode, where the shader is
+# done with helpers and must go there anyway, or has its source computed with them.
+def reads_first_lane(i: inst) = i is V_READFIRSTLANE_B32 and func.modes has wqm
+
+solve if func.modes has wqm | exact {
+  fact inst.before_effect : bool
+  last_effect: inst i if exact_only(i) => i.preceding.before_effect += true
+  earlier:     inst i                  => i.preceding.before_effect += i.before_effect
+}
+
 solve if leaves_exact {
   fact inst.asked     : Mode   # by itself, or by the readers of its results
   fact inst.needs     : Mode
@@ -74,8 +84,8 @@ solve if leaves_exact {
   inactive:  inst i if i is V_SET_INACTIVE_B32            => i.src1.inputs.inst.asked += strict_wwm
   soft:      inst i if i is SOFT_WQM | V_SET_INACTIVE_B32 => i.asked += func.modes & wqm
   steering:  inst i if steers(i)                          => i.asked += i.later & wqm
-  # The first lane that is on may be a helper.
-  one_lane:  inst i if i is V_READFIRSTLANE_B32           => sources(i).asked += i.later & wqm
+  one_lane:  inst i if reads_first_lane(i) and (i.later has wqm or not i.before_effect)
+               => sources(i).asked += wqm
 
   # Along control flow. A strict mode never outlasts its block, and both ends of an edge are in one mode.
   helpers:   inst i if i.needs has wqm => i.prev.later += wqm, i.block.on_entry += wqm
@@ -146,13 +156,14 @@ def fills_inactive(i: inst) =
   i is V_SET_INACTIVE_B32 and i.asked & strict != none and not (i.src1.undef and i.src1_modifiers is 0)
 
 def allowed(i: inst) =
-  if not (i.isTerminator or reads_exec(i))                            then exact | wqm | strict
-  else if i.refuses has wqm or (i.isBranch and i.later == exact)      then exact
-  else if steers(i) and i.later has wqm                               then wqm
-  else if i.needs has strict_wwm or fills_inactive(i)                 then strict_wwm
-  else if i.needs has strict_wqm                                      then strict_wqm
-  else if i.needs has wqm                                             then wqm
-  else if i == func.opening and func.modes has wqm                    then wqm
+  if not (i.isTerminator or reads_exec(i))                                then exact | wqm | strict
+  else if i.refuses has wqm or (i.isBranch and i.later == exact)          then exact
+  else if steers(i) and i.later has wqm                                   then wqm
+  else if i.needs has strict_wwm or fills_inactive(i)                     then strict_wwm
+  else if i.needs has strict_wqm                                          then strict_wqm
+  else if i.needs has wqm                                                 then wqm
+  else if i == func.opening and func.modes has wqm                        then wqm
+  else if reads_first_lane(i) and i.before_effect and not i.later has wqm then exact
   else exact | wqm
 
 def starts_in(b: block) = if b != func.entry and b.on_entry has wqm then wqm else exact
