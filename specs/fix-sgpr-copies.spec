@@ -87,14 +87,16 @@ run repair_copies(fold_constant, expose_copy, must_follow, carry_source, prepare
 # Whether every reader of a copy to VGPRs could read its SGPR instead.
 extern readers_take_sgpr(inst): bool
 
+action read_whole(u: operand, r: reg) { if u.subreg { set u = r } else { set u.reg = r } }
+
 # The way from an SGPR to an AGPR leads through a VGPR.
 action copy_part(u: operand, bank: Banks) {
   before u.inst `{part: vgpr.class_for(u.class.bits)} = COPY {u}`,
   if bank == agpr {
     let write = if u.class.bits == 32 then V_ACCVGPR_WRITE_B32_e64 else COPY,
-    before u.inst `{accumulator: agpr.class_for(u.class.bits)} = {write} {part}`, set u = accumulator
+    before u.inst `{accumulator: agpr.class_for(u.class.bits)} = {write} killed {part}`, read_whole(u, accumulator)
   } else {
-    set u = part
+    read_whole(u, part)
   }
 }
 

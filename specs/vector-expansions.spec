@@ -357,21 +357,21 @@ rules expand {
 
   pack_low_low: `{result} = S_PACK_LL_B32_B16 {a}, {b}`
     => `{low_bits: vgpr_32} = V_MOV_B32_e32 0xffff
-        {low: vgpr_32} = V_AND_B32_e64 {low_bits}, {a}
-        {result} = V_LSHL_OR_B32_e64 {b}, 16, {low}`
+        {low: vgpr_32} = V_AND_B32_e64 killed {low_bits}, {a}
+        {result} = V_LSHL_OR_B32_e64 {b}, 16, killed {low}`
 
   pack_low_high: `{result} = S_PACK_LH_B32_B16 {a}, {b}`
     => `{low_bits: vgpr_32} = V_MOV_B32_e32 0xffff
-        {result} = V_BFI_B32_e64 {low_bits}, {a}, {b}`
+        {result} = V_BFI_B32_e64 killed {low_bits}, {a}, {b}`
 
   pack_high_low: `{result} = S_PACK_HL_B32_B16 {a}, {b}`
     => `{low: vgpr_32} = V_LSHRREV_B32_e64 16, {a}
-        {result} = V_LSHL_OR_B32_e64 {b}, 16, {low}`
+        {result} = V_LSHL_OR_B32_e64 {b}, 16, killed {low}`
 
   pack_high_high: `{result} = S_PACK_HH_B32_B16 {a}, {b}`
     => `{low: vgpr_32} = V_LSHRREV_B32_e64 16, {a}
         {high_bits: vgpr_32} = V_MOV_B32_e32 0xffff0000
-        {result} = V_AND_OR_B32_e64 {b}, {high_bits}, {low}`
+        {result} = V_AND_OR_B32_e64 {b}, killed {high_bits}, killed {low}`
 
   convert_high_part: `{result} = S_CVT_HI_F32_F16 {a}` if true16
     => `{whole: vgpr_32} = COPY {a}

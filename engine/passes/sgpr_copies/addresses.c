@@ -78,7 +78,7 @@ static void add_base_to_address(mf_function *f, mf_inst inst, mf_operand descrip
   MF_BUILD_BEFORE(f, inst, MF_OP_V_ADD_CO_U32_e64, mf_def(low), mf_def(carry),
                   mf_part_of(base, MF_SUBREG_sub0), mf_part_of(offset, MF_SUBREG_sub0), mf_imm(0));
   MF_BUILD_BEFORE(f, inst, MF_OP_V_ADDC_U32_e64, mf_def(high), unused_carry, mf_part_of(base, MF_SUBREG_sub1),
-                  mf_part_of(offset, MF_SUBREG_sub1), mf_use(carry), mf_imm(0));
+                  mf_part_of(offset, MF_SUBREG_sub1), mf_last_use(carry), mf_imm(0));
   mf_reread(f, address, join_pair(f, inst, mf_use(low), mf_use(high)));
 }
 

@@ -35,6 +35,7 @@ static inline mf_class mf_class_needed_at(const mf_function *f, mf_operand opera
   mf_opcode opcode = mf_opcode_of(f, mf_operand_at(f, operand)->inst);
   return mf_opcode_operand_class(&f->subtarget, opcode, mf_index_of(f, operand));
 }
+static inline mf_value mf_last_use(mf_reg reg) { return mf_with_flags(mf_use(reg), MF_KILLED); }
 static inline mf_value mf_index_value(mf_subreg index) {
   return (mf_value){.kind = MF_VALUE_SUBREG, .imm = index};
 }

@@ -110,11 +110,19 @@ bool mf_keep_in_sgprs(mf_function *f, mf_inst copy) {
   return true;
 }
 
+static bool is_read_again(const mf_function *f, mf_operand source) {
+  MF_EACH_OPERAND (other, f, mf_operand_at(f, source)->inst)
+    if (other != source && mf_reg_of(f, other) == mf_reg_of(f, source))
+      return true;
+  return false;
+}
+
 static void move_to_vgprs(mf_function *f, mf_operand source) {
   mf_inst inst = mf_operand_at(f, source)->inst;
   mf_value value = mf_read_of(f, source);
   mf_class class = mf_class_in(f, MF_BANK_VGPR, mf_class_needed_at(f, source));
   if (value.kind == MF_VALUE_REG) {
+    value.flags |= is_read_again(f, source) ? 0 : mf_value_of(f, source)->flags & MF_KILLED;
     mf_reread(f, source, mf_copy_to(f, inst, class, value));
     return;
   }

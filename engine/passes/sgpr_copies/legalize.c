@@ -15,9 +15,10 @@ void mf_fit_halves(mf_function *f, mf_operand operand) {
     mf_reread(f, operand, mf_widen_half(f, mf_operand_at(f, operand)->inst, value));
 }
 
-static void copy_input(mf_repair *r, mf_operand input, mf_class class) {
-  if (mf_is_virtual(mf_reg_of(r->f, input)) && mf_class_at(r->f, input) != class)
-    MF_CALL(r->run, r->spec.copy_input, input, class);
+// False if it is in that class already.
+static bool copy_input(mf_repair *r, mf_operand input, mf_class class) {
+  return mf_is_virtual(mf_reg_of(r->f, input)) && mf_class_at(r->f, input) != class &&
+         MF_CALL(r->run, r->spec.copy_input, input, class);
 }
 
 // Whole registers are copied, so an input that names a part keeps its own size.
@@ -43,7 +44,8 @@ static void legalize_sequence(mf_repair *r, mf_inst sequence) {
     return;
   for (unsigned index = 1; index < mf_inst_at(f, sequence)->operand_count; index += 2) {
     mf_operand input = mf_operand_of(f, sequence, index);
-    copy_input(r, input, mf_class_in(f, MF_BANK_VGPR, mf_class_at(f, input)));
+    if (copy_input(r, input, mf_class_in(f, MF_BANK_VGPR, mf_class_at(f, input))))
+      mf_set_flags(f, input, MF_KILLED, true);
   }
 }
 

@@ -63,6 +63,7 @@ static void make_uniform(header *h, mf_operand operand) {
     mf_join_words(f, h->first, uniform, words, count);
   }
   mf_repoint(f, operand, uniform);
+  mf_set_flags(f, operand, MF_KILLED, true);
 }
 
 static bool copies_result_of(const mf_function *f, mf_inst inst, mf_inst call) {
@@ -118,14 +119,14 @@ void mf_add_waterfall(mf_repair *r, mf_inst inst, const mf_operand *operands, un
   mf_reg waiting = new_mask(f);
   loop.header_end =
       MF_BUILD_BEFORE(f, h.first, by_wave(f, MF_OP_S_AND_SAVEEXEC_B32, MF_OP_S_AND_SAVEEXEC_B64),
-                      mf_def(waiting), mf_use(h.alike));
+                      mf_def(waiting), mf_last_use(h.alike));
 
   // It becomes a terminator when its block ends.
   loop.body_end = MF_BUILD(f, rest, inst, by_wave(f, MF_OP_S_XOR_B32, MF_OP_S_XOR_B64), mf_def(exec),
                            mf_use(exec), mf_use(waiting));
 
   if (saved_scc)
-    MF_BUILD(f, rest, inst, MF_OP_S_CMP_LG_U32, mf_use(saved_scc), mf_imm(0));
+    MF_BUILD(f, rest, inst, MF_OP_S_CMP_LG_U32, mf_last_use(saved_scc), mf_imm(0));
   MF_BUILD(f, rest, inst, move, mf_def(exec), mf_use(saved_exec));
   MF_PUSH(r->arena, r->waterfalls, loop);
 }

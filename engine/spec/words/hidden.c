@@ -168,7 +168,7 @@ static mf_datum set_operand(mf_question *q) {
 static mf_datum set_reg(mf_question *q) {
   const mf_value *old = mf_value_of(q->f, subject(q));
   mf_value value = new_value(q);
-  value.flags |= old->flags & MF_UNDEF;
+  value.flags |= old->flags & (MF_UNDEF | MF_KILLED);
   if (value.kind == MF_VALUE_REG)
     value.subreg = mf_subreg_compose(value.subreg, old->subreg);
   mf_change_set_operand(q->change, subject(q), value);
