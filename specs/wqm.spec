@@ -63,6 +63,9 @@ def steers(i: inst) = i.isTerminator or (i.VM_CNT and i.mayStore)
 # done with helpers and must go there anyway, or has its source computed with them.
 def reads_first_lane(i: inst) = i is V_READFIRSTLANE_B32 and func.modes has wqm
 
+# A branch on $vcc asks whether any lane that is on has its bit set, and helpers vote too.
+def takes_vote(i: inst) = i is S_AND_B@ | S_ANDN2_B@ and i.operand(0) is $vcc@ and i.src0 is $exec@
+
 solve if func.modes has wqm | exact {
   fact inst.before_effect : bool
   last_effect: inst i if exact_only(i) => i.preceding.before_effect += true
@@ -86,6 +89,7 @@ solve if leaves_exact {
   steering:  inst i if steers(i)                          => i.asked += i.later & wqm
   one_lane:  inst i if reads_first_lane(i) and (i.later has wqm or not i.before_effect)
                => sources(i).asked += wqm
+  vote:      inst i if i.later has wqm and takes_vote(i)  => sources(i).asked += wqm
 
   # Along control flow. A strict mode never outlasts its block, and both ends of an edge are in one mode.
   helpers:   inst i if i.needs has wqm => i.prev.later += wqm, i.block.on_entry += wqm
@@ -166,6 +170,9 @@ def allowed(i: inst) =
   else if reads_first_lane(i) and i.before_effect and not i.later has wqm then exact
   else exact | wqm
 
+# Strict whole quads are those of the lanes that are on. Inside a branch, a quad may have only helpers on.
+def allowed_beneath(i: inst) = if i.needs has wqm and i.block != func.entry then wqm else exact | wqm
+
 def starts_in(b: block) = if b != func.entry and b.on_entry has wqm then wqm else exact
 def ends_in(b: block) = if b.on_exit has wqm then wqm else b.on_exit or exact | wqm
 
@@ -202,14 +209,14 @@ action runs_in(i: inst, in_mode: Mode, saved: reg) { set i.mode = in_mode, set i
 
 # Choosing the best gap for each switch is a search, which engine/passes/wqm/ does.
 extern place_switches(
-  allowed: def(inst): Mode, later: def(inst): Mode, starts_in: def(block): Mode, ends_in: def(block): Mode,
-  acts_without_lanes: def(inst): bool, mask_class: class,
+  allowed: def(inst): Mode, allowed_beneath: def(inst): Mode, later: def(inst): Mode,
+  starts_in: def(block): Mode, ends_in: def(block): Mode, acts_without_lanes: def(inst): bool, mask_class: class,
   to_exact: action(place, reg), to_wqm: action(place, reg),
   enter_strict: action(place, Mode, reg), leave_strict: action(place, Mode, reg),
   shelter_scc: action(place), runs_in: action(inst, Mode, reg))
 
 when leaves_exact and func.modes != wqm {
-  run place_switches(allowed, later, starts_in, ends_in, acts_without_lanes, lane_mask,
+  run place_switches(allowed, allowed_beneath, later, starts_in, ends_in, acts_without_lanes, lane_mask,
                      to_exact, to_wqm, enter_strict, leave_strict, shelter_scc, runs_in)
 
   # As in llc, no read of $scc is flagged as the last one afterwards.

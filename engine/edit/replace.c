@@ -39,7 +39,8 @@ static void replace_read(mf_change *change, mf_operand def, mf_operand use, mf_v
   if (is_real && !mf_only_def(f, old->reg) && mf_sole_definition(f, *old, mf_place_of(f, use)) != def)
     mf_refuse_value(change, MF_REFUSED_STALE_VALUE, *old, "has a reader that another definition reaches too");
   if (value.kind == MF_VALUE_REG)
-    value.flags = (value.flags | old->flags) & MF_UNDEF;
+    value.flags =
+        (value.flags & MF_UNDEF) | (old->flags & MF_UNDEF ? old->flags & (MF_UNDEF | MF_KILLED) : 0);
   mf_change_set_operand(change, use, value);
 }
 

@@ -7,6 +7,7 @@
 // The arguments of place_switches.
 enum {
   ALLOWED,
+  ALLOWED_BENEATH,
   LATER,
   STARTS_IN,
   ENDS_IN,
@@ -38,7 +39,7 @@ typedef struct {
   mf_run *run;
   mf_function *f;
   const mf_datum *spec;
-  modes exact, wqm, strict;
+  modes exact, wqm, strict_wqm, strict;
 
   mf_block block;
   MF_VECTOR(gap) gaps;
@@ -203,6 +204,9 @@ static void place_in_block(placer *p, mf_block block) {
   modes either_base = p->exact | p->wqm;
   for (uint32_t index = 0; index < end; index++) {
     modes allowed = MF_CALL(p->run, p->spec[ALLOWED], p->gaps.items[index].next);
+    if (allowed == p->strict_wqm &&
+        !(MF_CALL(p->run, p->spec[ALLOWED_BENEATH], p->gaps.items[index].next) & p->base))
+      require(p, index, p->wqm);
     require(p, index, allowed);
     if ((allowed & either_base) != either_base)
       p->base_free_from = index + 1;
@@ -220,6 +224,7 @@ static mf_datum place_switches(mf_run *run, const mf_datum *arguments) {
       .spec = arguments,
       .exact = mf_run_flag(run, "exact"),
       .wqm = mf_run_flag(run, "wqm"),
+      .strict_wqm = mf_run_flag(run, "strict_wqm"),
       .strict = mf_run_flag(run, "strict_wqm") | mf_run_flag(run, "strict_wwm"),
   };
   MF_EACH_BLOCK (block, p.f) {
@@ -230,7 +235,8 @@ static mf_datum place_switches(mf_run *run, const mf_datum *arguments) {
 
 const mf_extern mf_wqm_externs[] = {
     {"place_switches",
-     "(def(inst): flags, def(inst): flags, def(block): flags, def(block): flags, def(inst): bool, class,"
+     "(def(inst): flags, def(inst): flags, def(inst): flags, def(block): flags, def(block): flags,"
+     " def(inst): bool, class,"
      " action(place, reg), action(place, reg), action(place, flags, reg), action(place, flags, reg),"
      " action(place), action(inst, flags, reg))",
      place_switches},
