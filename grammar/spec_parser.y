@@ -445,13 +445,32 @@ static const char *expectation(const yypcontext_t *context, mf_arena *arena) {
   return mf_buffer_string(&text);
 }
 
+static bool expects(const yypcontext_t *context, yysymbol_kind_t symbol) {
+  yysymbol_kind_t expected[YYNTOKENS];
+  for (int n = yypcontext_expected_tokens(context, expected, YYNTOKENS); n-- > 0;)
+    if (expected[n] == symbol)
+      return true;
+  return false;
+}
+
+static const char *advice(const yypcontext_t *context, mf_text found) {
+  if (mf_text_is(found, "=") && expects(context, YYSYMBOL_ADD))
+    return "; a rule only adds to a fact";
+  if (mf_text_is(found, "=") && expects(context, YYSYMBOL_EQUAL))
+    return "; to compare, write '=='";
+  if (expects(context, YYSYMBOL_LABEL) && !expects(context, YYSYMBOL_SOLVE))
+    return "; a rule or clause starts with 'name:'";
+  return "";
+}
+
 static int yyreport_syntax_error(const yypcontext_t *context, mf_scanner *scanner) {
   mf_text found = mf_text_between(scanner->start, scanner->cursor);
   yysymbol_kind_t token = yypcontext_token(context);
   bool is_invisible = token == YYSYMBOL_YYEOF || token == YYSYMBOL_NEWLINE;
-  mf_fail(mf_arena_reporter(scanner->arena), *yypcontext_location(context), "expected %s, but found %s",
+  mf_fail(mf_arena_reporter(scanner->arena), *yypcontext_location(context), "expected %s, but found %s%s",
           expectation(context, scanner->arena),
-          is_invisible ? yysymbol_name(token) : mf_format(scanner->arena, "'%.*s'", MF_TEXT_ARGS(found)));
+          is_invisible ? yysymbol_name(token) : mf_format(scanner->arena, "'%.*s'", MF_TEXT_ARGS(found)),
+          advice(context, found));
 }
 
 mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source) {

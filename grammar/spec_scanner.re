@@ -190,6 +190,7 @@ static int scan_code(mf_scanner *s, mf_semantic_value *value) {
       "&&" { fail(s, "write 'and'"); }
       "||" { fail(s, "write 'or'"); }
       "!"  { fail(s, "write 'not'"); }
+      "["  { fail(s, "there is no indexing; write i.operand(0), i.src0 or first(x in c)"); }
       "//" { fail(s, "a comment starts with '#'"); }
       ";"  { fail(s, "nothing ends in ';': actions are parted by ',', and a comment starts with '#'"); }
       *    {
@@ -244,6 +245,9 @@ static int scan_mir(mf_scanner *s, mf_semantic_value *value) {
       "`"             { return leave(s, '`'); }
       [=,.|]          { return *s->start; }
       "%" [A-Za-z0-9_.]* { fail(s, "a spec names a virtual register or a block by a variable, such as {x}"); }
+      "-"? [0-9]+ "." [0-9] { fail(s, "MIR has a float as its bits: 1.0 is 0x3f800000 in 32 bits"); }
+      ";"             { fail(s, "each instruction has a line of its own, and a comment starts with '#'"); }
+      ":"             { fail(s, "a class goes in the hole of a new register, {x: vgpr_32}; to test one, write 'if x.class is vgpr_32'"); }
       "=>"            { fail_unclosed(s, "this '`' is not closed"); }
       * {
         if (at_end(s))

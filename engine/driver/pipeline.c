@@ -20,6 +20,7 @@ void mf_add_spec(mf_pipeline *pipeline, const mf_source *source) {
   if (!*pass.name)
     mf_fail(mf_arena_reporter(pipeline->arena), (mf_location){.source = source},
             "this spec can only be imported; to run it, start it with 'pass NAME'");
+  pass.is_loaded = true;
   MF_PUSH(pipeline->arena, pipeline->passes, pass);
 }
 

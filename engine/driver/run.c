@@ -95,6 +95,13 @@ static void verify_after(const mf_pass *pass, mf_function *f) {
   mf_give_up(f->reporter);
 }
 
+// A clause is checked where it edits, which misses faults of the whole, such as a branch past a definition.
+// The input is read again only then, to see whether the spec is to blame.
+static bool has_broken(const function_run *job, const mf_pass *pass) {
+  return pass->is_loaded && !mf_is_valid(job->f) &&
+         mf_is_valid(mf_read_function(job->arena, job->run->module, job->index));
+}
+
 static void run_function(void *data) {
   function_run *job = data;
   const mf_pipeline *pipeline = job->run->pipeline;
@@ -107,7 +114,7 @@ static void run_function(void *data) {
     mf_number_stack_as_llc(job->f);
   MF_EACH_ITEM (pass, pipeline->passes) {
     run_watched(job, pass);
-    if (pipeline->verify)
+    if (pipeline->verify || has_broken(job, pass))
       verify_after(pass, job->f);
   }
   print_watched(job);

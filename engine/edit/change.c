@@ -184,7 +184,7 @@ void mf_change_set_flags(mf_change *change, mf_operand operand, unsigned flags, 
 }
 
 void mf_change_set_class(mf_change *change, mf_reg vreg, mf_class class) {
-  MF_PUSH(change->f->arena, change->classes, (mf_new_class){vreg, class});
+  MF_PUSH(change->f->arena, change->classes, (mf_new_class){.vreg = vreg, .class = class});
 }
 
 void mf_change_rely_on(mf_change *change, mf_inst inst, mf_place place) {
@@ -204,6 +204,12 @@ static bool start_refusal(mf_change *change, mf_verdict verdict) {
   return true;
 }
 
+bool mf_refuse_change(mf_change *change, mf_verdict verdict, const char *reason) {
+  if (start_refusal(change, verdict))
+    mf_put(&change->message, reason);
+  return false;
+}
+
 bool mf_refuse_value(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason) {
   if (start_refusal(change, verdict)) {
     culprit.flags = culprit.tied = 0;
@@ -220,8 +226,8 @@ bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason) {
 }
 
 mf_verdict mf_change_commit(mf_change *change) {
-  if (change->verdict == MF_COMMITTED && mf_check_fit(change) && mf_check_values(change) &&
-      mf_check_clobbers(change)) {
+  if (change->verdict == MF_COMMITTED && mf_check_fit(change) && mf_check_legal(change) &&
+      mf_check_values(change) && mf_check_clobbers(change)) {
     mf_make_edits(change);
     forget(change);
   } else {

@@ -7,7 +7,8 @@
 // - it erases a definition that keeps a reader, and spells out no write of that register in its stead;
 // - an opcode implies a write of a physical register that is live there. $scc is saved and restored instead;
 // - a moved instruction would read, or its readers would get, another value;
-// - a register cannot be given the class that its new operand needs.
+// - a register cannot be given the class that its new operand needs;
+// - a new or altered instruction would fail the verifier, or is not one that the processor has.
 //
 // A write that the caller spells out is intended. Committing keeps the `killed`, `dead` and `undef` flags,
 // register classes, implicit operands, live-ins, successors, PHI inputs and the function's properties
@@ -66,6 +67,7 @@ typedef enum {
   MF_REFUSED_STILL_READ,
   MF_REFUSED_CLOBBER,
   MF_REFUSED_CLASS,
+  MF_REFUSED_ILLEGAL,
   MF_REFUSED_MALFORMED, // such as a wrong operand count or kind for an opcode chosen at run time
 } mf_verdict;
 
@@ -74,7 +76,7 @@ mf_verdict mf_change_commit(mf_change *change);
 const char *mf_change_refusal(const mf_change *change, mf_arena *arena);
 
 // For C that makes operands legal itself: while this is on, commits neither check nor narrow register
-// classes.
+// classes, and let illegal instructions through.
 void mf_defer_classes(mf_function *f, bool on);
 
 // Makes the splits that committed changes asked for, and adds the edges of the branches that they inserted.

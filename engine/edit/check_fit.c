@@ -8,7 +8,7 @@ static mf_class planned_class(const mf_change *change, mf_reg vreg) {
   return mf_class_of(change->f, vreg);
 }
 
-static mf_opcode planned_opcode(const mf_change *change, mf_inst inst) {
+mf_opcode mf_planned_opcode(const mf_change *change, mf_inst inst) {
   for (uint32_t index = 0; change->sets_opcodes && index < change->edits.count; index++)
     if (change->edits.items[index].kind == MF_EDIT_SET_OPCODE && change->edits.items[index].inst == inst)
       return (mf_opcode)change->edits.items[index].number;
@@ -39,7 +39,7 @@ static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
   if (!fitting)
     return mf_refuse_value(change, MF_REFUSED_CLASS, value,
                            "cannot be given the class that its operand needs");
-  mf_change_set_class(change, value.reg, fitting);
+  MF_PUSH(change->f->arena, change->classes, (mf_new_class){value.reg, fitting, .is_narrowed = true});
   return true;
 }
 
@@ -90,6 +90,11 @@ static bool fit_place(mf_change *change, mf_inst inst, mf_place place) {
          mf_refuse_inst(change, opcode, "must stand at the start of its block");
 }
 
+static bool follows_terminator(const mf_change *change, mf_place place) {
+  mf_inst prev = place.block ? mf_inst_before(change->f, place) : 0;
+  return mf_is_terminator(change->f, prev) && !mf_is_to_be_erased(change, prev);
+}
+
 static bool fit_edit(mf_change *change, const mf_edit *edit) {
   const mf_function *f = change->f;
   mf_opcode opcode = mf_opcode_of(f, edit->inst);
@@ -99,12 +104,16 @@ static bool fit_edit(mf_change *change, const mf_edit *edit) {
   case MF_EDIT_INSERT:
     return fit_place(change, edit->inst, edit->place) && fit_inst(change, edit->inst, opcode);
   case MF_EDIT_MOVE:
+    if (!mf_is_terminator(f, edit->inst) && follows_terminator(change, edit->place))
+      return mf_refuse_inst(change, opcode, "cannot move behind a terminator");
     return (!mf_is_to_be_erased(change, edit->inst) ||
             mf_refuse_inst(change, opcode, "is both moved and erased")) &&
            fit_place(change, edit->inst, edit->place);
   case MF_EDIT_SET_OPCODE: return fit_inst(change, edit->inst, (mf_opcode)edit->number);
   case MF_EDIT_SET_OPERAND:
-    return mf_is_debug(f, edit->inst) || fit_operand(change, planned_opcode(change, edit->inst),
+    if (mf_is_phi(f, edit->inst) && edit->value.kind != mf_value_of(f, edit->operand)->kind)
+      return mf_refuse_inst(change, opcode, "takes only pairs of a register and a block");
+    return mf_is_debug(f, edit->inst) || fit_operand(change, mf_planned_opcode(change, edit->inst),
                                                      mf_index_of(f, edit->operand), edit->value);
   default: return true;
   }

@@ -157,6 +157,14 @@ static bool outlives_its_rounds(const mf_change *change, const mf_touch *read) {
          !mf_holds_same_value(f, mf_use(MF_REG_EXEC), source, read->place);
 }
 
+// While there are PHIs, a value that the allocator could place crosses edges only in a virtual register.
+static bool crosses_too_early(const mf_function *f, const mf_touch *read) {
+  mf_reg reg = read->value.reg;
+  return !(f->properties & MF_NO_PHIS) && mf_is_physical(reg) && !mf_is_reserved(f, reg) &&
+         mf_class_is_allocatable(mf_reg_base_class(reg)) &&
+         mf_place_of(f, read->value.seen_at).block != read->place.block;
+}
+
 static bool check_read(mf_change *change, const mf_touch *read) {
   mf_function *f = change->f;
   mf_operand seen = read->value.seen_at;
@@ -175,6 +183,9 @@ static bool check_read(mf_change *change, const mf_touch *read) {
   if (wants_lost_def(change, read))
     return mf_refuse_value(change, MF_REFUSED_STILL_READ, read->value,
                            "is read by the change that erases its definition");
+  if (seen && crosses_too_early(f, read))
+    return mf_refuse_value(change, MF_REFUSED_ILLEGAL, read->value,
+                           "cannot live into another block while the function has PHIs");
   if (seen && outlives_its_rounds(change, read))
     return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
                            "changes in a loop that lanes leave at different times");

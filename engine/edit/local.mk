@@ -4,6 +4,7 @@ library_sources += \
   engine/edit/change.c engine/edit/change.h \
   engine/edit/check_clobbers.c \
   engine/edit/check_fit.c \
+  engine/edit/check_legal.c \
   engine/edit/check_values.c \
   engine/edit/make.c \
   engine/edit/plan.h \

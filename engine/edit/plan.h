@@ -23,8 +23,9 @@ typedef struct {
   mf_edit_kind kind;
   mf_inst inst;
   mf_operand operand;
-  mf_place place;  // where it takes effect
-  unsigned number; // an opcode or flags
+  mf_place place;   // where it takes effect
+  unsigned number;  // an opcode or flags
+  unsigned toggled; // those of the flags that it changes
   mf_value value;
   mf_inst restore_scc_after; // if $scc is saved before this instruction
 } mf_edit;
@@ -44,6 +45,7 @@ typedef MF_VECTOR(mf_touch) mf_touches;
 typedef struct {
   mf_reg vreg;
   mf_class class;
+  bool is_narrowed; // to suit an operand, so that it still suits the others
 } mf_new_class;
 
 // What mf_settle_blocks must look at: the block may have gained or lost its way to `target`.
@@ -93,12 +95,16 @@ static inline mf_place mf_past_erased(const mf_change *change, mf_place place) {
   return place;
 }
 
+mf_opcode mf_planned_opcode(const mf_change *change, mf_inst inst);
+
 // Each notes the first refusal, and returns false.
+bool mf_refuse_change(mf_change *change, mf_verdict verdict, const char *reason);
 bool mf_refuse_value(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason);
 bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason);
 
 // The checks, in their order. The first may add to `classes`, and the last may have $scc saved.
 bool mf_check_fit(mf_change *change);
+bool mf_check_legal(mf_change *change);
 bool mf_check_values(mf_change *change);
 bool mf_check_clobbers(mf_change *change);
 

@@ -10,6 +10,7 @@ typedef struct {
   const mf_program *program;
   void (*run)(mf_function *f, const mf_run_settings *settings);
   const char *const *options; // those that `run` reads from its settings, if any; a NULL ends the list
+  bool is_loaded;             // from a file, so that no test of ours vouches for it
 } mf_pass;
 
 // The C that any spec may call, in the form of mf_run_settings.externs.

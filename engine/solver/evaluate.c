@@ -168,7 +168,8 @@ static mf_datum meet(mf_run *run, const mf_code *code) {
 
 static mf_datum without(mf_run *run, const mf_code *code) {
   mf_datum a = mf_evaluate(run, code->a);
-  return a ? a & ~mf_evaluate(run, code->b) : 0;
+  mf_datum b = a ? mf_evaluate(run, code->b) : 0;
+  return code->detail ? mf_set_without(run, a, b) : a & ~b;
 }
 
 static mf_datum arithmetic(mf_run *run, const mf_code *code) {

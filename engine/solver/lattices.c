@@ -56,6 +56,24 @@ static mf_datum union_of(mf_run *run, mf_datum a, mf_datum b) {
   return set_of(run, merged, count);
 }
 
+mf_datum mf_set_without(mf_run *run, mf_datum set, mf_datum taken) {
+  if (!set || !taken || set == MF_MANY || taken == MF_MANY)
+    return set;
+  uint32_t count = 0;
+  uint32_t taken_count = 0;
+  const mf_datum *elements = elements_of(run, set, &count);
+  const mf_datum *gone = elements_of(run, taken, &taken_count);
+  mf_datum kept[MAX_ELEMENTS];
+  uint32_t kept_count = 0;
+  for (uint32_t n = 0, next = 0; n < count; n++) {
+    while (next < taken_count && gone[next] < elements[n])
+      next++;
+    if (next == taken_count || gone[next] != elements[n])
+      kept[kept_count++] = elements[n];
+  }
+  return kept_count ? set_of(run, kept, kept_count) : 0;
+}
+
 mf_datum mf_join_shaped(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b) {
   if (!a || !b || a == b)
     return a | b;

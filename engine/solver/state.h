@@ -115,6 +115,8 @@ mf_datum mf_join_shaped(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b
 static inline mf_datum mf_join(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b) {
   return shape ? mf_join_shaped(run, shape, a, b) : a | b;
 }
+// `many` loses nothing, and takes nothing away.
+mf_datum mf_set_without(mf_run *run, mf_datum set, mf_datum taken);
 mf_datum mf_singleton(mf_run *run, mf_datum element);
 // None past the last. The set is not `many`.
 mf_datum mf_set_element(const mf_run *run, mf_datum set, uint32_t index);

@@ -31,6 +31,7 @@ library_sources += \
   engine/spec/words/functions.c \
   engine/spec/words/hidden.c \
   engine/spec/words/insts.c \
+  engine/spec/words/integers.c \
   engine/spec/words/lookup.c \
   engine/spec/words/operands.c \
   engine/spec/words/rows.h \

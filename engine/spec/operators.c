@@ -33,7 +33,8 @@ static mf_term lower_and(mf_compiler *c, const mf_syntax *syntax) {
 static mf_term lower_or(mf_compiler *c, const mf_syntax *syntax) {
   mf_term a = mf_lower_scalar(c, syntax->left);
   mf_term b = mf_lower_scalar(c, syntax->right);
-  bool is_default = mf_converts(a.type, b.type) || mf_converts(b.type, a.type) ||
+  bool is_default = (b.type.base == MF_TYPE_MANY && mf_is_element_type(a.type)) ||
+                    mf_converts(a.type, b.type) || mf_converts(b.type, a.type) ||
                     (mf_converts(a.type, MF_TYPE(VALUE)) && mf_converts(b.type, MF_TYPE(VALUE)));
   if (is_default && !mf_type_is(a.type, MF_TYPE_BOOL) && !a.growing) {
     mf_unify(c, &a, &b, syntax);
@@ -154,7 +155,18 @@ static mf_term compared_part(mf_compiler *c, mf_term subject, mf_type choice) {
   return subject;
 }
 
+// `x is not y` parses as `x is (not y)`, and means `not (x is y)`.
+static mf_term lower_is_not(mf_compiler *c, const mf_syntax *syntax) {
+  mf_syntax positive = *syntax;
+  mf_syntax negation = *syntax;
+  positive.right = syntax->right->left;
+  negation.left = &positive;
+  return lower_not(c, &negation);
+}
+
 static mf_term lower_is(mf_compiler *c, const mf_syntax *syntax) {
+  if (syntax->right->kind == MF_SYNTAX_OPERATOR && syntax->right->detail == MF_OPERATOR_NOT)
+    return lower_is_not(c, syntax);
   mf_term subject = mf_lower_scalar(c, syntax->left);
   if (mf_is_mask_type(subject.type))
     mf_spec_error(c, syntax->location, "'is' does not apply to %s; use 'has' or '=='",
@@ -239,9 +251,9 @@ static mf_term lower_binary(mf_compiler *c, const mf_syntax *syntax) {
     return join(c, a, b);
   if (syntax->detail == MF_BIT_AND && mf_is_mask_type(a.type))
     return needing_both(MF_EMIT(c, MEET, .a = a.code, .b = b.code), a.type, a, b);
-  if (syntax->detail == MF_MINUS && mf_is_mask_type(a.type)) {
+  if (syntax->detail == MF_MINUS && (mf_is_mask_type(a.type) || of_sets)) {
     mf_require_settled(c, b, syntax, "on the right of '-'");
-    return needing_both(MF_EMIT(c, WITHOUT, .a = a.code, .b = b.code), a.type, a, a);
+    return needing_both(MF_EMIT(c, WITHOUT, .detail = a.type.shape, .a = a.code, .b = b.code), a.type, a, a);
   }
   mf_spec_error(c, syntax->location, "this operator does not apply to %s%s", mf_type_name(c, a.type),
                 syntax->detail == MF_BIT_OR ? "; to test for one of several, write 'x is a | b'" : "");

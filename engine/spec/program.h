@@ -28,7 +28,7 @@ typedef enum {
   MF_CODE_ARITHMETIC, // detail: an mf_arithmetic; c: true for flat integers
   MF_CODE_JOIN,       // detail: an mf_type_shape
   MF_CODE_MEET,
-  MF_CODE_WITHOUT,
+  MF_CODE_WITHOUT,       // detail: an mf_type_shape
   MF_CODE_INCLUDES,      // a has all of b; detail: an mf_type_shape
   MF_CODE_SINGLE,        // the one value of a flat
   MF_CODE_SINGLETON,     // the set of one value

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum { LONGEST = 80 };
 
@@ -35,17 +36,29 @@ static unsigned edit_distance(mf_text a, mf_text b, unsigned allowed) {
   return rows[a.length % 3][b.length];
 }
 
+// V_ADD_F32 is more likely V_ADD_F32_e64 without its suffix than a slip for S_ADD_F32. The shortest wins.
+static bool suggest_suffix(mf_suggestion *suggestion, mf_text candidate) {
+  mf_text typed = suggestion->typed;
+  if (candidate.length <= typed.length || candidate.start[typed.length] != '_' ||
+      strncasecmp(candidate.start, typed.start, typed.length) != 0)
+    return false;
+  if (suggestion->adds_suffix ? candidate.length <= suggestion->best.length
+                              : !suggestion->best.length || suggestion->distance)
+    *suggestion = (mf_suggestion){typed, candidate, .distance = 1, .adds_suffix = true};
+  return true;
+}
+
 void mf_suggest(mf_suggestion *suggestion, mf_text candidate) {
+  if (suggest_suffix(suggestion, candidate))
+    return;
   mf_text typed = suggestion->typed;
   unsigned allowed = suggestion->best.length ? suggestion->distance : (typed.length + 1) / 3;
   if (typed.length > LONGEST || candidate.length > LONGEST ||
       (unsigned)abs((int)typed.length - (int)candidate.length) > allowed)
     return;
   unsigned distance = edit_distance(typed, candidate, allowed);
-  if (distance <= allowed && (!suggestion->best.length || distance < suggestion->distance)) {
-    suggestion->best = candidate;
-    suggestion->distance = distance;
-  }
+  if (distance <= allowed && (!suggestion->best.length || distance < suggestion->distance))
+    *suggestion = (mf_suggestion){typed, candidate, .distance = distance};
 }
 
 const char *mf_suggestion_hint(const mf_suggestion *suggestion, mf_arena *arena) {

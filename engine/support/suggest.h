@@ -8,6 +8,7 @@
 typedef struct {
   mf_text typed, best;
   unsigned distance;
+  bool adds_suffix;
 } mf_suggestion;
 
 void mf_suggest(mf_suggestion *suggestion, mf_text candidate);

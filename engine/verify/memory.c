@@ -67,9 +67,6 @@ static void check_image_address(const mf_verifier *v) {
 }
 
 static void check_image(const mf_verifier *v) {
-  if (!mf_inst_at(v->f, v->inst)->accesses &&
-      (mf_has_trait(v, MF_IS_mayLoad) || mf_has_trait(v, MF_IS_mayStore)))
-    mf_fault(v, "an image instruction needs a memory operand");
   check_image_result(v);
   check_image_address(v);
 }
@@ -117,14 +114,26 @@ static void check_fields(const mf_verifier *v) {
   }
 }
 
-void mf_check_memory_inst(const mf_verifier *v) {
-  // These do what their text or their members do.
-  if (v->opcode == MF_OP_INLINEASM || v->opcode == MF_OP_INLINEASM_BR || v->opcode == MF_OP_BUNDLE)
+// These do what their text or their members do.
+static bool is_container(const mf_verifier *v) {
+  return v->opcode == MF_OP_INLINEASM || v->opcode == MF_OP_INLINEASM_BR || v->opcode == MF_OP_BUNDLE;
+}
+
+void mf_check_memory_operands(const mf_verifier *v) {
+  if (is_container(v))
     return;
   if (mf_inst_at(v->f, v->inst)->accesses) {
     check_accesses(v, MF_IS_mayLoad, MF_ACCESS_LOAD, "load ");
     check_accesses(v, MF_IS_mayStore, MF_ACCESS_STORE, "store ");
+  } else if (mf_opcode_info_of(v->opcode)->image &&
+             (mf_has_trait(v, MF_IS_mayLoad) || mf_has_trait(v, MF_IS_mayStore))) {
+    mf_fault(v, "an image instruction needs a memory operand");
   }
+}
+
+void mf_check_memory_inst(const mf_verifier *v) {
+  if (is_container(v))
+    return;
   if (mf_opcode_info_of(v->opcode)->image)
     check_image(v);
   if ((!mf_has_trait(v, MF_IS_mayLoad) && !mf_has_trait(v, MF_IS_mayStore)) || mf_has_trait(v, MF_IS_Spill))

@@ -8,6 +8,7 @@ typedef struct {
   mf_function *f;
   const mf_subtarget *subtarget;
   mf_arena *arena;
+  mf_reporter *reporter;
   // The instruction at hand.
   mf_inst inst;
   mf_opcode opcode;
@@ -20,19 +21,26 @@ typedef struct {
 // At the instruction at hand. The second starts the message with the operand.
 void mf_fault(const mf_verifier *v, const char *format, ...) MF_PRINTF(2, 3);
 void mf_operand_fault(const mf_verifier *v, unsigned index, const char *format, ...) MF_PRINTF(3, 4);
-void mf_fault_at(const mf_verifier *v, mf_severity severity, mf_inst inst, const char *format, ...) MF_PRINTF(4, 5);
+void mf_fault_at(const mf_verifier *v, mf_severity severity, mf_inst inst, const char *format, ...)
+    MF_PRINTF(4, 5);
 void mf_block_fault(const mf_verifier *v, mf_block block, const char *format, ...) MF_PRINTF(3, 4);
 // As MIR spells it, without flags.
 const char *mf_shown(const mf_verifier *v, mf_value value);
 
 static inline const char *mf_shown_reg(const mf_verifier *v, mf_reg reg) { return mf_shown(v, mf_use(reg)); }
-static inline const char *mf_shown_block(const mf_verifier *v, mf_block block) { return mf_shown(v, mf_block_value(block)); }
+static inline const char *mf_shown_block(const mf_verifier *v, mf_block block) {
+  return mf_shown(v, mf_block_value(block));
+}
 static inline const char *mf_shown_class(mf_class class) { return mf_target_string(MF_NAMES_CLASS, class); }
-static inline const char *mf_shown_opcode(mf_opcode opcode) { return mf_target_string(MF_NAMES_OPCODE, opcode); }
+static inline const char *mf_shown_opcode(mf_opcode opcode) {
+  return mf_target_string(MF_NAMES_OPCODE, opcode);
+}
 
 // The instruction at hand
 
-static inline bool mf_has_trait(const mf_verifier *v, mf_trait trait) { return mf_opcode_is(v->opcode, trait); }
+static inline bool mf_has_trait(const mf_verifier *v, mf_trait trait) {
+  return mf_opcode_is(v->opcode, trait);
+}
 
 // Past the last operand, $noreg.
 static inline const mf_value *mf_value_at(const mf_verifier *v, unsigned index) {
@@ -46,14 +54,18 @@ static inline mf_reg mf_reg_at(const mf_verifier *v, unsigned index) {
 
 // MF_NO_INDEX if the opcode has no such operand.
 #define MF_NO_INDEX ((unsigned)-1)
-static inline unsigned mf_index_named(const mf_verifier *v, mf_named name) { return (unsigned)mf_opcode_named(v->opcode, name); }
+static inline unsigned mf_index_named(const mf_verifier *v, mf_named name) {
+  return (unsigned)mf_opcode_named(v->opcode, name);
+}
 
 // 0 for an operand that is missing or no number.
 static inline int64_t mf_number_at(const mf_verifier *v, unsigned index) {
   return mf_value_at(v, index)->kind == MF_VALUE_IMM ? mf_value_at(v, index)->imm : 0;
 }
 
-static inline int64_t mf_number_named(const mf_verifier *v, mf_named name) { return mf_number_at(v, mf_index_named(v, name)); }
+static inline int64_t mf_number_named(const mf_verifier *v, mf_named name) {
+  return mf_number_at(v, mf_index_named(v, name));
+}
 
 // The mf_bank bits of a register operand, or none.
 static inline unsigned mf_banks_at(const mf_verifier *v, unsigned index) {
@@ -69,6 +81,7 @@ void mf_check_generic_inst(const mf_verifier *v);
 void mf_check_sources(const mf_verifier *v);
 void mf_check_encoding(const mf_verifier *v);
 void mf_check_memory_inst(const mf_verifier *v);
+void mf_check_memory_operands(const mf_verifier *v);
 
 // The size of a GlobalISel register's type, or 0.
 unsigned mf_generic_bits(const mf_function *f, mf_reg reg);

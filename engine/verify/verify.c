@@ -3,15 +3,19 @@
 
 typedef bool inst_check(const mf_verifier *v);
 
+static void turn_to(mf_verifier *v, mf_inst inst) {
+  const mf_inst_data *data = mf_inst_at(v->f, inst);
+  v->inst = inst;
+  v->opcode = data->opcode;
+  v->first_operand = data->first_operand;
+  v->operand_count = data->operand_count;
+  v->explicit_count = mf_explicit_count(v->f, inst);
+}
+
 static bool visit(mf_verifier *v, mf_inst leader, inst_check *check) {
   bool is_shaped = true;
   MF_EACH_MEMBER (inst, v->f, leader) {
-    const mf_inst_data *data = mf_inst_at(v->f, inst);
-    v->inst = inst;
-    v->opcode = data->opcode;
-    v->first_operand = data->first_operand;
-    v->operand_count = data->operand_count;
-    v->explicit_count = mf_explicit_count(v->f, inst);
+    turn_to(v, inst);
     is_shaped &= check(v);
   }
   return is_shaped;
@@ -37,7 +41,7 @@ static bool visit_all(mf_verifier *v, inst_check *check) {
   return is_shaped;
 }
 
-static bool check_inst(const mf_verifier *v) {
+static bool check_opcode_and_operands(const mf_verifier *v) {
   if (!mf_check_inst_shape(v))
     return false;
   mf_check_operands(v);
@@ -52,45 +56,78 @@ static bool check_inst(const mf_verifier *v) {
   return true;
 }
 
+static bool check_inst(const mf_verifier *v) {
+  if (!check_opcode_and_operands(v))
+    return false;
+  mf_check_memory_operands(v);
+  return true;
+}
+
 static void check_ssa(const mf_verifier *v) {
   const mf_function *f = v->f;
   for (mf_reg vreg = MF_FIRST_VREG; vreg < MF_FIRST_VREG + f->vregs.count; vreg++)
     MF_EACH_DEF (def, f, vreg) {
       mf_inst inst = mf_operand_at(f, def)->inst;
       if (def != mf_vreg_at(f, vreg)->defs.first)
-        mf_fault_at(v, MF_ERROR, inst, "%s is defined again, but the function says isSSA", mf_shown_reg(v, vreg));
+        mf_fault_at(v, MF_ERROR, inst, "%s is defined again, but the function says isSSA",
+                    mf_shown_reg(v, vreg));
       else if (mf_value_of(f, def)->subreg)
-        mf_fault_at(v, MF_ERROR, inst, "only part of %s is defined, but the function says isSSA", mf_shown_reg(v, vreg));
+        mf_fault_at(v, MF_ERROR, inst, "only part of %s is defined, but the function says isSSA",
+                    mf_shown_reg(v, vreg));
     }
 }
 
-static mf_verifier start(mf_function *f) {
-  return (mf_verifier){.f = f, .subtarget = &f->subtarget, .arena = mf_arena_child(f->arena)};
+static mf_verifier start(mf_function *f, mf_reporter *reporter) {
+  return (mf_verifier){
+      .f = f, .subtarget = &f->subtarget, .arena = mf_arena_child(f->arena), .reporter = reporter};
 }
 
 void mf_check_shape(mf_function *f) {
-  mf_verifier v = start(f);
+  mf_verifier v = start(f, f->reporter);
   visit_all(&v, mf_check_inst_shape);
   mf_arena_free(v.arena);
 }
 
-void mf_verify(mf_function *f) {
+static void check_whole(const mf_verifier *v) {
+  mf_check_control_flow(v);
+  mf_check_phis(v);
+  mf_check_call_frames(v);
+  if (v->f->properties & MF_SSA)
+    check_ssa(v);
+  if (v->f->properties & MF_TRACKS_LIVENESS) {
+    mf_check_physical_liveness(v);
+    mf_check_virtual_liveness(v);
+  }
+}
+
+static void verify(mf_function *f, mf_reporter *reporter) {
+  mf_verifier v = start(f, reporter);
   // With these a function declares that it is broken, and llc lets it be.
-  if (f->properties & (MF_FAILED_ISEL | MF_FAILS_VERIFICATION)) {
-    mf_check_shape(f);
-    return;
-  }
-  mf_verifier v = start(f);
-  if (visit_all(&v, check_inst) && f->first_block) {
-    mf_check_control_flow(&v);
-    mf_check_phis(&v);
-    mf_check_call_frames(&v);
-    if (f->properties & MF_SSA)
-      check_ssa(&v);
-    if (f->properties & MF_TRACKS_LIVENESS) {
-      mf_check_physical_liveness(&v);
-      mf_check_virtual_liveness(&v);
-    }
-  }
+  if (f->properties & (MF_FAILED_ISEL | MF_FAILS_VERIFICATION))
+    visit_all(&v, mf_check_inst_shape);
+  else if (visit_all(&v, check_inst) && f->first_block)
+    check_whole(&v);
   mf_arena_free(v.arena);
+}
+
+void mf_verify(mf_function *f) { verify(f, f->reporter); }
+
+bool mf_is_valid(mf_function *f) {
+  mf_reporter faults = {0};
+  verify(f, &faults);
+  bool is_valid = !faults.errors;
+  mf_reporter_clear(&faults);
+  return is_valid;
+}
+
+const char *mf_fault_in_inst(mf_function *f, mf_inst inst) {
+  mf_reporter faults = {0};
+  mf_verifier v = {.f = f, .subtarget = &f->subtarget, .arena = f->arena, .reporter = &faults};
+  turn_to(&v, inst);
+  check_opcode_and_operands(&v);
+  if (!faults.count)
+    return NULL;
+  const char *first = mf_format(f->arena, "%s", faults.items[0].message);
+  mf_reporter_clear(&faults);
+  return first;
 }

@@ -1,5 +1,5 @@
 // The machine verifier. Each fault is reported as an error at its instruction or block, through the
-// function's reporter. Neither entry point changes the function or keeps any memory.
+// function's reporter. Nothing here changes the function.
 #ifndef MF_VERIFY_VERIFY_H
 #define MF_VERIFY_VERIFY_H
 
@@ -10,5 +10,11 @@
 void mf_check_shape(mf_function *f);
 // That, and everything else.
 void mf_verify(mf_function *f);
+
+// These two report nothing.
+bool mf_is_valid(mf_function *f);
+// The first fault of the instruction taken alone, its memory operands aside, in the function's arena; or
+// NULL. It need not be in a block.
+const char *mf_fault_in_inst(mf_function *f, mf_inst inst);
 
 #endif

@@ -90,7 +90,7 @@ Test(promises, a_later_read_takes_the_kill_away_and_narrows_the_class) {
                 "  => after i `{_v: vgpr_32} = V_CNDMASK_B32_e64 0, 0, 0, 1, {i.operand(1)}` }",
                 "  %0:sreg_64 = COPY $sgpr0_sgpr1\n  S_NOP 0, implicit killed %0\n  S_ENDPGM 0\n");
   expect_part(body, "  %0:sreg_64_xexec = COPY $sgpr0_sgpr1\n  S_NOP 0, implicit %0\n");
-  expect_part(body, "V_CNDMASK_B32_e64 0, 0, 0, 1, %0, implicit $exec\n");
+  expect_part(body, "V_CNDMASK_B32_e64 0, 0, 0, 1, killed %0, implicit $exec\n");
 }
 
 // 5. A rewrite cannot read a stale value.
@@ -166,6 +166,56 @@ Test(promises, a_report_points_at_where_its_fact_began) {
   expect_part(take_diagnostics(), "note: 'drowsy' comes from here, by the rule 'start'\n    S_SLEEP 1\n");
 }
 
+// 5, again: no illegal instruction.
+
+static const char offer_constants[] =
+    "rewrite { offer: operand u if u.use\n"
+    "  with `_ = S_MOV_B32 | S_MOV_B64 {n}` at u.definition.inst => set u = n }";
+
+Test(promises, a_constant_goes_only_where_it_is_legal) {
+  expect_part(rewritten(offer_constants, "  %0:sreg_32 = S_MOV_B32 1000\n  %1:sreg_32 = S_MOV_B32 2000\n"
+                                         "  %2:sreg_32 = S_MUL_I32 %0, %1\n  %3:vgpr_32 = COPY %0\n"
+                                         "  %4:vgpr_32 = V_AND_B32_e64 %0, %3, implicit $exec\n"
+                                         "  %5:vgpr_32 = V_AND_B32_e32 %0, %3, implicit $exec\n"
+                                         "bb.1:\n  %6:sreg_32 = PHI %0, %bb.0\n  S_ENDPGM 0\n"),
+              "  %2:sreg_32 = S_MUL_I32 1000, %1\n  %3:vgpr_32 = COPY %0\n"
+              "  %4:vgpr_32 = V_AND_B32_e64 %0, %3, implicit $exec\n"
+              "  %5:vgpr_32 = V_AND_B32_e32 1000, %3, implicit $exec\nbb.1:\n  %6:sreg_32 = PHI %0, %bb.0\n");
+}
+
+Test(promises, a_literal_holds_the_whole_number) {
+  expect_unchanged(offer_constants, "  %0:sreg_64 = S_MOV_B64 -1000\n"
+                                    "  %1:sreg_64 = S_NOT_B64 %0, implicit-def $scc\n  S_ENDPGM 0\n");
+  expect_unchanged("rewrite { a: `{d} = S_MOV_B32 0` => `{d} = S_MOV_B32 0x100000000` }",
+                   "  %0:sreg_32 = S_MOV_B32 0\n  S_ENDPGM 0\n");
+}
+
+Test(promises, an_illegal_instruction_is_refused) {
+  const char *body = "  %0:sreg_32 = S_MOV_B32 0\n  %1:sreg_32 = S_MOV_B32 1\n  %2:vgpr_32 = COPY $vgpr0\n"
+                     "  %3:vgpr_32 = V_AND_B32_e64 %0, %2, implicit $exec\n  S_ENDPGM 0\n";
+  expect_unchanged("rewrite { bus: `{d} = V_AND_B32_e64 {a}, _` if a.class is sreg_32\n"
+                   "  => `{d} = V_AND_B32_e64 {a}, {func.entry.first.next.result}` }",
+                   body);
+  expect_unchanged("rewrite { gfx1150: `{d} = S_MOV_B32 {n}` => `{d} = S_MUL_F32 {n}, 1` }", body);
+  expect_unchanged("rewrite { bank: reg r if r.class is sreg_32 => set r.class = vgpr_32 }", body);
+  expect_unchanged("rewrite { whole: operand o if o.def => set o.undef }", body);
+  expect_unchanged("rewrite { sink: `_ = S_MOV_B32 1` as i => move i to i.block.end }", body);
+}
+
+Test(promises, a_physical_register_stays_in_its_block_while_there_are_phis) {
+  expect_unchanged("rewrite { a: `{to} = COPY {from}` => replace to by from, erase }",
+                   "  %0:vgpr_32 = COPY $vgpr0\n  %1:sreg_32 = S_MOV_B32 0\n"
+                   "bb.1:\n  %2:sreg_32 = PHI %1, %bb.0\n  S_ENDPGM 0, implicit %0\n");
+}
+
+Test(promises, a_store_does_not_inherit_what_a_load_says) {
+  expect_part(
+      rewritten("rewrite { a: `_ = DS_READ_B32_gfx9 {at}, ...` => `DS_WRITE_B32_gfx9 {at}, {at}, 0, 0` }",
+                "  %0:vgpr_32 = DS_READ_B32_gfx9 $vgpr0, 0, 0, implicit $exec :: (load (s32), addrspace 3)\n"
+                "  S_ENDPGM 0\n"),
+      "DS_WRITE_B32_gfx9 $vgpr0, $vgpr0, 0, 0, implicit $exec\n");
+}
+
 // 8. One engine.
 
 static const mf_source *shipped(void *data, const mf_source *importer, mf_text name) {
@@ -214,4 +264,14 @@ static const char *files_that_know_a_pass(const char *folders) {
 Test(sources, the_engine_names_no_pass_and_no_pseudo_of_one) {
   cr_assert_str_not_empty(files_that_know_a_pass("passes"));
   cr_assert_str_empty(files_that_know_a_pass("spec solver edit analysis"));
+}
+
+TestSuite(loaded_specs, .init = shell_set_up, .fini = shell_tear_down);
+
+Test(loaded_specs, are_blamed_for_invalid_code_unless_the_input_was) {
+  write_file("t.spec", "pass careless rewrite { all: operand o if o.use => set o.killed }");
+  expect_refusal("mirflow -spec t.spec shader.mir", "was valid until careless ran");
+  write_file("broken.mir",
+             "name: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    S_ENDPGM 0, implicit $vgpr0\n");
+  expect_part(output_of("mirflow -mcpu=gfx900 -spec t.spec broken.mir"), "implicit killed $vgpr0");
 }

@@ -119,3 +119,28 @@ Test(expressions, a_spec_may_be_saved_by_any_editor) {
   expect_success(run_spec, &source);
   expect_part(take_diagnostics(), "warning: \xc3\xa9 {0}\n");
 }
+
+Test(expressions, words_of_integers) {
+  expect_value("min(3, -4) * max(3, -4)", "-12");
+  expect_value("popcount(0xf1) + log2(64)", "11");
+  expect_value("log2(6)", "none");
+  expect_value("sign_extend(0xffffffff, 32) + sign_extend(0x17f, 8)", "126");
+  expect_value("sign_extend(1, 0)", "none");
+}
+
+Test(expressions, is_not) {
+  expect_value("add is not COPY | PHI and end is not COPY", "true");
+  expect_value("end is not COPY | S_ENDPGM", "false");
+}
+
+Test(expressions, or_many) {
+  expect_value("add.src0.imm or many", "7");
+  expect_value("add.src1.imm or many", "many");
+}
+
+Test(expressions, a_set_loses_elements) {
+  expect_value("count(func.numbers - 7 - 8)", "2");
+  expect_value("(func.numbers - 7) has 7", "false");
+  expect_value("func.numbers - func.numbers == none", "true");
+  expect_value("count(func.numbers - func.number)", "3");
+}

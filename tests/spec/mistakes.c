@@ -138,3 +138,14 @@ Test(mistakes, a_spec_past_the_limits_is_refused) {
     expect_part(errors_in(mf_buffer_string(&deep)), "nested");
   }
 }
+
+Test(mistakes, that_come_from_habit) {
+  EXPECT_MISTAKES({"rewrite { ^inst i => erase }", "starts with 'name:'"},
+                  {"rewrite { a: inst i if i.opcode ^= COPY => erase }", "write '=='"},
+                  {"solve { fact block.n: bool  a: block b => b.n ^= true }", "only adds to a fact"},
+                  {"def f(i: inst) = i.operands^[0]", "i.operand(0)"},
+                  {"rewrite { a: `_ = S_MOV_B32 ^1.0` => erase }", "0x3f800000"},
+                  {"rewrite { a: `S_NOP 0` => `S_NOP 1^; S_NOP 2` }", "a line of its own"},
+                  {"rewrite { a: `{d}^:vgpr_32 = COPY _` => erase }", "x.class is"},
+                  {"rewrite { a: `_ = ^V_ADD_F32 ...` => erase }", "did you mean 'V_ADD_F32_e64'"});
+}

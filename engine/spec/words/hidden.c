@@ -1,5 +1,6 @@
 // The words that conversions, patterns, templates and actions are lowered to.
 #include "analysis/values.h"
+#include "ir/memory.h"
 #include "spec/words/rows.h"
 
 // Conversions
@@ -125,8 +126,13 @@ static mf_datum defining_inst(mf_question *q) {
 // Actions
 
 static mf_datum inherit_accesses(mf_question *q) {
-  if (mf_inst_is(q->f, subject(q), MF_IS_mayLoad) || mf_inst_is(q->f, subject(q), MF_IS_mayStore))
-    mf_inst_at(q->f, subject(q))->accesses = mf_inst_at(q->f, second(q))->accesses;
+  unsigned foreign = (mf_inst_is(q->f, subject(q), MF_IS_mayLoad) ? 0 : MF_ACCESS_LOAD) |
+                     (mf_inst_is(q->f, subject(q), MF_IS_mayStore) ? 0 : MF_ACCESS_STORE);
+  mf_accesses accesses = mf_accesses_of(q->f, second(q));
+  for (uint32_t at = 0; at < accesses.count; at++)
+    if (accesses.items[at].flags & foreign)
+      return 0;
+  mf_inst_at(q->f, subject(q))->accesses = mf_inst_at(q->f, second(q))->accesses;
   return 0;
 }
 

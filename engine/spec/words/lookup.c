@@ -2,9 +2,9 @@
 #include "mir/spell.h"
 #include "spec/words/rows.h"
 
-const mf_spec_word *const mf_word_tables[] = {
-    mf_hidden_words,   mf_inst_words,   mf_operand_words, mf_block_words,
-    mf_function_words, mf_target_words, mf_verbs,         NULL};
+const mf_spec_word *const mf_word_tables[] = {mf_hidden_words,  mf_inst_words,     mf_operand_words,
+                                              mf_block_words,   mf_function_words, mf_target_words,
+                                              mf_integer_words, mf_verbs,          NULL};
 
 static int undashed(char character) { return character == '-' ? '_' : character; }
 

@@ -30,7 +30,7 @@ enum {
 
 // Each ends with a row that has no name.
 extern const mf_spec_word mf_hidden_words[], mf_function_words[], mf_block_words[], mf_inst_words[],
-    mf_operand_words[], mf_target_words[], mf_verbs[];
+    mf_operand_words[], mf_target_words[], mf_integer_words[], mf_verbs[];
 
 // The subject and the second argument, where they are nodes or the target's numbers.
 static inline uint32_t subject(const mf_question *q) { return (uint32_t)q->subject; }
