@@ -45,17 +45,24 @@ action end_wave(exit: block) {
   at exit.end `S_ENDPGM 0`
 }
 
+fact inst.has_branch : bool
+
 when any(i in func.insts: i is SI_EARLY_TERMINATE_SCC0) {
   let exit = new_block()
   run end_wave(exit)
 
   # A geometry shader has messages to send, lanes or no lanes.
-  rewrite if func.cc != amdgpu_gs {
-    must exit_at_end: `SI_EARLY_TERMINATE_SCC0` as i if not i.next or i.next.isTerminator
-      => `S_CBRANCH_SCC0 {exit}`
+  when func.cc != amdgpu_gs {
+    # The branch ends the block, and the rest goes to a new one. The order of its live-ins is llc's only if the
+    # exits further down are still pseudos.
+    rewrite {
+      must exit_midway: `SI_EARLY_TERMINATE_SCC0` as i if i.next and not i.next.isTerminator
+        => before i `S_CBRANCH_SCC0 {exit}`, set i.has_branch
+    }
 
-    # The branch ends the block, and the rest goes to a new one.
-    must exit_midway: `SI_EARLY_TERMINATE_SCC0` as i => before i `S_CBRANCH_SCC0 {exit}`
+    rewrite {
+      must exit_at_end: `SI_EARLY_TERMINATE_SCC0` as i if not i.has_branch => `S_CBRANCH_SCC0 {exit}`
+    }
   }
 
   rewrite {

@@ -65,7 +65,7 @@ rules merge_masks {
 }
 
 # Lanes come back on here, before anything that the register allocator may spill or copy.
-def top(b: block) = b.split_after.after or b.start
+def top(b: block) = b.split_after.after or b.after_phis
 
 # A new branch goes after the other terminators, but for an unconditional branch.
 def branch_place(i: inst) = first(t in i.later if t is S_BRANCH).before or i.block.end
@@ -111,7 +111,7 @@ rewrite {
 
   must waterfall: `SI_WATERFALL_LOOP {header}` => `S_CBRANCH_EXECNZ {header}`
 
-  end_at_top: `SI_END_CF {saved}` as i if saved.unchanged(top(i.block), i.before)
+  end_at_top: `SI_END_CF {saved}` as i if saved.unchanged(i.block.split_after.after or i.block.start, i.before)
     => at top(i.block) `$exec@ = S_OR_B@ $exec@, {saved}` as end, erase,
        set end.ends_region, set i.block.merges_masks
 

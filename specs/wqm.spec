@@ -103,6 +103,9 @@ solve if leaves_exact {
 # 3. The mask that the shader starts with
 
 fact inst.launches : bool   # it sets that mask
+fact inst.resumes  : bool   # it follows the pseudo that asked for that
+
+action launched_by(pseudo: inst, launch: inst) { set launch.launches, set pseudo.next.resumes, erase pseudo }
 
 # That happens before anything else in the block, but for the copy of an argument that counts the lanes.
 def local_copy(input: operand) =
@@ -115,7 +118,7 @@ rewrite {
 
 rewrite {
   must constant_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i
-    => at i.block.start `$exec@ = S_MOV_B@ {mask}` as launch, set launch.launches, erase
+    => at i.block.start `$exec@ = S_MOV_B@ {mask}` as launch, launched_by(i, launch)
 
   # S_BFM cannot make a mask of the wave's full width.
   must counted_mask: `SI_INIT_EXEC_FROM_INPUT {input}, {shift}, implicit-def $exec` as i
@@ -124,11 +127,11 @@ rewrite {
           $exec@ = S_BFM_B@ {lane_count}, 0
           S_CMP_EQ_U32 killed {lane_count}, {@}
           $exec@ = S_CMOV_B@ -1` as launch,
-       set launch.launches, erase
+       launched_by(i, launch)
 
   must full_mask: `{result} = SI_INIT_WHOLE_WAVE implicit-def $exec` as i
     => at i.block.start `{launched: lane_mask} = S_OR_SAVEEXEC_B@ -1, implicit-def $exec` as launch,
-       set launch.launches, replace result by launched, erase
+       replace result by launched, launched_by(i, launch)
 }
 
 # The live mask holds the pixels that are neither helpers nor killed. Where nothing changes that, $exec does.
@@ -142,7 +145,15 @@ action open(here: place) {
   at here `{live_mask} = COPY $exec@` as copy, set copy.refuses = wqm | strict,
   if func.modes == wqm { at here `$exec@ = S_WQM_B@ $exec@` }
 }
-run open(last(i in func.entry.insts if i.launches).after or func.entry.after_phis) if live_mask.virtual
+
+# It is read where the pseudo stood, unless code before that may need it, or may need helper lanes.
+def cannot_wait(i: inst) = is_kill(i) or i is SI_PS_LIVE | SI_LIVE_MASK or (func.modes has wqm and reads_exec(i))
+def where_asked =
+  let next = last(i in func.entry.insts if i.resumes) in
+  if not any(i in next.earlier: cannot_wait(i)) then next.before
+
+run open(where_asked or last(i in func.entry.insts if i.launches).after or func.entry.after_phis)
+  if live_mask.virtual
 
 rewrite {
   must live_lanes: `{result} = SI_PS_LIVE | SI_LIVE_MASK` => `{result} = COPY {live_mask}`

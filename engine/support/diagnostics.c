@@ -2,14 +2,29 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void note_out_of_memory(mf_reporter *reporter) {
   reporter->out_of_memory = true;
   reporter->errors++;
 }
 
+// A warning with no place is about the whole run, so it is given once, however many functions meet its cause.
+static bool is_repeated(const mf_reporter *reporter, mf_diagnostic diagnostic) {
+  if (diagnostic.severity != MF_WARNING || diagnostic.location.source)
+    return false;
+  for (uint32_t n = 0; n < reporter->count; n++)
+    if (!strcmp(reporter->items[n].message, diagnostic.message))
+      return true;
+  return false;
+}
+
 // Takes over the diagnostic's message.
 static void keep(mf_reporter *reporter, mf_diagnostic diagnostic) {
+  if (is_repeated(reporter, diagnostic)) {
+    free(diagnostic.message);
+    return;
+  }
   if (reporter->count == reporter->capacity) {
     uint32_t capacity = 2 * reporter->capacity + 8;
     mf_diagnostic *items = reallocarray(reporter->items, capacity, sizeof *items);

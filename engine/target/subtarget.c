@@ -52,13 +52,13 @@ static void set_wave_size(mf_subtarget *subtarget, uint8_t size) {
 }
 
 // One of "+xnack", "xnack" and "-xnack". The last word on the wave size wins.
-static void apply(mf_subtarget *subtarget, mf_text setting, mf_reporter *reporter, mf_location location) {
+static void apply(mf_subtarget *subtarget, mf_text setting, mf_reporter *reporter) {
   bool is_off = setting.start[0] == '-';
   bool has_sign = is_off || setting.start[0] == '+';
   mf_text name = {setting.start + has_sign, setting.length - has_sign};
   uint32_t feature = mf_target_find(MF_NAMES_FEATURE, name);
   if (!feature)
-    mf_report(reporter, MF_WARNING, location, "ignoring unknown feature '%.*s'", MF_TEXT_ARGS(name));
+    mf_report(reporter, MF_WARNING, MF_NOWHERE, "ignoring unknown feature '%.*s'", MF_TEXT_ARGS(name));
   else if (is_off)
     disable(subtarget, feature);
   else if (feature == MF_FEATURE_wavefrontsize32 || feature == MF_FEATURE_wavefrontsize64)
@@ -96,7 +96,7 @@ mf_subtarget mf_subtarget_make(mf_text triple, mf_text cpu, mf_text features, mf
     while (end < features.length && features.start[end] != ',')
       end++;
     if (end > start)
-      apply(&subtarget, (mf_text){features.start + start, end - start}, reporter, location);
+      apply(&subtarget, (mf_text){features.start + start, end - start}, reporter);
   }
   bool is_wave64 = mf_has_feature(&subtarget, MF_FEATURE_wavefrontsize64) ||
                    (subtarget.generation < 10 && !mf_has_feature(&subtarget, MF_FEATURE_wavefrontsize32));
