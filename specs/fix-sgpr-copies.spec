@@ -54,7 +54,7 @@ rules expose_copy {
 
   of_value: operand u
     => at input_place(u) `{scalar: sgprs_like(u.reg)} = COPY {u.reg}`,
-       set u.reg = scalar, set scalar.undefined = u.reg.undefined
+       set u.reg = scalar, set scalar.undefined = holds_nothing(u.reg)
 }
 
 # 2. The others are repaired

@@ -17,6 +17,10 @@ solve {
   copied:  reg r if r.undefined        => each(u in r.uses if u.inst is COPY).inst.result.undefined += true
 }
 
+# A copy that has moved to the vector unit since then has a new result.
+def holds_nothing(r: reg) =
+  r.undefined or (r.definition.inst is COPY and r.definition.next.reg.undefined)
+
 # Copying an input
 
 # A literal is written out again only for its one reader. Inline constants and pairs are free to repeat.
@@ -33,7 +37,7 @@ action copy_input(u: operand, c: class) {
   if worth_repeating(u.reg, c) {
     let write = if c.banks == agpr then V_ACCVGPR_WRITE_B32_e64 else move_for(c),
     at input_place(u) `{copy: c} = {write} {constant(u.reg)}`, set u.reg = copy
-  } else if u.reg.undefined {
+  } else if holds_nothing(u.reg) {
     at input_place(u) `{copy: c} = COPY {u.reg}`, set u.reg = copy, set copy.undefined
   } else if any(u.reg.defs) {
     at input_place(u) `{copy: c} = COPY {u.reg}, implicit $exec`, set u.reg = copy

@@ -31,13 +31,12 @@ static void note_readers(mf_repair *r, mf_inst inst, mf_reg result) {
     mf_collect_readers(r->f, scc, r->arena, &r->scc_readers);
 }
 
-// A new definition decides the class. To llc the result is a new register, so it takes a new number too.
-static void give_class(mf_function *f, mf_reg result) {
-  mf_class class = mf_class_needed_at(f, mf_only_def(f, result));
-  if (mf_is_vector_class(class) && !mf_is_vector_class(mf_class_of(f, result)))
-    mf_set_class(f, result, class);
-  mf_vreg_at(f, result)->name = 0;
-  mf_vreg_at(f, result)->number = f->next_vreg_number++;
+// As in llc, the result becomes a new register. Its new definition decides the class.
+static void renew_result(mf_function *f, mf_reg result) {
+  mf_class needed = mf_class_needed_at(f, mf_only_def(f, result));
+  mf_class class = mf_class_of(f, result);
+  mf_rename(f, result,
+            mf_new_vreg(f, mf_is_vector_class(needed) && !mf_is_vector_class(class) ? needed : class));
 }
 
 // What an expansion made is either a simpler scalar step, which moves in its turn, or in its final form.
@@ -90,7 +89,7 @@ static void move_inst(mf_repair *r, mf_inst inst) {
     return;
   }
   if (mf_only_def(f, result))
-    give_class(f, result);
+    renew_result(f, result);
   take_up(r, first_made, f->insts.count);
   if (is_placed(f, inst))
     mf_legalize(r, inst);
