@@ -102,6 +102,18 @@ static bool has_broken(const function_run *job, const mf_pass *pass) {
          mf_is_valid(mf_read_function(job->arena, job->run->module, job->index));
 }
 
+static uint32_t input_count(const mf_function *f) { return mf_block_at(f, f->first_block)->live_ins.count; }
+
+// The books make a read of an unwritten physical register valid, by a live-in, so the verifier cannot see it.
+static void warn_of_new_inputs(const mf_pass *pass, mf_function *f, uint32_t old_count) {
+  for (uint32_t n = old_count; n < input_count(f); n++) {
+    mf_buffer reg = {.arena = f->arena};
+    mf_print_value(f, mf_use(mf_block_at(f, f->first_block)->live_ins.items[n].reg), &reg);
+    mf_report(f->reporter, MF_WARNING, f->location, "after %s, '%.*s' reads %s where nothing has written it",
+              pass->name, MF_TEXT_ARGS(f->name), mf_buffer_string(&reg));
+  }
+}
+
 static void run_function(void *data) {
   function_run *job = data;
   const mf_pipeline *pipeline = job->run->pipeline;
@@ -113,7 +125,10 @@ static void run_function(void *data) {
   if (pipeline->passes.count)
     mf_number_stack_as_llc(job->f);
   MF_EACH_ITEM (pass, pipeline->passes) {
+    uint32_t inputs = input_count(job->f);
     run_watched(job, pass);
+    if (pass->is_loaded)
+      warn_of_new_inputs(pass, job->f, inputs);
     if (pipeline->verify || has_broken(job, pass))
       verify_after(pass, job->f);
   }

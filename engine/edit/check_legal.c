@@ -126,7 +126,8 @@ static bool judge_all(mf_change *change) {
         !judge(change, edit->inst))
       return false;
   MF_EACH_ITEM (planned, change->classes)
-    if (!planned->is_narrowed && !judge_mentions(change, planned->vreg))
+    if (!planned->is_narrowed && planned->class != mf_class_of(change->f, planned->vreg) &&
+        !judge_mentions(change, planned->vreg))
       return false;
   return true;
 }

@@ -58,6 +58,10 @@ static bool lower_operands(mf_compiler *c, mf_ids *statements, mf_syntax *operan
     }
     mf_term value = lower_value(c, statements, operand);
     uint32_t flags = (operand->detail & ~MF_SPLICED) | role;
+    if (operand->value->kind == MF_SYNTAX_HOLE && !operand->value->value && !(flags & (MF_DEF | MF_UNDEF)))
+      mf_spec_error(
+          c, operand->location,
+          "a new register holds nothing yet; make it the result of an earlier line, or mark it 'undef'");
     if (value.stages) {
       operand->detail |= MF_SPLICED;
       mf_stage *stages = NULL;

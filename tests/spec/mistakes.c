@@ -143,6 +143,7 @@ Test(mistakes, that_come_from_habit) {
   EXPECT_MISTAKES({"rewrite { ^inst i => erase }", "starts with 'name:'"},
                   {"rewrite { a: inst i if i.opcode ^= COPY => erase }", "write '=='"},
                   {"solve { fact block.n: bool  a: block b => b.n ^= true }", "only adds to a fact"},
+                  {"rewrite { a: `{d} = COPY _` => `{d} = COPY ^{t: sreg_32}` }", "holds nothing yet"},
                   {"def f(i: inst) = i.operands^[0]", "i.operand(0)"},
                   {"rewrite { a: `_ = S_MOV_B32 ^1.0` => erase }", "0x3f800000"},
                   {"rewrite { a: `S_NOP 0` => `S_NOP 1^; S_NOP 2` }", "a line of its own"},
