@@ -104,8 +104,12 @@ static void index_line(indexer *x, mf_text line) {
     if (mf_llvm_is(&cursor, "triple") && mf_llvm_seek(&cursor, MF_TOKEN_STRING))
       x->ir->triple = mf_plain_name(x->arena, cursor.token.text);
   } else if (*line.start == '@' || mf_llvm_is(&cursor, "define") || mf_llvm_is(&cursor, "declare")) {
-    if (mf_llvm_seek(&cursor, MF_TOKEN_GLOBAL))
-      define(x, &x->ir->globals, mf_plain_name(x->arena, mf_text_from(cursor.token.text, 1)), line.start);
+    if (!mf_llvm_seek(&cursor, MF_TOKEN_GLOBAL))
+      return;
+    mf_text name = mf_text_from(cursor.token.text, 1);
+    define(x, &x->ir->globals, mf_plain_name(x->arena, name), line.start);
+    if (mf_text_is(first, "define") && strspn(name.start, "0123456789") == name.length)
+      MF_PUSH(x->arena, x->ir->unnamed, name);
   }
 }
 

@@ -15,9 +15,10 @@ typedef struct {
 typedef struct {
   mf_text text; // empty if the file has no IR
   mf_text triple;
-  mf_definitions globals; // functions and variables, by their plain names
-  mf_definitions others;  // "#0", "!7", "%struct.pair"
-  mf_ids comments;        // where YAML's comments and FileCheck's lines start in the text
+  mf_definitions globals;     // functions and variables, by their plain names
+  mf_definitions others;      // "#0", "!7", "%struct.pair"
+  MF_VECTOR(mf_text) unnamed; // the numbers of the functions that are defined with no name
+  mf_ids comments;            // where YAML's comments and FileCheck's lines start in the text
 } mf_embedded;
 
 // Takes the indented lines from `start` on, and returns their end.

@@ -50,6 +50,7 @@ typedef struct {
   mf_reporter *reporter;
   mf_yaml_parser yaml;
   mf_names function_names;
+  uint32_t unnamed_count;
   const char *line, *end;
 } cutter;
 
@@ -151,6 +152,9 @@ static mf_entry cut_entry(cutter *c, ptrdiff_t indent) {
 static void name_document(cutter *c, mf_document *document, const mf_entry *entry) {
   const mf_yaml *node = mf_parse_yaml(&c->yaml, mf_entry_text(entry));
   document->name = mf_yaml_text(c->yaml.arena, node);
+  // llc prints an empty name for a function such as @0.
+  if (!document->name.length && c->unnamed_count < c->module->ir.unnamed.count)
+    document->name = c->module->ir.unnamed.items[c->unnamed_count++];
   document->location = locate(c, node->value.length ? node->value : node->key);
   if (mf_names_add(&c->function_names, document->name) <= c->module->documents.count)
     mf_fail(c->reporter, document->location, "the machine function '%.*s' is defined twice",
