@@ -43,6 +43,7 @@ void mf_scan_body(mf_token *token) {
       string = ["] (in_line \ ["])* ["];
       ir_name = name | string;
       numbered = digits ("." name)?;
+      in_label = in_line \ [ \t:(;];
       blank = [ \t];
       comment = [/][*] (in_line \ [*] | [*]+ (in_line \ [/*]))* [*]+ [/];
 
@@ -63,7 +64,7 @@ void mf_scan_body(mf_token *token) {
       "debug-use"     { TAKE(MF_TOKEN_REG_FLAG, MF_DEBUG_USE); }
       "renamable"     { TAKE(MF_TOKEN_REG_FLAG, MF_RENAMABLE); }
 
-      "bb." digits ("." (in_line \ [ \t:(;])*)? { TAKE(MF_TOKEN_LABEL, number_after(start, "bb.")); }
+      "bb." digits ("." ((" "* | ":"*) in_label)*)? { TAKE(MF_TOKEN_LABEL, number_after(start, "bb.")); }
       [a-zA-Z_] name?          { TAKE(MF_TOKEN_WORD, 0); }
       "." name                 { TAKE(MF_TOKEN_SUFFIX, 0); }
       string                   { TAKE(MF_TOKEN_STRING, 0); }

@@ -8,6 +8,7 @@
 
 typedef struct {
   mf_text name;
+  mf_text ir_name; // as the list gives it
   uint32_t id;
   bool is_fixed, is_spill_slot, is_immutable, is_aliased;
 } mf_stack_object;

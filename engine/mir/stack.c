@@ -12,6 +12,7 @@ static void read_list(mf_reader *r, mf_key key) {
   MF_EACH_CHILD (item, list) {
     mf_text name = mf_yaml_text(arena, mf_yaml_child(item, "name"));
     mf_stack_object object = {.name = mf_is_bare_name(name) && key == MF_KEY_STACK ? name : (mf_text){0},
+                              .ir_name = name,
                               .id = mf_checked_number(r, item->key, mf_yaml_number(&r->yaml, item, "id")),
                               .is_fixed = key == MF_KEY_FIXED_STACK,
                               .is_spill_slot =
@@ -45,12 +46,22 @@ static const mf_stack_object *find_object(const mf_stack *stack, const mf_map *i
   return slot ? &stack->objects.items[slot - 1] : NULL;
 }
 
+// llc prints a name such as "a b" without quotes, so only the list tells where it ends.
+static void pass_odd_name(mf_reader *r, mf_text name) {
+  const char *at = r->token.text.start + strlen("%stack.");
+  at += strspn(at, "0123456789");
+  if (*at == '.' && !strncmp(at + 1, name.start, name.length) && at + 1 + name.length > r->token.next)
+    r->token.next = at + 1 + name.length;
+}
+
 const mf_stack_object *mf_read_stack_object(mf_reader *r) {
   const mf_stack_object *object = find_object(&r->envelope->stack, &r->envelope->stack.by_id, &r->token);
   if (!object)
     mf_refuse(r, r->token.text, "'%s' lists no object %u",
               r->token.kind == MF_TOKEN_STACK ? "stack" : "fixedStack",
               mf_checked_number(r, r->token.text, r->token.number));
+  if (object->ir_name.length > object->name.length && !object->is_fixed)
+    pass_odd_name(r, object->ir_name);
   mf_advance(r);
   return object;
 }
