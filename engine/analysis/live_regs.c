@@ -77,10 +77,6 @@ static uint32_t count_units_in(const uint64_t *set, mf_reg reg) {
   return count;
 }
 
-bool mf_has_live_reg(const mf_live_regs *live, mf_reg reg) {
-  return count_units_in(live->has_unit, reg) == mf_reg_units(reg).count;
-}
-
 bool mf_overlaps_live_reg(const mf_live_regs *live, mf_reg reg) {
   return count_units_in(live->has_unit, reg);
 }

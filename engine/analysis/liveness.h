@@ -37,8 +37,6 @@ void mf_clear_live_regs(mf_live_regs *live);
 void mf_add_live_reg(mf_live_regs *live, mf_reg reg);
 // And every register that overlaps it.
 void mf_remove_live_reg(mf_live_regs *live, mf_reg reg);
-// Whether all of it is in the set, and whether some of it is.
-bool mf_has_live_reg(const mf_live_regs *live, mf_reg reg);
 bool mf_overlaps_live_reg(const mf_live_regs *live, mf_reg reg);
 
 // Those that the block lists, and those that its successors list.

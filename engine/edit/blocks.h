@@ -13,8 +13,7 @@ void mf_split_blocks(mf_function *f, const mf_inst *ends, uint32_t count);
 void mf_add_phi_inputs(mf_function *f, mf_block from, mf_block to, mf_block like);
 void mf_remove_phi_inputs(mf_function *f, mf_block from, mf_block to);
 
-// Removes a block that holds at most a branch and has one successor, to which its predecessors then go.
-// One
+// Removes a block that holds at most a branch and has one successor, to which its predecessors then go. One
 // that fell through into it gets a branch if it needs one. False, with nothing changed, for any other block.
 bool mf_bypass_block(mf_function *f, mf_block block);
 

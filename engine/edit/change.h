@@ -6,6 +6,7 @@
 //   same operand first, or stands in for its definition;
 // - it erases a definition that keeps a reader, and spells out no write of that register in its stead;
 // - an opcode implies a write of a physical register that is live there. $scc is saved and restored instead;
+// - it takes a scalar for its vector copy outside a loop whose lanes leave in different rounds;
 // - a moved instruction would read, or its readers would get, another value;
 // - a register cannot be given the class that its new operand needs;
 // - a new or altered instruction would fail the verifier, or is not one that the processor has.
@@ -40,7 +41,8 @@ mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, co
 void mf_change_erase(mf_change *change, mf_inst inst);
 // If its instruction is erased, the loss of this write of a physical register is intended.
 void mf_change_drop_write(mf_change *change, mf_operand def);
-// After the other edits, in the order given, if nothing reads its results any more.
+// After the other edits, in the order given, if nothing reads its results any more and it has no other
+// effect.
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst);
 void mf_change_move(mf_change *change, mf_inst inst, mf_place place);
 

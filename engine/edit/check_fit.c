@@ -109,7 +109,11 @@ static bool fit_edit(mf_change *change, const mf_edit *edit) {
     return (!mf_is_to_be_erased(change, edit->inst) ||
             mf_refuse_inst(change, opcode, "is both moved and erased")) &&
            fit_place(change, edit->inst, edit->place);
-  case MF_EDIT_SET_OPCODE: return fit_inst(change, edit->inst, (mf_opcode)edit->number);
+  case MF_EDIT_SET_OPCODE:
+    if (mf_opcode_is_debug(opcode) || mf_opcode_is_debug((mf_opcode)edit->number) ||
+        mf_is_phi(f, edit->inst) != mf_opcode_is_phi((mf_opcode)edit->number))
+      return mf_refuse_inst(change, opcode, "cannot turn into or out of a PHI or a debug instruction");
+    return fit_inst(change, edit->inst, (mf_opcode)edit->number);
   case MF_EDIT_SET_OPERAND:
     if (mf_is_phi(f, edit->inst) && edit->value.kind != mf_value_of(f, edit->operand)->kind)
       return mf_refuse_inst(change, opcode, "takes only pairs of a register and a block");

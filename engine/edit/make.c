@@ -74,14 +74,21 @@ static void note_loss(mf_change *change, mf_operand def) {
     add_loss(change, def);
 }
 
-static void erase_if_unused(mf_change *change, mf_inst inst) {
-  mf_function *f = change->f;
-  if (!mf_inst_at(f, inst)->block || mf_inst_at(f, inst)->leader)
-    return;
+// A reserved register may be read by what no operand shows.
+static bool is_unused(mf_function *f, mf_inst inst) {
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)
-      if (mf_is_write(mf_value_of(f, operand)) && mf_has_reader(f, operand))
-        return;
+      if (mf_is_write(mf_value_of(f, operand)) &&
+          (mf_is_reserved(f, mf_reg_of(f, operand)) || mf_has_reader(f, operand)))
+        return false;
+  return !mf_inst_is(f, inst, MF_IS_mayStore) && !mf_inst_is(f, inst, MF_IS_hasSideEffects) &&
+         !mf_inst_is(f, inst, MF_IS_isCall) && !mf_is_terminator(f, inst);
+}
+
+static void erase_if_unused(mf_change *change, mf_inst inst) {
+  mf_function *f = change->f;
+  if (!mf_inst_at(f, inst)->block || mf_inst_at(f, inst)->leader || !is_unused(f, inst))
+    return;
   MF_EACH_OPERAND (operand, f, inst)
     if (mf_is_write(mf_value_of(f, operand)))
       note_loss(change, operand);

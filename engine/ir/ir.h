@@ -245,13 +245,16 @@ static inline mf_inst mf_owner_of(const mf_function *f, mf_operand operand) {
   return mf_inst_at(f, inst)->leader ? mf_inst_at(f, inst)->leader : inst;
 }
 
-static inline bool mf_is_debug(const mf_function *f, mf_inst inst) {
-  mf_opcode opcode = mf_opcode_of(f, inst);
+static inline bool mf_opcode_is_debug(mf_opcode opcode) {
   return opcode == MF_OP_DBG_VALUE || opcode == MF_OP_DBG_VALUE_LIST || opcode == MF_OP_DBG_INSTR_REF ||
          opcode == MF_OP_DBG_PHI || opcode == MF_OP_DBG_LABEL;
 }
+static inline bool mf_opcode_is_phi(mf_opcode opcode) { return opcode == MF_OP_PHI || opcode == MF_OP_G_PHI; }
+static inline bool mf_is_debug(const mf_function *f, mf_inst inst) {
+  return mf_opcode_is_debug(mf_opcode_of(f, inst));
+}
 static inline bool mf_is_phi(const mf_function *f, mf_inst inst) {
-  return mf_opcode_of(f, inst) == MF_OP_PHI || mf_opcode_of(f, inst) == MF_OP_G_PHI;
+  return mf_opcode_is_phi(mf_opcode_of(f, inst));
 }
 static inline unsigned mf_index_of(const mf_function *f, mf_operand operand) {
   return operand - mf_inst_at(f, mf_operand_at(f, operand)->inst)->first_operand;

@@ -136,6 +136,17 @@ Test(change, erases_a_cycle_with_its_readers) {
   expect_result("bb.0:\nbb.1:\n  S_BRANCH %bb.1\n");
 }
 
+Test(change, an_unused_result_does_not_take_an_effect_along) {
+  begin("bb.0:\n  %0:vreg_64 = IMPLICIT_DEF\n  %1:vgpr_32 = GLOBAL_ATOMIC_ADD_RTN %0, %0.sub0, 0, 1, "
+        "implicit $exec\n"
+        "  $m0 = S_MOV_B32 0\n  %2:sreg_32 = S_MOV_B32 0\n");
+  for (unsigned inst = 1; inst < 4; inst++)
+    mf_change_erase_if_unused(change, nth_inst(f, inst));
+  expect_result("bb.0:\n  %0:vreg_64 = IMPLICIT_DEF\n  %1:vgpr_32 = GLOBAL_ATOMIC_ADD_RTN %0, %0.sub0, 0, 1, "
+                "implicit $exec\n"
+                "  $m0 = S_MOV_B32 0\n");
+}
+
 Test(change, preserves_a_live_scc) {
   begin("bb.0:\n  S_CMP_EQ_U32 0, 1, implicit-def $scc\n  %0:sreg_32 = S_CSELECT_B32 1, 2, implicit $scc\n");
   INSERT(before(1), S_NOT_B32, mf_def(MF_REG_SGPR0), mf_imm(1));

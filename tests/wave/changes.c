@@ -112,8 +112,11 @@ static void change_at_random(uint64_t seed) {
   run_passes(&j, "none");
 }
 
-Test(wave_changes, whatever_is_committed_is_right) {
-  try_seeds(change_at_random);
+Test(wave_changes, whatever_is_committed_is_right) { try_seeds(change_at_random); }
+
+Test(wave_changes, the_changes_meet_every_kind_of_verdict) {
+  for (uint64_t seed = 1; seed <= QUICK_SEEDS / 10; seed++)
+    change_at_random(seed);
   for (mf_verdict verdict = MF_COMMITTED; verdict <= MF_REFUSED_CLOBBER; verdict++)
     cr_assert_gt(verdicts[verdict], 0, "no change had verdict %d", verdict);
 }
