@@ -196,6 +196,24 @@ def m0_writes(m: Module, size: int) -> None:
         m.branch(m.block + 1)
 
 
+def aliases(m: Module, size: int) -> None:
+    """One region of loads and stores through pointers that nothing tells apart."""
+    pointer = "%pointer"
+    for n in range(size // 3):
+        pointer = m.define("vreg_64", f"V_LSHLREV_B64_e64 1, {pointer}, implicit $exec")
+        value = m.define("vgpr_32", f"GLOBAL_LOAD_DWORD {pointer}, 0, 0, implicit $exec :: (load (s32), addrspace 1)")
+        m.emit(f"GLOBAL_STORE_DWORD %pointer, {value}, {n % 500 * 4}, 0, implicit $exec :: (store (s32), addrspace 1)")
+
+
+def all_ready(m: Module, size: int) -> None:
+    """One region in which half of the instructions wait for nothing."""
+    values = [m.sample("%lane") if n % 2 else m.add("%lane") for n in range(size // 2)]
+    total = "%lane"
+    for value in values:
+        total = m.define("vgpr_32", f"V_XOR_B32_e32 {total}, {value}, implicit $exec")
+    m.store(total)
+
+
 def functions(m: Module, size: int) -> None:
     """Of twenty instructions each."""
     for n in range(size // 20):
@@ -208,7 +226,7 @@ def functions(m: Module, size: int) -> None:
 SHAPES: dict[str, Callable[[Module, int], None]] = {
     shape.__name__: shape
     for shape in (chain, copy_chain, nested_ifs, nested_loops, irreducible, definitions, readers, parts, kills,
-                  demotes, exits, wide_phis, live_values, m0_writes, functions)
+                  demotes, exits, wide_phis, live_values, m0_writes, aliases, all_ready, functions)
 }
 
 

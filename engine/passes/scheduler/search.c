@@ -29,8 +29,8 @@ typedef struct {
   uint32_t *seen;
   int32_t *issued_at;
   candidate best;
-  int64_t least; // the score of `best`
-  int64_t good_enough;
+  int64_t least;       // the score of `best`
+  int64_t good_enough; // a score below it is so near the bound that the search ends
 } search;
 
 static candidate weigh(const search *s, const mf_node *order) {
@@ -148,24 +148,28 @@ static void go_up_and_down(search *s, candidate start, mf_aim aim) {
 
 static const mf_tactic greedy = {.from = MF_TOP, .aim = MF_CRITICAL_PATH};
 
-static bool is_good_enough(const search *s) { return s->least < s->good_enough; }
+// A very long region gets only the first tactic.
+static bool deserves_more(const search *s) {
+  enum { LONG_REGION = 3000 };
+  return s->least >= s->good_enough && s->region->count < LONG_REGION;
+}
 
 static void try_tactics(search *s, candidate start) {
-  if (!is_good_enough(s))
+  if (s->least >= s->good_enough)
     go_up_and_down(s, start, MF_CRITICAL_PATH);
-  if (!is_good_enough(s))
+  if (deserves_more(s))
     enter(s, start, greedy);
-  if (!is_good_enough(s))
+  if (deserves_more(s))
     go_up_and_down(s, start, MF_NO_STALL);
 }
 
 static void find_fastest(search *s) {
   candidate start = s->best;
   int32_t bound = mf_least_cycles(s->region, s->issued_at) + mf_least_clause_cycles(s->region);
-  s->good_enough = mf_ranked(bound + bound / 100 + 1, 0);
+  s->good_enough = mf_ranked(bound + (int32_t)s->region->count / 100 + 1, 0);
   s->least = slowness(s, start);
   try_tactics(s, start);
-  if (s->is_tight && !is_good_enough(s))
+  if (s->is_tight && deserves_more(s))
     try_tactics(s, enter(s, start, (mf_tactic){.from = MF_BOTTOM, .aim = MF_DEPTH_FIRST}));
 }
 
