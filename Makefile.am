@@ -13,7 +13,7 @@ noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES = $(library_generated) $(builtin_passes)
 MAINTAINERCLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs editors quickstart specs
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs editors quickstart $(shared_files)
 TESTS = tests/unit
 
 lib_LIBRARIES = libmirflow.a

@@ -1,5 +1,3 @@
-EXTRA_DIST += examples
-
 # The example of the library, against the installed copy alone.
 installcheck-local:
 	$(CC) -Wall -Wextra $(WERROR) $(CFLAGS) $(srcdir)/examples/library/cost-model.c -o cost-model \
