@@ -43,8 +43,8 @@ static bool in_other_objects(const mf_access *a, const mf_access *b) {
 }
 
 static bool is_address(mf_named name) {
-  return name == MF_NAMED_addr || name == MF_NAMED_vaddr || name == MF_NAMED_saddr || name == MF_NAMED_srsrc ||
-         name == MF_NAMED_soffset || name == MF_NAMED_sbase;
+  return name == MF_NAMED_addr || name == MF_NAMED_vaddr || name == MF_NAMED_saddr ||
+         name == MF_NAMED_srsrc || name == MF_NAMED_soffset || name == MF_NAMED_sbase;
 }
 
 // A buffer's `vaddr` is an index, an offset or a pointer, and only the opcode's name says which.

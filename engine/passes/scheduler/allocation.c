@@ -20,7 +20,7 @@ typedef struct {
   mf_lanes live;
   uint32_t live_until;
   uint32_t segments, length;
-  mf_reg twin; // at the other end of a copy
+  mf_reg twin;    // at the other end of a copy
   uint16_t place; // its first VGPR, plus one
   uint8_t width;  // 0 for a register of another file
   bool is_global;
@@ -247,7 +247,8 @@ unsigned mf_predict_vgprs(const mf_function *f, const mf_liveness *liveness, boo
   MF_EXTEND(arena, r->segments, 1);
   for (uint32_t index = 0; index < f->vregs.count; index++) {
     mf_class class = f->vregs.items[index].class;
-    r->intervals[index].width = mf_file_of(class) == MF_VGPRS ? (uint8_t)((mf_class_bits(class) + 31) / 32) : 0;
+    r->intervals[index].width =
+        mf_file_of(class) == MF_VGPRS ? (uint8_t)((mf_class_bits(class) + 31) / 32) : 0;
   }
   for (mf_block block = f->last_block; block; block = mf_block_at(f, block)->prev)
     walk_block(r, liveness, block, holds_clauses);

@@ -1,6 +1,5 @@
 #include "passes/scheduler/budget.h"
 
-
 enum { SPARE_SGPRS = 8, SPARE_VGPRS = 2, FEWEST_USEFUL_WAVES = 4 };
 
 static bool has_caller(const mf_function *f) {
@@ -21,15 +20,17 @@ mf_budget mf_budget_of(const mf_function *f) {
   mf_limits limits = mf_function_limits(f);
   mf_budget budget = {subtarget, limits.waves.least, limits.waves.most, .is_callee = has_caller(f)};
   budget.waits_on_memory = says(f, "memoryBound") || says(f, "waveLimiter");
-  budget.fewest_useful_waves =
-      budget.waits_on_memory ? (unsigned)mf_greater(FEWEST_USEFUL_WAVES, (int32_t)limits.waves.least) : limits.waves.most;
+  budget.fewest_useful_waves = budget.waits_on_memory
+                                   ? (unsigned)mf_greater(FEWEST_USEFUL_WAVES, (int32_t)limits.waves.least)
+                                   : limits.waves.most;
   unsigned sgprs = limits.sgprs;
   for (unsigned waves = budget.fewest_waves; waves <= budget.most_waves; waves++) {
     while (mf_waves_with_sgprs(subtarget, sgprs + mf_hidden_sgprs(subtarget)) < waves)
       sgprs--;
     int32_t vectors = (int32_t)mf_vgprs_for_waves(subtarget, waves);
     budget.vectors[waves] = vectors;
-    budget.limits[waves] = (mf_pressure){{(int32_t)sgprs * MF_LANES_PER_REG, mf_lesser(vectors, (int32_t)limits.vgprs) * MF_LANES_PER_REG,
+    budget.limits[waves] = (mf_pressure){{(int32_t)sgprs * MF_LANES_PER_REG,
+                                          mf_lesser(vectors, (int32_t)limits.vgprs) * MF_LANES_PER_REG,
                                           mf_lesser(vectors, (int32_t)limits.agprs) * MF_LANES_PER_REG}};
   }
   return budget;

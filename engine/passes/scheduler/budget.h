@@ -22,7 +22,8 @@ mf_budget mf_budget_of(const mf_function *f);
 unsigned mf_waves_at(const mf_budget *budget, mf_pressure peak);
 // The most that so many waves can have. Where VGPRs and AGPRs share a file, the AGPRs of `peak` come first.
 mf_pressure mf_hard_limit(const mf_budget *budget, unsigned waves, mf_pressure peak);
-// The same, less the registers that a callee would have to save, and some SGPRs for alignment and later passes.
+// The same, less the registers that a callee would have to save, and some SGPRs for alignment and later
+// passes.
 mf_pressure mf_limit_to_plan_for(const mf_budget *budget, unsigned waves, mf_pressure peak);
 // The same, less some VGPRs, so that an order which reaches it has room for hiding latency.
 mf_pressure mf_pressure_goal(const mf_budget *budget, unsigned waves, mf_pressure peak);

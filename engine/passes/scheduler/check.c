@@ -34,7 +34,8 @@ static unsigned list_cells(const mf_function *f, const mf_value *value, uint64_t
 
 typedef void visit_cell(checker *c, version v, mf_operand operand, unsigned index, uint64_t cell);
 
-static void visit(checker *c, version v, mf_inst inst, bool (*is_wanted)(const mf_value *), visit_cell *action) {
+static void visit(checker *c, version v, mf_inst inst, bool (*is_wanted)(const mf_value *),
+                  visit_cell *action) {
   uint64_t cells[64];
   MF_EACH_MEMBER (member, c->f, inst)
     MF_EACH_OPERAND (operand, c->f, member) {
@@ -102,8 +103,12 @@ static void check_swaps(checker *c, const mf_inst *before, const mf_inst *after,
     uint64_t *old_turn = mf_map_slot(&old_turns, inst);
     if (!*old_turn)
       refuse(c, inst, "this instruction would be added or repeated", 0);
-    actor next = {inst, (uint32_t)*old_turn, mf_side_effect_of(c->f, inst), mf_groups_of(c->f, inst),
-                  mf_groups_stopped_by(c->f, inst), mf_is_boundary(c->f, inst)};
+    actor next = {inst,
+                  (uint32_t)*old_turn,
+                  mf_side_effect_of(c->f, inst),
+                  mf_groups_of(c->f, inst),
+                  mf_groups_stopped_by(c->f, inst),
+                  mf_is_boundary(c->f, inst)};
     *old_turn = 0;
     uint32_t at = turn;
     for (; at && sorted[at - 1].old_turn > next.old_turn; at--) {

@@ -10,8 +10,10 @@ typedef struct {
   bool is_started; // it has a value that a write of some lanes may add to
 } mf_held_reg;
 
-// The region may be in any order before. Also brings the `undef`, `dead` and `killed` flags up to date. `held` has room for every virtual register.
-void mf_commit_order(mf_function *f, const mf_region *region, const mf_node *order, mf_held_reg *held, mf_arena *scratch);
+// The region may be in any order before. Also brings the `undef`, `dead` and `killed` flags up to date.
+// `held` has room for every virtual register.
+void mf_commit_order(mf_function *f, const mf_region *region, const mf_node *order, mf_held_reg *held,
+                     mf_arena *scratch);
 
 // Fails unless `after` is a legal order of `before`. It shares nothing with the dependence graph but the
 // rules of effects.h: it runs both orders, and compares the write that each lane of each operand sees.

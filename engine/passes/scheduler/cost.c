@@ -10,7 +10,7 @@ typedef struct {
 // Scalar loads return in any order, so a wait for one is a wait for all.
 static int32_t operands_ready_at(wave *w, mf_node node) {
   int32_t ready_at = w->region->nodes[node].margin[MF_TOP];
-  MF_EACH_LINK(link, w->region, node, MF_TOP) {
+  MF_EACH_LINK (link, w->region, node, MF_TOP) {
     int32_t issued_at = w->issued_at[link->node];
     ready_at = mf_greater(ready_at, issued_at + link->latency);
     if (link->latency && w->region->nodes[link->node].traffic == MF_SCALAR_LOAD &&
@@ -58,9 +58,9 @@ int32_t mf_least_cycles(const mf_region *region, int32_t *ready_at) {
   for (uint32_t turn = 0; turn < region->count; turn++) {
     mf_node node = region->order[turn];
     ready_at[node] = region->nodes[node].margin[MF_TOP];
-    MF_EACH_LINK(link, region, node, MF_TOP)
-    ready_at[node] = mf_greater(
-        ready_at[node], ready_at[link->node] + mf_greater(link->latency, region->nodes[link->node].issue));
+    MF_EACH_LINK (link, region, node, MF_TOP)
+      ready_at[node] = mf_greater(
+          ready_at[node], ready_at[link->node] + mf_greater(link->latency, region->nodes[link->node].issue));
     turns += region->nodes[node].issue;
     chain = mf_greater(chain, ready_at[node] + region->nodes[node].issue);
   }
@@ -84,7 +84,7 @@ mf_profile mf_profile_order(const mf_region *region, const mf_node *order, uint3
   mf_profile profile = {now, 0};
   for (uint32_t turn = 0; turn < region->count; turn++) {
     mf_pressure before = now;
-    MF_EACH_RANGE(index, region, order[turn]) {
+    MF_EACH_RANGE (index, region, order[turn]) {
       const mf_range *range = &region->ranges.items[*index];
       if (!seen[*index]++ && !range->crosses[MF_TOP])
         now.of[range->file] += range->weight;

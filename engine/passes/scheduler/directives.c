@@ -82,8 +82,8 @@ static void follow_group_barriers(filler *fill) {
        node = find_opcode(draft, MF_OP_SCHED_GROUP_BARRIER, node + 1)) {
     mf_inst inst = inst_of(draft, node);
     uint32_t pipeline = (uint32_t)mf_immediate_at(draft->f, inst, 2);
-    fill_group(fill, pipeline, (uint16_t)mf_immediate_at(draft->f, inst, 0), mf_immediate_at(draft->f, inst, 1),
-               node);
+    fill_group(fill, pipeline, (uint16_t)mf_immediate_at(draft->f, inst, 0),
+               mf_immediate_at(draft->f, inst, 1), node);
     append(fill, pipeline, node);
   }
 }

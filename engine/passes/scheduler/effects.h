@@ -7,10 +7,10 @@
 // Rising in strength. A bundle has the effect that covers all of its members.
 typedef enum {
   MF_NO_EFFECT,
-  MF_MAY_TRAP,    // strict floating point, or a load of memory that never changes
-  MF_READS,       // ordinary accesses, which pass each other unless they may alias
-  MF_WRITES,      // an export too
-  MF_FENCES,      // no ordinary access passes it
+  MF_MAY_TRAP,       // strict floating point, or a load of memory that never changes
+  MF_READS,          // ordinary accesses, which pass each other unless they may alias
+  MF_WRITES,         // an export too
+  MF_FENCES,         // no ordinary access passes it
   MF_UNKNOWN_EFFECT, // nothing with an effect passes it
 } mf_side_effect;
 

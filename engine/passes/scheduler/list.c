@@ -66,9 +66,9 @@ static bool continues_clause(const scheduler *s, uint32_t turn) {
   mf_traffic traffic = s->entries[turn].traffic;
   if (!turn || !(s->terms->tactic.kept >> traffic & 1) || s->entries[turn - 1].traffic != traffic)
     return false;
-  MF_EACH_LINK(link, s->region, node_at(s, turn), s->from)
-  if (link->latency && s->turn_of[link->node] >= s->entries[turn - 1].head)
-    return false;
+  MF_EACH_LINK (link, s->region, node_at(s, turn), s->from)
+    if (link->latency && s->turn_of[link->node] >= s->entries[turn - 1].head)
+      return false;
   return true;
 }
 
@@ -87,8 +87,8 @@ static void enter_nodes(scheduler *s) {
     entry *head = &s->entries[e->head];
     head->length++;
     head->ready_at = mf_greater(head->ready_at, data->margin[s->from]);
-    MF_EACH_LINK(link, s->region, node, s->from)
-    head->waiting += s->turn_of[link->node] < e->head;
+    MF_EACH_LINK (link, s->region, node, s->from)
+      head->waiting += s->turn_of[link->node] < e->head;
   }
 }
 
@@ -96,8 +96,8 @@ static void measure_paths(scheduler *s) {
   for (uint32_t turn = s->region->count; turn--;) {
     entry *e = &s->entries[turn];
     mf_node node = node_at(s, turn);
-    MF_EACH_LINK(link, s->region, node, mf_other_end(s->from))
-    e->path = mf_greater(e->path, link->latency + s->entries[s->entries[s->turn_of[link->node]].head].path);
+    MF_EACH_LINK (link, s->region, node, mf_other_end(s->from))
+      e->path = mf_greater(e->path, link->latency + s->entries[s->entries[s->turn_of[link->node]].head].path);
     s->entries[e->head].path = mf_greater(s->entries[e->head].path, e->path);
     if (e->head == turn && !e->waiting)
       enqueue(s, turn);
@@ -206,7 +206,7 @@ static void place(scheduler *s, uint32_t turn, mf_node *order) {
   mf_forecast_place(&s->forecast, turn, node);
   while (s->front < s->region->count && s->forecast.is_placed[s->front])
     s->front++;
-  MF_EACH_LINK(link, s->region, node, mf_other_end(s->from)) {
+  MF_EACH_LINK (link, s->region, node, mf_other_end(s->from)) {
     uint32_t head = s->entries[s->turn_of[link->node]].head;
     if (head == e->head)
       continue;

@@ -24,7 +24,8 @@ typedef struct {
   const mf_node *plan;
   mf_tactic tactic;
   mf_pressure limit;
-  bool is_bound; // never pass the limit, which the plan must respect; otherwise it only says which file is short
+  bool is_bound; // never pass the limit, which the plan must respect; otherwise it only says which file is
+                 // short
 } mf_list_terms;
 
 // Takes its working memory from `scratch`.

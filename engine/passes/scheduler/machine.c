@@ -39,11 +39,12 @@ static mf_traffic traffic_of(mf_opcode opcode) {
 }
 
 bool mf_is_ordinary_physical(const mf_function *f, mf_reg reg) {
-  return mf_is_physical(reg) && reg != MF_REG_MODE && reg != MF_REG_SCC && !mf_regs_overlap(reg, MF_REG_VCC) && !mf_is_reserved(f, reg);
+  return mf_is_physical(reg) && reg != MF_REG_MODE && reg != MF_REG_SCC &&
+         !mf_regs_overlap(reg, MF_REG_VCC) && !mf_is_reserved(f, reg);
 }
 
-// A copy becomes one move for each dword. The allocator removes one from or to an argument's register, so long
-// as that register is not held across other code.
+// A copy becomes one move for each dword. The allocator removes one from or to an argument's register, so
+// long as that register is not held across other code.
 static void describe_copy(const mf_function *f, const mf_subtarget *timed, mf_node_data *data) {
   mf_operand result = mf_operand_of(f, data->inst, 0);
   mf_reg to = mf_reg_of(f, result);
@@ -57,7 +58,8 @@ static void describe_copy(const mf_function *f, const mf_subtarget *timed, mf_no
   bool is_scalar = mf_file_of(class) == MF_SGPRS;
   data->issue = (uint16_t)mf_greater(1, (int32_t)bits / (is_scalar ? 64 : 32));
   data->latency =
-      mf_opcode_timing(timed, MF_OP_COPY, is_scalar ? MF_TIMING_PLAIN : MF_TIMING_VECTOR)->latency + data->issue - 1;
+      mf_opcode_timing(timed, MF_OP_COPY, is_scalar ? MF_TIMING_PLAIN : MF_TIMING_VECTOR)->latency +
+      data->issue - 1;
 }
 
 // A scaled matrix instruction takes twice as long on 8-bit floats, which are formats 0 and 1.

@@ -12,7 +12,7 @@ typedef struct {
 static void await_earlier_results(const timeline *t, mf_region *region) {
   for (mf_node node = 0; node < region->count; node++) {
     int64_t ready_at = t->clock;
-    MF_EACH_RANGE(index, region, node) {
+    MF_EACH_RANGE (index, region, node) {
       const mf_range *range = &region->ranges.items[*index];
       int64_t arrives_at =
           range->crosses[MF_TOP] && mf_is_virtual(range->reg) ? t->arrives_at[range->reg - MF_FIRST_VREG] : 0;

@@ -41,12 +41,12 @@ typedef enum { MF_NO_PIPE, MF_VECTOR_PIPE, MF_MATRIX_PIPE, MF_PIPE_COUNT } mf_pi
 typedef struct {
   mf_inst inst;
   uint8_t traffic, pipe;
-  bool clings_to[2];       // a copy of a physical register, which is free only at that end
-  uint16_t issue, busy;    // cycles for which it holds the wave, and its pipe
-  int32_t latency;         // cycles until its result is there
-  int32_t margin[2];       // the least cycles from each end, for results that cross it
-  int32_t priority;        // from a spec; higher goes first
-  mf_pressure fleeting;    // what it needs only while it runs
+  bool clings_to[2];    // a copy of a physical register, which is free only at that end
+  uint16_t issue, busy; // cycles for which it holds the wave, and its pipe
+  int32_t latency;      // cycles until its result is there
+  int32_t margin[2];    // the least cycles from each end, for results that cross it
+  int32_t priority;     // from a spec; higher goes first
+  mf_pressure fleeting; // what it needs only while it runs
 } mf_node_data;
 
 typedef struct {
@@ -90,12 +90,12 @@ typedef struct {
 } mf_region;
 
 #define MF_EACH_LINK(link, region, node, end)                                                                \
-  for (const mf_link *link = (region)->links[end] + (region)->first_link[end][node],                         \
+  for (const mf_link *(link) = (region)->links[end] + (region)->first_link[end][node],                       \
                      *link##_end = (region)->links[end] + (region)->first_link[end][(node) + 1];             \
        (link) < link##_end; (link)++)
 // `range` points at the number of each range that the node touches.
 #define MF_EACH_RANGE(range, region, node)                                                                   \
-  for (const uint32_t *range = (region)->touched.items + (region)->first_touched[node],                      \
+  for (const uint32_t *(range) = (region)->touched.items + (region)->first_touched[node],                    \
                       *range##_end = (region)->touched.items + (region)->first_touched[(node) + 1];          \
        (range) < range##_end; (range)++)
 

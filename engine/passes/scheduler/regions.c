@@ -136,7 +136,8 @@ static mf_inst take_region(walk *w, mf_inst last) {
   uint32_t end = w->walked;
   mf_inst first = last;
   w->draft.mentions.count = 0;
-  for (; last && region.count < LONGEST_REGION && !mf_is_boundary(f, last); last = mf_inst_at(f, last)->prev) {
+  for (; last && region.count < LONGEST_REGION && !mf_is_boundary(f, last);
+       last = mf_inst_at(f, last)->prev) {
     step_up(w, last, end);
     region.count++;
     first = last;
@@ -171,15 +172,16 @@ static mf_tracked_reg *track_regs(const mf_function *f, mf_arena *arena) {
   mf_tracked_reg *all = MF_NEW(arena, mf_tracked_reg, f->vregs.count);
   for (uint32_t index = 0; index < f->vregs.count; index++) {
     mf_class class = f->vregs.items[index].class;
-    all[index] = (mf_tracked_reg){.lanes = class ? mf_class_lanes(class) : 1,
-                                  .file = mf_file_of(class)};
+    all[index] = (mf_tracked_reg){.lanes = class ? mf_class_lanes(class) : 1, .file = mf_file_of(class)};
   }
   return all;
 }
 
 mf_regions mf_find_regions(mf_function *f, mf_arena *arena, const mf_liveness *liveness,
                            const mf_steering *steering) {
-  walk w = {.draft = {.f = f, .arena = arena, .tracked = track_regs(f, arena)}, .steering = steering, .timed = mf_timed_subtarget(f)};
+  walk w = {.draft = {.f = f, .arena = arena, .tracked = track_regs(f, arena)},
+            .steering = steering,
+            .timed = mf_timed_subtarget(f)};
   for (mf_block block = f->last_block; block; block = mf_block_at(f, block)->prev)
     walk_block(&w, block, mf_live_at_end(liveness, block));
   for (uint32_t low = 0, high = w.regions.count; low + 1 < high; low++, high--) {

@@ -76,10 +76,13 @@ static piece *piece_of_unit(tracker *t, mf_unit unit) {
 }
 
 static void start_range(tracker *t, mf_reg reg, piece *p) {
-  mf_file file = mf_is_virtual(reg) ? t->draft->tracked[reg - MF_FIRST_VREG].file : mf_file_of(mf_reg_base_class(reg));
+  mf_file file =
+      mf_is_virtual(reg) ? t->draft->tracked[reg - MF_FIRST_VREG].file : mf_file_of(mf_reg_base_class(reg));
   p->range = t->region->ranges.count;
-  MF_PUSH(t->draft->arena, t->region->ranges,
-          (mf_range){.reg = reg, .lanes = p->lanes, .file = file, .weight = (uint8_t)__builtin_popcountll(p->lanes)});
+  MF_PUSH(
+      t->draft->arena, t->region->ranges,
+      (mf_range){
+          .reg = reg, .lanes = p->lanes, .file = file, .weight = (uint8_t)__builtin_popcountll(p->lanes)});
   MF_PUSH(t->draft->scratch, t->last_toucher, MF_NO_NODE);
 }
 
@@ -107,7 +110,8 @@ static void visit_physical(tracker *t, const mf_value *value, mf_node node) {
   // Only a boundary writes $exec, and a write to a constant register is lost.
   if (value->reg == MF_REG_EXEC || mf_reg_is_constant(value->reg))
     return;
-  bool takes_room = (mf_is_read(value) || mf_is_write(value)) && mf_is_ordinary_physical(t->draft->f, value->reg);
+  bool takes_room =
+      (mf_is_read(value) || mf_is_write(value)) && mf_is_ordinary_physical(t->draft->f, value->reg);
   mf_target_list units = mf_reg_units(value->reg);
   for (uint32_t index = 0; index < units.count; index++) {
     piece *p = piece_of_unit(t, units.items[index]);
@@ -127,7 +131,8 @@ static uint32_t end_of_pieces(const mf_mention *mention) {
 }
 
 static void visit_virtual(tracker *t, const mf_value *value, mf_node node) {
-  const mf_mention *mention = &t->draft->mentions.items[t->draft->tracked[value->reg - MF_FIRST_VREG].mention];
+  const mf_mention *mention =
+      &t->draft->mentions.items[t->draft->tracked[value->reg - MF_FIRST_VREG].mention];
   mf_lanes lanes = mf_lanes_of(t->draft->f, value);
   for (uint32_t index = mention->first_piece, end = end_of_pieces(mention); index < end; index++) {
     piece *p = &t->pieces.items[index];
@@ -228,6 +233,8 @@ void mf_order_registers(mf_draft *draft) {
   mf_region *region = draft->region;
   tracker t = {draft, region, .piece_of_unit.arena = draft->scratch};
   MF_EXTEND(draft->scratch, t.cells, 1);
+  t.pieces.capacity = draft->mentions.count;
+  t.pieces.items = MF_NEW(draft->scratch, piece, t.pieces.capacity);
   MF_RESERVE(draft->arena, region->ranges, draft->mentions.count);
   MF_RESERVE(draft->arena, region->touched, 3 * (size_t)region->count);
   region->first_touched = MF_NEW(draft->arena, uint32_t, (size_t)region->count + 1);

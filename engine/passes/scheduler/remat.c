@@ -34,7 +34,9 @@ static bool is_cheap(const mover *m, mf_reg reg) {
   return v->cheapness && v->cheapness <= m->dearest;
 }
 
-static bool is_taken(const mover *m, mf_reg reg) { return mf_is_virtual(reg) && verdict_on(m, reg)->is_taken; }
+static bool is_taken(const mover *m, mf_reg reg) {
+  return mf_is_virtual(reg) && verdict_on(m, reg)->is_taken;
+}
 
 static mf_inst def_of(const mover *m, mf_reg reg) { return mf_owner_of(m->f, mf_only_def(m->f, reg)); }
 
@@ -74,7 +76,8 @@ static mf_pressure relieved_peak(const mover *m, mf_region region) {
     range->crosses[MF_TOP] = range->crosses[MF_BOTTOM] = false;
   }
   region.ranges.items = ranges;
-  mf_pressure peak = mf_profile_order(&region, region.order, MF_NEW(scratch, uint32_t, region.ranges.count)).peak;
+  mf_pressure peak =
+      mf_profile_order(&region, region.order, MF_NEW(scratch, uint32_t, region.ranges.count)).peak;
   mf_arena_free(scratch);
   return peak;
 }

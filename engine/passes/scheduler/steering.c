@@ -37,7 +37,9 @@ static mf_advice ask_spec(void *data, mf_inst inst) {
   mf_datum answer = MF_CALL(spec->run, spec->priority, inst);
   int64_t priority = answer ? mf_to_int(answer) : 0;
   return (mf_advice){
-      .priority = (int32_t)(priority > INT32_MAX ? INT32_MAX : priority < -INT32_MAX ? -INT32_MAX : priority),
+      .priority = (int32_t)(priority > INT32_MAX    ? INT32_MAX
+                            : priority < -INT32_MAX ? -INT32_MAX
+                                                    : priority),
       .follows = (mf_inst)MF_CALL(spec->run, spec->follows, inst),
       .precedes = (mf_inst)MF_CALL(spec->run, spec->precedes, inst),
   };
