@@ -235,7 +235,8 @@ void mf_order_registers(mf_draft *draft) {
   MF_EXTEND(draft->scratch, t.cells, 1);
   t.pieces.capacity = draft->mentions.count;
   t.pieces.items = MF_NEW(draft->scratch, piece, t.pieces.capacity);
-  MF_RESERVE(draft->arena, region->ranges, draft->mentions.count);
+  region->ranges.capacity = draft->mentions.count;
+  region->ranges.items = MF_NEW(draft->arena, mf_range, region->ranges.capacity);
   MF_RESERVE(draft->arena, region->touched, 3 * (size_t)region->count);
   region->first_touched = MF_NEW(draft->arena, uint32_t, (size_t)region->count + 1);
   uint32_t *first_written = MF_NEW(draft->scratch, uint32_t, region->count);
