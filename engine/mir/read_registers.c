@@ -216,8 +216,11 @@ static void read_suffixes(mf_reader *r, mf_value *value) {
 
 mf_value mf_read_register_operand(mf_reader *r, unsigned flags) {
   const char *start = r->token.text.start;
-  for (; r->token.kind == MF_TOKEN_REG_FLAG; mf_advance(r))
+  for (; r->token.kind == MF_TOKEN_REG_FLAG; mf_advance(r)) {
+    if (!(r->token.number & ~(uint64_t)flags))
+      mf_refuse(r, r->token.text, "this operand is already '%.*s'", MF_TEXT_ARGS(r->token.text));
     flags |= (unsigned)r->token.number;
+  }
   mf_value value = {.kind = MF_VALUE_REG, .flags = (uint16_t)flags};
   if (r->token.kind == MF_TOKEN_VIRTUAL)
     value.reg = numbered(r, r->token.text, r->token.number);

@@ -147,6 +147,7 @@ Test(mir_bodies, mistakes_have_a_place_and_a_cause) {
       {"KILL $vgpr0(tied-def 4)", "operand 0 is tied to operand 4, which is no definition"},
       {"S_BRANCH %bb.3", "16:14: error: this function has no block bb.3"},
       {"KILL %stack.1", "'stack' lists no object 1"},
+      {"KILL killed renamable killed $vgpr0", "this operand is already 'killed'"},
       {"\n  bb.0:", "bb.0 is defined twice"},
       {"S_NOP 0\n    liveins: $vgpr0", "'liveins' must come before the block's instructions"},
       {"BUNDLE {\n    S_NOP 0", "16:12: error: this bundle is never closed"},
