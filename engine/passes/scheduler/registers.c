@@ -231,12 +231,17 @@ static void weigh_fleeting(tracker *t, mf_node node, uint32_t first_written) {
 
 void mf_order_registers(mf_draft *draft) {
   mf_region *region = draft->region;
-  tracker t = {draft, region, .piece_of_unit.arena = draft->scratch};
-  MF_EXTEND(draft->scratch, t.cells, 1);
-  t.pieces.capacity = draft->mentions.count;
-  t.pieces.items = MF_NEW(draft->scratch, piece, t.pieces.capacity);
-  region->ranges.capacity = draft->mentions.count;
-  region->ranges.items = MF_NEW(draft->arena, mf_range, region->ranges.capacity);
+  uint32_t regs = draft->mentions.count;
+  tracker t = {
+      .draft = draft,
+      .region = region,
+      .pieces = {MF_NEW(draft->scratch, piece, regs), 0, regs},
+      .cells = {MF_NEW(draft->scratch, cell, region->count), 1, region->count},
+      .piece_of_unit.arena = draft->scratch,
+      .last_toucher = {MF_NEW(draft->scratch, uint32_t, regs), 0, regs},
+  };
+  region->ranges.capacity = regs;
+  region->ranges.items = MF_NEW(draft->arena, mf_range, regs);
   MF_RESERVE(draft->arena, region->touched, 3 * (size_t)region->count);
   region->first_touched = MF_NEW(draft->arena, uint32_t, (size_t)region->count + 1);
   uint32_t *first_written = MF_NEW(draft->scratch, uint32_t, region->count);
