@@ -308,3 +308,7 @@ rewrite {
     => `early-clobber {result} = V_MOV_B16_t16_e64 0, {source}, 0`
   must strict_copy: `{result} = STRICT_WWM | STRICT_WQM _` as i => set i.opcode = move_for(result.class)
 }
+
+rewrite if live_mask.virtual {
+  last_mask: func => for d in each(d in live_mask.defs if not any(d.readers)) { set d.dead }
+}
