@@ -15,13 +15,18 @@ def read_unseen(d: operand) = d.reg.reserved or handed_on(d) or handed_back(d)
 
 # An instruction goes once all of its readers do, so a cycle of instructions that read each other stays.
 solve {
-  fact inst.unused : bool
-  fact reg.unread  : bool
+  fact inst.unused   : bool
+  fact reg.unread    : bool
+  fact inst.isolated : bool  # it updates a register that nothing else reads
 
   register: reg r if all(u in r.uses: u.inst.unused or u.inst == r.definition.inst) => r.unread += true
 
+  update: reg r if not r.definition with own = only(u in r.uses if u.inst.result == r: u.inst)
+    if all(u in r.uses: u.inst.unused or u.inst == own) => own.isolated += true
+
   instruction: inst i
-    if all(d in i.defs if d.reg.virtual: d.dead or d.reg.unread) and may_go(i)
+    if all(d in i.defs if d.reg.virtual: d.dead or d.reg.unread or (i.isolated and d.reg == i.result))
+    if may_go(i)
     if all(d in i.defs if d.reg.physical: not read_unseen(d) and all(u in d.readers: u.inst.unused))
     => i.unused += true
 }
