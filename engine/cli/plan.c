@@ -2,7 +2,7 @@
 
 #include "cli/setup.h"
 #include "compile/compile.h"
-#include "compile/scan.h"
+#include "support/scan.h"
 
 #define TRITON_TRAILER "\n========== SCHEDULING DAG"
 

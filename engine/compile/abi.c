@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "compile/scan.h"
+#include "support/scan.h"
 
 #define BEGIN_FUNCTION "; -- Begin function "
 

@@ -1,6 +1,6 @@
 #include "compile/llvm.h"
 
-#include "compile/scan.h"
+#include "support/scan.h"
 
 #define VERDICT "*** Bad machine code"
 #define PASS_LIST "Pass Arguments:"

@@ -5,7 +5,6 @@ compile_sources = \
   engine/compile/llvm.c engine/compile/llvm.h \
   engine/compile/restore.c engine/compile/restore.h \
   engine/compile/route.c engine/compile/route.h \
-  engine/compile/scan.h \
   engine/compile/tool.c engine/compile/tool.h
 
 noinst_LIBRARIES += libcompile.a

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "compile/scan.h"
+#include "support/scan.h"
 
 #define FUNCTION_START "\n---\nname:"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "compile/scan.h"
+#include "support/scan.h"
 #include "support/suggest.h"
 
 // llc runs these whenever a pass needs them. The last one only deletes unreachable blocks, for livevars.

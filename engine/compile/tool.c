@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "compile/scan.h"
 #include "support/file.h"
+#include "support/scan.h"
 
 static const char *program_in(mf_arena *arena, mf_text folder, const char *name) {
   const char *path = mf_format(arena, "%.*s/%s", MF_TEXT_ARGS(folder), name);

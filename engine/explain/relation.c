@@ -1,6 +1,7 @@
 #include "explain/relation.h"
 
 #include "analysis/cfg.h"
+#include "support/scan.h"
 
 // Looking further among the operands of a wide PHI, once for each of its inputs, would take quadratic time.
 enum { OPERANDS_SEARCHED = 64 };
@@ -122,11 +123,7 @@ static bool contains(const mf_function *f, mf_node whole, mf_node part) {
 
 // An instruction often both follows and reads another. The rule's own words tell which of the two it means.
 static bool speaks_of_order(mf_text rule) {
-  static const char *const words[] = {".prev", ".next", ".preceding", ".following"};
-  for (size_t n = 0; n < MF_COUNT(words); n++)
-    if (memmem(rule.start, rule.length, words[n], strlen(words[n])))
-      return true;
-  return false;
+  return mf_text_has_any(rule, (const char *const[]){".prev", ".next", ".preceding", ".following", NULL});
 }
 
 mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause, mf_text rule) {

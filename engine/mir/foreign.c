@@ -1,5 +1,6 @@
 // Says what a file is when it is not AMDGPU MIR, and how to get that.
 #include "mir/module.h"
+#include "support/scan.h"
 
 #define MAKE_MIR "llc -mtriple=amdgcn-amd-amdhsa -mcpu=CPU -stop-before=PASS -o kernel.mir "
 
@@ -90,11 +91,11 @@ static void note_invisible(mf_reporter *reporter, mf_location error) {
       {"\033[", "a terminal's colour code; save the text without colours"},
   };
   mf_text text = error.source->text;
-  const char *line = memrchr(text.start, '\n', error.offset);
-  line = line ? line : text.start;
-  size_t length = (size_t)(mf_line_after(text.start + error.offset, mf_text_end(text)) - line);
+  const char *line_feed = memrchr(text.start, '\n', error.offset);
+  mf_text line = mf_text_between(line_feed ? line_feed : text.start,
+                                 mf_line_after(text.start + error.offset, mf_text_end(text)));
   for (unsigned index = 0; index < MF_COUNT(invisibles); index++) {
-    const char *found = memmem(line, length, invisibles[index].bytes, strlen(invisibles[index].bytes));
+    const char *found = mf_text_find(line, invisibles[index].bytes);
     if (found)
       mf_report(reporter, MF_NOTE, mf_locate(error.source, (mf_text){found, 1}), "this is %s",
                 invisibles[index].what);

@@ -202,10 +202,8 @@ static void put_separator(mf_buffer *out, bool *is_first) {
 
 // llc cannot read an mmra, which only ever lets it synchronise less.
 static void put_annotations(const inst_printer *p, bool *is_first) {
-  for (mf_text rest = mf_spelt(p->f, p->data->annotations); rest.length;) {
-    const char *comma = p->for_llc ? memmem(rest.start, rest.length, ", ", 2) : NULL;
-    mf_text annotation = comma ? mf_text_between(rest.start, comma) : rest;
-    rest = mf_text_from(rest, annotation.length + (comma ? 2 : 0));
+  for (mf_text rest = mf_spelt(p->f, p->data->annotations), annotation;
+       mf_take_part(&rest, ", ", &annotation);) {
     if (!p->for_llc || !(mf_text_starts(annotation, "mmra") || mf_is_lost_metadata(annotation))) {
       put_separator(p->out, is_first);
       mf_put_text(p->out, annotation);

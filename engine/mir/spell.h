@@ -4,6 +4,7 @@
 
 #include "ir/ir.h"
 #include "support/buffer.h"
+#include "support/scan.h"
 
 // Lists of words hold no pointers, so that they cost nothing at start-up. An empty word ends each.
 typedef char mf_word[32];
@@ -14,9 +15,7 @@ extern const mf_word mf_inst_flag_words[]; // by mf_inst_flag
 int mf_find_word(const mf_word *words, mf_text text);
 
 // llc prints the host address of a node that its IR no longer refers to.
-static inline bool mf_is_lost_metadata(mf_text text) {
-  return text.length && memmem(text.start, text.length, "<0x", 3);
-}
+static inline bool mf_is_lost_metadata(mf_text text) { return mf_text_find(text, "<0x"); }
 
 // Whether it is one of the letters and then digits, as s32 is.
 bool mf_is_sized_word(mf_text word, const char *letters);

@@ -1,5 +1,6 @@
 // Lowers `x.name(y)` and `name(x, y)`: finds what the name means for the type of x, and applies it.
 #include "spec/lower.h"
+#include "support/scan.h"
 #include "support/suggest.h"
 
 // One of the two is set. A word of a family also has the number of its member.
@@ -203,13 +204,12 @@ static mf_term apply_word(mf_compiler *c, mf_word_match match, mf_term subject, 
 // A word such as an instruction's `inputs` is short for a path of others.
 static mf_term apply_path(mf_compiler *c, const char *path, mf_term subject, const mf_syntax *call) {
   check_argument_count(c, call, 1);
-  for (const char *end = NULL; *path; path = end + (*end == '.')) {
-    end = strchrnul(path, '.');
+  for (mf_text rest = mf_text_of(path), word; mf_take_part(&rest, ".", &word);) {
     mf_stage *stages = NULL;
     if (subject.stages)
       subject = mf_enter(c, &stages, subject, call);
     mf_word_match match;
-    mf_match_word(mf_text_between(path, end), subject.type, mf_types_equal, &match);
+    mf_match_word(word, subject.type, mf_types_equal, &match);
     subject = mf_inside(c, stages, apply_word(c, match, subject, NULL, call));
   }
   return subject;

@@ -6,6 +6,7 @@ library_sources += \
   engine/support/file.c engine/support/file.h \
   engine/support/map.c engine/support/map.h \
   engine/support/render.c engine/support/render.h \
+  engine/support/scan.h \
   engine/support/suggest.c engine/support/suggest.h \
   engine/support/text.h \
   engine/support/vector.h

@@ -1,4 +1,5 @@
 // A processor with its features switched on and off.
+#include "support/scan.h"
 #include "support/suggest.h"
 #include "target/target.h"
 
@@ -85,19 +86,15 @@ static void enable_defaults(mf_subtarget *subtarget) {
 
 mf_subtarget mf_subtarget_make(mf_text triple, mf_text cpu, mf_text features, mf_reporter *reporter,
                                mf_location location) {
-  mf_subtarget subtarget = {.is_hsa = triple.length &&
-                                      memmem(triple.start, triple.length, "-amdhsa", strlen("-amdhsa"))};
+  mf_subtarget subtarget = {.is_hsa = mf_text_find(triple, "-amdhsa")};
   if (cpu.length)
     subtarget.processor = find_processor(cpu, reporter, location);
   else
     subtarget.processor = subtarget.is_hsa ? MF_PROCESSOR_generic_hsa : MF_PROCESSOR_generic;
   enable_defaults(&subtarget);
-  for (uint32_t start = 0, end = 0; start < features.length; start = ++end) {
-    while (end < features.length && features.start[end] != ',')
-      end++;
-    if (end > start)
-      apply(&subtarget, (mf_text){features.start + start, end - start}, reporter);
-  }
+  for (mf_text setting; mf_take_part(&features, ",", &setting);)
+    if (setting.length)
+      apply(&subtarget, setting, reporter);
   bool is_wave64 = mf_has_feature(&subtarget, MF_FEATURE_wavefrontsize64) ||
                    (subtarget.generation < 10 && !mf_has_feature(&subtarget, MF_FEATURE_wavefrontsize32));
   set_wave_size(&subtarget, is_wave64 ? 64 : 32);

@@ -1,4 +1,5 @@
 // Terminators, and whether a block's successors are where they go.
+#include "support/scan.h"
 #include "verify/verifier.h"
 
 // How a block ends, where that is plain: at most a conditional branch, and then perhaps an unconditional one.
@@ -9,13 +10,13 @@ typedef struct {
 
 static bool is_conditional_branch(mf_opcode opcode) {
   return opcode == MF_OP_S_CBRANCH_SCC0 || opcode == MF_OP_S_CBRANCH_SCC1 || opcode == MF_OP_S_CBRANCH_VCCZ ||
-         opcode == MF_OP_S_CBRANCH_VCCNZ || opcode == MF_OP_S_CBRANCH_EXECZ || opcode == MF_OP_S_CBRANCH_EXECNZ;
+         opcode == MF_OP_S_CBRANCH_VCCNZ || opcode == MF_OP_S_CBRANCH_EXECZ ||
+         opcode == MF_OP_S_CBRANCH_EXECNZ;
 }
 
 // Such as S_XOR_B64_term, which is a terminator only so that nothing is put after it.
 static bool only_writes_mask(mf_opcode opcode) {
-  mf_text name = mf_target_name(MF_NAMES_OPCODE, opcode);
-  return memmem(name.start, name.length, "_term", strlen("_term"));
+  return mf_text_find(mf_target_name(MF_NAMES_OPCODE, opcode), "_term");
 }
 
 static block_exit exit_of(const mf_function *f, mf_inst inst) {
@@ -57,8 +58,9 @@ static void check_targets(const mf_verifier *v, mf_inst first, const mf_block *l
     MF_EACH_OPERAND (operand, f, inst) {
       const mf_value *value = mf_value_of(f, operand);
       if (value->kind == MF_VALUE_BLOCK && leads_from[value->block] != block)
-        mf_fault_at(v, is_checked ? MF_ERROR : MF_WARNING, inst, "this branches to %s, which is no successor of %s",
-                    mf_shown_block(v, value->block), mf_shown_block(v, block));
+        mf_fault_at(v, is_checked ? MF_ERROR : MF_WARNING, inst,
+                    "this branches to %s, which is no successor of %s", mf_shown_block(v, value->block),
+                    mf_shown_block(v, block));
     }
   }
 }
@@ -68,11 +70,11 @@ static bool is_entered_otherwise(const mf_function *f, mf_block block) {
   if (!attributes)
     return false;
   mf_text text = mf_names_text(&f->spellings, attributes);
-  return memmem(text.start, text.length, "landing-pad", strlen("landing-pad")) ||
-         memmem(text.start, text.length, "inlineasm-br", strlen("inlineasm-br"));
+  return mf_text_find(text, "landing-pad") || mf_text_find(text, "inlineasm-br");
 }
 
-static void check_plain_exit(const mf_verifier *v, mf_block block, const mf_block *leads_from, block_exit exit) {
+static void check_plain_exit(const mf_verifier *v, mf_block block, const mf_block *leads_from,
+                             block_exit exit) {
   const mf_function *f = v->f;
   const mf_block_data *data = mf_block_at(f, block);
   if (exit.unconditional && mf_falls_through(f, block))
@@ -83,14 +85,15 @@ static void check_plain_exit(const mf_verifier *v, mf_block block, const mf_bloc
     if (!data->next)
       mf_fault_at(v, MF_ERROR, exit.conditional, "if this is not taken, control falls out of the function");
     else if (leads_from[data->next] != block)
-      mf_block_fault(v, block, "%s falls through to %s, which is not among its successors", mf_shown_block(v, block),
-                     mf_shown_block(v, data->next));
+      mf_block_fault(v, block, "%s falls through to %s, which is not among its successors",
+                     mf_shown_block(v, block), mf_shown_block(v, data->next));
   }
   mf_block otherwise = exit.unconditional ? target_of(f, exit.unconditional) : data->next;
   MF_EACH_ITEM (edge, data->succs)
-    if (edge->block != target_of(f, exit.conditional) && edge->block != otherwise && !is_entered_otherwise(f, edge->block))
-      mf_block_fault(v, block, "%s neither branches nor falls through to its successor %s", mf_shown_block(v, block),
-                     mf_shown_block(v, edge->block));
+    if (edge->block != target_of(f, exit.conditional) && edge->block != otherwise &&
+        !is_entered_otherwise(f, edge->block))
+      mf_block_fault(v, block, "%s neither branches nor falls through to its successor %s",
+                     mf_shown_block(v, block), mf_shown_block(v, edge->block));
 }
 
 // While there are PHIs, values cross edges in virtual registers.
@@ -99,8 +102,10 @@ static void check_live_ins(const mf_verifier *v, mf_block block) {
   if ((f->properties & (MF_NO_PHIS | MF_TRACKS_LIVENESS)) != MF_TRACKS_LIVENESS || block == f->first_block)
     return;
   MF_EACH_ITEM (live, mf_block_at(f, block)->live_ins)
-    if (mf_class_is_allocatable(mf_reg_base_class(live->reg)) && !mf_is_reserved(f, live->reg) && !is_entered_otherwise(f, block))
-      mf_block_fault(v, block, "while a function has PHIs, only its entry can have %s as a live-in", mf_shown_reg(v, live->reg));
+    if (mf_class_is_allocatable(mf_reg_base_class(live->reg)) && !mf_is_reserved(f, live->reg) &&
+        !is_entered_otherwise(f, block))
+      mf_block_fault(v, block, "while a function has PHIs, only its entry can have %s as a live-in",
+                     mf_shown_reg(v, live->reg));
 }
 
 void mf_check_control_flow(const mf_verifier *v) {
@@ -109,7 +114,8 @@ void mf_check_control_flow(const mf_verifier *v) {
   MF_EACH_BLOCK (block, f) {
     MF_EACH_ITEM (edge, mf_block_at(f, block)->succs) {
       if (leads_from[edge->block] == block)
-        mf_block_fault(v, block, "%s lists its successor %s twice", mf_shown_block(v, block), mf_shown_block(v, edge->block));
+        mf_block_fault(v, block, "%s lists its successor %s twice", mf_shown_block(v, block),
+                       mf_shown_block(v, edge->block));
       leads_from[edge->block] = block;
     }
     mf_inst first = check_terminators(v, block);

@@ -1,5 +1,6 @@
 // Loads, stores and image instructions, and their memory operands.
 #include "ir/memory.h"
+#include "support/scan.h"
 #include "verify/verifier.h"
 
 static bool has(const mf_verifier *v, uint32_t feature) { return mf_has_feature(v->subtarget, feature); }
@@ -11,7 +12,7 @@ static unsigned dwords_at(const mf_verifier *v, unsigned index) {
 // Taking memory operands apart costs more than all other checks, so the text is searched first.
 static void check_accesses(const mf_verifier *v, mf_trait trait, unsigned flag, const char *word) {
   mf_text text = mf_names_text(&v->f->spellings, mf_inst_at(v->f, v->inst)->accesses);
-  if (mf_has_trait(v, trait) || !memmem(text.start, text.length, word, strlen(word)))
+  if (mf_has_trait(v, trait) || !mf_text_find(text, word))
     return;
   mf_accesses accesses = mf_accesses_of(v->f, v->inst);
   for (uint32_t at = 0; at < accesses.count; at++)

@@ -26,7 +26,7 @@ static void read_class(generator *self) {
   define_name(self, MF_NAMES_CLASS_LLVM, name);
   if (id != field(self, "number"))
     refuse(self, name, "is out of order");
-  if (!memmem(name.start, name.length, "_with_", strlen("_with_")))
+  if (!mf_text_find(name, "_with_"))
     put_enumerator(self, MF_NAMES_CLASS, name, id);
   class_entry class = {.info = {.lanes = field(self, "lanes"),
                                 .first_run = self->classes->runs.count,

@@ -6,6 +6,7 @@
 #include "support/bitset.h"
 #include "support/buffer.h"
 #include "support/map.h"
+#include "support/scan.h"
 #include "target/tables.h"
 
 typedef struct {
@@ -36,8 +37,6 @@ typedef struct {
 void read_facts(generator *self, const mf_source *file, const statement_reader *const *subjects);
 _Noreturn void refuse(const generator *self, mf_text word, const char *reason);
 mf_text word_at(const generator *self, uint32_t index);
-// Takes from `rest` all before the separator, or all of it, and drops the separator.
-mf_text take_until(mf_text *rest, const char *separator);
 uint64_t number_of(const generator *self, mf_text word);
 // The statement's KEY=NUMBER, or 0.
 uint64_t field(const generator *self, const char *key);

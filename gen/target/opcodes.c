@@ -49,10 +49,10 @@ static uint32_t class_row(generator *self, mf_text name) {
 // [NAME]:TYPE[:CLASS][=TIED][!]
 static void read_operand(generator *self, mf_text word) {
   bool is_early_clobber = word.start[word.length - 1] == '!';
-  mf_text tied = take_until(&word, "!");
-  mf_text class = take_until(&tied, "=");
-  mf_text name = take_until(&class, ":");
-  mf_text type = take_until(&class, ":");
+  mf_text tied = mf_take_until(&word, "!");
+  mf_text class = mf_take_until(&tied, "=");
+  mf_text name = mf_take_until(&class, ":");
+  mf_text type = mf_take_until(&class, ":");
   mf_putf(&self->opcodes->operands, "{%u,%u,%d,%d,%d,%u},\n",
           name.length ? find_name(self, MF_NAMES_NAMED, name) : 0,
           mf_text_is(type, "UNKNOWN") ? 0 : find_name(self, MF_NAMES_OPERAND_TYPE, type),

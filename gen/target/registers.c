@@ -48,11 +48,11 @@ uint32_t subreg_rank(generator *self, unsigned offset, unsigned bits) {
 
 // From vgpr[4:5] to vgpr4_vgpr5, after adding `shift` to the numbers.
 static mf_text spell_out(generator *self, mf_text brief, uint32_t shift) {
-  mf_text prefix = take_until(&brief, "[");
+  mf_text prefix = mf_take_until(&brief, "[");
   if (!brief.length)
     return prefix;
-  mf_text numbers = take_until(&brief, "]");
-  uint64_t first = number_of(self, take_until(&numbers, ":"));
+  mf_text numbers = mf_take_until(&brief, "]");
+  uint64_t first = number_of(self, mf_take_until(&numbers, ":"));
   uint64_t last = numbers.length ? number_of(self, numbers) : first;
   mf_buffer name = new_buffer(self);
   for (uint64_t number = first; number <= last; number++) {
@@ -99,8 +99,8 @@ static void read_irregular(generator *self) {
 }
 
 mf_reg_run read_run(generator *self, mf_text word) {
-  mf_reg first = find_reg(self, take_until(&word, ".."));
-  mf_reg last = word.length ? find_reg(self, take_until(&word, "/")) : first;
+  mf_reg first = find_reg(self, mf_take_until(&word, ".."));
+  mf_reg last = word.length ? find_reg(self, mf_take_until(&word, "/")) : first;
   return (mf_reg_run){first, last, word.length ? number_of(self, word) : 1};
 }
 

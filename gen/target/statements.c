@@ -15,18 +15,10 @@ mf_text word_at(const generator *self, uint32_t index) {
   return self->words.items[index];
 }
 
-mf_text take_until(mf_text *rest, const char *separator) {
-  const char *end = rest->start + rest->length;
-  const char *found = memmem(rest->start, rest->length, separator, strlen(separator));
-  mf_text before = mf_text_between(rest->start, found ? found : end);
-  *rest = mf_text_between(found ? found + strlen(separator) : end, end);
-  return before;
-}
-
 uint64_t number_of(const generator *self, mf_text word) {
   char *end = NULL;
-  uint64_t number = strtoull(word.start, &end, 0);
-  if (end != word.start + word.length)
+  uint64_t number = strtoull(mf_copy_text(self->arena, word), &end, 0);
+  if (*end)
     refuse(self, word, "is not a number");
   return number;
 }
@@ -34,7 +26,7 @@ uint64_t number_of(const generator *self, mf_text word) {
 mf_text text_field(const generator *self, const char *key) {
   MF_EACH_ITEM (word, self->words) {
     mf_text value = *word;
-    if (mf_text_is(take_until(&value, "="), key))
+    if (mf_text_is(mf_take_until(&value, "="), key))
       return value;
   }
   return mf_text_of("");

@@ -1,6 +1,7 @@
 // Reasons why two accesses cannot touch the same bytes.
 #include "ir/memory.h"
 #include "passes/scheduler/effects.h"
+#include "support/scan.h"
 
 // Buffers and constants lie in global memory, and a flat pointer reaches anything.
 static mf_address_space memory_of(const mf_access *access) {
@@ -52,7 +53,7 @@ static unsigned addressing_of(mf_opcode opcode) {
   static const char modes[][8] = {"_OFFEN", "_IDXEN", "_BOTHEN", "_ADDR64"};
   mf_text name = mf_target_name(MF_NAMES_OPCODE, opcode);
   for (unsigned mode = 0; mode < MF_COUNT(modes); mode++)
-    if (memmem(name.start, name.length, modes[mode], strlen(modes[mode])))
+    if (mf_text_find(name, modes[mode]))
       return mode + 1;
   return 0;
 }

@@ -1,7 +1,6 @@
-// Finding things in what llc prints, which has one fixed layout. Every text is a view of a string that ends
-// in a NUL.
-#ifndef MF_COMPILE_SCAN_H
-#define MF_COMPILE_SCAN_H
+// Searching a text and cutting it up. Each result is a view of the text.
+#ifndef MF_SUPPORT_SCAN_H
+#define MF_SUPPORT_SCAN_H
 
 #include "support/text.h"
 
@@ -29,8 +28,9 @@ static inline uint32_t mf_text_count(mf_text text, const char *part) {
 }
 
 static inline mf_text mf_text_unindented(mf_text text) {
-  size_t blanks = text.start ? strspn(text.start, " \t") : 0;
-  return blanks ? mf_text_from(text, blanks < text.length ? (uint32_t)blanks : text.length) : text;
+  while (mf_text_starts(text, " ") || mf_text_starts(text, "\t"))
+    text = mf_text_from(text, 1);
+  return text;
 }
 
 // The rest of the line on which `key` first stands.
@@ -38,12 +38,18 @@ static inline mf_text mf_value_after(mf_text text, const char *key) {
   return mf_text_unindented(mf_text_before(mf_text_after(text, key), "\n"));
 }
 
-// Takes what precedes the next separator off `rest`. False when nothing is left.
+// Takes what precedes the next separator off `rest`, or else all of it, and drops the separator.
+static inline mf_text mf_take_until(mf_text *rest, const char *separator) {
+  mf_text part = mf_text_before(*rest, separator);
+  *rest = mf_text_after(*rest, separator);
+  return part;
+}
+
+// The same, for a loop: false when nothing is left.
 static inline bool mf_take_part(mf_text *rest, const char *separator, mf_text *part) {
   if (!rest->length)
     return false;
-  *part = mf_text_before(*rest, separator);
-  *rest = mf_text_after(*rest, separator);
+  *part = mf_take_until(rest, separator);
   return true;
 }
 
