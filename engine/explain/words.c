@@ -195,13 +195,9 @@ void mf_put_statement(const mf_speaker *speaker, mf_finding finding, mf_buffer *
 
 // Rules
 
-static mf_text text_at(mf_location location) {
-  return (mf_text){location.source->text.start + location.offset, location.length};
-}
-
 mf_text mf_text_of_rule(const mf_speaker *speaker, uint32_t rule) {
   const mf_program *program = mf_run_program_of(speaker->run);
-  return text_at(mf_site_location(program, program->rules[rule].site));
+  return mf_text_at(mf_site_location(program, program->rules[rule].site));
 }
 
 static void put_file_and_line(const mf_speaker *speaker, mf_location location, mf_buffer *out) {
@@ -222,7 +218,7 @@ void mf_put_rule_text(const mf_speaker *speaker, uint32_t rule, mf_buffer *out) 
   const mf_location location = mf_site_location(program, program->rules[rule].site);
   put_file_and_line(speaker, location, out);
   mf_put(out, ", ");
-  mf_put_on_one_line(out, text_at(location));
+  mf_put_on_one_line(out, mf_text_at(location));
 }
 
 // Whether the site is a pattern or lies between the backticks of one.
@@ -237,9 +233,9 @@ static void put_obstacle(const mf_speaker *speaker, const mf_trial *trial, mf_bu
   const mf_program *program = mf_run_program_of(speaker->run);
   mf_location site = mf_site_location(program, trial->site);
   bool is_pattern = is_in_pattern(mf_site_location(program, program->rules[trial->rule].site), site);
-  const char *quote = mf_text_starts(text_at(site), "`") ? "" : "`";
+  const char *quote = mf_text_starts(mf_text_at(site), "`") ? "" : "`";
   mf_put(out, quote);
-  mf_put_on_one_line(out, text_at(site));
+  mf_put_on_one_line(out, mf_text_at(site));
   mf_putf(out, "%s does not %s", quote, is_pattern ? "match" : "hold");
 }
 

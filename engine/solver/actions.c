@@ -93,8 +93,7 @@ static const char *refusal(const mf_run *run) {
   if (!run->missing)
     return mf_change_refusal(run->change, run->arena);
   mf_location missing = mf_site_location(run->program, run->missing);
-  return mf_format(run->arena, "'%.*s' is none", (int)missing.length,
-                   missing.source->text.start + missing.offset);
+  return mf_format(run->arena, "'%.*s' is none", MF_TEXT_ARGS(mf_text_at(missing)));
 }
 
 static void refuse(mf_run *run, const mf_code *code, mf_inst origin) {
@@ -107,8 +106,7 @@ static void refuse(mf_run *run, const mf_code *code, mf_inst origin) {
     mf_tell_tried(run, &run->trial);
   mf_location clause = mf_site_location(run->program, code->c);
   mf_report(run->f->reporter, MF_ERROR, origin ? mf_inst_location(run->f, origin) : run->f->location,
-            "'%.*s' must apply here, and cannot: %s", (int)clause.length,
-            clause.source->text.start + clause.offset, run->trial.refusal);
+            "'%.*s' must apply here, and cannot: %s", MF_TEXT_ARGS(mf_text_at(clause)), run->trial.refusal);
   mf_report(run->f->reporter, MF_NOTE, clause, "it is this one");
   mf_give_up(run->f->reporter);
 }

@@ -1,12 +1,8 @@
 // Finds a clause that can never be tried, because an earlier one with no condition matches all that it does.
 #include "spec/lower.h"
 
-static mf_text text_of(const mf_syntax *syntax) {
-  return (mf_text){syntax->location.source->text.start + syntax->location.offset, syntax->location.length};
-}
-
 static bool same_text(const mf_syntax *a, const mf_syntax *b) {
-  return mf_text_equal(text_of(a), text_of(b));
+  return mf_text_equal(mf_text_at(a->location), mf_text_at(b->location));
 }
 
 static uint32_t occurrences(const mf_syntax *list, const mf_syntax *hole) {

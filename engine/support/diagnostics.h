@@ -65,5 +65,8 @@ void mf_reporter_clear(mf_reporter *reporter);
 static inline mf_location mf_locate(const mf_source *source, mf_text span) {
   return (mf_location){source, (uint32_t)(span.start - source->text.start), span.length};
 }
+static inline mf_text mf_text_at(mf_location location) {
+  return (mf_text){location.source->text.start + location.offset, location.length};
+}
 
 #endif
