@@ -4,11 +4,6 @@
 #include "analysis/values.h"
 #include "edit/plan.h"
 
-// Where an operand's register holds what the operand read or wrote.
-static mf_place place_seen(const mf_function *f, mf_operand operand) {
-  return mf_has_flag(f, operand, MF_DEF) ? mf_after(f, mf_owner_of(f, operand)) : mf_place_of(f, operand);
-}
-
 // As mf_holds_same_value, but the writes that the change takes away do not count.
 static bool will_hold(const mf_change *change, mf_value value, mf_place a, mf_place b) {
   mf_function *f = change->f;
@@ -21,9 +16,10 @@ static bool will_hold(const mf_change *change, mf_value value, mf_place a, mf_pl
     MF_EACH_ITEM (def, change->lost_defs) {
       mf_place before = mf_before(f, mf_owner_of(f, *def));
       if (!mf_values_overlap(f, mf_value_of(f, *def), &value) || !mf_place_dominates(f, upper, before) ||
-          !mf_place_dominates(f, place_seen(f, *def), lower) || !mf_holds_same_value(f, value, upper, before))
+          !mf_place_dominates(f, mf_place_of_value(f, *def), lower) ||
+          !mf_holds_same_value(f, value, upper, before))
         continue;
-      upper = place_seen(f, *def);
+      upper = mf_place_of_value(f, *def);
       if (mf_holds_same_value(f, value, upper, lower))
         return true;
       advanced = true;
@@ -35,7 +31,7 @@ static bool will_hold(const mf_change *change, mf_value value, mf_place a, mf_pl
 // A definition that runs at most once gives one value wherever it is known.
 static bool is_constant_at(mf_function *f, mf_value value, mf_place place) {
   mf_operand def = mf_only_def(f, value.reg);
-  return def && mf_sole_definition(f, value, place) && !mf_loop_header(f, place_seen(f, def).block);
+  return def && mf_sole_definition(f, value, place) && !mf_loop_header(f, mf_place_of_value(f, def).block);
 }
 
 // The change's own write whose value the read gets, or NULL.
@@ -63,7 +59,7 @@ static bool serves_from(const mf_change *change, mf_operand def, mf_place place,
     return false;
   return mf_only_def(f, mf_reg_of(f, def)) ||
          will_hold(change, *mf_value_of(f, def), place,
-                   is_raised ? mf_before(f, mf_owner_of(f, def)) : place_seen(f, def));
+                   is_raised ? mf_before(f, mf_owner_of(f, def)) : mf_place_of_value(f, def));
 }
 
 // Whether the change writes, in the definition's stead, all that the reader takes from it. A physical write
@@ -152,7 +148,7 @@ static bool outlives_its_rounds(const mf_change *change, const mf_touch *read) {
       !has_result(f, mf_owner_of(f, seen), true))
     return false;
   mf_operand def = mf_sole_definition(f, read->value, source);
-  mf_block loop = mf_loop_header(f, def ? place_seen(f, def).block : source.block);
+  mf_block loop = mf_loop_header(f, def ? mf_place_of_value(f, def).block : source.block);
   return loop && !mf_loop_contains(f, loop, read->place.block) &&
          !mf_holds_same_value(f, mf_use(MF_REG_EXEC), source, read->place);
 }
@@ -189,7 +185,7 @@ static bool check_read(mf_change *change, const mf_touch *read) {
   if (seen && outlives_its_rounds(change, read))
     return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
                            "changes in a loop that lanes leave at different times");
-  if (!seen || will_hold(change, read->value, place_seen(f, seen), read->place) ||
+  if (!seen || will_hold(change, read->value, mf_place_of_value(f, seen), read->place) ||
       is_constant_at(f, read->value, read->place))
     return true;
   return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value,
@@ -208,8 +204,7 @@ static bool check_reliance(mf_change *change, const mf_edit *edit) {
     mf_value value = *mf_value_of(f, operand);
     if (!mf_is_read(&value) || !(value.flags & MF_IMPLICIT))
       continue;
-    bool is_exec = value.reg == MF_REG_EXEC || value.reg == MF_REG_EXEC_LO;
-    if ((value.reg == MF_REG_MODE || (is_exec && depends_on_exec(f, edit->inst))) &&
+    if ((value.reg == MF_REG_MODE || (mf_is_exec(value.reg) && depends_on_exec(f, edit->inst))) &&
         !will_hold(change, value, edit->place, mf_place_of(f, operand)))
       return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, value,
                              "is written on the way, and a matched result depends on it");
@@ -245,8 +240,9 @@ static bool check_moved_def(mf_change *change, mf_operand def, mf_place place) {
   mf_place own = mf_place_of(f, def);
   if (mf_is_virtual(value.reg) && mf_vreg_at(f, value.reg)->may_be_written_in_parts &&
       !mf_only_def(f, value.reg) &&
-      (own.block != place.block || !will_hold(change, mf_use(value.reg), place,
-                                              mf_place_dominates(f, place, own) ? own : place_seen(f, def))))
+      (own.block != place.block ||
+       !will_hold(change, mf_use(value.reg), place,
+                  mf_place_dominates(f, place, own) ? own : mf_place_of_value(f, def))))
     return mf_refuse_value(change, MF_REFUSED_CLOBBER, mf_use(value.reg),
                            "is written in parts, which must keep their order and their block");
   if (!mf_only_def(f, value.reg) && mf_is_live(f, value, place) && mf_sole_definition(f, value, place) != def)
@@ -260,7 +256,8 @@ static bool check_moved_def(mf_change *change, mf_operand def, mf_place place) {
   MF_EACH_ITEM (read, change->reads)
     if (mf_values_overlap(f, &read->value, &value) && read->value.seen_at &&
         mf_owner_of(f, read->value.seen_at) != mf_owner_of(f, def) &&
-        mf_place_dominates(f, place, read->place) != mf_place_dominates(f, place_seen(f, def), read->place))
+        mf_place_dominates(f, place, read->place) !=
+            mf_place_dominates(f, mf_place_of_value(f, def), read->place))
       return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, value,
                              "is read by the change that moves its definition");
   return true;

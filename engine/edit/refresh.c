@@ -71,10 +71,6 @@ static void join(web_finder *w, uint32_t a, uint32_t b) {
   w->sets.items[mf_find_set(w->sets.items, a)] = root;
 }
 
-static bool takes_value(const mf_value *value) {
-  return !(value->flags & (MF_UNDEF | MF_INTERNAL)) && (!(value->flags & MF_DEF) || value->subreg);
-}
-
 static void connect_blocks(web_finder *w) {
   mf_function *f = w->f;
   w->writer_ranks.count = 0;
@@ -104,7 +100,7 @@ static void connect_values(web_finder *w) {
   MF_EACH_USE (use, f, w->vreg)
     MF_PUSH(w->arena, w->operands, use);
   MF_EACH_ITEM (operand, w->operands) {
-    if (!takes_value(mf_value_of(f, *operand)))
+    if (!mf_needs_old_value(mf_value_of(f, *operand)))
       continue;
     mf_place place = mf_place_of(f, *operand);
     uint32_t value = read_at(w, place);
@@ -180,7 +176,7 @@ static void refresh_webs(web_finder *w) {
 
 static bool has_read(const mf_function *f, mf_reg vreg) {
   MF_EACH_USE (use, f, vreg)
-    if (takes_value(mf_value_of(f, use)))
+    if (mf_needs_old_value(mf_value_of(f, use)))
       return true;
   return false;
 }

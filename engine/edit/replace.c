@@ -19,9 +19,10 @@ static bool take_part(const mf_value *def, const mf_value *use, mf_value *value)
   mf_subreg part = 0;
   if (!find_part(def, use, &part) || (part && value->kind != MF_VALUE_REG))
     return false;
-  if (part && mf_is_physical(value->reg))
-    return (value->reg = mf_reg_part(value->reg, part)) != 0;
-  return !part || (value->subreg = mf_subreg_compose(value->subreg, part)) != 0;
+  if (!part)
+    return true;
+  *value = mf_part_of(*value, part);
+  return mf_is_virtual(value->reg) ? value->subreg : value->reg;
 }
 
 static void replace_read(mf_change *change, mf_operand def, mf_operand use, mf_value value) {

@@ -92,7 +92,7 @@ static uint64_t *find_reserved(const mf_function *f) {
 
 bool mf_is_reserved(const mf_function *f, mf_reg reg) {
   // Most functions ask about these alone.
-  if (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO || reg == MF_REG_MODE)
+  if (mf_is_exec(reg) || reg == MF_REG_MODE)
     return true;
   if (!mf_is_physical(reg) || reg == MF_REG_SCC)
     return false;

@@ -224,10 +224,14 @@ static inline mf_vreg_data *mf_vreg_at(const mf_function *f, mf_reg reg) {
 
 static inline bool mf_is_virtual(mf_reg reg) { return reg >= MF_FIRST_VREG; }
 static inline bool mf_is_physical(mf_reg reg) { return reg && reg < MF_FIRST_VREG; }
+// The mask of active lanes, in either wave size.
+static inline bool mf_is_exec(mf_reg reg) { return reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO; }
 
 static inline mf_opcode mf_opcode_of(const mf_function *f, mf_inst inst) {
   return mf_inst_at(f, inst)->opcode;
 }
+// Whether it is in a block: not before it is inserted, nor after it is erased.
+static inline bool mf_is_placed(const mf_function *f, mf_inst inst) { return mf_inst_at(f, inst)->block; }
 static inline mf_operand mf_operand_of(const mf_function *f, mf_inst inst, unsigned index) {
   return index < mf_inst_at(f, inst)->operand_count ? mf_inst_at(f, inst)->first_operand + index : 0;
 }
@@ -238,6 +242,16 @@ static inline const mf_value *mf_value_of(const mf_function *f, mf_operand opera
 static inline mf_reg mf_reg_of(const mf_function *f, mf_operand operand) {
   const mf_value *value = mf_value_of(f, operand);
   return value->kind == MF_VALUE_REG ? value->reg : 0;
+}
+// 0 for an operand that is missing or no number.
+static inline int64_t mf_immediate_at(const mf_function *f, mf_inst inst, unsigned index) {
+  const mf_value *value = mf_value_of(f, mf_operand_of(f, inst, index));
+  return value->kind == MF_VALUE_IMM ? value->imm : 0;
+}
+// The register of its first explicit definition, or none.
+static inline mf_reg mf_result_of(const mf_function *f, mf_inst inst) {
+  mf_operand first = mf_operand_of(f, inst, 0);
+  return (mf_value_of(f, first)->flags & (MF_DEF | MF_IMPLICIT)) == MF_DEF ? mf_reg_of(f, first) : 0;
 }
 // The instruction in a block's list that the operand belongs to: its own, or its bundle's leader.
 static inline mf_inst mf_owner_of(const mf_function *f, mf_operand operand) {
@@ -269,10 +283,13 @@ static inline bool mf_is_read(const mf_value *value) {
 static inline bool mf_is_write(const mf_value *value) {
   return value->kind == MF_VALUE_REG && value->reg && value->flags & MF_DEF;
 }
+// Where a register counts as a whole, a write of one part reads the rest too.
+static inline bool mf_needs_old_value(const mf_value *value) {
+  return !(value->flags & (MF_UNDEF | MF_INTERNAL)) && (!(value->flags & MF_DEF) || value->subreg);
+}
 // Whether the definition is that of `COPY $exec, implicit-def $exec`, which only holds the copy in place.
 static inline bool mf_is_pin(const mf_function *f, mf_operand def) {
-  mf_reg reg = mf_reg_of(f, def);
-  return (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO) && mf_has_flag(f, def, MF_IMPLICIT) &&
+  return mf_is_exec(mf_reg_of(f, def)) && mf_has_flag(f, def, MF_IMPLICIT) &&
          mf_opcode_of(f, mf_operand_at(f, def)->inst) == MF_OP_COPY;
 }
 // The definition of a virtual register that has exactly one, or none.
@@ -326,6 +343,8 @@ static inline mf_inst mf_debug_at(const mf_function *f, mf_place place) {
 mf_block mf_incoming_block(const mf_function *f, mf_operand operand);
 // Where the operand is read or written: just before its instruction, or at the end of its incoming block.
 mf_place mf_place_of(const mf_function *f, mf_operand operand);
+// Where its register holds what the operand read or wrote.
+mf_place mf_place_of_value(const mf_function *f, mf_operand operand);
 // Whether control can leave the block other than by a branch, if a block follows.
 bool mf_falls_through(const mf_function *f, mf_block block);
 // NULL if there is none.
@@ -347,6 +366,12 @@ bool mf_values_equal(const mf_value *a, const mf_value *b);
 mf_class mf_class_of(const mf_function *f, mf_reg reg);
 // The lanes of its register that the value names.
 mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value);
+// The size of the register, or of the part, that the value names.
+unsigned mf_bits_of(const mf_function *f, mf_value value);
+// That part of a register. With no such part, a virtual one has no index, and a physical one is $noreg.
+mf_value mf_part_of(mf_value value, mf_subreg part);
+// Whether it reads a register that takes a place on a vector instruction's constant bus.
+bool mf_is_scalar_source(const mf_function *f, const mf_value *value);
 // A register that an opcode implies, as this wave size spells it: $vcc is $vcc_lo in wave32.
 mf_reg mf_implied_reg(const mf_function *f, mf_reg reg);
 // The units that a register mask preserves, as a bit set. Every call restores $exec and $mode.

@@ -1,5 +1,7 @@
 #include "ir/ir.h"
 
+#include "target/operands.h"
+
 mf_value mf_read_of(const mf_function *f, mf_operand operand) {
   mf_value value = *mf_value_of(f, operand);
   if (value.kind != MF_VALUE_REG)
@@ -21,6 +23,10 @@ mf_block mf_incoming_block(const mf_function *f, mf_operand operand) {
 mf_place mf_place_of(const mf_function *f, mf_operand operand) {
   mf_block incoming = mf_incoming_block(f, operand);
   return incoming ? mf_block_end(incoming) : mf_before(f, mf_owner_of(f, operand));
+}
+
+mf_place mf_place_of_value(const mf_function *f, mf_operand operand) {
+  return mf_has_flag(f, operand, MF_DEF) ? mf_after(f, mf_owner_of(f, operand)) : mf_place_of(f, operand);
 }
 
 bool mf_falls_through(const mf_function *f, mf_block block) {
@@ -109,6 +115,25 @@ mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value) {
     return mf_subreg_lanes(value->subreg);
   mf_class class = mf_class_of(f, value->reg);
   return class ? mf_class_lanes(class) : MF_ALL_LANES;
+}
+
+unsigned mf_bits_of(const mf_function *f, mf_value value) {
+  return value.subreg ? mf_subreg_bits(value.subreg) : mf_class_bits(mf_class_of(f, value.reg));
+}
+
+mf_value mf_part_of(mf_value value, mf_subreg part) {
+  if (mf_is_virtual(value.reg))
+    value.subreg = mf_subreg_compose(value.subreg, part);
+  else
+    value.reg = mf_reg_part(value.reg, part);
+  return value;
+}
+
+bool mf_is_scalar_source(const mf_function *f, const mf_value *value) {
+  if (value->kind != MF_VALUE_REG || value->flags & MF_DEF)
+    return false;
+  return mf_is_virtual(value->reg) ? mf_class_banks(mf_class_of(f, value->reg)) == MF_BANK_SGPR
+                                   : mf_reg_takes_constant_bus(value->reg, value->flags & MF_IMPLICIT);
 }
 
 mf_reg mf_implied_reg(const mf_function *f, mf_reg reg) {

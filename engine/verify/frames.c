@@ -9,22 +9,18 @@ typedef struct {
   uint64_t size;
 } call_frame;
 
-static uint64_t number_of(const mf_function *f, mf_inst inst, unsigned index) {
-  const mf_value *value = mf_value_of(f, mf_operand_of(f, inst, index));
-  return value->kind == MF_VALUE_IMM ? (uint64_t)value->imm : 0;
-}
-
 static call_frame step(const mf_verifier *v, mf_inst inst, call_frame frame) {
   const mf_function *f = v->f;
   if (mf_opcode_of(f, inst) == MF_OP_ADJCALLSTACKUP) {
     if (frame.is_open)
       mf_fault_at(v, MF_ERROR, inst, "this opens a call frame within another");
-    return (call_frame){true, true, number_of(f, inst, 0) + number_of(f, inst, 1)};
+    return (call_frame){true, true,
+                        (uint64_t)mf_immediate_at(f, inst, 0) + (uint64_t)mf_immediate_at(f, inst, 1)};
   }
   if (mf_opcode_of(f, inst) == MF_OP_ADJCALLSTACKDOWN) {
     if (!frame.is_open)
       mf_fault_at(v, MF_ERROR, inst, "this closes a call frame, but none is open");
-    else if (frame.size != number_of(f, inst, 0))
+    else if (frame.size != (uint64_t)mf_immediate_at(f, inst, 0))
       mf_fault_at(v, MF_ERROR, inst, "the call frame that this closes has %" PRIu64 " bytes", frame.size);
     return (call_frame){.is_known = true};
   }
@@ -46,7 +42,8 @@ void mf_check_call_frames(const mf_verifier *v) {
       if (!next->is_known)
         *next = frame;
       else if (next->is_open != frame.is_open || next->size != frame.size)
-        mf_block_fault(v, edge->block, "the paths to %s disagree on its call frame", mf_shown_block(v, edge->block));
+        mf_block_fault(v, edge->block, "the paths to %s disagree on its call frame",
+                       mf_shown_block(v, edge->block));
     }
   }
 }

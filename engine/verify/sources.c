@@ -19,11 +19,6 @@ static bool is_literal(const mf_verifier *v, unsigned index) {
   return value->kind != MF_VALUE_REG && value->kind != MF_VALUE_FRAME_INDEX;
 }
 
-static bool is_scalar_register(const mf_verifier *v, unsigned index) {
-  mf_reg reg = mf_reg_at(v, index);
-  return mf_is_virtual(reg) ? mf_banks_at(v, index) == MF_BANK_SGPR : mf_reg_takes_constant_bus(reg, false);
-}
-
 static bool names_source(mf_named name) {
   switch (name) {
   case MF_NAMED_src0:
@@ -75,7 +70,8 @@ static void check_constant_bus(const mf_verifier *v) {
     mf_named name = mf_opcode_operand(v->opcode, index).name;
     if (name != MF_NAMED_imm && !names_source(name))
       continue;
-    if (is_scalar_register(v, index) && !(writes_lane && mf_reg_at(v, index) == MF_REG_M0))
+    if (mf_is_scalar_source(v->f, mf_value_at(v, index)) &&
+        !(writes_lane && mf_reg_at(v, index) == MF_REG_M0))
       add_register(&load, mf_reg_at(v, index));
     else if (!writes_lane && (name == MF_NAMED_imm || is_literal(v, index)))
       add_literal(v, &load, index);

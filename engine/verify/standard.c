@@ -4,10 +4,8 @@
 
 static unsigned bits_of(const mf_verifier *v, unsigned index) {
   const mf_value *value = mf_value_at(v, index);
-  if (value->subreg)
-    return mf_subreg_bits(value->subreg);
-  unsigned generic = mf_generic_bits(v->f, value->reg);
-  return generic || !value->reg ? generic : mf_class_bits(mf_class_of(v->f, value->reg));
+  unsigned generic = value->subreg ? 0 : mf_generic_bits(v->f, value->reg);
+  return generic ? generic : mf_bits_of(v->f, *value);
 }
 
 static mf_spelling type_of(const mf_verifier *v, unsigned index) {

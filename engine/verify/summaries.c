@@ -18,10 +18,8 @@ static mf_summary *summary_of(walk *w, mf_reg vreg, mf_block block) {
                                                       : add_summary(w, list, block);
 }
 
-// A write of a part reads the rest.
 static bool reads_virtual(const mf_value *value) {
-  return value->kind == MF_VALUE_REG && mf_is_virtual(value->reg) &&
-         !(value->flags & (MF_UNDEF | MF_INTERNAL)) && (!(value->flags & MF_DEF) || value->subreg);
+  return value->kind == MF_VALUE_REG && mf_is_virtual(value->reg) && mf_needs_old_value(value);
 }
 
 static void note_read(walk *w, mf_operand operand, mf_block block) {

@@ -60,7 +60,7 @@ static inline unsigned mf_index_named(const mf_verifier *v, mf_named name) {
 
 // 0 for an operand that is missing or no number.
 static inline int64_t mf_number_at(const mf_verifier *v, unsigned index) {
-  return mf_value_at(v, index)->kind == MF_VALUE_IMM ? mf_value_at(v, index)->imm : 0;
+  return mf_immediate_at(v->f, v->inst, index);
 }
 
 static inline int64_t mf_number_named(const mf_verifier *v, mf_named name) {

@@ -53,8 +53,7 @@ static void describe_copy(const mf_function *f, const mf_subtarget *timed, mf_no
   if (data->clings_to[MF_TOP] || data->clings_to[MF_BOTTOM])
     return;
   mf_class class = mf_class_of(f, to);
-  mf_subreg part = mf_value_of(f, result)->subreg;
-  unsigned bits = part ? mf_subreg_bits(part) : mf_class_bits(class);
+  unsigned bits = mf_bits_of(f, *mf_value_of(f, result));
   bool is_scalar = mf_file_of(class) == MF_SGPRS;
   data->issue = (uint16_t)mf_greater(1, (int32_t)bits / (is_scalar ? 64 : 32));
   data->latency =

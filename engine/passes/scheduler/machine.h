@@ -15,10 +15,4 @@ bool mf_is_ordinary_physical(const mf_function *f, mf_reg reg);
 bool mf_is_vector_memory(mf_opcode opcode);
 bool mf_is_matrix(mf_opcode opcode);
 
-// 0 if the operand is missing or of another kind.
-static inline int64_t mf_immediate_at(const mf_function *f, mf_inst inst, unsigned index) {
-  const mf_value *value = mf_value_of(f, mf_operand_of(f, inst, index));
-  return value->kind == MF_VALUE_IMM ? value->imm : 0;
-}
-
 #endif

@@ -1,17 +1,5 @@
 #include "passes/sgpr_copies/banks.h"
 
-unsigned mf_bits_of(const mf_function *f, mf_value value) {
-  return value.subreg ? mf_subreg_bits(value.subreg) : mf_class_bits(mf_class_of(f, value.reg));
-}
-
-mf_value mf_part_of(mf_value value, mf_subreg part) {
-  if (mf_is_virtual(value.reg))
-    value.subreg = mf_subreg_compose(value.subreg, part);
-  else
-    value.reg = mf_reg_part(value.reg, part);
-  return value;
-}
-
 mf_value mf_whole_of(const mf_function *f, mf_operand operand) {
   mf_value whole = mf_read_of(f, operand);
   whole.subreg = 0;

@@ -40,9 +40,6 @@ static inline mf_value mf_index_value(mf_subreg index) {
   return (mf_value){.kind = MF_VALUE_SUBREG, .imm = index};
 }
 
-// Of the part that the value names.
-unsigned mf_bits_of(const mf_function *f, mf_value value);
-mf_value mf_part_of(mf_value value, mf_subreg part);
 // A read of the operand's whole register.
 mf_value mf_whole_of(const mf_function *f, mf_operand operand);
 // The operand names another register, and keeps its part and its role.

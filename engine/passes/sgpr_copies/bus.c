@@ -20,11 +20,7 @@ static bool is_literal(const mf_function *f, mf_operand operand) {
 }
 
 static bool is_scalar_read(const mf_function *f, mf_operand operand) {
-  mf_reg reg = mf_reg_of(f, operand);
-  if (!reg || mf_has_flag(f, operand, MF_DEF))
-    return false;
-  return mf_is_virtual(reg) ? mf_in_sgprs(f, operand)
-                            : mf_reg_takes_constant_bus(reg, mf_has_flag(f, operand, MF_IMPLICIT));
+  return mf_is_scalar_source(f, mf_value_of(f, operand));
 }
 
 static bool class_takes(const mf_function *f, mf_class needed, const mf_value *value) {

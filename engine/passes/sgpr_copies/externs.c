@@ -77,11 +77,11 @@ static void settle_copies(survey *s) {
   mf_move_queued(r);
   mf_close_waterfalls(r);
   MF_EACH_ITEM (copy, staying)
-    if (mf_inst_at(r->f, *copy)->block && mf_is_copy_to_scalar(r->f, *copy))
+    if (mf_is_placed(r->f, *copy) && mf_is_copy_to_scalar(r->f, *copy))
       mf_copy_first_lane(r->f, *copy);
   // Their readers may have fewer scalar operands now.
   MF_EACH_ITEM (copy, s->copies_to_vector)
-    if (mf_inst_at(r->f, *copy)->block && mf_is_copy_to_vector(r->f, *copy))
+    if (mf_is_placed(r->f, *copy) && mf_is_copy_to_vector(r->f, *copy))
       mf_keep_in_sgprs(r->f, *copy);
 }
 
@@ -96,7 +96,7 @@ static mf_datum repair_copies(mf_run *run, const mf_datum *arguments) {
   mf_defer_classes(r.f, true);
   MF_EACH_BLOCK (block, r.f)
     MF_EACH_INST (inst, r.f, block)
-      if (mf_inst_at(r.f, inst)->block)
+      if (mf_is_placed(r.f, inst))
         meet(&s, inst);
   settle_copies(&s);
   mf_defer_classes(r.f, false);

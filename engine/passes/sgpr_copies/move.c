@@ -12,8 +12,6 @@ void mf_queue_move(mf_repair *r, mf_inst inst) {
   MF_PUSH(r->arena, *queue, inst);
 }
 
-static bool is_placed(const mf_function *f, mf_inst inst) { return mf_inst_at(f, inst)->block; }
-
 static bool names_vector_regs(const mf_function *f, mf_inst inst) {
   MF_EACH_OPERAND (operand, f, inst)
     if (mf_in_vector_regs(f, operand))
@@ -42,7 +40,7 @@ static void renew_result(mf_function *f, mf_reg result) {
 // What an expansion made is either a simpler scalar step, which moves in its turn, or in its final form.
 static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
   for (mf_inst made = first; made < end; made++) {
-    if (!is_placed(r->f, made) || mf_only_copies(mf_opcode_of(r->f, made)))
+    if (!mf_is_placed(r->f, made) || mf_only_copies(mf_opcode_of(r->f, made)))
       continue;
     if (!mf_inst_is(r->f, made, MF_IS_SALU))
       mf_legalize(r, made);
@@ -54,7 +52,7 @@ static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
 static void pass_on(mf_repair *r, mf_operand use) {
   mf_function *f = r->f;
   mf_inst reader = mf_operand_at(f, use)->inst;
-  if (!is_placed(f, reader) || !mf_reg_of(f, use))
+  if (!mf_is_placed(f, reader) || !mf_reg_of(f, use))
     return;
   if (MF_CALL(r->run, r->spec.must_follow, use)) {
     mf_queue_move(r, reader);
@@ -91,7 +89,7 @@ static void move_inst(mf_repair *r, mf_inst inst) {
   if (mf_only_def(f, result))
     renew_result(f, result);
   take_up(r, first_made, f->insts.count);
-  if (is_placed(f, inst))
+  if (mf_is_placed(f, inst))
     mf_legalize(r, inst);
 
   MF_EACH_ITEM (use, r->scc_readers)
@@ -107,7 +105,7 @@ static void drain(mf_repair *r, mf_ids *queue) {
   for (uint32_t turn = 0; turn < queue->count; turn++) {
     mf_inst inst = queue->items[turn];
     r->is_queued.items[inst] = false;
-    if (is_placed(r->f, inst))
+    if (mf_is_placed(r->f, inst))
       move_inst(r, inst);
   }
   queue->count = 0;

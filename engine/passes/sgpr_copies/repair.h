@@ -80,11 +80,6 @@ static inline bool mf_only_copies(mf_opcode opcode) {
          opcode == MF_OP_INSERT_SUBREG || opcode == MF_OP_EXTRACT_SUBREG || opcode == MF_OP_SUBREG_TO_REG;
 }
 
-// The register of its first explicit definition, or none.
-static inline mf_reg mf_result_of(const mf_function *f, mf_inst inst) {
-  mf_operand first = mf_operand_of(f, inst, 0);
-  return mf_has_flag(f, first, MF_DEF) && !mf_has_flag(f, first, MF_IMPLICIT) ? mf_reg_of(f, first) : 0;
-}
 // Its definition of $scc, or none.
 static inline mf_operand mf_scc_write_of(const mf_function *f, mf_inst inst) {
   MF_EACH_OPERAND (operand, f, inst)

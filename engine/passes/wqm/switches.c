@@ -69,8 +69,7 @@ static gap gap_before(const mf_function *f, mf_inst inst, bool scc_is_live_after
     mf_reg reg = mf_reg_of(f, operand);
     reads_scc |= reg == MF_REG_SCC && mf_is_read(value);
     result.next_writes_scc |= reg == MF_REG_SCC && mf_is_write(value);
-    result.next_writes_exec |=
-        (reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO) && mf_is_write(value) && !mf_is_pin(f, operand);
+    result.next_writes_exec |= mf_is_exec(reg) && mf_is_write(value) && !mf_is_pin(f, operand);
   }
   result.scc_is_live = reads_scc || (scc_is_live_after && !result.next_writes_scc);
   return result;

@@ -33,12 +33,6 @@ static mf_datum strings_equal(mf_question *q) {
          (q->subject && q->second && strcmp(mf_to_string(q->subject), mf_to_string(q->second)) == 0);
 }
 
-// Where an operand's register holds what the operand read or wrote.
-static mf_place place_of_value(const mf_function *f, mf_operand operand) {
-  return mf_is_write(mf_value_of(f, operand)) ? mf_after(f, mf_owner_of(f, operand))
-                                              : mf_place_of(f, operand);
-}
-
 static mf_datum same_read(mf_question *q) {
   const mf_value *bound = mf_value_of(q->f, subject(q));
   if (!mf_values_equal(bound, mf_value_of(q->f, second(q))))
@@ -49,8 +43,8 @@ static mf_datum same_read(mf_question *q) {
   // An operand that `with` followed needs no second look.
   if (mf_is_write(mf_value_of(q->f, second(q))) && mf_word_definition(q) == q->second)
     return true;
-  return is_placed(q->f, inst) &&
-         mf_holds_same_value(q->f, *bound, place_of_value(q->f, subject(q)), place_of_value(q->f, second(q)));
+  return mf_is_placed(q->f, inst) && mf_holds_same_value(q->f, *bound, mf_place_of_value(q->f, subject(q)),
+                                                         mf_place_of_value(q->f, second(q)));
 }
 
 // `second` results and `third` explicit operands in all or, if `may_go_on`, at least as many.

@@ -53,12 +53,7 @@ static mf_datum operand(mf_question *q) {
   return index <= UINT16_MAX ? mf_operand_of(q->f, subject(q), (unsigned)index) : 0;
 }
 
-mf_datum mf_word_result(mf_question *q) {
-  mf_operand first = mf_operand_of(q->f, subject(q), 0);
-  return first && (mf_value_of(q->f, first)->flags & (MF_DEF | MF_IMPLICIT)) == MF_DEF
-             ? mf_reg_of(q->f, first)
-             : 0;
-}
+static mf_datum result(mf_question *q) { return mf_result_of(q->f, subject(q)); }
 
 static bool clobbers(const mf_function *f, const mf_value *mask, mf_reg reg) {
   const uint64_t *preserved = mf_preserved_units(f, mask);
@@ -135,7 +130,7 @@ mf_datum mf_word_before(mf_question *q) { return mf_from_place(mf_before(q->f, s
 mf_datum mf_word_after(mf_question *q) { return mf_from_place(mf_after(q->f, subject(q))); }
 
 static mf_datum dominates(mf_question *q) {
-  return is_placed(q->f, subject(q)) && is_placed(q->f, second(q)) &&
+  return mf_is_placed(q->f, subject(q)) && mf_is_placed(q->f, second(q)) &&
          mf_inst_dominates(q->f, subject(q), second(q));
 }
 
@@ -167,7 +162,7 @@ mf_datum mf_word_has_inst_flags(mf_question *q) { return (inst(q)->flags & q->se
 const mf_spec_word mf_inst_words[] = {
     {"opcode", {INST}, OPCODE, .traits = MF_WORD_IS_OPCODE},
     {"operand", {INST, INT}, OPERAND, IS(operand)},
-    {"result", {INST}, REG, IS(mf_word_result, MF_WORD_NAMES_REGISTER)},
+    {"result", {INST}, REG, IS(result, MF_WORD_NAMES_REGISTER)},
     {"operands", {INST}, OPERAND, EDGE(operands)},
     {"explicit_operands", {INST}, OPERAND, EDGE(explicit_operands)},
     {"implicit_operands", {INST}, OPERAND, EDGE(implicit_operands)},

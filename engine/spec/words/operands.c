@@ -50,10 +50,10 @@ static mf_datum needed_class(mf_question *q) {
 // Definitions and readers
 
 static bool is_live_read(mf_question *q) {
-  return mf_is_read(value(q)) && is_placed(q->f, mf_owner_of(q->f, subject(q)));
+  return mf_is_read(value(q)) && mf_is_placed(q->f, mf_owner_of(q->f, subject(q)));
 }
 static bool is_live_write(mf_question *q) {
-  return mf_is_write(value(q)) && is_placed(q->f, mf_owner_of(q->f, subject(q)));
+  return mf_is_write(value(q)) && mf_is_placed(q->f, mf_owner_of(q->f, subject(q)));
 }
 
 static mf_datum inputs(mf_question *q) {
@@ -109,10 +109,7 @@ mf_datum mf_word_part(mf_question *q) {
     return mf_from_value(q->arena, mf_imm(part_of_integer(part.imm, index)));
   if (part.kind != MF_VALUE_REG || !part.reg)
     return 0;
-  if (mf_is_virtual(part.reg))
-    part.subreg = mf_subreg_compose(part.subreg, index);
-  else
-    part.reg = mf_reg_part(part.reg, index);
+  part = mf_part_of(part, index);
   return (mf_is_virtual(part.reg) ? part.subreg : part.reg) ? mf_from_value(q->arena, part) : 0;
 }
 

@@ -41,9 +41,6 @@ static inline mf_datum next_of(mf_question *q, const mf_ids *ids) {
   return q->cursor < ids->count ? ids->items[q->cursor++] : 0;
 }
 
-// Whether an instruction is in a block: facts and marks may still name one that was erased.
-static inline bool is_placed(const mf_function *f, mf_inst inst) { return mf_inst_at(f, inst)->block; }
-
 // Words that hidden ones share, or that simplify.c looks for.
 mf_datum mf_word_reg(mf_question *q);
 mf_datum mf_word_has_trait(mf_question *q);
@@ -55,7 +52,6 @@ mf_datum mf_word_definition(mf_question *q);
 mf_datum mf_word_same(mf_question *q);
 mf_datum mf_word_part(mf_question *q);
 mf_datum mf_word_has_inst_flags(mf_question *q);
-mf_datum mf_word_result(mf_question *q);
 mf_datum mf_word_before(mf_question *q);
 mf_datum mf_word_after(mf_question *q);
 mf_datum mf_word_new_reg(mf_question *q);
