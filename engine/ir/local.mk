@@ -1,4 +1,5 @@
 library_sources += \
+  engine/ir/assembly.h \
   engine/ir/blocks.c \
   engine/ir/build.c \
   engine/ir/debug.c \

@@ -1,5 +1,6 @@
 #include "ir/ir.h"
 
+#include "ir/assembly.h"
 #include "target/operands.h"
 
 mf_value mf_read_of(const mf_function *f, mf_operand operand) {
@@ -59,10 +60,10 @@ mf_place mf_before_terminators(const mf_function *f, mf_block block) {
 static bool assembly_is(const mf_function *f, mf_inst inst, mf_trait trait) {
   const int64_t effects = mf_value_of(f, mf_operand_of(f, inst, 1))->imm;
   switch (trait) {
-  case MF_IS_hasSideEffects: return effects & 1;
-  case MF_IS_mayLoad: return effects & 8;
-  case MF_IS_mayStore: return effects & 16;
-  case MF_IS_isConvergent: return effects & 32;
+  case MF_IS_hasSideEffects: return effects & MF_ASM_SIDE_EFFECTS;
+  case MF_IS_mayLoad: return effects & MF_ASM_MAY_LOAD;
+  case MF_IS_mayStore: return effects & MF_ASM_MAY_STORE;
+  case MF_IS_isConvergent: return effects & MF_ASM_CONVERGENT;
   default: return false;
   }
 }

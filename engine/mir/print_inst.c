@@ -1,4 +1,5 @@
 // Instructions and their operands, as llc prints them.
+#include "ir/assembly.h"
 #include "mir/access.h"
 #include "mir/printer.h"
 #include "mir/spell.h"
@@ -231,8 +232,8 @@ static void put_trailers(const inst_printer *p, bool is_first) {
 
 void mf_put_inst(const mf_function *f, mf_inst inst, bool for_llc, mf_buffer *out) {
   const mf_inst_data *data = mf_inst_at(f, inst);
-  bool is_asm = data->opcode == MF_OP_INLINEASM || data->opcode == MF_OP_INLINEASM_BR;
-  inst_printer p = {f, out, data, for_llc, .shows_ties = -1, .next_group = is_asm ? 1 : UINT32_MAX};
+  inst_printer p = {
+      f, out, data, for_llc, .shows_ties = -1, .next_group = mf_is_asm(data->opcode) ? 1 : UINT32_MAX};
   uint32_t index = 0;
   for (; index < data->operand_count && (value_at(&p, index)->flags & (MF_DEF | MF_IMPLICIT)) == MF_DEF;
        index++) {

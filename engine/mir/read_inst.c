@@ -1,10 +1,18 @@
 // One instruction: its text, and what its opcode adds to it.
+#include "ir/assembly.h"
 #include "mir/reader.h"
 #include "mir/spell.h"
 
 // What may follow the operands, in the order that llc prints them.
-static const mf_word annotations[] = {"pre-instr-symbol", "post-instr-symbol", "heap-alloc-marker", "pcsections",
-                                      "mmra", "cfi-type", "deactivation-symbol", "debug-instr-number", ""};
+static const mf_word annotations[] = {"pre-instr-symbol",
+                                      "post-instr-symbol",
+                                      "heap-alloc-marker",
+                                      "pcsections",
+                                      "mmra",
+                                      "cfi-type",
+                                      "deactivation-symbol",
+                                      "debug-instr-number",
+                                      ""};
 
 static bool at_register(const mf_reader *r) {
   return r->token.kind == MF_TOKEN_VIRTUAL || r->token.kind == MF_TOKEN_REG_FLAG ||
@@ -33,7 +41,8 @@ static void read_definitions(mf_reader *r) {
 
 static uint32_t read_flags(mf_reader *r) {
   uint32_t flags = 0;
-  for (int flag = 0; *r->token.text.start >= 'a' && (flag = mf_find_word(mf_inst_flag_words, r->token.text)) >= 0;
+  for (int flag = 0;
+       *r->token.text.start >= 'a' && (flag = mf_find_word(mf_inst_flag_words, r->token.text)) >= 0;
        mf_advance(r))
     flags |= 1U << flag;
   return flags;
@@ -49,8 +58,6 @@ static mf_opcode read_opcode(mf_reader *r) {
   return opcode;
 }
 
-static bool is_asm(mf_opcode opcode) { return opcode == MF_OP_INLINEASM || opcode == MF_OP_INLINEASM_BR; }
-
 // Each release of LLVM numbers the classes anew. Where an llc wrote "/* regdef:VGPR_32 */", that says which
 // one the number meant.
 static void renumber_asm_class(const mf_reader *r, mf_value *group) {
@@ -65,7 +72,7 @@ static void renumber_asm_class(const mf_reader *r, mf_value *group) {
 }
 
 static void read_operands(mf_reader *r, mf_opcode opcode) {
-  bool trusts_comments = is_asm(opcode) && (r->envelope->is_printed || r->envelope->is_older);
+  bool trusts_comments = mf_is_asm(opcode) && (r->envelope->is_printed || r->envelope->is_older);
   while (!at_inst_end(r) && !at_annotation(r)) {
     MF_PUSH(r->f->arena, r->values, mf_read_operand(r));
     if (trusts_comments && MF_LAST(r->values).kind == MF_VALUE_IMM)
@@ -85,7 +92,8 @@ static void read_annotations(mf_reader *r, mf_inst inst) {
       mf_inst_at(r->f, inst)->debug_location = mf_spell(r, mf_read_metadata(r));
     } else {
       const char *start = r->token.text.start;
-      if (!mf_accept(r, MF_TOKEN_INTEGER) && !mf_accept(r, MF_TOKEN_MC_SYMBOL) && !mf_accept(r, MF_TOKEN_GLOBAL))
+      if (!mf_accept(r, MF_TOKEN_INTEGER) && !mf_accept(r, MF_TOKEN_MC_SYMBOL) &&
+          !mf_accept(r, MF_TOKEN_GLOBAL))
         mf_read_metadata(r);
       found[index] = mf_text_since(r, start);
       has_any = true;
@@ -95,7 +103,8 @@ static void read_annotations(mf_reader *r, mf_inst inst) {
     return;
   for (unsigned index = 0; index < MF_COUNT(found); index++)
     if (found[index].length)
-      mf_putf(&r->respelt, "%s%s %.*s", r->respelt.count ? ", " : "", annotations[index], MF_TEXT_ARGS(found[index]));
+      mf_putf(&r->respelt, "%s%s %.*s", r->respelt.count ? ", " : "", annotations[index],
+              MF_TEXT_ARGS(found[index]));
   mf_inst_at(r->f, inst)->annotations = mf_spell_respelt(r);
 }
 
@@ -128,15 +137,16 @@ static void tie(const mf_reader *r, mf_text text, uint32_t use, uint32_t def) {
   if (def >= r->values.count || !(values[def].flags & MF_DEF))
     mf_refuse(r, text, "operand %u is tied to operand %u, which is no definition", use, def);
   if (values[def].tied || use >= UINT8_MAX)
-    mf_refuse(r, text, "operand %u cannot be tied: a definition has one tie, among the first %d operands", use,
-              UINT8_MAX);
+    mf_refuse(r, text, "operand %u cannot be tied: a definition has one tie, among the first %d operands",
+              use, UINT8_MAX);
   values[def].tied = (uint8_t)(use + 1);
   values[use].tied = (uint8_t)(def + 1);
 }
 
 static void constrain_register(const mf_reader *r, mf_text text, mf_opcode opcode, uint32_t index) {
   mf_value *value = &r->values.items[index];
-  mf_operand_desc desc = is_implicit(value) ? (mf_operand_desc){.tied_to = -1} : mf_opcode_operand(opcode, index);
+  mf_operand_desc desc =
+      is_implicit(value) ? (mf_operand_desc){.tied_to = -1} : mf_opcode_operand(opcode, index);
   if (value->flags & MF_DEF)
     value->flags |= desc.is_early_clobber ? MF_EARLY_CLOBBER : 0;
   else if (value->tied)
@@ -168,13 +178,14 @@ static void narrow_vcc(mf_reader *r, uint32_t index) {
 
 static void complete_operands(mf_reader *r, mf_text text, mf_opcode opcode) {
   bool has_block = false;
-  if (!is_asm(opcode) && has_misplaced_implicit(r))
+  if (!mf_is_asm(opcode) && has_misplaced_implicit(r))
     put_implicit_last(r);
   for (uint32_t index = 0; index < r->values.count; index++) {
     mf_value *value = &r->values.items[index];
     if (value->kind == MF_VALUE_REG) {
       constrain_register(r, text, opcode, index);
-      if (value->reg == MF_REG_VCC && is_implicit(value) && r->f->subtarget.wave_size == 32 && !is_asm(opcode))
+      if (value->reg == MF_REG_VCC && is_implicit(value) && r->f->subtarget.wave_size == 32 &&
+          !mf_is_asm(opcode))
         narrow_vcc(r, index);
     } else if (value->kind == MF_VALUE_IMM || value->kind == MF_VALUE_SUBREG) {
       settle_immediate(value, opcode, index);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ir/assembly.h"
 #include "mir/tokens.h"
 
 const mf_word mf_inst_flag_words[] = {"frame-setup",   "frame-destroy",
@@ -212,14 +213,14 @@ void mf_put_asm_effects(mf_buffer *out, int64_t bits) {
   static const struct {
     unsigned bit;
     mf_word word;
-  } effects[] = {{1, "sideeffect "},    {8, "mayload "},    {16, "maystore "},
-                 {32, "isconvergent "}, {2, "alignstack "}, {64, "unwind "}};
-  enum { INTEL_DIALECT = 4 };
+  } effects[] = {{MF_ASM_SIDE_EFFECTS, "sideeffect "}, {MF_ASM_MAY_LOAD, "mayload "},
+                 {MF_ASM_MAY_STORE, "maystore "},      {MF_ASM_CONVERGENT, "isconvergent "},
+                 {MF_ASM_ALIGNS_STACK, "alignstack "}, {MF_ASM_UNWINDS, "unwind "}};
   mf_put(out, " /* ");
   for (unsigned index = 0; index < MF_COUNT(effects); index++)
     if (bits & effects[index].bit)
       mf_put(out, effects[index].word);
-  mf_put(out, bits & INTEL_DIALECT ? "inteldialect */" : "attdialect */");
+  mf_put(out, bits & MF_ASM_INTEL_DIALECT ? "inteldialect */" : "attdialect */");
 }
 
 void mf_put_asm_group(mf_buffer *out, int64_t bits) {

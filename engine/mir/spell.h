@@ -37,9 +37,5 @@ int64_t mf_read_delay(mf_text text);
 // The comments on the operands of inline assembly that say what their bits mean.
 void mf_put_asm_effects(mf_buffer *out, int64_t bits);
 void mf_put_asm_group(mf_buffer *out, int64_t bits);
-static inline int64_t mf_asm_group_with_class(int64_t bits, mf_class class) {
-  return (bits & ~(int64_t)0x3fff0000) | (int64_t) class << 16;
-}
-static inline uint32_t mf_asm_group_size(int64_t bits) { return (uint32_t)bits >> 3 & 0x1fff; }
 
 #endif

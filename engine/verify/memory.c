@@ -1,5 +1,6 @@
 // Loads, stores and image instructions, and their memory operands.
 #include "ir/memory.h"
+#include "ir/assembly.h"
 #include "support/scan.h"
 #include "verify/verifier.h"
 
@@ -116,9 +117,7 @@ static void check_fields(const mf_verifier *v) {
 }
 
 // These do what their text or their members do.
-static bool is_container(const mf_verifier *v) {
-  return v->opcode == MF_OP_INLINEASM || v->opcode == MF_OP_INLINEASM_BR || v->opcode == MF_OP_BUNDLE;
-}
+static bool is_container(const mf_verifier *v) { return mf_is_asm(v->opcode) || v->opcode == MF_OP_BUNDLE; }
 
 void mf_check_memory_operands(const mf_verifier *v) {
   if (is_container(v))

@@ -1,5 +1,5 @@
 // The opcodes that every target has: copies, inline assembly and debug values.
-#include "mir/spell.h"
+#include "ir/assembly.h"
 #include "verify/verifier.h"
 
 static unsigned bits_of(const mf_verifier *v, unsigned index) {
@@ -48,10 +48,9 @@ static void check_insertion(const mf_verifier *v) {
 
 // The text, its flags, groups that each start with a number, perhaps metadata, and implicit registers.
 static void check_inline_asm(const mf_verifier *v) {
-  enum { ALL_FLAGS = 0x7f };
   if (mf_value_at(v, 0)->kind != MF_VALUE_SYMBOL || mf_value_at(v, 1)->kind != MF_VALUE_IMM ||
-      mf_number_at(v, 1) & ~(int64_t)ALL_FLAGS) {
-    mf_fault(v, "inline assembly must start with its text and a number from 0 to %d", ALL_FLAGS);
+      mf_number_at(v, 1) & ~(int64_t)MF_ASM_ALL_EFFECTS) {
+    mf_fault(v, "inline assembly must start with its text and a number from 0 to %d", MF_ASM_ALL_EFFECTS);
     return;
   }
   unsigned index = 2;

@@ -1,10 +1,8 @@
 #include "passes/scheduler/effects.h"
 
+#include "ir/assembly.h"
 #include "ir/memory.h"
 #include "passes/scheduler/machine.h"
-
-// The bits of inline assembly's second operand.
-enum { ASM_SIDE_EFFECTS = 1, ASM_MAY_LOAD = 8, ASM_MAY_STORE = 16 };
 
 static bool is_constant(const mf_access *access) {
   return access->flags & MF_ACCESS_INVARIANT || access->address_space == MF_SPACE_CONSTANT ||
@@ -46,8 +44,9 @@ static mf_side_effect effect_of_member(const mf_function *f, mf_inst inst) {
   case MF_OP_S_BARRIER_SIGNAL_IMM:
   case MF_OP_S_BARRIER_WAIT: return MF_FENCES;
   case MF_OP_INLINEASM:
-    return mf_immediate_at(f, inst, 1) & (ASM_SIDE_EFFECTS | ASM_MAY_LOAD | ASM_MAY_STORE) ? MF_UNKNOWN_EFFECT
-                                                                                           : MF_NO_EFFECT;
+    return mf_immediate_at(f, inst, 1) & (MF_ASM_SIDE_EFFECTS | MF_ASM_MAY_LOAD | MF_ASM_MAY_STORE)
+               ? MF_UNKNOWN_EFFECT
+               : MF_NO_EFFECT;
   default: break;
   }
   if (mf_opcode_is(opcode, MF_IS_EXP))
