@@ -15,8 +15,8 @@ enum {
   MF_ACCESS_NON_TEMPORAL = 1 << 3,
   MF_ACCESS_DEREFERENCEABLE = 1 << 4,
   MF_ACCESS_INVARIANT = 1 << 5,
-  MF_ACCESS_NO_CLOBBER = 1 << 6, // "amdgpu-noclobber"
-  MF_ACCESS_LAST_USE = 1 << 7,   // "amdgpu-last-use"
+  MF_ACCESS_NO_CLOBBER = 1 << 6,  // "amdgpu-noclobber"
+  MF_ACCESS_LAST_USE = 1 << 7,    // "amdgpu-last-use"
   MF_ACCESS_COOPERATIVE = 1 << 8, // "amdgpu-cooperative"
 };
 
@@ -42,6 +42,19 @@ typedef enum {
   MF_SPACE_BUFFER_RESOURCE,
   MF_SPACE_BUFFER_STRIDED_POINTER,
 } mf_address_space;
+
+static inline unsigned mf_pointer_bits(uint64_t address_space) {
+  switch (address_space) {
+  case MF_SPACE_REGION:
+  case MF_SPACE_LOCAL:
+  case MF_SPACE_PRIVATE:
+  case MF_SPACE_CONSTANT_32BIT: return 32;
+  case MF_SPACE_BUFFER_FAT_POINTER: return 160;
+  case MF_SPACE_BUFFER_RESOURCE: return 128;
+  case MF_SPACE_BUFFER_STRIDED_POINTER: return 192;
+  default: return 64;
+  }
+}
 
 // What follows `from` or `into`. All but the first two are LLVM's pseudo source values.
 typedef enum {

@@ -69,7 +69,6 @@ static inline uint64_t mf_power_of_two(uint64_t number) {
   return number > 1 ? (uint64_t)2 << (63 - __builtin_clzll(number - 1)) : 1;
 }
 
-unsigned mf_pointer_bits(uint64_t address_space);
 mf_layout mf_layout_of(const mf_function *f, mf_llvm_cursor type);
 // Passes "addrspace(1)", if that is next.
 uint32_t mf_read_space(mf_llvm_cursor *cursor);

@@ -5,11 +5,6 @@ enum { MAX_TYPE_DEPTH = 64, ALIGNMENT_BITS = 6 };
 #define MAX_SIZE ((uint64_t)1 << 48)
 #define UNKNOWN ((mf_layout){0})
 
-unsigned mf_pointer_bits(uint64_t address_space) {
-  static const uint8_t bits[] = {64, 64, 32, 32, 64, 32, 32, 160, 128, 192};
-  return address_space < MF_COUNT(bits) ? bits[address_space] : 64;
-}
-
 uint32_t mf_read_space(mf_llvm_cursor *cursor) {
   if (!mf_llvm_is(cursor, "addrspace"))
     return 0;
@@ -83,7 +78,8 @@ static mf_layout walk_fields(const mf_function *f, mf_llvm_cursor *type, uint64_
     if (!field.alignment || whole.size > MAX_SIZE)
       return UNKNOWN;
     uint64_t alignment = is_packed ? 1 : field.alignment;
-    whole = (mf_layout){round_up(whole.size, alignment), alignment > whole.alignment ? alignment : whole.alignment};
+    whole = (mf_layout){round_up(whole.size, alignment),
+                        alignment > whole.alignment ? alignment : whole.alignment};
     if (index == stop)
       return whole;
     whole.size += field.size;
@@ -101,7 +97,8 @@ static mf_layout layout_of_named(const mf_function *f, mf_text name, unsigned de
     *mf_map_slot(layouts, id) = UINT64_MAX;
     mf_layout layout = layout_of(f, body_of_named(f, name), depth + 1);
     if (layout.alignment)
-      *mf_map_slot(layouts, id) = layout.size << ALIGNMENT_BITS | (unsigned)(__builtin_ctzll(layout.alignment) + 1);
+      *mf_map_slot(layouts, id) =
+          layout.size << ALIGNMENT_BITS | (unsigned)(__builtin_ctzll(layout.alignment) + 1);
   }
   uint64_t packed = mf_map_get(layouts, id);
   if (packed == UINT64_MAX)
@@ -132,7 +129,8 @@ static mf_layout layout_of(const mf_function *f, mf_llvm_cursor type, unsigned d
 
 mf_layout mf_layout_of(const mf_function *f, mf_llvm_cursor type) { return layout_of(f, type, 0); }
 
-bool mf_enter_type(const mf_function *f, mf_llvm_cursor *type, uint64_t field, uint64_t *offset, uint64_t *stride) {
+bool mf_enter_type(const mf_function *f, mf_llvm_cursor *type, uint64_t field, uint64_t *offset,
+                   uint64_t *stride) {
   if (type->token.kind == MF_TOKEN_LOCAL)
     *type = body_of_named(f, type->token.text);
   if (is_structure(*type)) {

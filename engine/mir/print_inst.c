@@ -3,6 +3,7 @@
 #include "mir/access.h"
 #include "mir/printer.h"
 #include "mir/spell.h"
+#include "target/operands.h"
 
 void mf_put_reg(const mf_function *f, mf_reg reg, mf_buffer *out) {
   if (!mf_is_virtual(reg)) {
@@ -114,9 +115,8 @@ static bool shows_ties(inst_printer *p) {
 }
 
 static bool shows_type(inst_printer *p, uint32_t index) {
-  unsigned generic = (unsigned)mf_opcode_operand(p->data->opcode, index).type - MF_OPERAND_TYPE_GENERIC_0;
-  if (generic > MF_OPERAND_TYPE_GENERIC_5 - MF_OPERAND_TYPE_GENERIC_0 ||
-      mf_opcode_is(p->data->opcode, MF_IS_isVariadic))
+  unsigned generic = mf_operand_type_variable(mf_opcode_operand(p->data->opcode, index).type);
+  if (generic >= MF_TYPE_VARIABLES || mf_opcode_is(p->data->opcode, MF_IS_isVariadic))
     return true;
   bool is_first = !(p->printed_types >> generic & 1);
   p->printed_types |= 1U << generic;

@@ -23,6 +23,10 @@ static inline bool mf_operand_is_fixed_literal(unsigned type) {
 static inline bool mf_operand_is_source(unsigned type) {
   return type >= MF_OPERAND_TYPE_REG_IMM_INT32 && type <= MF_OPERAND_TYPE_REG_INLINE_AC_FP64;
 }
+// A generic opcode gives its operands type variables, in place of classes. MF_TYPE_VARIABLES or more for
+// none.
+enum { MF_TYPE_VARIABLES = MF_OPERAND_TYPE_GENERIC_5 - MF_OPERAND_TYPE_GENERIC_0 + 1 };
+static inline unsigned mf_operand_type_variable(unsigned type) { return type - MF_OPERAND_TYPE_GENERIC_0; }
 
 // 16, 32 or 64; a packed pair of halves counts as 32.
 unsigned mf_operand_constant_bits(unsigned type);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ir/memory.h"
+#include "target/operands.h"
 #include "verify/verifier.h"
 
 // s32, p1 or <2 x s16>. All zero for a register that has none.
@@ -11,19 +12,6 @@ typedef struct {
   unsigned address_space;
   bool is_pointer;
 } value_type;
-
-static unsigned pointer_bits(unsigned address_space) {
-  switch (address_space) {
-  case MF_SPACE_REGION:
-  case MF_SPACE_LOCAL:
-  case MF_SPACE_PRIVATE:
-  case MF_SPACE_CONSTANT_32BIT: return 32;
-  case MF_SPACE_BUFFER_FAT_POINTER: return 160;
-  case MF_SPACE_BUFFER_RESOURCE: return 128;
-  case MF_SPACE_BUFFER_STRIDED_POINTER: return 192;
-  default: return 64;
-  }
-}
 
 static value_type type_of(const mf_function *f, mf_reg reg) {
   value_type type = {.spelling = mf_is_virtual(reg) ? mf_vreg_at(f, reg)->type : 0};
@@ -36,7 +24,7 @@ static value_type type_of(const mf_function *f, mf_reg reg) {
   type.is_pointer = *text == 'p';
   unsigned number = strtoul(text + 1, NULL, 10);
   type.address_space = type.is_pointer ? number : 0;
-  type.element_bits = type.is_pointer ? pointer_bits(number) : number;
+  type.element_bits = type.is_pointer ? mf_pointer_bits(number) : number;
   type.bits = type.element_bits * (type.elements ? type.elements : 1);
   return type;
 }
@@ -52,10 +40,10 @@ static void require(const mf_verifier *v, bool holds, const char *rule) {
 
 // Operands that the opcode gives one type variable have one type. False if some register has none.
 static bool check_type_variables(const mf_verifier *v) {
-  mf_spelling bound[MF_OPERAND_TYPE_GENERIC_5 - MF_OPERAND_TYPE_GENERIC_0 + 1] = {0};
+  mf_spelling bound[MF_TYPE_VARIABLES] = {0};
   for (unsigned index = 0; index < mf_opcode_operand_count(v->opcode); index++) {
-    unsigned variable = mf_opcode_operand(v->opcode, index).type - (unsigned)MF_OPERAND_TYPE_GENERIC_0;
-    if (variable >= MF_COUNT(bound))
+    unsigned variable = mf_operand_type_variable(mf_opcode_operand(v->opcode, index).type);
+    if (variable >= MF_TYPE_VARIABLES)
       continue;
     mf_spelling type = type_at(v, index).spelling;
     if (!type) {

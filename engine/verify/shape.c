@@ -44,7 +44,7 @@ static bool check_input(const mf_verifier *v, unsigned index, mf_operand_desc de
                ? true
                : expect(v, index, MF_VALUE_BLOCK);
   if (value->kind != MF_VALUE_REG) {
-    bool is_generic = desc.type >= MF_OPERAND_TYPE_GENERIC_0 && desc.type <= MF_OPERAND_TYPE_GENERIC_5;
+    bool is_generic = mf_operand_type_variable(desc.type) < MF_TYPE_VARIABLES;
     bool wants_register = desc.type == MF_OPERAND_TYPE_REGISTER && value->kind != MF_VALUE_FRAME_INDEX;
     return !(is_generic || wants_register || desc.tied_to >= 0) || expect(v, index, MF_VALUE_REG);
   }
