@@ -113,12 +113,6 @@ mf_accesses mf_accesses_of(const mf_function *f, mf_inst inst);
 // Whether !alias.scope and !noalias, or !tbaa, prove that the two touch different memory.
 bool mf_metadata_separates(const mf_function *f, const mf_access *a, const mf_access *b);
 
-// An object that no other identified object overlaps.
-static inline bool mf_is_identified(const mf_pointer *pointer) {
-  return pointer->object_kind == MF_OBJECT_NOALIAS_ARGUMENT || pointer->object_kind == MF_OBJECT_GLOBAL ||
-         pointer->object_kind == MF_OBJECT_ALLOCA;
-}
-
 static inline bool mf_is_ordered(const mf_access *access) {
   return access->flags & MF_ACCESS_VOLATILE || access->ordering > MF_UNORDERED;
 }

@@ -124,7 +124,7 @@ static void read_detail(mf_reader *r, mf_written_access *written) {
   }
 }
 
-void mf_read_access(mf_reader *r, mf_written_access *written) {
+static void read_access(mf_reader *r, mf_written_access *written) {
   *written = (mf_written_access){0};
   mf_expect(r, '(', "a memory operand in parentheses");
   read_kind(r, &written->access);
@@ -209,7 +209,7 @@ mf_spelling mf_read_accesses(mf_reader *r) {
   const char *start = r->token.text.start;
   mf_written_access written;
   do {
-    mf_read_access(r, &written);
+    read_access(r, &written);
     if (!r->envelope->is_printed) {
       infer_space(r->f, &written);
       mf_put(&r->respelt, r->respelt.count ? ", " : "");
@@ -230,7 +230,7 @@ static mf_reader reread(const mf_function *f, mf_spelling accesses) {
 void mf_put_accesses_for_llc(const mf_function *f, mf_spelling accesses, mf_buffer *out) {
   for (mf_reader r = reread(f, accesses); r.token.kind == '(';) {
     mf_written_access written;
-    mf_read_access(&r, &written);
+    read_access(&r, &written);
     for (unsigned note = 0; note < MF_NOTE_COUNT; note++)
       if (mf_is_lost_metadata(written.notes[note]))
         written.notes[note].length = 0;
@@ -286,7 +286,7 @@ mf_accesses mf_accesses_of(const mf_function *f, mf_inst inst) {
     mf_reader r = reread(f, spelling);
     do {
       mf_written_access written;
-      mf_read_access(&r, &written);
+      read_access(&r, &written);
       MF_PUSH(f->arena, found, describe(&r, &written));
     } while (mf_accept(&r, ',') && r.token.kind == '(');
     facts->by_spelling.items[spelling] = (mf_accesses){found.items, found.count};

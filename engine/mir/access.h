@@ -26,7 +26,6 @@ typedef struct {
   mf_text notes[MF_NOTE_COUNT];
 } mf_written_access;
 
-void mf_read_access(mf_reader *r, mf_written_access *written);
 // Puts the memory operands less what llc prints but cannot read.
 void mf_put_accesses_for_llc(const mf_function *f, mf_spelling accesses, mf_buffer *out);
 

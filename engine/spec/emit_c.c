@@ -6,7 +6,7 @@
 
 #include "spec/program.h"
 
-void mf_put_c_string(mf_buffer *out, mf_text text) {
+static void put_c_string(mf_buffer *out, mf_text text) {
   mf_put_char(out, '"');
   for (uint32_t at = 0; at < text.length; at++) {
     unsigned char character = (unsigned char)text.start[at];
@@ -22,9 +22,9 @@ void mf_put_c_string(mf_buffer *out, mf_text text) {
 
 void mf_put_c_source(mf_buffer *out, const mf_source *source) {
   mf_put_char(out, '{');
-  mf_put_c_string(out, mf_text_of(source->name));
+  put_c_string(out, mf_text_of(source->name));
   mf_put(out, ", {");
-  mf_put_c_string(out, source->text);
+  put_c_string(out, source->text);
   mf_putf(out, ", %u}}", source->text.length);
 }
 

@@ -1,10 +1,9 @@
-// Pieces of mf_emit_c that the generator of the built-in passes needs too.
+// The piece of mf_emit_c that the generator of the built-in passes needs too.
 #ifndef MF_SPEC_EMIT_C_H
 #define MF_SPEC_EMIT_C_H
 
 #include "support/buffer.h"
 
-void mf_put_c_string(mf_buffer *out, mf_text text);
 // The initializer of an mf_source.
 void mf_put_c_source(mf_buffer *out, const mf_source *source);
 

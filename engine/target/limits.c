@@ -23,12 +23,6 @@ unsigned mf_hidden_sgprs(const mf_subtarget *subtarget) {
   return subtarget->generation >= 8 ? 6 : 4;
 }
 
-unsigned mf_combined_vgprs(const mf_subtarget *subtarget, unsigned vgprs, unsigned agprs) {
-  if (shares_vector_file(subtarget) && agprs)
-    return (divide_up(vgprs, AGPR_GRANULE) * AGPR_GRANULE) + agprs;
-  return greater(vgprs, agprs);
-}
-
 unsigned mf_waves_with_sgprs(const mf_subtarget *subtarget, unsigned sgprs) {
   // The most SGPRs at which ten waves fit, then nine, and so on.
   static const uint8_t before_gfx8[] = {48, 56, 64, 72, 80, 0};
@@ -49,7 +43,7 @@ unsigned mf_waves_with_vgprs(const mf_subtarget *subtarget, unsigned vgprs) {
   return lesser(greater(supply.total / supply.granule / granules, 1), mf_processor_of(subtarget)->max_waves);
 }
 
-unsigned mf_sgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
+static unsigned sgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
   // From gfx8 on, the hidden SGPRs may lie beyond those that have a number.
   enum { GFX8_SGPRS = 112, GFX10_SGPRS = 108 };
   mf_register_supply supply = mf_processor_of(subtarget)->sgprs;
@@ -128,7 +122,7 @@ static unsigned sgpr_floor(const mf_subtarget *subtarget, unsigned most_waves) {
   const mf_processor_info *processor = mf_processor_of(subtarget);
   if (subtarget->generation >= 10 || most_waves >= processor->max_waves)
     return 0;
-  return lesser(mf_sgprs_for_waves(subtarget, most_waves + 1) + 1, processor->sgprs.addressable);
+  return lesser(sgprs_for_waves(subtarget, most_waves + 1) + 1, processor->sgprs.addressable);
 }
 
 static unsigned vgpr_floor(const mf_subtarget *subtarget, unsigned most_waves) {
@@ -142,7 +136,7 @@ static unsigned vgpr_floor(const mf_subtarget *subtarget, unsigned most_waves) {
 
 static unsigned sgpr_limit(const mf_subtarget *subtarget, unsigned asked, mf_bounds waves) {
   unsigned addressable = mf_processor_of(subtarget)->sgprs.addressable;
-  unsigned all = mf_sgprs_for_waves(subtarget, waves.least);
+  unsigned all = sgprs_for_waves(subtarget, waves.least);
   if (mf_has_feature(subtarget, MF_FEATURE_sgpr_init_bug))
     all = addressable;
   else if (asked > mf_hidden_sgprs(subtarget) && asked >= sgpr_floor(subtarget, waves.most) && asked < all)

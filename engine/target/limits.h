@@ -29,13 +29,10 @@ mf_limits mf_limits_of(const mf_subtarget *subtarget, const mf_requests *request
 
 // The SGPRs that every function keeps for $vcc, $flat_scr and $xnack_mask.
 unsigned mf_hidden_sgprs(const mf_subtarget *subtarget);
-// What the two kinds of vector register take of the VGPR file: they share it from gfx90a on.
-unsigned mf_combined_vgprs(const mf_subtarget *subtarget, unsigned vgprs, unsigned agprs);
 
-// These count hidden SGPRs and combined VGPRs.
+// These count hidden SGPRs and, from gfx90a on, the AGPRs that share the file of the VGPRs.
 unsigned mf_waves_with_sgprs(const mf_subtarget *subtarget, unsigned sgprs);
 unsigned mf_waves_with_vgprs(const mf_subtarget *subtarget, unsigned vgprs);
-unsigned mf_sgprs_for_waves(const mf_subtarget *subtarget, unsigned waves);
 unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves);
 // The most that fit, at the best of the work-group's sizes.
 unsigned mf_waves_with_lds(const mf_subtarget *subtarget, unsigned lds_bytes, mf_bounds work_group_size);

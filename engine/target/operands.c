@@ -91,24 +91,6 @@ bool mf_is_inline_constant(const mf_subtarget *subtarget, int64_t number, unsign
   return is_inline_dword(subtarget, number, &single);
 }
 
-bool mf_literal_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index) {
-  unsigned type = mf_opcode_operand(opcode, index).type;
-  if (type == MF_OPERAND_TYPE_IMMEDIATE)
-    return true;
-  return mf_operand_takes_literal(type) &&
-         (!mf_opcode_is(opcode, MF_IS_VOP3) || mf_has_feature(subtarget, MF_FEATURE_vop3_literal));
-}
-
-bool mf_immediate_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index, int64_t number) {
-  mf_operand_desc desc = mf_opcode_operand(opcode, index);
-  if (desc.type == MF_OPERAND_TYPE_IMMEDIATE || !mf_is_inline_constant(subtarget, number, desc.type))
-    return mf_literal_fits(subtarget, opcode, index);
-  bool accumulates = mf_operand_is_accumulator(desc.type) ||
-                     (desc.name == MF_NAMED_src2 && mf_opcode_is(opcode, MF_IS_IsMAI));
-  return mf_operand_is_source(desc.type) &&
-         !(accumulates && mf_has_feature(subtarget, MF_FEATURE_mfma_inline_literal_bug));
-}
-
 unsigned mf_constant_bus_limit(const mf_subtarget *subtarget, mf_opcode opcode) {
   switch (opcode) {
   case MF_OP_V_LSHLREV_B64_e64:

@@ -9,11 +9,6 @@ static inline bool mf_operand_takes_literal(unsigned type) {
   return type >= MF_OPERAND_TYPE_REG_IMM_INT32 && type <= MF_OPERAND_TYPE_REG_IMM_V2FP32;
 }
 
-// The accumulator of a matrix instruction.
-static inline bool mf_operand_is_accumulator(unsigned type) {
-  return type >= MF_OPERAND_TYPE_REG_INLINE_AC_INT32 && type <= MF_OPERAND_TYPE_REG_INLINE_AC_FP64;
-}
-
 // The constant that always follows an instruction such as V_FMAAK_F32.
 static inline bool mf_operand_is_fixed_literal(unsigned type) {
   return type >= MF_OPERAND_TYPE_KIMM32 && type <= MF_OPERAND_TYPE_KIMM64;
@@ -33,10 +28,6 @@ unsigned mf_operand_constant_bits(unsigned type);
 
 // Whether the instruction's own bits can hold it, so that it needs no literal. True of any plain field.
 bool mf_is_inline_constant(const mf_subtarget *subtarget, int64_t number, unsigned type);
-// Whether the operand may be a constant that is not inline, such as a large number or an address.
-bool mf_literal_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index);
-// Whether the operand may be this number, whatever the other operands are (isImmOperandLegal).
-bool mf_immediate_fits(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index, int64_t number);
 
 // How many different scalar registers and literals a vector instruction may read.
 unsigned mf_constant_bus_limit(const mf_subtarget *subtarget, mf_opcode opcode);

@@ -17,7 +17,8 @@ mf_subreg mf_subreg_compose(mf_subreg outer, mf_subreg inner) {
   return mf_subreg_at(mf_subreg_offset(outer) + mf_subreg_offset(inner), mf_subreg_bits(inner));
 }
 
-mf_reg mf_reg_spanning(unsigned first_unit, unsigned unit_count) {
+// The register with exactly these units, or none.
+static mf_reg reg_spanning(unsigned first_unit, unsigned unit_count) {
   if (first_unit >= MF_UNIT_COUNT)
     return 0;
   mf_target_list regs = mf_regs_starting_at(first_unit);
@@ -39,6 +40,5 @@ mf_reg mf_reg_part(mf_reg reg, mf_subreg subreg) {
   unsigned count = mf_subreg_bits(subreg) / MF_UNIT_BITS;
   if (count >= info->unit_count || first + count > info->unit_count)
     return 0;
-  return mf_reg_spanning(info->first_unit + first, count);
+  return reg_spanning(info->first_unit + first, count);
 }
-

@@ -194,8 +194,6 @@ static inline unsigned mf_reg_index(mf_reg reg) { return mf_reg_infos[reg].index
 // Whether it always reads the same, as $sgpr_null does.
 static inline bool mf_reg_is_constant(mf_reg reg) { return mf_reg_infos[reg].is_constant; }
 
-// The register with exactly these units, or none.
-mf_reg mf_reg_spanning(unsigned first_unit, unsigned unit_count);
 mf_reg mf_reg_part(mf_reg reg, mf_subreg subreg);
 
 // A mask is a number of MF_NAMES_MASK.

@@ -142,22 +142,17 @@ Test(target, inline_constants_depend_on_the_type) {
   cr_expect_not(mf_is_inline_constant(&gfx9, 0xbc00, MF_OPERAND_TYPE_REG_IMM_FP32));
   cr_expect(mf_is_inline_constant(&gfx9, 0x3e22f983, MF_OPERAND_TYPE_REG_IMM_FP32));
   cr_expect_not(mf_is_inline_constant(&gfx6, 0x3e22f983, MF_OPERAND_TYPE_REG_IMM_FP32));
-  cr_expect_not(mf_immediate_fits(&gfx9, MF_OP_V_AND_B32_e64, 1, 1000));
-  cr_expect(mf_immediate_fits(&gfx10, MF_OP_V_AND_B32_e64, 1, 1000));
   cr_expect_eq(mf_constant_bus_limit(&gfx10, MF_OP_V_AND_B32_e64), 2);
   cr_expect_eq(mf_constant_bus_limit(&gfx10, MF_OP_V_LSHLREV_B64_e64), 1);
 }
 
 Test(target, occupancy_falls_with_registers_and_lds) {
   mf_subtarget gfx9 = subtarget("gfx900", "");
-  mf_subtarget gfx90a = subtarget("gfx90a", "");
   cr_expect_eq(mf_waves_with_vgprs(&gfx9, 24), 10);
   cr_expect_eq(mf_waves_with_vgprs(&gfx9, 25), 9);
   cr_expect_eq(mf_waves_with_sgprs(&gfx9, 81), 9);
   cr_expect_eq(mf_vgprs_for_waves(&gfx9, 3), 84);
   cr_expect_eq(mf_waves_with_lds(&gfx9, 32768, (mf_bounds){256, 256}), 2);
-  cr_expect_eq(mf_combined_vgprs(&gfx9, 33, 8), 33);
-  cr_expect_eq(mf_combined_vgprs(&gfx90a, 33, 8), 44);
 }
 
 Test(target, registers_beyond_the_limits_are_reserved) {

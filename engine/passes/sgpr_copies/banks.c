@@ -47,7 +47,7 @@ void mf_join_words(mf_function *f, mf_inst inst, mf_reg result, const mf_value *
 }
 
 // V_READFIRSTLANE_B32 reads one whole VGPR.
-void mf_read_first_lane_into(mf_function *f, mf_inst inst, mf_reg result, mf_value word) {
+static void read_first_lane_into(mf_function *f, mf_inst inst, mf_reg result, mf_value word) {
   mf_class class = mf_class_of(f, word.reg);
   if (mf_bits_of(f, word) == 16)
     word = mf_widen_half(f, inst, word);
@@ -59,7 +59,7 @@ void mf_read_first_lane_into(mf_function *f, mf_inst inst, mf_reg result, mf_val
 
 mf_value mf_first_lane(mf_function *f, mf_inst inst, mf_class class, mf_value word) {
   mf_reg result = mf_new_vreg(f, class);
-  mf_read_first_lane_into(f, inst, result, word);
+  read_first_lane_into(f, inst, result, word);
   return mf_use(result);
 }
 
@@ -75,9 +75,9 @@ void mf_read_from_first_lane(mf_function *f, mf_operand operand) {
   if (!mf_value_of(f, operand)->subreg)
     mf_narrow(f, result, mf_class_needed_at(f, operand));
   if (count == 1) {
-    mf_read_first_lane_into(f, inst, result, whole);
+    read_first_lane_into(f, inst, result, whole);
   } else {
-    mf_value words[MF_MOST_WORDS];
+    mf_value words[MF_MOST_WORDS] = {0};
     for (unsigned word = 0; word < count; word++)
       words[word] = mf_first_lane(f, inst, MF_CLASS_SGPR_32, mf_part_of(whole, mf_subreg_at(32 * word, 32)));
     mf_join_words(f, inst, result, words, count);
@@ -96,14 +96,14 @@ void mf_copy_first_lane(mf_function *f, mf_inst copy) {
     result = mf_new_vreg(f, count > 1 ? mf_class_for(&f->subtarget, MF_BANK_SGPR, 32 * count)
                                       : MF_CLASS_SReg_32_XM0);
   if (count > 1) {
-    mf_value words[MF_MOST_WORDS];
+    mf_value words[MF_MOST_WORDS] = {0};
     for (unsigned word = 0; word < count; word++) {
       mf_value part = mf_copy_to(f, copy, MF_CLASS_VGPR_32, mf_part_of(value, mf_subreg_at(32 * word, 32)));
       words[word] = mf_first_lane(f, copy, MF_CLASS_SReg_32_XM0, part);
     }
     mf_join_words(f, copy, result, words, count);
   } else {
-    mf_read_first_lane_into(f, copy, result, value);
+    read_first_lane_into(f, copy, result, value);
   }
   if (defines_result)
     mf_erase(f, copy);

@@ -54,7 +54,6 @@ mf_value mf_copy_to(mf_function *f, mf_inst inst, mf_class class, mf_value value
 mf_value mf_widen_half(mf_function *f, mf_inst inst, mf_value half);
 mf_value mf_first_lane(mf_function *f, mf_inst inst, mf_class class, mf_value word);
 
-void mf_read_first_lane_into(mf_function *f, mf_inst inst, mf_reg result, mf_value word);
 void mf_join_words(mf_function *f, mf_inst inst, mf_reg result, const mf_value *words, unsigned count);
 
 // The operand reads SGPRs that hold the first lane of its vector register.
