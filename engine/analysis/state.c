@@ -44,7 +44,9 @@ static void note_block(mf_arena *arena, mf_ids *blocks, mf_block block) {
     MF_PUSH(arena, *blocks, block);
 }
 
-static uint32_t index_of_key(uint32_t key) { return mf_is_virtual(key) ? key - MF_FIRST_VREG + MF_PHYSICAL_KEYS : key; }
+static uint32_t index_of_key(uint32_t key) {
+  return mf_is_virtual(key) ? key - MF_FIRST_VREG + MF_PHYSICAL_KEYS : key;
+}
 
 static bool is_observed(const struct mf_analyses *all, uint32_t key) {
   return index_of_key(key) < all->is_observed.count && all->is_observed.items[index_of_key(key)];
@@ -74,13 +76,13 @@ static void observe(mf_function *f, mf_operand operand, bool arrived) {
   if (value->kind == MF_VALUE_REG_MASK) {
     for (uint32_t key = 0; key < MF_UNIT_GROUPS; key++)
       if (is_observed(f->analyses, key))
- observe_key(f, operand, key, arrived);
+        observe_key(f, operand, key, arrived);
     return;
   }
   mf_tracks tracks = mf_tracks_of(f, value);
   MF_EACH_TRACK (track, tracks)
     if (is_observed(f->analyses, track->key))
- observe_key(f, operand, track->key, arrived);
+      observe_key(f, operand, track->key, arrived);
 }
 
 void mf_observe_edits(mf_function *f, uint32_t key) {

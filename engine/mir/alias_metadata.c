@@ -68,7 +68,8 @@ static bool excludes(const mf_function *f, uint32_t scopes, uint32_t excluded) {
   MF_EACH_ITEM (scope, others.elements)
     *mf_map_slot(&is_excluded, scope->node) = true;
   MF_EACH_ITEM (scope, own.elements)
-    *mf_map_slot(&domains, domain_of(f, scope->node)) |= mf_map_get(&is_excluded, scope->node) ? HAS_EXCLUDED : HAS_OTHER;
+    *mf_map_slot(&domains, domain_of(f, scope->node)) |=
+        mf_map_get(&is_excluded, scope->node) ? HAS_EXCLUDED : HAS_OTHER;
   bool found = false;
   MF_EACH_ITEM (scope, own.elements)
     found |= domain_of(f, scope->node) && mf_map_get(&domains, domain_of(f, scope->node)) == HAS_EXCLUDED;
@@ -117,8 +118,9 @@ static nesting find_inside(const mf_function *f, type_tag whole, type_tag part, 
     if (steps++ == MAX_TYPE_DEPTH)
       return MAY_OVERLAP;
     if (type == part.outer)
-      return whole.offset == part.offset || type == whole.accessed || part.outer == part.accessed ? MAY_OVERLAP
-                                                                                                 : ELSEWHERE_INSIDE;
+      return whole.offset == part.offset || type == whole.accessed || part.outer == part.accessed
+                 ? MAY_OVERLAP
+                 : ELSEWHERE_INSIDE;
   }
   return NOT_INSIDE;
 }

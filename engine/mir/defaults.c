@@ -24,9 +24,10 @@ static const struct {
 };
 
 // To leave out one of these is an error, or means something else than any value.
-static const mf_word kept_keys[] = {"name", "id", "size", "local-offset", "hasFakeUses", "calleeSavedRegisters",
-                                    "machineFunctionInfo", ""};
-static const mf_word kept_whole[] = {"callSites", "calledGlobals", "debugValueSubstitutions", "argumentInfo", ""};
+static const mf_word kept_keys[] = {
+    "name", "id", "size", "local-offset", "hasFakeUses", "calleeSavedRegisters", "machineFunctionInfo", ""};
+static const mf_word kept_whole[] = {"callSites", "calledGlobals", "debugValueSubstitutions", "argumentInfo",
+                                     ""};
 
 static bool is_default(const mf_yaml *node) {
   for (unsigned index = 0; index < MF_COUNT(unusual_defaults); index++)
@@ -44,6 +45,7 @@ void mf_drop_defaults(mf_yaml *node) {
     is_empty &= child->is_dropped;
   }
   bool may_go = node->key.length && mf_find_word(kept_keys, node->key) < 0;
-  node->is_dropped |= node->style == MF_YAML_SCALAR ? mf_text_is(node->value, "''") || (may_go && is_default(node))
-                                                    : may_go && is_empty;
+  node->is_dropped |= node->style == MF_YAML_SCALAR
+                          ? mf_text_is(node->value, "''") || (may_go && is_default(node))
+                          : may_go && is_empty;
 }

@@ -1,7 +1,8 @@
 // What a file may leave unsaid. The reader works it out, and the printer must know what the reader would.
 #include "mir/envelope.h"
 
-void mf_guess_successors(const mf_function *f, mf_block block, mf_block *marks, mf_arena *arena, mf_ids *succs) {
+void mf_guess_successors(const mf_function *f, mf_block block, mf_block *marks, mf_arena *arena,
+                         mf_ids *succs) {
   const mf_block_data *data = mf_block_at(f, block);
   succs->count = 0;
   MF_EACH_INST (inst, f, block)

@@ -24,9 +24,17 @@ static bool is_numbered(mf_text ir_block) {
 }
 
 static void read_block_attributes(mf_reader *r, mf_block_data *data) {
-  static const mf_word words[] = {"machine-block-address-taken", "ir-block-address-taken",
-                                  "landing-pad", "inlineasm-br-indirect-target", "ehfunclet-entry",
-                                  "ehscope-entry", "align", "bbsections", "bb_id", "call-frame-size", ""};
+  static const mf_word words[] = {"machine-block-address-taken",
+                                  "ir-block-address-taken",
+                                  "landing-pad",
+                                  "inlineasm-br-indirect-target",
+                                  "ehfunclet-entry",
+                                  "ehscope-entry",
+                                  "align",
+                                  "bbsections",
+                                  "bb_id",
+                                  "call-frame-size",
+                                  ""};
   enum { LAST_ENTERED_UNSEEN = 5 };
   mf_text found[MF_COUNT(words)] = {0};
   do {
@@ -122,7 +130,8 @@ static void read_live_ins(body_reader *b) {
 static void read_list(body_reader *b, void (*read_items)(body_reader *)) {
   mf_reader *r = b->r;
   if (mf_block_at(r->f, b->block)->first)
-    mf_refuse(r, r->token.text, "'%.*s' must come before the block's instructions", MF_TEXT_ARGS(r->token.text));
+    mf_refuse(r, r->token.text, "'%.*s' must come before the block's instructions",
+              MF_TEXT_ARGS(r->token.text));
   mf_advance(r);
   mf_expect(r, ':', "':'");
   read_items(b);

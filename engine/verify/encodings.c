@@ -13,7 +13,8 @@ static void check_sdwa_operand(const mf_verifier *v, unsigned index, mf_named na
   if (name == MF_NAMED_src0_sel || name == MF_NAMED_src1_sel || name == MF_NAMED_dst_sel) {
     if (mf_number_at(v, index) < 0 || mf_number_at(v, index) > WHOLE_DWORD)
       mf_operand_fault(v, index, "must be from 0 to %d", WHOLE_DWORD);
-  } else if (name == MF_NAMED_vdst || name == MF_NAMED_src0 || name == MF_NAMED_src1 || name == MF_NAMED_src2) {
+  } else if (name == MF_NAMED_vdst || name == MF_NAMED_src0 || name == MF_NAMED_src1 ||
+             name == MF_NAMED_src2) {
     if (!has(v, MF_FEATURE_sdwa_scalar) && !(mf_banks_at(v, index) & MF_BANK_VGPR))
       mf_operand_fault(v, index, "must be a VGPR on this processor");
     else if (mf_value_at(v, index)->kind != MF_VALUE_REG)
@@ -51,7 +52,15 @@ static void check_sdwa(const mf_verifier *v) {
 }
 
 // Above the quad permutations, a control is a kind in its high bits and an amount in its low four.
-enum { ROW_SHIFT_LEFT = 0x10, ROW_SHIFT_RIGHT, ROW_ROTATE, WAVE_SHIFT, MIRROR_OR_BROADCAST, ROW_SHARE, ROW_XMASK };
+enum {
+  ROW_SHIFT_LEFT = 0x10,
+  ROW_SHIFT_RIGHT,
+  ROW_ROTATE,
+  WAVE_SHIFT,
+  MIRROR_OR_BROADCAST,
+  ROW_SHARE,
+  ROW_XMASK
+};
 
 static bool is_dpp_control(const mf_verifier *v, uint64_t control) {
   bool is_gfx10 = v->subtarget->generation >= 10;

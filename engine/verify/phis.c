@@ -16,7 +16,8 @@ static void check_phi(const mf_verifier *v, mf_inst phi, block_marks *marks) {
   MF_EACH_OPERAND (operand, f, phi) {
     const mf_value *value = mf_value_of(f, operand);
     if (value->tied || value->flags & (MF_IMPLICIT | MF_INTERNAL | MF_EARLY_CLOBBER))
-      mf_fault_at(v, MF_ERROR, phi, "%s cannot be implicit, internal, early-clobber or tied in a PHI", mf_shown(v, *value));
+      mf_fault_at(v, MF_ERROR, phi, "%s cannot be implicit, internal, early-clobber or tied in a PHI",
+                  mf_shown(v, *value));
     if (value->kind != MF_VALUE_BLOCK)
       continue;
     if (marks[value->block].leads_to != block)
@@ -26,7 +27,8 @@ static void check_phi(const mf_verifier *v, mf_inst phi, block_marks *marks) {
   }
   MF_EACH_ITEM (pred, mf_block_at(f, block)->preds)
     if (marks[*pred].feeds != phi && mf_is_reachable(f, block)) {
-      mf_fault_at(v, MF_ERROR, phi, "this PHI has no input from the predecessor %s", mf_shown_block(v, *pred));
+      mf_fault_at(v, MF_ERROR, phi, "this PHI has no input from the predecessor %s",
+                  mf_shown_block(v, *pred));
       return;
     }
 }

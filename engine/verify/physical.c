@@ -14,7 +14,9 @@ typedef struct {
   mf_ids defined; // the units that a register mask may clobber: those whose `block` is this one
 } walk;
 
-static bool is_live(const walk *w, mf_unit unit) { return w->units[unit].block == w->block && !w->units[unit].ended_by; }
+static bool is_live(const walk *w, mf_unit unit) {
+  return w->units[unit].block == w->block && !w->units[unit].ended_by;
+}
 
 static void define(walk *w, mf_reg reg) {
   mf_target_list units = mf_reg_units(reg);
@@ -23,7 +25,8 @@ static void define(walk *w, mf_reg reg) {
     bool is_known = unit->block == w->block;
     if (!is_known)
       MF_PUSH(w->v->arena, w->defined, units.items[at]);
-    bool is_within_tuple = is_known && mf_reg_contains(unit->defined_by, reg) && !mf_reg_contains(unit->ended_by, unit->defined_by);
+    bool is_within_tuple = is_known && mf_reg_contains(unit->defined_by, reg) &&
+                           !mf_reg_contains(unit->ended_by, unit->defined_by);
     *unit = (unit_state){w->block, is_within_tuple ? unit->defined_by : reg, 0};
   }
 }
@@ -53,7 +56,8 @@ static bool has_live_part(const walk *w, mf_reg reg) {
   mf_target_list units = mf_reg_units(reg);
   for (uint32_t at = 0; at < units.count; at++) {
     const unit_state *unit = &w->units[units.items[at]];
-    if (unit->block == w->block && !mf_reg_contains(unit->ended_by, reg) && !mf_reg_contains(unit->ended_by, unit->defined_by))
+    if (unit->block == w->block && !mf_reg_contains(unit->ended_by, reg) &&
+        !mf_reg_contains(unit->ended_by, unit->defined_by))
       return true;
   }
   return false;
@@ -63,7 +67,8 @@ static bool has_live_part(const walk *w, mf_reg reg) {
 static bool reads_larger_register(const mf_function *f, mf_inst inst, mf_reg reg) {
   MF_EACH_OPERAND (operand, f, inst) {
     mf_reg other = mf_reg_of(f, operand);
-    if (mf_has_flag(f, operand, MF_IMPLICIT) && mf_is_physical(other) && other != reg && mf_reg_contains(other, reg))
+    if (mf_has_flag(f, operand, MF_IMPLICIT) && mf_is_physical(other) && other != reg &&
+        mf_reg_contains(other, reg))
       return true;
   }
   return false;
@@ -71,15 +76,19 @@ static bool reads_larger_register(const mf_function *f, mf_inst inst, mf_reg reg
 
 static void check_read(const walk *w, mf_inst inst, mf_reg reg) {
   const mf_verifier *v = w->v;
-  if (reg == MF_REG_EXEC || has_live_part(w, reg) || mf_is_reserved(v->f, reg) || reads_larger_register(v->f, inst, reg))
+  if (reg == MF_REG_EXEC || has_live_part(w, reg) || mf_is_reserved(v->f, reg) ||
+      reads_larger_register(v->f, inst, reg))
     return;
   bool has_ended = w->units[mf_reg_units(reg).items[0]].block == w->block;
   mf_fault_at(v, MF_ERROR, inst, "%s is read here, but %s", mf_shown_reg(v, reg),
-              has_ended ? "an earlier instruction marks it killed or dead"
-                        : "it is no live-in of the block, or a call clobbers it, and nothing defines it before");
+              has_ended
+                  ? "an earlier instruction marks it killed or dead"
+                  : "it is no live-in of the block, or a call clobbers it, and nothing defines it before");
 }
 
-static bool is_physical_write(const mf_value *value) { return mf_is_write(value) && mf_is_physical(value->reg); }
+static bool is_physical_write(const mf_value *value) {
+  return mf_is_write(value) && mf_is_physical(value->reg);
+}
 
 // A bundle reads everything before it writes anything.
 static void step(walk *w, mf_inst leader) {
@@ -110,8 +119,8 @@ static void check_scc_live_ins(const mf_verifier *v, const uint64_t *leaves_scc)
         continue;
       MF_EACH_ITEM (pred, mf_block_at(v->f, block)->preds)
         if (!mf_bit(leaves_scc, *pred))
-          mf_block_fault(v, block, "$scc is a live-in of %s, but is not live at the end of %s", mf_shown_block(v, block),
-                         mf_shown_block(v, *pred));
+          mf_block_fault(v, block, "$scc is a live-in of %s, but is not live at the end of %s",
+                         mf_shown_block(v, block), mf_shown_block(v, *pred));
       break;
     }
 }

@@ -19,19 +19,22 @@ void LLVMInitializeAMDGPUTargetMC();
   X(getVOPe32)                                                                                               \
   X(getVOPe64)                                                                                               \
   X(getCommuteRev)                                                                                           \
-  X(getCommuteOrig) X(getSDWAOp) X(getBasicFromSDWAOp) X(getDPPOp32) X(getDPPOp64) X(getSOPKOp)              \
-      X(getAddr64Inst) X(getIfAddr64Inst) X(getGlobalSaddrOp) X(getGlobalVaddrOp)                            \
-          X(getFlatScratchInstSSfromSV) X(getFlatScratchInstSTfromSS) X(getFlatScratchInstSVfromSS)          \
-              X(getFlatScratchInstSVfromSVS) X(getVCMPXNoSDstOp) X(getVCMPXOpFromVCMP)                       \
-                  X(getMFMAEarlyClobberOp) X(getMFMASrcCVDstAGPROp)
+  X(getCommuteOrig)                                                                                          \
+  X(getSDWAOp)                                                                                               \
+  X(getBasicFromSDWAOp)                                                                                      \
+  X(getDPPOp32) X(getDPPOp64) X(getSOPKOp) X(getAddr64Inst) X(getIfAddr64Inst) X(getGlobalSaddrOp)           \
+      X(getGlobalVaddrOp) X(getFlatScratchInstSSfromSV) X(getFlatScratchInstSTfromSS)                        \
+          X(getFlatScratchInstSVfromSS) X(getFlatScratchInstSVfromSVS) X(getVCMPXNoSDstOp)                   \
+              X(getVCMPXOpFromVCMP) X(getMFMAEarlyClobberOp) X(getMFMASrcCVDstAGPROp)
 
 // The predicates on an opcode, each with the name of its trait.
 #define MF_OPCODE_PREDICATES(X)                                                                              \
   X(getMAIIsDGEMM, IsDGEMM)                                                                                  \
   X(getMAIIsGFX940XDL, IsGFX940XDL)                                                                          \
   X(getWMMAIsXDL, IsXDLWMMA)                                                                                 \
-  X(getSMEMIsBuffer, IsBufferSMRD) X(isTrue16Inst, IsTrue16) X(isMAC, IsMAC) X(isVOPD, VOPD)                 \
-      X(isPackedFP32Inst, IsPackedFP32) X(isDPALU_DPP32BitOpc, IsDPALU32)
+  X(getSMEMIsBuffer, IsBufferSMRD)                                                                           \
+  X(isTrue16Inst, IsTrue16)                                                                                  \
+  X(isMAC, IsMAC) X(isVOPD, VOPD) X(isPackedFP32Inst, IsPackedFP32) X(isDPALU_DPP32BitOpc, IsDPALU32)
 
 namespace llvm {
 

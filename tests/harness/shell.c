@@ -55,7 +55,14 @@ static shell_result run_command(const char *command) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-  const char *arguments[] = {"timeout", "-s", "KILL", SECONDS_ALLOWED, "sh", "-c", mf_format(fixture_arena(), "exec </dev/null; %s", command), NULL};
+  const char *arguments[] = {"timeout",
+                             "-s",
+                             "KILL",
+                             SECONDS_ALLOWED,
+                             "sh",
+                             "-c",
+                             mf_format(fixture_arena(), "exec </dev/null; %s", command),
+                             NULL};
   pid_t child = 0;
   int status = 0;
   cr_assert(!posix_spawnp(&child, arguments[0], &actions, NULL, (char **)arguments, environ));
