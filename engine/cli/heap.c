@@ -5,32 +5,47 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
   HUGE_PAGE = 2 << 20,
-  SMALL_FILE = 64 << 10, // clearing a huge page costs more than all its faults
-  HEAP_PER_BYTE = 12,    // the text, its functions and the output
+  SMALL_HEAP = 192 << 10, // clearing a huge page costs more than all its faults
+  HEAP_PER_BYTE = 12,     // the text, its functions and the output
+  HEAP_PER_SPEC = 512 << 10,
   MOST_FROM_HEAP = 32 << 20,
   LARGEST_STEP = 256 << 20,
 };
 
-void *mf_prepare_heap_for(const char *path) {
+static uint64_t expected_heap(const mf_options *options) {
   struct stat status;
-  if (!path || stat(path, &status) || status.st_size < SMALL_FILE)
+  bool is_named = options->input && strcmp(options->input, "-") != 0;
+  if (is_named ? stat(options->input, &status) : fstat(STDIN_FILENO, &status))
+    return 0;
+  uint64_t size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size * HEAP_PER_BYTE : HUGE_PAGE;
+  MF_EACH_ITEM (step, options->steps)
+    size += step->kind == MF_STEP_SPEC ? HEAP_PER_SPEC : 0;
+  return size;
+}
+
+void *mf_prepare_heap_for(const mf_options *options) {
+  uint64_t size = expected_heap(options);
+  if (size < SMALL_HEAP)
     return NULL;
-  int step =
-      status.st_size < LARGEST_STEP / HEAP_PER_BYTE ? (int)status.st_size * HEAP_PER_BYTE : LARGEST_STEP;
+  int step = size < LARGEST_STEP ? (int)size : LARGEST_STEP;
+  // The heaps that threads would get have no huge pages.
+  mallopt(M_ARENA_MAX, 1);
   // The heap grows in one step and never shrinks, so each function reuses the pages of the one before.
   mallopt(M_MMAP_THRESHOLD, MOST_FROM_HEAP);
   mallopt(M_TRIM_THRESHOLD, INT32_MAX);
-  mallopt(M_TOP_PAD, step + HUGE_PAGE);
+  mallopt(M_TOP_PAD, step);
 
-  // This block, never touched, fills the heap up to where huge pages can start.
-  char *filler = malloc(HUGE_PAGE);
+  // This block, never touched, comes to fill the heap up to where huge pages can start. It starts out long,
+  // because malloc writes behind it, and where a small page lies no huge one can.
+  char *filler = malloc(MOST_FROM_HEAP / 2);
   if (!filler)
     return NULL;
   size_t gap = HUGE_PAGE - (uintptr_t)filler % HUGE_PAGE;
-  madvise(filler + gap, (size_t)step + HUGE_PAGE, MADV_HUGEPAGE);
+  madvise(filler + gap, (size_t)step + MOST_FROM_HEAP / 2 - HUGE_PAGE, MADV_HUGEPAGE);
   char *trimmed = realloc(filler, gap);
   return trimmed ? trimmed : filler;
 }

@@ -22,7 +22,6 @@ typedef struct {
 
 static const mf_source *read_input(command *run) {
   const char *path = run->options.input;
-  run->heap_filler = mf_prepare_heap_for(path);
   if (path && strcmp(path, "-") != 0)
     return mf_read_file(run->arena, path);
   if (!path && isatty(STDIN_FILENO)) {
@@ -59,6 +58,7 @@ static mf_text compile(command *run) {
 static void execute(void *data) {
   command *run = data;
   mf_parse_options(run->arena, run->argc, run->argv, &run->options);
+  run->heap_filler = mf_prepare_heap_for(&run->options);
   mf_buffer answer = {.arena = run->arena};
   mf_pieces result = {0};
   if (mf_answer_query(&run->options, &answer))
