@@ -66,7 +66,7 @@ def reads_first_lane(i: inst) = i is V_READFIRSTLANE_B32 and func.modes has wqm
 # A branch on $vcc asks whether any lane that is on has its bit set, and helpers vote too.
 def takes_vote(i: inst) = i is S_AND_B@ | S_ANDN2_B@ and i.operand(0) is $vcc@ and i.src0 is $exec@
 
-solve if func.modes has wqm | exact {
+solve if func.modes has exact and any(i in func.insts: reads_first_lane(i)) {
   fact inst.before_effect : bool
   last_effect: inst i if exact_only(i) => i.preceding.before_effect += true
   earlier:     inst i                  => i.preceding.before_effect += i.before_effect

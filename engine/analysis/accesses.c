@@ -66,13 +66,6 @@ static bool search_short_list(search *s) {
   return true;
 }
 
-static inline bool may_be_wanted(const search *s, const mf_value *value) {
-  if (value->kind != MF_VALUE_REG)
-    return value->kind == MF_VALUE_REG_MASK;
-  return !mf_is_virtual(value->reg) && !(value->flags & MF_DEF) == (s->kind == MF_READS) &&
-         mf_lanes_in_key(s->f, value, s->track.key) & s->track.lanes;
-}
-
 static bool search_nearby(search *s) {
   const mf_function *f = s->f;
   mf_inst inst = s->from.owner || s->forward ? s->from.owner : mf_block_at(f, s->from.block)->last;
@@ -82,7 +75,7 @@ static bool search_nearby(search *s) {
     MF_EACH_MEMBER (member, f, inst)
       if (!mf_is_debug(f, member))
         MF_EACH_OPERAND (operand, f, member)
-          if (may_be_wanted(s, mf_value_of(f, operand)))
+          if (mf_may_touch_units(mf_value_of(f, operand), s->track.key))
             consider(s, operand);
     inst = s->forward ? mf_inst_at(f, inst)->next : mf_inst_at(f, inst)->prev;
   }
@@ -115,17 +108,12 @@ mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_pl
   return track.lanes;
 }
 
-static inline bool may_be_physical(const mf_value *value) {
-  return value->kind == MF_VALUE_REG ? !mf_is_virtual(value->reg) : value->kind == MF_VALUE_REG_MASK;
-}
-
 static void meet_fate(const mf_function *f, mf_inst inst, uint32_t key, mf_fate *fate) {
   mf_effect all = {0};
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member) {
       const mf_value *value = mf_value_of(f, operand);
-      if (!may_be_physical(value) || (value->kind == MF_VALUE_REG && !mf_lanes_in_key(f, value, key)) ||
-          mf_is_debug(f, member))
+      if (!mf_may_touch_units(value, key) || mf_is_debug(f, member))
         continue;
       mf_effect effect = mf_effect_of(f, operand, key);
       all.read |= effect.read;

@@ -67,6 +67,14 @@ static inline mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *val
   return 0;
 }
 
+// For scans: false for most values that have nothing to do with a physical key, at a glance.
+static inline bool mf_may_touch_units(const mf_value *value, uint32_t key) {
+  if (value->kind != MF_VALUE_REG)
+    return value->kind == MF_VALUE_REG_MASK;
+  return !mf_is_virtual(value->reg) &&
+         (key == MF_BUSY_KEY || (value->reg != MF_REG_EXEC && value->reg != MF_REG_MODE));
+}
+
 mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key);
 
 // Accesses are ordered by instruction, then by operand. A PHI reads after all else in the incoming block, and

@@ -31,7 +31,10 @@ static int compare_ids(const void *a, const void *b) {
 }
 
 void mf_sort_ids(mf_ids *ids) {
-  if (ids->count > 1)
+  uint32_t sorted = 1;
+  while (sorted < ids->count && ids->items[sorted - 1] <= ids->items[sorted])
+    sorted++;
+  if (sorted < ids->count)
     qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
 }
 

@@ -6,14 +6,16 @@
 
 void mf_clear_live_regs(mf_live_regs *live) {
   while (live->regs.count)
-    mf_bit_clear(live->has_reg, MF_POP(live->regs));
+    live->positions[MF_POP(live->regs)] = 0;
   if (live->has_unit)
     memset(live->has_unit, 0, mf_bitset_words(MF_UNIT_COUNT) * sizeof *live->has_unit);
 }
 
 static void add_one(mf_live_regs *live, mf_reg reg) {
-  if (reg && mf_bit_add(live->has_reg, reg))
-    MF_PUSH(live->arena, live->regs, reg);
+  if (!reg || live->positions[reg])
+    return;
+  MF_PUSH(live->arena, live->regs, reg);
+  live->positions[reg] = (uint16_t)live->regs.count;
 }
 
 static void add_with_halves(mf_live_regs *live, mf_reg reg) {
@@ -23,11 +25,11 @@ static void add_with_halves(mf_live_regs *live, mf_reg reg) {
 }
 
 void mf_add_live_reg(mf_live_regs *live, mf_reg reg) {
-  if (!live->has_reg) {
-    live->has_reg = mf_bitset_new(live->arena, MF_REG_COUNT);
+  if (!live->positions) {
+    live->positions = MF_NEW(live->arena, uint16_t, MF_REG_COUNT);
     live->has_unit = mf_bitset_new(live->arena, MF_UNIT_COUNT);
   }
-  if (mf_bit(live->has_reg, reg))
+  if (live->positions[reg])
     return;
   mf_target_list units = mf_reg_units(reg);
   for (uint32_t index = 0; index < units.count; index++)
@@ -39,17 +41,17 @@ void mf_add_live_reg(mf_live_regs *live, mf_reg reg) {
   add_one(live, reg);
   for (unsigned word = 0; word < units.count / 2; word++)
     add_with_halves(live, mf_reg_part(reg, mf_subreg_at(32 * word, 32)));
-  for (unsigned subreg = 1; subreg < MF_SUBREG_COUNT; subreg++)
-    add_one(live, mf_reg_part(reg, subreg));
+  // A pair has no other parts.
+  for (unsigned subreg = 1; units.count > 4 && subreg < MF_SUBREG_COUNT; subreg++)
+    if (mf_subreg_offset(subreg) + mf_subreg_bits(subreg) <= units.count * MF_UNIT_BITS)
+      add_one(live, mf_reg_part(reg, subreg));
 }
 
 static void remove_one(mf_live_regs *live, mf_reg reg) {
-  uint32_t index = 0;
-  while (live->regs.items[index] != reg)
-    index++;
-  live->regs.items[index] = MF_LAST(live->regs);
-  live->regs.count--;
-  mf_bit_clear(live->has_reg, reg);
+  mf_reg last = MF_POP(live->regs);
+  live->regs.items[live->positions[reg] - 1] = last;
+  live->positions[last] = live->positions[reg];
+  live->positions[reg] = 0;
 }
 
 void mf_remove_live_reg(mf_live_regs *live, mf_reg reg) {
@@ -62,7 +64,7 @@ void mf_remove_live_reg(mf_live_regs *live, mf_reg reg) {
   MF_EACH_ITEM (other, live->leaving)
     remove_one(live, *other);
   live->leaving.count = 0;
-  if (mf_bit(live->has_reg, reg))
+  if (live->positions[reg])
     remove_one(live, reg);
   mf_target_list units = mf_reg_units(reg);
   for (uint32_t index = 0; index < units.count; index++)

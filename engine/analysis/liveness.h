@@ -30,7 +30,8 @@ mf_lanes mf_lanes_in(mf_live_list list, mf_reg vreg);
 typedef struct {
   mf_arena *arena;
   mf_ids regs, leaving;
-  uint64_t *has_reg, *has_unit;
+  uint16_t *positions; // of each register in `regs`, from 1
+  uint64_t *has_unit;
 } mf_live_regs;
 
 void mf_clear_live_regs(mf_live_regs *live);

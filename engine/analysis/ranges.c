@@ -108,7 +108,7 @@ static void catch_up(mf_function *f, mf_memo *memo) {
 // How many blocks to search before the range is worth its cost.
 static uint32_t range_cost(const mf_function *f, const mf_memo *memo) {
   return mf_is_virtual(memo->track.key) ? mf_vreg_at(f, memo->track.key)->uses.count + memo->live_in.count + 4
-                                        : f->blocks.count / 4;
+                                        : f->blocks.count;
 }
 
 // A search forwards usually ends at once. The range is worked out only when searches have cost as much.

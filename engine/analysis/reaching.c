@@ -334,6 +334,15 @@ const mf_reaching *mf_reaching_definitions(mf_function *f) {
     all->reaching_arena = mf_arena_child(f->arena);
     all->reaching = build(f, all->reaching_arena);
     all->reaching_version = f->version;
+    all->steps_without_graph = 0;
   }
   return all->reaching;
+}
+
+const mf_reaching *mf_reaching_if_it_pays(mf_function *f) {
+  enum { INSTS_PER_STEP = 4 };
+  struct mf_analyses *all = mf_analyses_of(f);
+  bool is_built = all->reaching && all->reaching_version == f->version;
+  return is_built || ++all->steps_without_graph > f->insts.count / INSTS_PER_STEP ? mf_reaching_definitions(f)
+                                                                                  : NULL;
 }

@@ -23,5 +23,8 @@ typedef struct mf_reaching {
 } mf_reaching;
 
 const mf_reaching *mf_reaching_definitions(mf_function *f);
+// For one question that analysis/values.h could answer too: NULL until such answers have cost a fair part of
+// what the graph does.
+const mf_reaching *mf_reaching_if_it_pays(mf_function *f);
 
 #endif

@@ -46,6 +46,7 @@ struct mf_analyses {
   mf_arena *reaching_arena;
   uint64_t reaching_version;
   const struct mf_reaching *reaching;
+  uint64_t steps_without_graph; // questions asked, blocks searched and operands found, since it was built
 
   struct mf_access_trees *trees;
   MF_VECTOR(bool) is_observed; // by key, with the virtual registers after the physical keys

@@ -147,6 +147,7 @@ static mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t
     visit(&c, (mf_visit){start, track->lanes});
     for (uint32_t next = 0; next < c.all->to_collect.count && !is_full(&c); next++)
       visit(&c, c.all->to_collect.items[next]);
+    c.all->steps_without_graph += c.all->to_collect.count + c.all->found.count;
   }
   return &c.all->found;
 }

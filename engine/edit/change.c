@@ -225,7 +225,15 @@ bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason) {
   return false;
 }
 
+static bool is_empty(const mf_change *change) {
+  return !change->edits.count && !change->classes.count && !change->new_vregs.count &&
+         !change->new_blocks.count;
+}
+
 mf_verdict mf_change_commit(mf_change *change) {
+  // A clause that only sets facts makes such a change, and some do so at every instruction.
+  if (is_empty(change))
+    return change->verdict;
   if (change->verdict == MF_COMMITTED && mf_check_fit(change) && mf_check_legal(change) &&
       mf_check_values(change) && mf_check_clobbers(change)) {
     mf_make_edits(change);

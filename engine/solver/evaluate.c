@@ -22,11 +22,24 @@ static mf_datum word(mf_run *run, const mf_code *code) {
   return ask(run, code, asked, &run->question) ? asked->answer(&run->question) : 0;
 }
 
+static mf_datum property(mf_run *run, const mf_code *code) {
+  mf_datum subject = mf_evaluate(run, code->a);
+  if (!subject)
+    return 0;
+  run->question = (mf_question){run->f, run->arena, run->change, .subject = subject};
+  return mf_word_at(code->detail)->answer(&run->question);
+}
+
 // The commonest words have kinds of their own.
 
 static mf_datum opcode(mf_run *run, const mf_code *code) {
   mf_inst inst = (mf_inst)mf_evaluate(run, code->a);
   return inst ? mf_opcode_of(run->f, inst) : 0;
+}
+
+static mf_datum has_opcode(mf_run *run, const mf_code *code) {
+  mf_inst inst = (mf_inst)mf_evaluate(run, code->a);
+  return mf_opcode_of(run->f, inst) == code->detail;
 }
 
 static mf_datum trait(mf_run *run, const mf_code *code) {
@@ -86,7 +99,8 @@ static mf_datum by_wave(mf_run *run, const mf_code *code) {
 }
 
 static mf_datum choice(mf_run *run, const mf_code *code) {
-  return mf_evaluate(run, mf_evaluate(run, code->a) ? code->b : code->c);
+  uint32_t chosen = mf_evaluate(run, code->a) ? code->b : code->c;
+  return chosen ? mf_evaluate(run, chosen) : 0;
 }
 
 static mf_datum or_else(mf_run *run, const mf_code *code) {
@@ -149,6 +163,10 @@ static mf_datum truth(mf_run *run, const mf_code *code) { return mf_evaluate(run
 static mf_datum equal(mf_run *run, const mf_code *code) {
   mf_datum a = mf_evaluate(run, code->a);
   return a == mf_evaluate(run, code->b);
+}
+
+static mf_datum is_constant(mf_run *run, const mf_code *code) {
+  return mf_evaluate(run, code->a) == mf_pair(code->b, code->c);
 }
 
 static mf_datum join(mf_run *run, const mf_code *code) {
@@ -227,6 +245,7 @@ const mf_evaluator mf_evaluators[] = {
     [MF_CODE_NOT] = negation,
     [MF_CODE_TRUTH] = truth,
     [MF_CODE_EQUAL] = equal,
+    [MF_CODE_IS] = is_constant,
     [MF_CODE_ONE_OF] = one_of,
     [MF_CODE_LOOK_UP] = look_up,
     [MF_CODE_ARITHMETIC] = arithmetic,
@@ -238,12 +257,14 @@ const mf_evaluator mf_evaluators[] = {
     [MF_CODE_SINGLETON] = singleton,
     [MF_CODE_TO_INT] = to_int,
     [MF_CODE_OPCODE] = opcode,
+    [MF_CODE_HAS_OPCODE] = has_opcode,
     [MF_CODE_TRAIT] = trait,
     [MF_CODE_OWNER] = owner,
     [MF_CODE_REG] = reg,
     [MF_CODE_OPERAND_FLAGS] = operand_flags,
     [MF_CODE_VIRTUAL] = is_virtual,
     [MF_CODE_WORD] = word,
+    [MF_CODE_PROPERTY] = property,
     [MF_CODE_EXTERN] = mf_call_extern,
     [MF_CODE_LOOP] = mf_run_loop,
     [MF_CODE_FORMAT] = format,

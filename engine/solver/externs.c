@@ -23,8 +23,8 @@ mf_datum mf_run_flag(const mf_run *run, const char *name) {
 
 static bool same_but_for_spaces(const char *a, const char *b) {
   for (;; a++, b++) {
-    a += strspn(a, " ");
-    b += strspn(b, " ");
+    a = mf_skip_blanks(a);
+    b = mf_skip_blanks(b);
     if (*a != *b || !*a)
       return *a == *b;
   }

@@ -4,13 +4,14 @@
 // Up to here a loop costs less than looking up its summary.
 enum { SHORT_LOOP = 12 };
 
-bool mf_walks_graph(mf_run *run, const mf_loop *loop) {
+inline bool mf_walks_graph(mf_run *run, const mf_loop *loop) {
   if (!(mf_word_at(loop->edge)->traits & (MF_WORD_INPUTS | MF_WORD_READERS)) ||
       run->graph_version != run->f->version)
     return false;
+  // The edge and the graph give the same elements, but not always in the same order.
   if (!run->graph)
-    run->graph = mf_reaching_definitions(run->f);
-  return true;
+    run->graph = mf_ignores_order(loop) ? mf_reaching_if_it_pays(run->f) : mf_reaching_definitions(run->f);
+  return run->graph;
 }
 
 mf_walk mf_walk_graph(const mf_run *run, const mf_loop *loop, uint32_t node) {
@@ -29,14 +30,27 @@ mf_walk mf_walk_edge(mf_run *run, const mf_loop *loop, mf_datum source) {
 }
 
 // Only premises that changed the result explain it.
-static inline mf_datum step(mf_run *run, const mf_loop *loop, mf_datum sum, mf_datum element) {
+static mf_datum explained_step(mf_run *run, const mf_loop *loop, mf_datum sum) {
   uint32_t premise_count = run->premises.count;
-  run->slots[loop->slot] = element;
   mf_datum next = mf_fold_in(run, loop, sum, mf_evaluate(run, loop->body));
   bool explains = loop->fold == MF_FOLD_ALL || (loop->fold < MF_FOLD_SPREAD && next != sum);
   if (!explains && run->premises.count > premise_count)
     run->premises.count = premise_count;
   return next;
+}
+
+// False once the result is final.
+static inline bool step(mf_run *run, const mf_loop *loop, mf_datum *sum, mf_datum element) {
+  run->slots[loop->slot] = element;
+  if (run->keeps_reasons) {
+    *sum = explained_step(run, loop, *sum);
+  } else {
+    mf_datum value = mf_evaluate(run, loop->body);
+    if (value == mf_fold_start(loop))
+      return true;
+    *sum = mf_fold_in(run, loop, *sum, value);
+  }
+  return !mf_fold_is_over(loop, *sum);
 }
 
 // A set that has overflowed may hold anything.
@@ -50,39 +64,56 @@ static mf_datum run_over_set(mf_run *run, const mf_loop *loop, mf_datum set) {
   if (set == MF_MANY)
     return fold_of_many(loop);
   mf_datum sum = mf_fold_start(loop);
-  for (uint32_t n = 0; mf_set_element(run, set, n) && !mf_fold_is_over(loop, sum); n++)
-    sum = step(run, loop, sum, mf_set_element(run, set, n));
+  for (uint32_t n = 0; mf_set_element(run, set, n); n++)
+    if (!step(run, loop, &sum, mf_set_element(run, set, n)))
+      break;
   return sum;
 }
 
-static mf_walk choose_walk(mf_run *run, const mf_loop *loop, mf_datum source) {
-  if (!mf_walks_graph(run, loop) || source >= run->graph->first_merge)
-    return mf_walk_edge(run, loop, source);
+mf_datum mf_run_along_edge(mf_run *run, const mf_loop *loop, mf_datum source, bool may_summarize) {
+  mf_walk walk = mf_walk_edge(run, loop, source);
+  mf_datum sum = mf_fold_start(loop);
+  uint32_t left = may_summarize ? SHORT_LOOP : UINT32_MAX;
+  for (mf_datum element = 0; (element = walk.edge->answer(&walk.question));) {
+    if (!left--)
+      return mf_summarize(run, loop, source);
+    if (!step(run, loop, &sum, element))
+      break;
+  }
+  return sum;
+}
+
+static bool meets_merge(const mf_run *run, mf_walk walk) {
+  while (walk.next != walk.end && *walk.next < run->graph->first_merge)
+    walk.next++;
+  return walk.next != walk.end;
+}
+
+static mf_datum run_in_graph(mf_run *run, const mf_loop *loop, mf_datum source) {
   mf_walk walk = mf_walk_graph(run, loop, (uint32_t)source);
-  if (!mf_crosses_merges(loop))
-    for (const uint32_t *node = walk.next; node != walk.end; node++)
-      if (*node >= run->graph->first_merge)
-        return mf_walk_edge(run, loop, source);
-  return walk;
+  if (!mf_crosses_merges(loop) && meets_merge(run, walk))
+    return mf_run_along_edge(run, loop, source, loop->is_summarized);
+  mf_datum sum = mf_fold_start(loop);
+  uint32_t left = loop->is_summarized ? SHORT_LOOP : UINT32_MAX;
+  for (mf_datum part = 0; !mf_fold_is_over(loop, sum) && (part = mf_next_part(run, &walk));) {
+    if (!left--)
+      return mf_summarize(run, loop, source);
+    if (part & MF_NESTED)
+      sum = mf_fold_in(run, loop, sum, mf_summarize(run, loop, part));
+    else
+      step(run, loop, &sum, part);
+  }
+  return sum;
 }
 
 mf_datum mf_run_loop(mf_run *run, const mf_code *code) {
   const mf_loop *loop = &run->program->loops[code->a];
   mf_datum source = mf_evaluate(run, loop->source);
-  mf_datum sum = mf_fold_start(loop);
   if (!source)
-    return sum;
+    return mf_fold_start(loop);
   if (loop->edge == MF_ELEMENTS_OF_SET)
     return run_over_set(run, loop, source);
-  mf_walk walk = choose_walk(run, loop, source);
-  for (unsigned count = 0; !mf_fold_is_over(loop, sum); count++) {
-    mf_datum part = mf_next_part(run, &walk);
-    if (!part)
-      break;
-    if (count == SHORT_LOOP && loop->is_summarized)
-      return mf_summarize(run, loop, source);
-    sum = part & MF_NESTED ? mf_fold_in(run, loop, sum, mf_summarize(run, loop, part))
-                           : step(run, loop, sum, part);
-  }
-  return sum;
+  if (mf_walks_graph(run, loop) && source < run->graph->first_merge)
+    return run_in_graph(run, loop, source);
+  return mf_run_along_edge(run, loop, source, loop->is_summarized);
 }

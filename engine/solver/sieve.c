@@ -40,6 +40,7 @@ static forecast foresee_operator(const premise *p, const mf_code *code) {
   switch (code->kind) {
   case MF_CODE_NOT: return known(!a.value);
   case MF_CODE_TRUTH: return known(a.value != 0);
+  case MF_CODE_IS: return known(a.value == mf_pair(code->b, code->c));
   case MF_CODE_ONE_OF: return known(mf_find_entry(p->run, code->b, a.value) != NULL);
   case MF_CODE_OR_ELSE: return a.value ? a : foresee(p, code->b);
   default: break;
@@ -57,12 +58,14 @@ static forecast foresee(const premise *p, uint32_t at) {
   // A rewrite may change what is cached.
   case MF_CODE_CACHED: return p->run->solving ? known(mf_evaluate(p->run, at)) : unknown;
   case MF_CODE_OPCODE: return is_anchor(p, code->a) ? known(p->opcode) : unknown;
+  case MF_CODE_HAS_OPCODE: return is_anchor(p, code->a) ? known(p->opcode == code->detail) : unknown;
   case MF_CODE_TRAIT: return is_anchor(p, code->a) ? known(mf_opcode_is(p->opcode, code->detail)) : unknown;
   case MF_CODE_LET: return foresee(p, code->b);
   case MF_CODE_IF: return foresee_choice(p, code->a, code->b, code->c);
   case MF_CODE_CHECK: return foresee_choice(p, code->a, code->b, 0);
   case MF_CODE_NOT:
   case MF_CODE_TRUTH:
+  case MF_CODE_IS:
   case MF_CODE_ONE_OF:
   case MF_CODE_OR_ELSE:
   case MF_CODE_EQUAL: return foresee_operator(p, code);
@@ -70,7 +73,7 @@ static forecast foresee(const premise *p, uint32_t at) {
   }
 }
 
-static uint64_t possible_rules(mf_run *run, const mf_step *step, mf_opcode opcode) {
+uint64_t mf_possible_rules(mf_run *run, const mf_step *step, mf_opcode opcode) {
   uint64_t possible = 0;
   for (uint32_t n = 0; n < step->rule_count; n++) {
     const mf_rule *rule = &run->program->rules[step->first_rule + n];
@@ -90,16 +93,4 @@ void mf_start_sieve(mf_sieve *sieve, const mf_run *run, const mf_step *step) {
                  !run->settings->observer;
   if (sieve->is_on)
     memset(sieve->opcodes, 0, sizeof sieve->opcodes);
-}
-
-uint64_t mf_sift(mf_sieve *sieve, mf_run *run, mf_inst inst) {
-  if (!sieve->is_on || !mf_opcode_tells_traits(run->f, inst))
-    return UINT64_MAX;
-  mf_opcode opcode = mf_opcode_of(run->f, inst);
-  unsigned index = opcode % MF_SIEVE_SIZE;
-  if (sieve->opcodes[index] != opcode) {
-    sieve->opcodes[index] = opcode;
-    sieve->rules[index] = possible_rules(run, sieve->step, opcode);
-  }
-  return sieve->rules[index];
 }

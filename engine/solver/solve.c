@@ -4,21 +4,34 @@
 #include "solver/visit.h"
 #include "support/bitset.h"
 
-void mf_enqueue(mf_run *run, mf_task task) {
-  if (task.rule == MF_ELEMENT_TASK) {
-    if (mf_queue_element(run, task.node))
-      MF_PUSH(run->solving, run->worklist, task);
-    return;
-  }
-  const mf_rule *rule = &run->program->rules[task.rule];
-  if (rule->anchor == MF_TYPE_INST &&
-      (!(rule->opcodes & mf_opcode_bit(mf_opcode_of(run->f, task.node))) ||
-       !mf_passes_sieve(run->sieve, mf_sift(run->sieve, run, task.node), task.rule)))
-    return;
+static inline void enqueue(mf_run *run, mf_task task) {
+  mf_base_type anchor = run->program->rules[task.rule].anchor;
   if (!run->queued[task.rule])
-    run->queued[task.rule] = mf_bitset_new(run->solving, mf_index_count(run, rule->anchor));
-  if (mf_bit_add(run->queued[task.rule], mf_node_index(run, rule->anchor, task.node)))
+    run->queued[task.rule] = mf_bitset_new(run->solving, mf_index_count(run, anchor));
+  if (mf_bit_add(run->queued[task.rule], mf_node_index(run, anchor, task.node)))
     MF_PUSH(run->solving, run->worklist, task);
+}
+
+// What a node lets through of the rules that are anchored at its kind.
+typedef struct {
+  uint64_t opcode, sifted;
+} filter;
+
+static inline filter filter_at(mf_run *run, mf_base_type anchor, uint32_t node) {
+  if (anchor != MF_TYPE_INST)
+    return (filter){UINT64_MAX, UINT64_MAX};
+  return (filter){mf_opcode_bit(mf_opcode_of(run->f, node)), mf_sift(run->sieve, run, node)};
+}
+
+static inline bool lets_through(const mf_run *run, filter at, uint32_t rule) {
+  return mf_passes_sieve(run->sieve, at.sifted, rule) && run->program->rules[rule].opcodes & at.opcode;
+}
+
+void mf_wake_rules(mf_run *run, const mf_ids *rules, mf_base_type anchor, uint32_t node) {
+  filter at = filter_at(run, anchor, node);
+  MF_EACH_ITEM (rule, *rules)
+    if (lets_through(run, at, *rule))
+      enqueue(run, (mf_task){*rule, node});
 }
 
 void mf_watch(mf_run *run, uint32_t *watchers) {
@@ -30,23 +43,37 @@ void mf_watch(mf_run *run, uint32_t *watchers) {
 }
 
 void mf_wake(mf_run *run, uint32_t *watchers) {
-  for (uint32_t link = *watchers; link; link = run->watchers.items[link].next)
-    mf_enqueue(run, run->watchers.items[link].task);
+  for (uint32_t link = *watchers; link; link = run->watchers.items[link].next) {
+    mf_task task = run->watchers.items[link].task;
+    if (task.rule != MF_ELEMENT_TASK)
+      enqueue(run, task);
+    else if (mf_queue_element(run, task.node))
+      MF_PUSH(run->solving, run->worklist, task);
+  }
   *watchers = 0;
 }
 
-static void run_rule(mf_run *run, mf_task task) {
+static inline void evaluate_rule(mf_run *run, mf_task task) {
   const mf_rule *rule = &run->program->rules[task.rule];
-  uint64_t growths = run->growths;
-  if (run->settings->observer)
-    mf_tell_trying(run, task.rule, task.node);
   run->task = run->author = task;
   run->premises.count = 0;
   run->slots[rule->slot] = task.node;
   mf_evaluate(run, rule->code);
+}
+
+static void run_observed(mf_run *run, mf_task task) {
+  uint64_t growths = run->growths;
+  mf_tell_trying(run, task.rule, task.node);
+  evaluate_rule(run, task);
+  mf_tell_tried(run,
+                &(mf_trial){task.rule, task.node, .outcome = run->growths > growths ? MF_FIRED : MF_STOPPED});
+}
+
+static inline void run_rule(mf_run *run, mf_task task) {
   if (run->settings->observer)
-    mf_tell_tried(
-        run, &(mf_trial){task.rule, task.node, .outcome = run->growths > growths ? MF_FIRED : MF_STOPPED});
+    run_observed(run, task);
+  else
+    evaluate_rule(run, task);
 }
 
 static mf_task take(mf_run *run, uint64_t *random) {
@@ -83,17 +110,15 @@ typedef struct {
 static void start_at(void *data, mf_base_type anchor, mf_datum node) {
   const sweep *first = data;
   mf_run *run = first->run;
-  uint64_t opcode = anchor == MF_TYPE_INST ? mf_opcode_bit(mf_opcode_of(run->f, (mf_inst)node)) : UINT64_MAX;
-  uint64_t sifted = anchor == MF_TYPE_INST ? mf_sift(run->sieve, run, (mf_inst)node) : UINT64_MAX;
-  MF_EACH_ITEM (rule, first->rules[anchor]) {
-    if (!mf_passes_sieve(run->sieve, sifted, *rule))
-      continue;
-    mf_task task = {*rule, (uint32_t)node};
-    if (run->settings->shuffle)
-      mf_enqueue(run, task);
-    else if (run->program->rules[*rule].opcodes & opcode)
-      run_rule(run, task);
+  if (run->settings->shuffle) {
+    mf_wake_rules(run, &first->rules[anchor], anchor, (uint32_t)node);
+    return;
   }
+  filter at = filter_at(run, anchor, (uint32_t)node);
+  if (at.sifted)
+    MF_EACH_ITEM (rule, first->rules[anchor])
+      if (lets_through(run, at, *rule))
+        run_rule(run, (mf_task){*rule, (uint32_t)node});
 }
 
 static void start(mf_run *run, const mf_step *step) {

@@ -142,7 +142,7 @@ mf_datum mf_add(mf_run *run, const mf_code *code);
 // solve.c
 
 void mf_solve(mf_run *run, const mf_step *step);
-void mf_enqueue(mf_run *run, mf_task task);
+void mf_wake_rules(mf_run *run, const mf_ids *rules, mf_base_type anchor, uint32_t node);
 // Adds the task at hand to a list of watchers; wakes a list, and empties it.
 void mf_watch(mf_run *run, uint32_t *watchers);
 void mf_wake(mf_run *run, uint32_t *watchers);

@@ -213,11 +213,22 @@ static void build(mf_run *run, const mf_loop *loop, uint32_t root, mf_datum sour
   }
 }
 
+// Whether the summary is no more than the loop's result: nothing in it nests, changes later or is explained.
+static bool is_plain(const mf_run *run, const mf_loop *loop) {
+  return !loop->is_growing && !run->keeps_reasons && loop->fold != MF_FOLD_SPREAD &&
+         !(mf_word_at(loop->edge)->traits & (MF_WORD_CHAIN | MF_WORD_INPUTS | MF_WORD_READERS));
+}
+
 mf_datum mf_summarize(mf_run *run, const mf_loop *loop, mf_datum source) {
   summaries_of(run);
   uint32_t index = 0;
-  if (find(run, loop, source, &index))
-    build(run, loop, index, source);
+  if (!find(run, loop, source, &index))
+    return read_summary(run, index);
+  if (is_plain(run, loop)) {
+    mf_datum result = mf_run_along_edge(run, loop, source, false);
+    return run->summaries->all.items[index].value = result;
+  }
+  build(run, loop, index, source);
   return read_summary(run, index);
 }
 

@@ -6,18 +6,6 @@ void mf_visit_for(mf_visit *visit, const mf_rule *rule) {
     visit->opcodes |= rule->opcodes;
 }
 
-bool mf_is_visited(const mf_function *f, mf_base_type anchor, mf_datum node) {
-  uint32_t id = (uint32_t)node;
-  switch (anchor) {
-  case MF_TYPE_BLOCK: return !mf_block_at(f, id)->is_erased;
-  case MF_TYPE_INST: return mf_inst_at(f, id)->block;
-  case MF_TYPE_OPERAND: return mf_inst_at(f, mf_owner_of(f, id))->block;
-  case MF_TYPE_REG:
-    return mf_is_virtual(id) && (mf_vreg_at(f, id)->defs.count || mf_vreg_at(f, id)->uses.count);
-  default: return true;
-  }
-}
-
 static void visit_node(const mf_function *f, const mf_visit *visit, mf_base_type anchor, mf_datum node) {
   if (visit->wants[anchor] && mf_is_visited(f, anchor, node))
     visit->visit(visit->data, anchor, node);
@@ -36,34 +24,42 @@ static void visit_operands(const mf_function *f, const mf_visit *visit, mf_inst 
 // A block in the list of nodes to visit, where the rest are instructions.
 #define BLOCK_MARK (UINT32_C(1) << 31)
 
-static void list_block(const mf_function *f, mf_arena *scratch, const mf_visit *visit, mf_block block,
-                       mf_ids *nodes) {
-  if (visit->wants[MF_TYPE_BLOCK])
-    MF_PUSH(scratch, *nodes, block | BLOCK_MARK);
+// In the order of the text.
+static mf_ids list_nodes(const mf_function *f, mf_arena *scratch, const mf_visit *visit) {
   uint64_t opcodes = visit->wants[MF_TYPE_OPERAND] ? UINT64_MAX : visit->opcodes;
-  const mf_block_data *data = mf_block_at(f, block);
-  for (mf_inst inst = visit->is_backward ? data->last : data->first; inst && opcodes;
-       inst = visit->is_backward ? mf_inst_at(f, inst)->prev : mf_inst_at(f, inst)->next)
-    if (opcodes & mf_opcode_bit(mf_opcode_of(f, inst)))
-      MF_PUSH(scratch, *nodes, inst);
+  mf_ids nodes = {0};
+  MF_RESERVE(scratch, nodes, (size_t)f->blocks.count + f->insts.count);
+  uint32_t *end = nodes.items;
+  MF_EACH_BLOCK (block, f) {
+    if (visit->wants[MF_TYPE_BLOCK] && !visit->is_backward)
+      *end++ = block | BLOCK_MARK;
+    if (opcodes)
+      MF_EACH_INST (inst, f, block) {
+        *end = inst;
+        end += (opcodes & mf_opcode_bit(mf_opcode_of(f, inst))) != 0;
+      }
+    // Either way, a block is visited before its instructions.
+    if (visit->wants[MF_TYPE_BLOCK] && visit->is_backward)
+      *end++ = block | BLOCK_MARK;
+  }
+  nodes.count = (uint32_t)(end - nodes.items);
+  return nodes;
 }
 
 void mf_visit_nodes(const mf_function *f, mf_arena *scratch, const mf_visit *visit) {
-  mf_ids nodes = {0};
-  for (mf_block block = visit->is_backward ? f->last_block : f->first_block; block;
-       block = visit->is_backward ? mf_block_at(f, block)->prev : mf_block_at(f, block)->next)
-    list_block(f, scratch, visit, block, &nodes);
+  mf_ids nodes = list_nodes(f, scratch, visit);
   uint32_t vreg_count = visit->wants[MF_TYPE_REG] ? f->vregs.count : 0;
 
   visit_node(f, visit, MF_TYPE_FUNC, MF_THE_FUNCTION);
-  MF_EACH_ITEM (node, nodes) {
-    if (*node & BLOCK_MARK) {
-      visit_node(f, visit, MF_TYPE_BLOCK, *node & ~BLOCK_MARK);
+  for (uint32_t n = 0; n < nodes.count; n++) {
+    uint32_t node = nodes.items[visit->is_backward ? nodes.count - 1 - n : n];
+    if (node & BLOCK_MARK) {
+      visit_node(f, visit, MF_TYPE_BLOCK, node & ~BLOCK_MARK);
       continue;
     }
-    visit_node(f, visit, MF_TYPE_INST, *node);
+    visit_node(f, visit, MF_TYPE_INST, node);
     if (visit->wants[MF_TYPE_OPERAND])
-      visit_operands(f, visit, *node);
+      visit_operands(f, visit, node);
   }
   for (uint32_t n = 0; n < vreg_count; n++)
     visit_node(f, visit, MF_TYPE_REG, MF_FIRST_VREG + (visit->is_backward ? vreg_count - 1 - n : n));

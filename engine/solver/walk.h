@@ -14,9 +14,14 @@ typedef struct {
   const uint32_t *next, *end; // in the graph, instead
 } mf_walk;
 
-// An element may lie behind several merges, so only a fold that does not mind repeats can go through them.
+static inline bool mf_ignores_order(const mf_loop *loop) {
+  return loop->fold <= MF_FOLD_JOIN || loop->fold == MF_FOLD_SPREAD;
+}
+
+// An element may lie behind several merges, so only a fold that minds neither order nor repeats can go through
+// them.
 static inline bool mf_crosses_merges(const mf_loop *loop) {
-  return loop->is_summarized && (loop->fold <= MF_FOLD_JOIN || loop->fold == MF_FOLD_SPREAD);
+  return loop->is_summarized && mf_ignores_order(loop);
 }
 
 // Whether the loop walks the graph, and so may meet merges.
@@ -62,6 +67,8 @@ static inline bool mf_fold_is_over(const mf_loop *loop, mf_datum sum) {
   }
 }
 
+// The loop's result for a source, element by element unless it may hand a long walk to its summary.
+mf_datum mf_run_along_edge(mf_run *run, const mf_loop *loop, mf_datum source, bool may_summarize);
 // The loop's result for a source or, with MF_NESTED, a merge, from its summary.
 mf_datum mf_summarize(mf_run *run, const mf_loop *loop, mf_datum source);
 

@@ -177,7 +177,8 @@ static uint32_t lower_report(mf_compiler *c, const mf_syntax *action) {
   bool is_error = mf_text_is(action->name, "error");
   if (!is_error && !mf_text_is(action->name, "warning"))
     mf_spec_error(c, mf_name_location(action), "a report is a 'warning' or an 'error'");
-  c->header.reports |= !is_error || !c->rule.is_called;
+  c->rule.reports |= !is_error || !c->rule.is_called;
+  c->header.reports |= !c->rule.anchor;
   uint32_t node = c->rule.anchor ? mf_slot_term(c, MF_TYPE(INST), c->rule.slot).code : 0;
   return MF_EMIT(c, REPORT, .detail = is_error ? MF_ERROR : MF_WARNING, .a = node,
                  .b = mf_lower_scalar(c, action->value).code, .c = c->rule.anchor);

@@ -124,7 +124,18 @@ void mf_lower_rule(mf_compiler *c, const mf_syntax *rule) {
 
 // Clauses
 
+// A table's entries and the defs that C calls back lie elsewhere, and may read facts too.
+static bool may_read_facts(const mf_compiler *c, uint32_t first_code) {
+  for (uint32_t at = first_code; at < c->code.count; at++) {
+    mf_code_kind kind = c->code.items[at].kind;
+    if (kind == MF_CODE_FACT || kind == MF_CODE_LOOK_UP || kind == MF_CODE_EXTERN)
+      return true;
+  }
+  return false;
+}
+
 static void lower_clause(mf_compiler *c, const mf_syntax *clause, bool is_called) {
+  uint32_t first_code = c->code.count;
   mf_stage *stages = lower_head(c, clause, is_called);
   c->may_create = true;
   mf_ids statements = {0};
@@ -141,6 +152,7 @@ static void lower_clause(mf_compiler *c, const mf_syntax *clause, bool is_called
   mf_term fire = {.code = MF_EMIT(c, FIRE, .detail = (uint16_t)clause->detail,
                                   .a = mf_emit_sequence(c, statements), .b = origin,
                                   .c = mf_emit_site(c, mf_name_location(clause)))};
+  c->header.reports |= c->rule.reports && may_read_facts(c, first_code);
   finish(c, clause, mf_fold_stages(c, stages, MF_FOLD_UNTIL, fire, clause));
 }
 

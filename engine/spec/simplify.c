@@ -23,6 +23,18 @@ static void inline_word(const mf_code *all, mf_code *code) {
       *code = (mf_code){(uint16_t)common_words[n].kind, (uint16_t)second->b, .a = code->a};
       return;
     }
+  if (!code->b && !code->c && !(mf_word_at(code->detail)->traits & MF_WORD_SUBJECT_MAY_BE_NONE))
+    code->kind = MF_CODE_PROPERTY;
+}
+
+static void inline_constant(const mf_code *all, mf_code *code) {
+  const mf_code *constant = &all[code->b];
+  if (constant->kind != MF_CODE_CONSTANT)
+    return;
+  if (all[code->a].kind == MF_CODE_OPCODE && constant->b)
+    *code = (mf_code){MF_CODE_HAS_OPCODE, (uint16_t)constant->b, .a = all[code->a].a};
+  else
+    *code = (mf_code){MF_CODE_IS, .a = code->a, .b = constant->a, .c = constant->b};
 }
 
 // Where all that matters is whether a value is none.
@@ -43,6 +55,8 @@ void mf_simplify_code(mf_compiler *c) {
   MF_EACH_ITEM (code, c->code) {
     if (code->kind == MF_CODE_WORD)
       inline_word(all, code);
+    else if (code->kind == MF_CODE_EQUAL)
+      inline_constant(all, code);
     else if (code->kind == MF_CODE_IF)
       straighten_choice(all, code);
     else if (code->kind == MF_CODE_CHECK || code->kind == MF_CODE_NOT)

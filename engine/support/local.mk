@@ -9,6 +9,6 @@ library_sources += \
   engine/support/scan.h \
   engine/support/suggest.c engine/support/suggest.h \
   engine/support/text.h \
-  engine/support/vector.h
+  engine/support/vector.c engine/support/vector.h
 
 test_sources += tests/support/containers.c

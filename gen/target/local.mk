@@ -9,7 +9,7 @@ gen_generate_target_SOURCES = \
   gen/target/processors.c \
   gen/target/registers.c \
   gen/target/statements.c \
-  engine/support/arena.c \
+  engine/support/arena.c engine/support/vector.c \
   engine/support/buffer.c \
   engine/support/diagnostics.c \
   engine/support/file.c \
