@@ -3,6 +3,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "target/conventions.h"
+
 // Reads "least" or "least,most". A missing attribute is all zero.
 static mf_bounds bounds_in(const mf_function *f, const mf_attribute *attribute, unsigned usual_most) {
   if (!attribute)
@@ -16,15 +18,6 @@ static mf_bounds attribute_bounds(const mf_function *f, const char *key, unsigne
   return bounds_in(f, mf_find_attribute(f, mf_text_of(key)), usual_most);
 }
 
-static bool is_graphics_shader(const mf_function *f) {
-  static const char stages[][10] = {"amdgpu_vs", "amdgpu_ls", "amdgpu_hs",
-                                    "amdgpu_es", "amdgpu_gs", "amdgpu_ps"};
-  for (size_t index = 0; index < MF_COUNT(stages); index++)
-    if (mf_text_is(f->calling_convention, stages[index]))
-      return true;
-  return false;
-}
-
 mf_requests mf_requests_of(const mf_function *f) {
   const mf_attribute *agprs = mf_find_attribute(f, mf_text_of("amdgpu-agpr-alloc"));
   return (mf_requests){
@@ -35,7 +28,7 @@ mf_requests mf_requests_of(const mf_function *f) {
       .allots_agprs = agprs,
       .agprs = bounds_in(f, agprs, UINT_MAX),
       .lds_bytes = bounds_in(f, mf_find_info(f, mf_text_of("ldsSize")), 0).least,
-      .is_graphics_shader = is_graphics_shader(f),
+      .is_graphics_shader = mf_convention_named(f->calling_convention)->purpose == MF_FOR_STAGE,
   };
 }
 

@@ -3,6 +3,7 @@
 
 #include "mir/mir.h"
 #include "solver/state.h"
+#include "target/conventions.h"
 
 #define TELL(run, callback, ...)                                                                             \
   for (const mf_observer *observer = (run)->settings->observer; observer; observer = observer->next)         \
@@ -66,7 +67,7 @@ static void show_one(const mf_run *run, mf_type type, mf_datum datum, mf_buffer 
   case MF_TYPE_OPCODE: mf_put_text(out, mf_target_name(MF_NAMES_OPCODE, id)); break;
   case MF_TYPE_CLASS: mf_put_text(out, mf_target_name(MF_NAMES_CLASS, id)); break;
   case MF_TYPE_SUBREG: mf_put_text(out, mf_target_name(MF_NAMES_SUBREG, id)); break;
-  case MF_TYPE_CC: mf_put(out, mf_calling_convention_name(datum)); break;
+  case MF_TYPE_CC: mf_put(out, mf_convention_at(id)->name); break;
   case MF_TYPE_PLACE: show_place(f, mf_to_place(datum), out); break;
   case MF_TYPE_LANES: mf_putf(out, "0x%" PRIx64, datum); break;
   case MF_TYPE_STRING: mf_put(out, mf_to_string(datum)); break;

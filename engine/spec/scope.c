@@ -1,6 +1,7 @@
 // What a name means: a variable, a declaration, a constant of the language or a name of the target's.
 #include "spec/lower.h"
 #include "support/suggest.h"
+#include "target/conventions.h"
 
 mf_symbol *mf_find_symbol(const mf_compiler *c, mf_text name) {
   uint32_t id = mf_names_find(&c->names, name);
@@ -166,7 +167,7 @@ static bool find_constant(mf_compiler *c, mf_text name, mf_term *term) {
   for (size_t n = 0; n < MF_COUNT(bare_target_types); n++)
     if (find_target_name(c, name, bare_target_types[n], term))
       return true;
-  *term = mf_constant(c, MF_TYPE(CC), mf_calling_convention_named(name));
+  *term = mf_constant(c, MF_TYPE(CC), mf_find_convention(name));
   return !term->is_dormant;
 }
 
@@ -185,8 +186,8 @@ static _Noreturn void fail_unknown(const mf_compiler *c, const mf_syntax *syntax
     mf_suggest(&suggestion, *name);
   for (size_t n = 0; n < MF_COUNT(constants); n++)
     mf_suggest(&suggestion, mf_text_of(constants[n].name));
-  for (mf_datum cc = 1; mf_calling_convention_name(cc); cc++)
-    mf_suggest(&suggestion, mf_text_of(mf_calling_convention_name(cc)));
+  for (uint32_t number = 1; mf_convention_at(number); number++)
+    mf_suggest(&suggestion, mf_text_of(mf_convention_at(number)->name));
   for (size_t n = 0; n < MF_COUNT(bare_target_types); n++)
     suggest_target_names(&suggestion, bare_target_types[n]);
   mf_spec_error(c, syntax->location, "'%.*s' is not declared%s", MF_TEXT_ARGS(syntax->name),

@@ -1,5 +1,6 @@
 library_sources += \
   engine/target/classes.c \
+  engine/target/conventions.c engine/target/conventions.h \
   engine/target/limits.c engine/target/limits.h \
   engine/target/lookup.c \
   engine/target/operands.c engine/target/operands.h \

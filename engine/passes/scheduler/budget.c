@@ -1,14 +1,8 @@
 #include "passes/scheduler/budget.h"
 
-enum { SPARE_SGPRS = 8, SPARE_VGPRS = 2, FEWEST_USEFUL_WAVES = 4 };
+#include "target/conventions.h"
 
-static bool has_caller(const mf_function *f) {
-  static const char entries[][16] = {"amdgpu_kernel", "spir_kernel", "amdgpu_cs", "amdgpu_cs_chain"};
-  for (size_t index = 0; index < MF_COUNT(entries); index++)
-    if (mf_text_is(f->calling_convention, entries[index]))
-      return false;
-  return !mf_requests_of(f).is_graphics_shader;
-}
+enum { SPARE_SGPRS = 8, SPARE_VGPRS = 2, FEWEST_USEFUL_WAVES = 4 };
 
 static bool says(const mf_function *f, const char *key) {
   const mf_attribute *info = mf_find_info(f, mf_text_of(key));
@@ -18,7 +12,8 @@ static bool says(const mf_function *f, const char *key) {
 mf_budget mf_budget_of(const mf_function *f) {
   const mf_subtarget *subtarget = &f->subtarget;
   mf_limits limits = mf_function_limits(f);
-  mf_budget budget = {subtarget, limits.waves.least, limits.waves.most, .is_callee = has_caller(f)};
+  mf_budget budget = {subtarget, limits.waves.least, limits.waves.most,
+                      .is_callee = mf_has_caller(mf_convention_named(f->calling_convention))};
   budget.waits_on_memory = says(f, "memoryBound") || says(f, "waveLimiter");
   budget.fewest_useful_waves = budget.waits_on_memory
                                    ? (unsigned)mf_greater(FEWEST_USEFUL_WAVES, (int32_t)limits.waves.least)

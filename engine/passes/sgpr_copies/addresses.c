@@ -1,5 +1,6 @@
 // Addresses and descriptors that belong in SGPRs, and have moved to VGPRs.
 #include "passes/sgpr_copies/repair.h"
+#include "target/conventions.h"
 
 // Whether the instruction has a form whose whole address is in VGPRs, and adds no offset from them now.
 static mf_opcode vector_address_form(mf_repair *r, mf_inst inst) {
@@ -91,8 +92,7 @@ static void use_base_as_address(mf_function *f, mf_inst inst, mf_operand descrip
 
 // The buffers of a shader have bounds and strides, which only their own descriptors hold.
 static bool is_graphics(const mf_function *f) {
-  mf_text convention = f->calling_convention;
-  return mf_text_starts(convention, "amdgpu_") && !mf_text_is(convention, "amdgpu_kernel");
+  return mf_convention_named(f->calling_convention)->purpose != MF_FOR_COMPUTE;
 }
 
 static void move_base_to_address(mf_function *f, mf_inst inst) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "spec/words/rows.h"
+#include "target/conventions.h"
 
 static mf_datum blocks(mf_question *q) {
   return q->cursor = q->cursor ? mf_block_at(q->f, (mf_block)q->cursor)->next : q->f->first_block;
@@ -39,7 +40,7 @@ static mf_text key(const mf_question *q) { return mf_text_of(mf_to_string(q->sec
 static mf_datum entry(mf_question *q) { return q->f->first_block; }
 static mf_datum last(mf_question *q) { return q->f->last_block; }
 static mf_datum name(mf_question *q) { return string_of(q, q->f->name); }
-static mf_datum convention(mf_question *q) { return mf_calling_convention_named(q->f->calling_convention); }
+static mf_datum convention(mf_question *q) { return mf_find_convention(q->f->calling_convention); }
 static mf_datum generation(mf_question *q) { return mf_from_int(q->f->subtarget.generation); }
 static mf_datum feature(mf_question *q) { return mf_has_feature(&q->f->subtarget, second(q)); }
 static mf_datum attribute(mf_question *q) { return value_of(q, mf_find_attribute(q->f, key(q))); }

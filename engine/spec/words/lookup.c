@@ -1,4 +1,4 @@
-// Finds words, flags and calling conventions by name.
+// Finds words and flags by name.
 #include "mir/spell.h"
 #include "spec/words/rows.h"
 
@@ -36,33 +36,6 @@ uint32_t mf_inst_flag_named(mf_text name) {
   for (unsigned flag = 0; flag < MF_INST_FLAG_COUNT; flag++)
     if (mf_text_spells(name, mf_inst_flag_words[flag]))
       return 1U << flag;
-  return 0;
-}
-
-const char *mf_calling_convention_name(mf_datum convention) {
-  static const char *const names[] = {"ccc",
-                                      "fastcc",
-                                      "coldcc",
-                                      "spir_kernel",
-                                      "amdgpu_kernel",
-                                      "amdgpu_vs",
-                                      "amdgpu_gs",
-                                      "amdgpu_ps",
-                                      "amdgpu_cs",
-                                      "amdgpu_hs",
-                                      "amdgpu_ls",
-                                      "amdgpu_es",
-                                      "amdgpu_gfx",
-                                      "amdgpu_gfx_whole_wave",
-                                      "amdgpu_cs_chain",
-                                      "amdgpu_cs_chain_preserve"};
-  return convention - 1 < MF_COUNT(names) ? names[convention - 1] : NULL;
-}
-
-mf_datum mf_calling_convention_named(mf_text name) {
-  for (mf_datum convention = 1; mf_calling_convention_name(convention); convention++)
-    if (mf_text_is(name, mf_calling_convention_name(convention)))
-      return convention;
   return 0;
 }
 

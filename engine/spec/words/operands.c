@@ -3,6 +3,7 @@
 #include "analysis/reaching.h"
 #include "analysis/values.h"
 #include "spec/words/rows.h"
+#include "target/conventions.h"
 
 static const mf_value *value(const mf_question *q) { return mf_value_of(q->f, subject(q)); }
 static mf_inst holder(const mf_question *q) { return mf_operand_at(q->f, subject(q))->inst; }
@@ -160,23 +161,10 @@ static mf_datum is_reserved(mf_question *q) {
 static mf_datum class_of(mf_question *q) { return mf_class_of(q->f, subject(q)); }
 static mf_datum only_def(mf_question *q) { return mf_only_def(q->f, subject(q)); }
 
-// The name of the mask of what a function must preserve.
-static const char *callee_saved_mask(const mf_function *f) {
-  bool saves_agprs = mf_has_feature(&f->subtarget, MF_FEATURE_gfx90a_insts);
-  if (mf_text_starts(f->calling_convention, "amdgpu_gfx"))
-    return saves_agprs ? "csr_amdgpu_si_gfx_gfx90ainsts" : "csr_amdgpu_si_gfx";
-  if (mf_text_is(f->calling_convention, "amdgpu_cs_chain_preserve"))
-    return "csr_amdgpu_cs_chainpreserve";
-  if (mf_text_starts(f->calling_convention, "amdgpu_") ||
-      mf_text_starts(f->calling_convention, "spir_kernel"))
-    return "csr_amdgpu_noregs";
-  return saves_agprs ? "csr_amdgpu_gfx90ainsts" : "csr_amdgpu";
-}
-
 static mf_datum owed_to_caller(mf_question *q) {
   if (!(q->f->properties & MF_SAVES_FOR_CALLER) || !mf_is_physical(subject(q)))
     return false;
-  uint32_t mask = mf_target_find(MF_NAMES_MASK, mf_text_of(callee_saved_mask(q->f)));
+  uint32_t mask = mf_preserved_mask(&q->f->subtarget, mf_convention_named(q->f->calling_convention));
   mf_target_list units = mf_reg_units(subject(q));
   for (uint32_t n = 0; n < units.count; n++)
     if (mf_mask_preserves_unit(mask, units.items[n]))

@@ -119,9 +119,6 @@ bool mf_text_spells(mf_text name, const char *word);
 // Each gives 0 for a name that it does not know.
 uint32_t mf_operand_flags_named(mf_text name);
 uint32_t mf_inst_flag_named(mf_text name);
-mf_datum mf_calling_convention_named(mf_text name);
-// NULL past the last.
-const char *mf_calling_convention_name(mf_datum convention);
 
 // Whether a template's `...` stands for an operand of this name.
 bool mf_is_modifier(mf_named name);
