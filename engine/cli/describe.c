@@ -1,20 +1,19 @@
 #include "cli/describe.h"
 
-#include "support/suggest.h"
+#include "target/suggest.h"
 
 static mf_opcode find_opcode(mf_arena *arena, const char *name) {
   uint32_t opcode = mf_target_find(MF_NAMES_OPCODE, mf_text_of(name));
   if (opcode)
     return (mf_opcode)opcode;
   mf_suggestion suggestion = {.typed = mf_text_of(name)};
-  for (opcode = 1; opcode < mf_target_count(MF_NAMES_OPCODE); opcode++)
-    mf_suggest(&suggestion, mf_target_name(MF_NAMES_OPCODE, opcode));
+  mf_suggest_target_names(&suggestion, MF_NAMES_OPCODE);
   mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "there is no opcode '%s'%s", name,
           mf_suggestion_hint(&suggestion, arena));
 }
 
-static const char *name_of(mf_arena *arena, mf_name_space space, uint32_t id, const char *of_none) {
-  return id ? mf_copy_text(arena, mf_target_name(space, id)) : of_none;
+static const char *name_or(mf_name_space space, uint32_t id, const char *of_none) {
+  return id ? mf_target_string(space, id) : of_none;
 }
 
 static const char *kind_of(mf_operand_desc operand) {
@@ -27,8 +26,7 @@ static void put_operand(mf_buffer *out, const mf_subtarget *subtarget, mf_opcode
   mf_operand_desc operand = mf_opcode_operand(opcode, index);
   mf_class class = mf_opcode_operand_class(subtarget, opcode, index);
   mf_putf(out, "  %2u  %s  %-16s %s", index, index < mf_opcode_def_count(opcode) ? "def" : "use",
-          name_of(out->arena, MF_NAMES_NAMED, operand.name, "-"),
-          name_of(out->arena, MF_NAMES_CLASS, class, kind_of(operand)));
+          name_or(MF_NAMES_NAMED, operand.name, "-"), name_or(MF_NAMES_CLASS, class, kind_of(operand)));
   if (operand.tied_to >= 0)
     mf_putf(out, ", tied to %d", operand.tied_to);
   mf_put(out, operand.is_early_clobber ? ", early-clobber\n" : "\n");
@@ -36,7 +34,7 @@ static void put_operand(mf_buffer *out, const mf_subtarget *subtarget, mf_opcode
 
 static void put_implicit(mf_buffer *out, const char *keyword, mf_target_list regs) {
   for (uint32_t n = 0; n < regs.count; n++)
-    mf_putf(out, "      %s $%s\n", keyword, name_of(out->arena, MF_NAMES_REG, regs.items[n], ""));
+    mf_putf(out, "      %s $%s\n", keyword, mf_target_string(MF_NAMES_REG, regs.items[n]));
 }
 
 // It matches the opcode, with a variable for each operand.
@@ -46,12 +44,12 @@ static void put_pattern(mf_buffer *out, mf_opcode opcode) {
   mf_put(out, "pattern: `");
   for (unsigned n = 0; n <= count; n++) {
     if (n == defs)
-      mf_putf(out, "%s%s", defs ? " = " : "", name_of(out->arena, MF_NAMES_OPCODE, opcode, ""));
+      mf_putf(out, "%s%s", defs ? " = " : "", mf_target_string(MF_NAMES_OPCODE, opcode));
     const char *separator = n == defs ? " " : ", ";
     const char *unnamed = mf_format(out->arena, "operand%u", n);
     if (n < count)
       mf_putf(out, "%s{%s}", n || !defs ? separator : "",
-              name_of(out->arena, MF_NAMES_NAMED, mf_opcode_operand(opcode, n).name, unnamed));
+              name_or(MF_NAMES_NAMED, mf_opcode_operand(opcode, n).name, unnamed));
     else if (mf_opcode_is(opcode, MF_IS_isVariadic))
       mf_putf(out, "%s...", separator);
   }
@@ -62,12 +60,12 @@ static void put_traits_and_maps(mf_buffer *out, mf_opcode opcode) {
   mf_put(out, "traits:");
   for (uint32_t trait = 1; trait < mf_target_count(MF_NAMES_TRAIT); trait++)
     if (mf_opcode_is(opcode, (mf_trait)trait))
-      mf_putf(out, " %s", name_of(out->arena, MF_NAMES_TRAIT, trait, ""));
+      mf_putf(out, " %s", mf_target_string(MF_NAMES_TRAIT, trait));
   mf_put_char(out, '\n');
   for (uint32_t map = 1; map < mf_target_count(MF_NAMES_MAP); map++)
     if (mf_opcode_map(map, opcode))
-      mf_putf(out, "%s: %s\n", name_of(out->arena, MF_NAMES_MAP, map, ""),
-              name_of(out->arena, MF_NAMES_OPCODE, mf_opcode_map(map, opcode), ""));
+      mf_putf(out, "%s: %s\n", mf_target_string(MF_NAMES_MAP, map),
+              mf_target_string(MF_NAMES_OPCODE, mf_opcode_map(map, opcode)));
 }
 
 void mf_describe_opcode(const char *name, mf_target_options target, mf_buffer *out) {

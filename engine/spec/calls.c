@@ -1,7 +1,7 @@
 // Lowers `x.name(y)` and `name(x, y)`: finds what the name means for the type of x, and applies it.
 #include "spec/lower.h"
 #include "support/scan.h"
-#include "support/suggest.h"
+#include "target/suggest.h"
 
 // One of the two is set. A word of a family also has the number of its member.
 typedef struct {
@@ -154,8 +154,7 @@ static mf_term name_in_string(mf_compiler *c, const mf_syntax *string, mf_name_s
   uint32_t found = mf_target_find(space, suggestion.typed);
   if (found)
     return mf_constant(c, MF_TYPE(INT), found);
-  for (uint32_t id = 1; id < mf_target_count(space); id++)
-    mf_suggest(&suggestion, mf_target_name(space, id));
+  mf_suggest_target_names(&suggestion, space);
   mf_spec_error(c, string->location, "LLVM knows no '%.*s'%s", MF_TEXT_ARGS(suggestion.typed),
                 mf_suggestion_hint(&suggestion, c->arena));
 }

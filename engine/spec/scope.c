@@ -1,7 +1,7 @@
 // What a name means: a variable, a declaration, a constant of the language or a name of the target's.
 #include "spec/lower.h"
-#include "support/suggest.h"
 #include "target/conventions.h"
+#include "target/suggest.h"
 
 mf_symbol *mf_find_symbol(const mf_compiler *c, mf_text name) {
   uint32_t id = mf_names_find(&c->names, name);
@@ -107,12 +107,6 @@ static bool find_target_name(mf_compiler *c, mf_text name, mf_base_type type, mf
   return wide;
 }
 
-static void suggest_target_names(mf_suggestion *suggestion, mf_base_type type) {
-  mf_name_space space = target_kinds[target_kind(type)].space;
-  for (uint32_t id = 1; id < mf_target_count(space); id++)
-    mf_suggest(suggestion, mf_target_name(space, id));
-}
-
 mf_term mf_lower_target_name(mf_compiler *c, const mf_syntax *syntax, mf_base_type type) {
   mf_term term = {0};
   if (find_target_name(c, syntax->name, type, &term))
@@ -121,7 +115,7 @@ mf_term mf_lower_target_name(mf_compiler *c, const mf_syntax *syntax, mf_base_ty
   mf_suggestion suggestion = {.typed = spelling(c, syntax->name, type, false)};
   if (mf_target_find(target_kinds[kind].space, suggestion.typed))
     suggestion.typed = spelling(c, syntax->name, type, true);
-  suggest_target_names(&suggestion, type);
+  mf_suggest_target_names(&suggestion, target_kinds[kind].space);
   mf_spec_error(c, syntax->location, "there is no %s '%.*s'%s", target_kinds[kind].what,
                 MF_TEXT_ARGS(suggestion.typed), mf_suggestion_hint(&suggestion, c->arena));
 }
@@ -189,7 +183,7 @@ static _Noreturn void fail_unknown(const mf_compiler *c, const mf_syntax *syntax
   for (uint32_t number = 1; mf_convention_at(number); number++)
     mf_suggest(&suggestion, mf_text_of(mf_convention_at(number)->name));
   for (size_t n = 0; n < MF_COUNT(bare_target_types); n++)
-    suggest_target_names(&suggestion, bare_target_types[n]);
+    mf_suggest_target_names(&suggestion, target_kinds[target_kind(bare_target_types[n])].space);
   mf_spec_error(c, syntax->location, "'%.*s' is not declared%s", MF_TEXT_ARGS(syntax->name),
                 mf_suggestion_hint(&suggestion, c->arena));
 }

@@ -6,6 +6,7 @@ library_sources += \
   engine/target/operands.c engine/target/operands.h \
   engine/target/registers.c \
   engine/target/subtarget.c \
+  engine/target/suggest.h \
   engine/target/tables.h \
   engine/target/target.h
 

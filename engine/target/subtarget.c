@@ -1,6 +1,6 @@
 // A processor with its features switched on and off.
 #include "support/scan.h"
-#include "support/suggest.h"
+#include "target/suggest.h"
 #include "target/target.h"
 
 static const uint64_t *implied_by(uint32_t feature) {
@@ -38,8 +38,7 @@ static uint16_t find_processor(mf_text cpu, mf_reporter *reporter, mf_location l
   if (processor)
     return processor;
   mf_suggestion suggestion = {.typed = cpu};
-  for (uint32_t other = 1; other < MF_PROCESSOR_COUNT; other++)
-    mf_suggest(&suggestion, mf_target_name(MF_NAMES_PROCESSOR, other));
+  mf_suggest_target_names(&suggestion, MF_NAMES_PROCESSOR);
   if (suggestion.best.length)
     mf_fail(reporter, location, "unknown processor '%.*s'; did you mean '%.*s'?", MF_TEXT_ARGS(cpu),
             MF_TEXT_ARGS(suggestion.best));

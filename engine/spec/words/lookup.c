@@ -1,6 +1,7 @@
 // Finds words and flags by name.
 #include "mir/spell.h"
 #include "spec/words/rows.h"
+#include "target/suggest.h"
 
 const mf_spec_word *const mf_word_tables[] = {mf_hidden_words,  mf_inst_words,     mf_operand_words,
                                               mf_block_words,   mf_function_words, mf_target_words,
@@ -76,8 +77,7 @@ bool mf_match_word(mf_text name, mf_type subject, bool (*fits)(mf_type, mf_type)
 static void suggest_word(mf_suggestion *suggestion, const mf_spec_word *word) {
   mf_suggest(suggestion, mf_text_of(word->name));
   if (word->traits & MF_WORD_FAMILY)
-    for (uint32_t id = 1; id < mf_target_count(word->constant); id++)
-      mf_suggest(suggestion, mf_target_name(word->constant, id));
+    mf_suggest_target_names(suggestion, word->constant);
   if (word->traits & MF_WORD_OPERAND_FLAGS)
     for (size_t n = 0; n < MF_COUNT(operand_flags); n++)
       mf_suggest(suggestion, mf_text_of(operand_flags[n].name));
