@@ -48,7 +48,7 @@ mf_block_tree mf_number_tree(const mf_flow *flow, const uint32_t *parents, const
   return tree;
 }
 
-const mf_block_tree *mf_dominator_tree(mf_function *f) {
+static const mf_block_tree *dominators_of(mf_function *f) {
   mf_flow *flow = mf_flow_of(f);
   if (!flow->dominators.parents) {
     mf_graph preds = mf_reversed_graph_of(flow->arena, f->blocks.count, &flow->arcs);
@@ -89,7 +89,15 @@ static const mf_block_tree *post_dominators_of(mf_function *f) {
 }
 
 mf_block mf_immediate_dominator(mf_function *f, mf_block block) {
-  return mf_parent_in(mf_dominator_tree(f), block);
+  return mf_parent_in(dominators_of(f), block);
+}
+
+mf_block mf_climb_dominators(mf_function *f, mf_block block, const uint32_t *ranks, uint32_t lowest) {
+  const mf_block_tree *tree = dominators_of(f);
+  while (mf_parent_in(tree, block) && ranks[tree->parents[block]] >= lowest)
+    block =
+        tree->jumps[block] && ranks[tree->jumps[block]] >= lowest ? tree->jumps[block] : tree->parents[block];
+  return block;
 }
 
 mf_block mf_immediate_post_dominator(mf_function *f, mf_block block) {
@@ -97,7 +105,7 @@ mf_block mf_immediate_post_dominator(mf_function *f, mf_block block) {
 }
 
 bool mf_dominates(mf_function *f, mf_block a, mf_block b) {
-  return a == b || a == f->first_block || !mf_is_reachable(f, b) || mf_is_above(mf_dominator_tree(f), a, b);
+  return a == b || a == f->first_block || !mf_is_reachable(f, b) || mf_is_above(dominators_of(f), a, b);
 }
 
 bool mf_post_dominates(mf_function *f, mf_block a, mf_block b) {

@@ -27,6 +27,9 @@ bool mf_loop_contains(mf_function *f, mf_block header, mf_block block);
 // Rises along every edge but a loop's back edges, and gives each loop one run of numbers. 0 if it is
 // unreachable.
 uint32_t mf_block_rank(mf_function *f, mf_block block);
+// The highest dominator of the block, or else the block, whose rank is at least `lowest`, in logarithmic
+// time. The blocks' ranks may be any that rise from a dominator down.
+mf_block mf_climb_dominators(mf_function *f, mf_block block, const uint32_t *ranks, uint32_t lowest);
 // A distant dominator from whose end a value comes unchanged to the block's start, or none, in logarithmic
 // time. It takes the sorted ranks of the blocks that write the value.
 mf_block mf_skip_to_dominator(mf_function *f, mf_block block, const mf_ids *writer_ranks);

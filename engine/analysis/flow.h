@@ -26,7 +26,6 @@ typedef struct mf_flow {
 } mf_flow;
 
 mf_flow *mf_flow_of(mf_function *f);
-const mf_block_tree *mf_dominator_tree(mf_function *f);
 
 // Each parent is an ancestor in the search. Children are numbered in reverse post-order.
 mf_block_tree mf_number_tree(const mf_flow *flow, const uint32_t *parents, const mf_search *search);

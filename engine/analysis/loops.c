@@ -103,9 +103,6 @@ mf_block mf_skip_to_dominator(mf_function *f, mf_block block, const mf_ids *writ
       earlier < writer_ranks->count ? ranks[loop_reaching(flow, block, writer_ranks->items[earlier])] : 0;
   if (earlier && writer_ranks->items[earlier - 1] > lowest)
     lowest = writer_ranks->items[earlier - 1];
-  const mf_block_tree *tree = mf_dominator_tree(f);
-  mf_block top = block;
-  while (tree->parents[top] && ranks[tree->parents[top]] >= lowest)
-    top = tree->jumps[top] && ranks[tree->jumps[top]] >= lowest ? tree->jumps[top] : tree->parents[top];
+  mf_block top = mf_climb_dominators(f, block, ranks, lowest);
   return top == block ? 0 : top;
 }

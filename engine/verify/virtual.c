@@ -12,12 +12,6 @@ typedef struct {
   bool is_visited;
 } block_state;
 
-// A block's place in the dominator tree. Leaps have skew-binary lengths, so a climb takes logarithmic time.
-typedef struct {
-  mf_block parent, leap;
-  uint32_t depth;
-} tree_node;
-
 typedef struct {
   const mf_verifier *v;
   mf_function *f;
@@ -25,7 +19,6 @@ typedef struct {
   uint32_t *ranks; // of the blocks in reverse post-order, from 1
   block_state *states;
   mf_ids pending;
-  tree_node *tree; // made for the first search
 } walk;
 
 // The shortcut
@@ -92,18 +85,6 @@ static void need_at_start(walk *w, mf_block block, mf_reg vreg) {
     need_at_end(w, *pred, vreg);
 }
 
-static tree_node *make_tree(const walk *w) {
-  tree_node *tree = MF_NEW(w->v->arena, tree_node, w->f->blocks.count);
-  MF_EACH_ITEM (block, *mf_reverse_post_order(w->f)) {
-    mf_block parent = mf_immediate_dominator(w->f, *block);
-    tree_node above = tree[parent];
-    tree_node landing = tree[above.leap];
-    bool joins = above.depth - landing.depth == landing.depth - tree[landing.leap].depth;
-    tree[*block] = (tree_node){parent, joins ? landing.leap : parent, above.depth + 1};
-  }
-  return tree;
-}
-
 // The rank of the last block that is the entry, defines the register, or has a kill that may lead to a need.
 static uint32_t last_event(const walk *w, mf_summary_lists lists) {
   uint32_t last_position = 0;
@@ -125,9 +106,7 @@ static uint32_t last_event(const walk *w, mf_summary_lists lists) {
 
 // The highest dominator that comes after that rank. No path from it to the block leads through a lower one.
 static mf_block climb(const walk *w, mf_block block, uint32_t rank) {
-  while (w->ranks[w->tree[block].parent] > rank)
-    block = w->ranks[w->tree[block].leap] > rank ? w->tree[block].leap : w->tree[block].parent;
-  return block;
+  return mf_climb_dominators(w->f, block, w->ranks, rank + 1);
 }
 
 static void report_undefined(const walk *w, mf_severity severity, mf_reg vreg, const mf_summary *need) {
@@ -178,8 +157,6 @@ static void check_register(walk *w, mf_reg vreg) {
   mf_summary_lists lists = w->summaries.lists[vreg - MF_FIRST_VREG];
   if (!has_needs(w, lists) || is_plainly_sound(w, lists))
     return;
-  if (!w->tree)
-    w->tree = make_tree(w);
   uint32_t quiet_after = last_event(w, lists);
   MF_EACH_SUMMARY (item, w->summaries, lists.in_blocks)
     state_of(w, item->block, vreg)->summary = item - w->summaries.all.items;
