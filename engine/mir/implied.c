@@ -13,7 +13,7 @@ void mf_guess_successors(const mf_function *f, mf_block block, mf_block *marks, 
         MF_PUSH(arena, *succs, value->block);
       }
     }
-  if (data->next && marks[data->next] != block && !(data->last && mf_inst_is(f, data->last, MF_IS_isBarrier)))
+  if (data->next && marks[data->next] != block && mf_falls_through(f, block))
     MF_PUSH(arena, *succs, data->next);
 }
 

@@ -39,7 +39,7 @@ void mf_print_head(const mf_module *module, const mf_print_options *options, mf_
 void mf_print_function(const mf_function *f, const mf_print_options *options, mf_buffer *out);
 void mf_print_tail(const mf_module *module, const mf_print_options *options, mf_buffer *out);
 
-// Pieces, for messages and pictures. None ends in a newline.
+// Pieces, for messages and pictures. None ends in a newline, and a value comes without its flags.
 void mf_print_inst(const mf_function *f, mf_inst inst, mf_buffer *out);
 void mf_print_value(const mf_function *f, mf_value value, mf_buffer *out);
 void mf_print_block_name(const mf_function *f, mf_block block, mf_buffer *out);

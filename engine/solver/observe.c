@@ -40,17 +40,12 @@ static void show_flags(const mf_program *program, mf_type type, mf_datum flags, 
               flags >> bit > 1 && bit + 1 < *members ? " | " : "");
 }
 
-static void show_value(const mf_function *f, mf_value value, mf_buffer *out) {
-  value.flags = value.tied = 0;
-  mf_print_value(f, value, out);
-}
-
 static void show_place(const mf_function *f, mf_place place, mf_buffer *out) {
   mf_put(out, place.before ? "before " : "the end of ");
   if (place.before)
     mf_print_inst(f, place.before, out);
   else
-    show_value(f, mf_block_value(place.block), out);
+    mf_print_value(f, mf_block_value(place.block), out);
 }
 
 static void show_one(const mf_run *run, mf_type type, mf_datum datum, mf_buffer *out) {
@@ -58,11 +53,11 @@ static void show_one(const mf_run *run, mf_type type, mf_datum datum, mf_buffer 
   uint32_t id = (uint32_t)datum;
   switch (type.base) {
   case MF_TYPE_FUNC: mf_put_text(out, f->name); break;
-  case MF_TYPE_BLOCK: show_value(f, mf_block_value(id), out); break;
+  case MF_TYPE_BLOCK: mf_print_value(f, mf_block_value(id), out); break;
   case MF_TYPE_INST: mf_print_inst(f, id, out); break;
-  case MF_TYPE_OPERAND: show_value(f, *mf_value_of(f, id), out); break;
-  case MF_TYPE_REG: show_value(f, mf_use(id), out); break;
-  case MF_TYPE_VALUE: show_value(f, mf_to_value(datum), out); break;
+  case MF_TYPE_OPERAND: mf_print_value(f, *mf_value_of(f, id), out); break;
+  case MF_TYPE_REG: mf_print_value(f, mf_use(id), out); break;
+  case MF_TYPE_VALUE: mf_print_value(f, mf_to_value(datum), out); break;
   case MF_TYPE_INT: mf_put_int(out, mf_to_int(datum)); break;
   case MF_TYPE_OPCODE: mf_put_text(out, mf_target_name(MF_NAMES_OPCODE, id)); break;
   case MF_TYPE_CLASS: mf_put_text(out, mf_target_name(MF_NAMES_CLASS, id)); break;

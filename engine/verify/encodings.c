@@ -1,8 +1,6 @@
 // The fields of SDWA, DPP and SOPK instructions, and relative moves.
 #include "verify/verifier.h"
 
-static bool has(const mf_verifier *v, uint32_t feature) { return mf_has_feature(v->subtarget, feature); }
-
 static void require_zero(const mf_verifier *v, mf_named name) {
   if (mf_number_named(v, name))
     mf_operand_fault(v, mf_index_named(v, name), "must be 0 on this processor");
@@ -15,7 +13,7 @@ static void check_sdwa_operand(const mf_verifier *v, unsigned index, mf_named na
       mf_operand_fault(v, index, "must be from 0 to %d", WHOLE_DWORD);
   } else if (name == MF_NAMED_vdst || name == MF_NAMED_src0 || name == MF_NAMED_src1 ||
              name == MF_NAMED_src2) {
-    if (!has(v, MF_FEATURE_sdwa_scalar) && !(mf_banks_at(v, index) & MF_BANK_VGPR))
+    if (!mf_processor_has(v, MF_FEATURE_sdwa_scalar) && !(mf_banks_at(v, index) & MF_BANK_VGPR))
       mf_operand_fault(v, index, "must be a VGPR on this processor");
     else if (mf_value_at(v, index)->kind != MF_VALUE_REG)
       mf_operand_fault(v, index, "must be a register");
@@ -32,15 +30,15 @@ static void check_preserved_result(const mf_verifier *v) {
 
 static void check_sdwa(const mf_verifier *v) {
   enum { UNUSED_PRESERVE = 2 };
-  if (!has(v, MF_FEATURE_sdwa)) {
+  if (!mf_processor_has(v, MF_FEATURE_sdwa)) {
     mf_fault(v, "this processor has no SDWA instructions");
     return;
   }
   for (unsigned index = 0; index < mf_opcode_operand_count(v->opcode); index++)
     check_sdwa_operand(v, index, mf_opcode_operand(v->opcode, index).name);
   bool is_compare = mf_opcode_is(mf_opcode_map(MF_MAP_getBasicFromSDWAOp, v->opcode), MF_IS_VOPC);
-  bool lacks_modifiers = is_compare && !has(v, MF_FEATURE_sdwa_out_mods_vopc);
-  if (lacks_modifiers || !has(v, MF_FEATURE_sdwa_omod))
+  bool lacks_modifiers = is_compare && !mf_processor_has(v, MF_FEATURE_sdwa_out_mods_vopc);
+  if (lacks_modifiers || !mf_processor_has(v, MF_FEATURE_sdwa_omod))
     require_zero(v, MF_NAMED_omod);
   if (lacks_modifiers)
     require_zero(v, MF_NAMED_clamp);
@@ -71,7 +69,7 @@ static bool is_dpp_control(const mf_verifier *v, uint64_t control) {
   case ROW_ROTATE: return amount != 0;
   case WAVE_SHIFT: return !is_gfx10 && amount % 4 == 0;
   case MIRROR_OR_BROADCAST: return amount < (is_gfx10 ? 2 : 4);
-  case ROW_SHARE: return is_gfx10 || has(v, MF_FEATURE_gfx90a_insts);
+  case ROW_SHARE: return is_gfx10 || mf_processor_has(v, MF_FEATURE_gfx90a_insts);
   case ROW_XMASK: return is_gfx10;
   default: return control / 16 < ROW_SHIFT_LEFT;
   }
@@ -79,10 +77,10 @@ static bool is_dpp_control(const mf_verifier *v, uint64_t control) {
 
 static bool uses_double_precision_unit(const mf_verifier *v) {
   static const mf_named wide[] = {MF_NAMED_vdst, MF_NAMED_src0, MF_NAMED_src1, MF_NAMED_src2};
-  if (v->opcode == MF_OP_V_MOV_B64_DPP_PSEUDO || !has(v, MF_FEATURE_dpp_64bit))
+  if (v->opcode == MF_OP_V_MOV_B64_DPP_PSEUDO || !mf_processor_has(v, MF_FEATURE_dpp_64bit))
     return false;
   if (mf_has_trait(v, MF_IS_IsDPALU32))
-    return has(v, MF_FEATURE_gfx1250_insts);
+    return mf_processor_has(v, MF_FEATURE_gfx1250_insts);
   for (size_t at = 0; at < MF_COUNT(wide); at++) {
     mf_class class = mf_opcode_operand_class(v->subtarget, v->opcode, mf_index_named(v, wide[at]));
     if (mf_class_bits(class) == 64 && mf_class_banks(class) == MF_BANK_VGPR)

@@ -4,8 +4,7 @@
 
 const char *mf_shown(const mf_verifier *v, mf_value value) {
   mf_buffer text = {.arena = v->arena};
-  value.flags = 0;
-  value.tied = 0;
+
   mf_print_value(v->f, value, &text);
   return mf_buffer_string(&text);
 }

@@ -4,8 +4,6 @@
 #include "support/scan.h"
 #include "verify/verifier.h"
 
-static bool has(const mf_verifier *v, uint32_t feature) { return mf_has_feature(v->subtarget, feature); }
-
 static unsigned dwords_at(const mf_verifier *v, unsigned index) {
   return mf_class_bits(mf_opcode_operand_class(v->subtarget, v->opcode, index)) / 32;
 }
@@ -28,7 +26,7 @@ static void check_image_result(const mf_verifier *v) {
     return;
   unsigned dwords =
       mf_has_trait(v, MF_IS_Gather4) ? 4 : __builtin_popcountll(mf_number_named(v, MF_NAMED_dmask));
-  if (mf_number_named(v, MF_NAMED_d16) && !has(v, MF_FEATURE_unpacked_d16_vmem))
+  if (mf_number_named(v, MF_NAMED_d16) && !mf_processor_has(v, MF_FEATURE_unpacked_d16_vmem))
     dwords = (dwords + 1) / 2;
   dwords += mf_number_named(v, MF_NAMED_tfe) || mf_number_named(v, MF_NAMED_lwe);
   if (dwords > dwords_at(v, result))
@@ -36,13 +34,14 @@ static void check_image_result(const mf_verifier *v) {
 }
 
 static unsigned address_dwords(const mf_verifier *v, mf_image_dimension dimension) {
-  bool is_16_bit = has(v, MF_FEATURE_r128_a16) ? mf_number_named(v, MF_NAMED_r128)
-                                               : has(v, MF_FEATURE_a16) && mf_number_named(v, MF_NAMED_a16);
+  bool is_16_bit = mf_processor_has(v, MF_FEATURE_r128_a16)
+                       ? mf_number_named(v, MF_NAMED_r128)
+                       : mf_processor_has(v, MF_FEATURE_a16) && mf_number_named(v, MF_NAMED_a16);
   unsigned components = (mf_has_trait(v, MF_IS_ImageCoordinates) ? dimension.coordinates : 0) +
                         mf_has_trait(v, MF_IS_ImageLodOrClampOrMip);
   unsigned gradients = mf_has_trait(v, MF_IS_ImageGradients) ? dimension.gradients : 0;
   // Packed, the horizontal and the vertical gradients each start a dword.
-  if (mf_has_trait(v, MF_IS_ImageG16) || (is_16_bit && !has(v, MF_FEATURE_g16)))
+  if (mf_has_trait(v, MF_IS_ImageG16) || (is_16_bit && !mf_processor_has(v, MF_FEATURE_g16)))
     gradients = 2 * ((gradients / 2 + 1) / 2);
   return mf_opcode_image(v->opcode).extra_arguments + (is_16_bit ? (components + 1) / 2 : components) +
          gradients;
@@ -82,7 +81,7 @@ static void check_data_banks(const mf_verifier *v) {
     count += banks != 0;
     agprs += banks == MF_BANK_AGPR;
   }
-  if (agprs && !has(v, MF_FEATURE_gfx90a_insts))
+  if (agprs && !mf_processor_has(v, MF_FEATURE_gfx90a_insts))
     mf_fault(v, "AGPRs can be loaded and stored only from gfx90a on");
   else if (agprs && agprs < count)
     mf_fault(v, "the data and the result of %s must be all VGPRs or all AGPRs", mf_shown_opcode(v->opcode));
@@ -91,7 +90,7 @@ static void check_data_banks(const mf_verifier *v) {
 // Even a single register must be able to start an aligned pair.
 static void check_even(const mf_verifier *v, unsigned index) {
   const mf_value *value = mf_value_at(v, index);
-  if (!mf_reg_at(v, index) || !has(v, MF_FEATURE_vgpr_align2))
+  if (!mf_reg_at(v, index) || !mf_processor_has(v, MF_FEATURE_vgpr_align2))
     return;
   mf_class class = mf_class_of(v->f, value->reg);
   if (mf_is_physical(value->reg) ? mf_reg_index(value->reg) % 2
@@ -102,12 +101,12 @@ static void check_even(const mf_verifier *v, unsigned index) {
 
 static void check_fields(const mf_verifier *v) {
   enum { SCALE_OFFSET = 1 << 11 };
-  if (mf_has_trait(v, MF_IS_FLAT) && !has(v, MF_FEATURE_flat_inst_offsets) &&
+  if (mf_has_trait(v, MF_IS_FLAT) && !mf_processor_has(v, MF_FEATURE_flat_inst_offsets) &&
       mf_number_named(v, MF_NAMED_offset))
     mf_fault(v, "a flat instruction can have an offset only from gfx9 on");
-  if (mf_has_trait(v, MF_IS_DS) && !has(v, MF_FEATURE_gds) && mf_number_named(v, MF_NAMED_gds))
+  if (mf_has_trait(v, MF_IS_DS) && !mf_processor_has(v, MF_FEATURE_gds) && mf_number_named(v, MF_NAMED_gds))
     mf_fault(v, "this processor has no GDS");
-  if (!has(v, MF_FEATURE_gfx1250_insts) && mf_number_named(v, MF_NAMED_cpol) & SCALE_OFFSET)
+  if (!mf_processor_has(v, MF_FEATURE_gfx1250_insts) && mf_number_named(v, MF_NAMED_cpol) & SCALE_OFFSET)
     mf_fault(v, "this processor cannot scale an offset");
   if (mf_has_trait(v, MF_IS_SMRD) && mf_has_trait(v, MF_IS_mayStore) && v->subtarget->generation == 8) {
     unsigned offset = mf_index_named(v, MF_NAMED_soffset);

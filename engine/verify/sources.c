@@ -57,7 +57,7 @@ static void add_implicit_register(const mf_verifier *v, bus_load *load) {
 static void add_literal(const mf_verifier *v, bus_load *load, unsigned index) {
   if (load->literal && !mf_values_equal(load->literal, mf_value_at(v, index)))
     mf_operand_fault(v, index, "is a second literal, and an instruction has room for one");
-  else if (mf_has_trait(v, MF_IS_VOP3) && !mf_has_feature(v->subtarget, MF_FEATURE_vop3_literal))
+  else if (mf_has_trait(v, MF_IS_VOP3) && !mf_processor_has(v, MF_FEATURE_vop3_literal))
     mf_operand_fault(v, index, "is a literal, which a VOP3 instruction can have only from gfx10 on");
   load->literal = mf_value_at(v, index);
 }
@@ -143,6 +143,6 @@ void mf_check_sources(const mf_verifier *v) {
   if (v->opcode == MF_OP_V_DIV_SCALE_F32_e64 || v->opcode == MF_OP_V_DIV_SCALE_F64_e64)
     check_division_scale(v);
   if (v->opcode == MF_OP_V_ACCVGPR_WRITE_B32_e64 && mf_banks_at(v, 1) == MF_BANK_SGPR &&
-      !mf_has_feature(v->subtarget, MF_FEATURE_gfx90a_insts))
+      !mf_processor_has(v, MF_FEATURE_gfx90a_insts))
     mf_operand_fault(v, 1, "can be an SGPR only from gfx90a on");
 }

@@ -41,6 +41,9 @@ static inline const char *mf_shown_opcode(mf_opcode opcode) {
 static inline bool mf_has_trait(const mf_verifier *v, mf_trait trait) {
   return mf_opcode_is(v->opcode, trait);
 }
+static inline bool mf_processor_has(const mf_verifier *v, uint32_t feature) {
+  return mf_has_feature(v->subtarget, feature);
+}
 
 // Past the last operand, $noreg.
 static inline const mf_value *mf_value_at(const mf_verifier *v, unsigned index) {

@@ -7,9 +7,7 @@
 
 static const mf_value *value(const mf_question *q) { return mf_value_of(q->f, subject(q)); }
 static mf_inst holder(const mf_question *q) { return mf_operand_at(q->f, subject(q))->inst; }
-static unsigned position(const mf_question *q) {
-  return subject(q) - mf_inst_at(q->f, holder(q))->first_operand;
-}
+static unsigned position(const mf_question *q) { return mf_index_of(q->f, subject(q)); }
 
 mf_datum mf_word_owner(mf_question *q) { return mf_owner_of(q->f, subject(q)); }
 mf_datum mf_word_reg(mf_question *q) { return mf_reg_of(q->f, subject(q)); }
@@ -43,9 +41,7 @@ static mf_datum class_of_part(mf_question *q) {
 
 static mf_datum needed_class(mf_question *q) {
   mf_opcode opcode = mf_opcode_of(q->f, holder(q));
-  return position(q) < mf_opcode_operand_count(opcode)
-             ? mf_opcode_operand_class(&q->f->subtarget, opcode, position(q))
-             : 0;
+  return mf_opcode_operand_class(&q->f->subtarget, opcode, position(q));
 }
 
 // Definitions and readers

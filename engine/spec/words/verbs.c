@@ -38,7 +38,7 @@ static mf_datum inherit(mf_question *q) {
 
 static mf_datum remove_operand(mf_question *q) {
   mf_inst inst = mf_operand_at(q->f, subject(q))->inst;
-  unsigned index = subject(q) - mf_inst_at(q->f, inst)->first_operand;
+  unsigned index = mf_index_of(q->f, subject(q));
   if (index < mf_inst_at(q->f, inst)->operand_count && mf_value_of(q->f, subject(q))->flags & MF_IMPLICIT)
     mf_remove_operand(q->f, inst, index);
   return 0;
