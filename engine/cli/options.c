@@ -117,7 +117,7 @@ static void take_option(mf_arena *arena, mf_options *options, const option_row *
   case FLAG: *(bool *)field = parse_flag(arena, row, value); break;
   case COUNT: *(uint32_t *)field = parse_count(arena, row, value); break;
   case LIST: *text = *text ? mf_format(arena, "%s,%s", *text, value) : value; break;
-  case STEP: MF_PUSH(arena, options->steps, (mf_step){row->where, value}); break;
+  case STEP: MF_PUSH(arena, options->steps, (mf_command_step){row->where, value}); break;
   default: *text = value;
   }
 }
@@ -166,7 +166,7 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
     else if (word[0] == 'j' && isdigit((unsigned char)word[1])) // as make spells it
       options->threads = parse_count(arena, &(option_row){.name = "j"}, word + 1);
     else {
-      MF_PUSH(arena, options->steps, (mf_step){MF_STEP_UNKNOWN, word});
+      MF_PUSH(arena, options->steps, (mf_command_step){MF_STEP_UNKNOWN, word});
       optind = at + 1;
     }
   }

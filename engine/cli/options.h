@@ -18,13 +18,13 @@ typedef struct {
     MF_STEP_LLC_OPTION,
   } kind;
   const char *text;
-} mf_step;
+} mf_command_step;
 
 // To add an option, give it a field here and a row in options.c, docs/command-line.md and the man page.
 typedef struct {
   const char *input, *output, *language;
   const char *triple, *architecture, *cpu, *features;
-  MF_VECTOR(mf_step) steps;
+  MF_VECTOR(mf_command_step) steps;
   uint32_t threads;
   bool verify, simplify, for_llc;
   bool warnings_are_errors;

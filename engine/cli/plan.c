@@ -99,7 +99,7 @@ static mf_pipeline *pipeline_at(planner *p, int position, slot_kind kind) {
   return *slot ? *slot : (*slot = new_pipeline(p));
 }
 
-static mf_pipeline *pipeline_beside(planner *p, mf_step step) {
+static mf_pipeline *pipeline_beside(planner *p, mf_command_step step) {
   slot_kind kind = step.kind == MF_STEP_AFTER ? AFTER_PREVIOUS : BEFORE_NEXT;
   int position = find_position(p, step.text) + (kind == AFTER_PREVIOUS);
   if (!is_on_the_way(p, position, kind))
@@ -107,13 +107,13 @@ static mf_pipeline *pipeline_beside(planner *p, mf_step step) {
   return pipeline_at(p, position, kind);
 }
 
-static bool moves_the_place(mf_step step) {
+static bool moves_the_place(mf_command_step step) {
   return step.kind == MF_STEP_BEFORE || step.kind == MF_STEP_AFTER || step.kind == MF_STEP_REPLACE;
 }
 
-static void check_followed_by_pass(const planner *p, const mf_step *place) {
-  for (const mf_step *step = place + 1; step <= &MF_LAST(p->options->steps) && !moves_the_place(*step);
-       step++)
+static void check_followed_by_pass(const planner *p, const mf_command_step *place) {
+  for (const mf_command_step *step = place + 1;
+       step <= &MF_LAST(p->options->steps) && !moves_the_place(*step); step++)
     if (step->kind == MF_STEP_PASSES || step->kind == MF_STEP_SPEC)
       return;
   FAIL(p, "-%s=%s must be followed by the -spec or -run-pass to run there",
@@ -136,7 +136,7 @@ static void place_steps(planner *p) {
 // The spec in that file if there is one, or a loose spec of that name, or else the built-in pass.
 static mf_pass take_replacement(planner *p, mf_text name, mf_text file) {
   if (file.start) {
-    mf_add_step(p->loose, (mf_step){MF_STEP_SPEC, mf_copy_text(p->arena, file)});
+    mf_add_step(p->loose, (mf_command_step){MF_STEP_SPEC, mf_copy_text(p->arena, file)});
     return MF_POP(p->loose->passes);
   }
   MF_EACH_ITEM (pass, p->loose->passes)

@@ -21,7 +21,8 @@ static const char *symbol_of(mf_arena *arena, const mf_program *program) {
 }
 
 // Externs are left unchecked, since the spec may be meant for a program that brings its own.
-static void compile_spec(mf_pipeline *pipeline, mf_step step, const mf_options *options, mf_buffer *out) {
+static void compile_spec(mf_pipeline *pipeline, mf_command_step step, const mf_options *options,
+                         mf_buffer *out) {
   const mf_program *program = mf_load_spec(&pipeline->specs, mf_spec_of_step(pipeline, step));
   if (!options->emit_c)
     return;
@@ -31,7 +32,7 @@ static void compile_spec(mf_pipeline *pipeline, mf_step step, const mf_options *
 
 static void compile_specs(const mf_options *options, mf_buffer *out) {
   mf_pipeline *pipeline = mf_empty_pipeline(out->arena, options);
-  MF_VECTOR(mf_step) specs = {0};
+  MF_VECTOR(mf_command_step) specs = {0};
   MF_EACH_ITEM (step, options->steps) {
     if (step->kind == MF_STEP_UNKNOWN)
       mf_fail_unknown_option(out->arena, mf_option_of_step(*step).key);
@@ -39,7 +40,7 @@ static void compile_specs(const mf_options *options, mf_buffer *out) {
       MF_PUSH(out->arena, specs, *step);
   }
   if (!specs.count && options->input)
-    MF_PUSH(out->arena, specs, (mf_step){MF_STEP_SPEC, options->input});
+    MF_PUSH(out->arena, specs, (mf_command_step){MF_STEP_SPEC, options->input});
   if (!specs.count)
     mf_fail(mf_arena_reporter(out->arena), MF_NOWHERE, "-%s needs a spec",
             options->emit_c ? "emit-c" : "check-spec");

@@ -36,20 +36,20 @@ mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options) {
   return pipeline;
 }
 
-const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_step step) {
+const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_command_step step) {
   if (!pipeline->specs.folder)
     pipeline->specs.folder = shipped_specs_folder(pipeline->arena);
   return mf_find_spec(&pipeline->specs, step.text);
 }
 
-void mf_add_step(mf_pipeline *pipeline, mf_step step) {
+void mf_add_step(mf_pipeline *pipeline, mf_command_step step) {
   if (step.kind == MF_STEP_PASSES)
     mf_add_passes(pipeline, step.text);
   else if (step.kind == MF_STEP_SPEC)
     mf_add_spec(pipeline, mf_spec_of_step(pipeline, step));
 }
 
-mf_attribute mf_option_of_step(mf_step step) {
+mf_attribute mf_option_of_step(mf_command_step step) {
   if (step.kind != MF_STEP_OPTION && step.kind != MF_STEP_UNKNOWN)
     return (mf_attribute){0};
   const char *equals = strchrnul(step.text, '=');

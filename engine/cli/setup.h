@@ -11,11 +11,11 @@ mf_target_options mf_target_of(const mf_options *options);
 
 // One with the target and the settings of the command line, and no passes yet.
 mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options);
-const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_step step);
+const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_command_step step);
 // Adds the passes or the spec that the step names, if it names any.
-void mf_add_step(mf_pipeline *pipeline, mf_step step);
+void mf_add_step(mf_pipeline *pipeline, mf_command_step step);
 // The name and value that the step sets; no name if it sets none.
-mf_attribute mf_option_of_step(mf_step step);
+mf_attribute mf_option_of_step(mf_command_step step);
 // Once they have their passes: gives each its options and watchers, and checks it.
 void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_options *options);
 

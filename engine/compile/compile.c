@@ -131,7 +131,7 @@ static void follow_plan(void *data) {
   if (plan->product != MF_TO_ASSEMBLY)
     job->code = mf_assemble(job->llvm, job->code->text);
   if (plan->product == MF_TO_CODE_OBJECT)
-    job->code = mf_link(job->llvm, job->code->text);
+    job->code = mf_link_object(job->llvm, job->code->text);
 }
 
 mf_text mf_compile(mf_llvm *llvm, const mf_compile_plan *plan, const mf_source *input, mf_buffer *log) {

@@ -153,7 +153,7 @@ const mf_source *mf_assemble(mf_llvm *llvm, mf_text assembly) {
   return run(llvm, command, assembly, "on the assembly").output;
 }
 
-const mf_source *mf_link(mf_llvm *llvm, mf_text object) {
+const mf_source *mf_link_object(mf_llvm *llvm, mf_text object) {
   mf_command command = COMMAND(llvm->arena, find_tool(llvm, "ld.lld", "lld-22"), "-shared", "--no-undefined",
                                "/dev/stdin", "-o", "-");
   return run(llvm, command, object, "on the object").output;

@@ -32,6 +32,6 @@ void mf_start_llc(mf_llvm *llvm, mf_llc_run *run, mf_leg leg, const mf_source *i
 const mf_source *mf_finish_llc(mf_llvm *llvm, mf_llc_run *run);
 
 const mf_source *mf_assemble(mf_llvm *llvm, mf_text assembly);
-const mf_source *mf_link(mf_llvm *llvm, mf_text object);
+const mf_source *mf_link_object(mf_llvm *llvm, mf_text object);
 
 #endif

@@ -39,7 +39,7 @@ static mf_growth growth_behind(const mf_speaker *speaker, mf_growth growth) {
 // A node often passes a fact on through others of its own: what is asked of it is needed, and so is asked of
 // its inputs. If `behind` goes back to the fact that is being explained, such steps add nothing.
 static mf_growth past_detour(const mf_speaker *speaker, mf_growth growth, mf_growth behind) {
-  const mf_node node = finding_of(speaker, behind).node;
+  const mf_typed_node node = finding_of(speaker, behind).node;
   for (mf_growth step = behind; step.reason && mf_nodes_equal(finding_of(speaker, step).node, node);
        step = growth_behind(speaker, step))
     if (step.reason->result.fact == growth.reason->result.fact)
@@ -47,12 +47,13 @@ static mf_growth past_detour(const mf_speaker *speaker, mf_growth growth, mf_gro
   return behind;
 }
 
-static mf_node anchor_of(const mf_speaker *speaker, mf_growth growth) {
+static mf_typed_node anchor_of(const mf_speaker *speaker, mf_growth growth) {
   return mf_anchor_of(mf_run_program_of(speaker->run), growth.reason->rule, growth.reason->anchor);
 }
 
-static mf_link link_between(const mf_speaker *speaker, mf_growth growth, mf_node effect, mf_node cause) {
-  mf_link link = {.growth = growth, .effect = effect, .cause = cause};
+static mf_chain_link link_between(const mf_speaker *speaker, mf_growth growth, mf_typed_node effect,
+                                  mf_typed_node cause) {
+  mf_chain_link link = {.growth = growth, .effect = effect, .cause = cause};
   if (!mf_nodes_equal(effect, cause))
     link.relation =
         mf_relation_between(speaker->f, effect, cause, mf_text_of_rule(speaker, growth.reason->rule));
@@ -60,29 +61,29 @@ static mf_link link_between(const mf_speaker *speaker, mf_growth growth, mf_node
 }
 
 // From `effect` to the end of what the growth has to say.
-static mf_link closing_link(const mf_speaker *speaker, mf_growth growth, mf_node effect) {
+static mf_chain_link closing_link(const mf_speaker *speaker, mf_growth growth, mf_typed_node effect) {
   const mf_growth behind = growth_behind(speaker, growth);
-  const mf_node cause = behind.reason ? finding_of(speaker, behind).node : anchor_of(speaker, growth);
-  mf_link link = link_between(speaker, growth, effect, cause);
+  const mf_typed_node cause = behind.reason ? finding_of(speaker, behind).node : anchor_of(speaker, growth);
+  mf_chain_link link = link_between(speaker, growth, effect, cause);
   link.behind =
       behind.reason && !mf_nodes_equal(effect, cause) ? past_detour(speaker, growth, behind) : behind;
   link.is_last = !behind.reason;
   return link;
 }
 
-static mf_link first_link(const mf_speaker *speaker, mf_growth growth) {
+static mf_chain_link first_link(const mf_speaker *speaker, mf_growth growth) {
   if (!growth.reason)
-    return (mf_link){0};
-  const mf_node effect = finding_of(speaker, growth).node;
-  const mf_node anchor = anchor_of(speaker, growth);
-  mf_link direct = closing_link(speaker, growth, effect);
+    return (mf_chain_link){0};
+  const mf_typed_node effect = finding_of(speaker, growth).node;
+  const mf_typed_node anchor = anchor_of(speaker, growth);
+  mf_chain_link direct = closing_link(speaker, growth, effect);
   if (direct.relation.verb || mf_nodes_equal(effect, direct.cause) || mf_nodes_equal(anchor, effect) ||
       mf_nodes_equal(anchor, direct.cause))
     return direct;
   return link_between(speaker, growth, effect, anchor);
 }
 
-mf_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part) {
+mf_chain_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part) {
   const bool is_mask = mf_is_mask_type(fact_at(speaker, finding->fact)->type);
   const mf_reason *reason =
       mf_reason_for(speaker->run, finding->fact, finding->node.id, is_mask ? lowest_bit(finding->value) : 0);
@@ -94,15 +95,15 @@ mf_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_fi
   return first_link(speaker, growth);
 }
 
-mf_link mf_next_link(const mf_speaker *speaker, const mf_link *link) {
+mf_chain_link mf_next_link(const mf_speaker *speaker, const mf_chain_link *link) {
   if (link->is_last || link->behind.reason)
     return first_link(speaker, link->behind);
-  mf_link rest = closing_link(speaker, link->growth, link->cause);
+  mf_chain_link rest = closing_link(speaker, link->growth, link->cause);
   rest.is_second_half = true;
   return rest;
 }
 
-void mf_put_cause(const mf_speaker *speaker, const mf_link *link, mf_buffer *out) {
+void mf_put_cause(const mf_speaker *speaker, const mf_chain_link *link, mf_buffer *out) {
   mf_growth step = link->behind;
   bool is_origin = link->is_last;
   for (; step.reason && mf_nodes_equal(finding_of(speaker, step).node, link->cause);
@@ -111,7 +112,7 @@ void mf_put_cause(const mf_speaker *speaker, const mf_link *link, mf_buffer *out
   mf_put_node(speaker, link->cause, is_origin && !step.reason, out);
 }
 
-uint64_t mf_link_key(const mf_link *link) {
+uint64_t mf_link_key(const mf_chain_link *link) {
   const uint64_t lowest = link->growth.part ? __builtin_ctzll(link->growth.part) : 0;
   return (uint64_t)(uintptr_t)link->growth.reason << 7 | lowest << 1 | link->is_second_half;
 }
@@ -126,13 +127,14 @@ static void put_relation(mf_relation relation, bool opens, mf_text cause, mf_buf
 }
 
 // Whether the cause has something else than what it passes on.
-static bool changes_subject(const mf_speaker *speaker, const mf_link *link) {
+static bool changes_subject(const mf_speaker *speaker, const mf_chain_link *link) {
   const mf_finding effect = finding_of(speaker, link->growth);
   const mf_finding cause = finding_of(speaker, link->behind);
   return effect.fact != cause.fact || effect.value != cause.value;
 }
 
-void mf_put_link(const mf_speaker *speaker, const mf_link *link, bool opens, mf_text cause, mf_buffer *out) {
+void mf_put_link(const mf_speaker *speaker, const mf_chain_link *link, bool opens, mf_text cause,
+                 mf_buffer *out) {
   if (!mf_nodes_equal(link->effect, link->cause)) {
     put_relation(link->relation, opens, cause, out);
     if (!link->behind.reason || !changes_subject(speaker, link))

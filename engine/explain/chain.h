@@ -18,27 +18,28 @@ typedef struct {
 // A growth is one link or, where it takes the rule's anchor to join its two ends, two.
 typedef struct {
   mf_growth growth; // none past the end of the chain
-  mf_node effect, cause;
+  mf_typed_node effect, cause;
   mf_relation relation;
   bool is_second_half;
   mf_growth behind; // that at the cause, if the chain goes on from one there
   bool is_last;
-} mf_link;
+} mf_chain_link;
 
 // Takes one of the parts of `finding`'s value that have a reason of their own out of it, and into `part`. The
 // link has no reason if a clause set the value.
-mf_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part);
-mf_link mf_next_link(const mf_speaker *speaker, const mf_link *link);
+mf_chain_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part);
+mf_chain_link mf_next_link(const mf_speaker *speaker, const mf_chain_link *link);
 
 // Equal for equal links.
-uint64_t mf_link_key(const mf_link *link);
+uint64_t mf_link_key(const mf_chain_link *link);
 
 // The instruction at which the chain ends goes by its opcode, since that is mostly what the last rule is
 // about.
-void mf_put_cause(const mf_speaker *speaker, const mf_link *link, mf_buffer *out);
+void mf_put_cause(const mf_speaker *speaker, const mf_chain_link *link, mf_buffer *out);
 
 // A chain says "because" until it has left its first node, and goes on with "which". `cause` stands for the
 // cause's name. A last link that has no cause but its rule has no words.
-void mf_put_link(const mf_speaker *speaker, const mf_link *link, bool opens, mf_text cause, mf_buffer *out);
+void mf_put_link(const mf_speaker *speaker, const mf_chain_link *link, bool opens, mf_text cause,
+                 mf_buffer *out);
 
 #endif

@@ -53,7 +53,7 @@ static void turn_to(inquiry *own, const subject *about) {
   mf_putf(own->log, ": %.*s\n", MF_TEXT_ARGS(about->text));
 }
 
-static subject *subject_at(const inquiry *own, mf_node node) {
+static subject *subject_at(const inquiry *own, mf_typed_node node) {
   const uint32_t key = mf_row_key(mf_row_of(own->speaker.f, node));
   MF_EACH_ITEM (each, own->subjects)
     if (mf_row_key(each->row) == key)
@@ -63,7 +63,7 @@ static subject *subject_at(const inquiry *own, mf_node node) {
 
 // Facts
 
-static void log_link(const inquiry *own, const mf_link *link, bool opens) {
+static void log_link(const inquiry *own, const mf_chain_link *link, bool opens) {
   mf_buffer cause = {.arena = own->speaker.f->arena};
   mf_put_cause(&own->speaker, link, &cause);
   mf_buffer words = {.arena = cause.arena};
@@ -75,14 +75,14 @@ static void log_link(const inquiry *own, const mf_link *link, bool opens) {
   mf_put_char(own->log, '\n');
 }
 
-static void log_chain(const inquiry *own, mf_link first) {
+static void log_chain(const inquiry *own, mf_chain_link first) {
   uint32_t length = 0;
-  for (mf_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link))
+  for (mf_chain_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link))
     length++;
   const uint32_t skipped = length > 2 * LINKS_AT_EACH_END + 1 ? length - 2 * LINKS_AT_EACH_END : 0;
   uint32_t index = 0;
   bool opens = true;
-  for (mf_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link), index++) {
+  for (mf_chain_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link), index++) {
     if (index < LINKS_AT_EACH_END || index >= LINKS_AT_EACH_END + skipped)
       log_link(own, &link, opens);
     else if (index == LINKS_AT_EACH_END + skipped - 1) {
@@ -111,7 +111,7 @@ static void log_finding(void *data, mf_finding finding) {
   inquiry *own = data;
   const subject *about = subject_at(own, finding.node);
   for (mf_finding part; about && finding.value;) {
-    mf_link first = mf_take_first_link(&own->speaker, &finding, &part);
+    mf_chain_link first = mf_take_first_link(&own->speaker, &finding, &part);
     log_statement(own, about, part);
     log_chain(own, first);
   }
@@ -119,8 +119,8 @@ static void log_finding(void *data, mf_finding finding) {
 
 // That a fact does not hold is an answer too.
 static void log_absence(inquiry *own, const subject *about, uint32_t fact) {
-  const mf_node node = {mf_run_program_of(own->speaker.run)->facts[fact].node,
-                        about->row.inst ? about->row.inst : about->row.block};
+  const mf_typed_node node = {mf_run_program_of(own->speaker.run)->facts[fact].node,
+                              about->row.inst ? about->row.inst : about->row.block};
   if (about->text.length && node.type == (about->row.inst ? MF_TYPE_INST : MF_TYPE_BLOCK) &&
       !mf_fact_of(own->speaker.run, fact, node.id))
     log_statement(own, about, (mf_finding){fact, node, 0});
@@ -129,7 +129,7 @@ static void log_absence(inquiry *own, const subject *about, uint32_t fact) {
 // Edits
 
 static void log_outcome(inquiry *own, const subject *about, const mf_trial *trial) {
-  const mf_node anchor = mf_anchor_of(mf_run_program_of(own->speaker.run), trial->rule, trial->anchor);
+  const mf_typed_node anchor = mf_anchor_of(mf_run_program_of(own->speaker.run), trial->rule, trial->anchor);
   turn_to(own, about);
   mf_put(own->log, "  ");
   mf_put_rule_name(&own->speaker, trial->rule, own->log);

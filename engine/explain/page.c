@@ -26,7 +26,7 @@ typedef struct {
   mf_ids stages, rows, notes, links, noted;
   mf_ids last_notes; // of each row, by its key, in this pass
   mf_map known_notes, known_links;
-  MF_VECTOR(mf_link) pending;
+  MF_VECTOR(mf_chain_link) pending;
   mf_buffer json;
 } record;
 
@@ -49,7 +49,7 @@ static uint32_t take_words(record *own) {
 
 // Reasons
 
-static uint32_t link_words(record *own, const mf_link *link, bool opens) {
+static uint32_t link_words(record *own, const mf_chain_link *link, bool opens) {
   mf_put_link(&own->speaker, link, opens, mf_text_of(CAUSE), &own->words);
   return take_words(own);
 }
@@ -60,7 +60,7 @@ static uint32_t rule_words(record *own, uint32_t rule,
   return take_words(own);
 }
 
-static uint32_t add_link(record *own, const mf_link *link, uint32_t next) {
+static uint32_t add_link(record *own, const mf_chain_link *link, uint32_t next) {
   uint32_t fields[LINK_FIELDS] = {next, mf_row_key(mf_row_of(own->speaker.f, link->cause))};
   mf_put_cause(&own->speaker, link, &own->words);
   fields[2] = take_words(own);
@@ -72,7 +72,7 @@ static uint32_t add_link(record *own, const mf_link *link, uint32_t next) {
   return own->links.count / LINK_FIELDS;
 }
 
-static uint32_t add_chain(record *own, mf_link link) {
+static uint32_t add_chain(record *own, mf_chain_link link) {
   uint32_t next = 0;
   for (; link.growth.reason && !(next = (uint32_t)mf_map_get(&own->known_links, mf_link_key(&link)));
        link = mf_next_link(&own->speaker, &link))
@@ -88,7 +88,8 @@ static uint32_t add_chain(record *own, mf_link link) {
 // Notes
 
 // The title says which fact or clause it is about.
-static void add_note(record *own, mf_node node, uint32_t kind, uint32_t title, uint32_t text, uint32_t link) {
+static void add_note(record *own, mf_typed_node node, uint32_t kind, uint32_t title, uint32_t text,
+                     uint32_t link) {
   mf_arena *arena = own->speaker.f->arena;
   const uint32_t key = mf_row_key(mf_row_of(own->speaker.f, node));
   MF_EXTEND(arena, own->last_notes, key + 1);

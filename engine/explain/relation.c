@@ -98,7 +98,7 @@ static const char *block_to_block(mf_function *f, mf_block a, mf_block b) {
 
 #define PAIR(a, b) ((a)*MF_TYPE_COUNT + (b))
 
-static const char *verb_from(mf_function *f, mf_node a, mf_node b) {
+static const char *verb_from(mf_function *f, mf_typed_node a, mf_typed_node b) {
   switch (PAIR(a.type, b.type)) {
   case PAIR(MF_TYPE_INST, MF_TYPE_INST): return inst_to_inst(f, a.id, b.id);
   case PAIR(MF_TYPE_INST, MF_TYPE_REG): return inst_to_reg(f, a.id, b.id);
@@ -112,7 +112,7 @@ static const char *verb_from(mf_function *f, mf_node a, mf_node b) {
   }
 }
 
-static bool contains(const mf_function *f, mf_node whole, mf_node part) {
+static bool contains(const mf_function *f, mf_typed_node whole, mf_typed_node part) {
   if (whole.type == MF_TYPE_FUNC)
     return true;
   if (part.type != MF_TYPE_INST && part.type != MF_TYPE_OPERAND)
@@ -126,7 +126,7 @@ static bool speaks_of_order(mf_text rule) {
   return mf_text_has_any(rule, (const char *const[]){".prev", ".next", ".preceding", ".following", NULL});
 }
 
-mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause, mf_text rule) {
+mf_relation mf_relation_between(mf_function *f, mf_typed_node effect, mf_typed_node cause, mf_text rule) {
   if (effect.type == MF_TYPE_INST && cause.type == MF_TYPE_INST &&
       (follows(f, cause.id, effect.id) || follows(f, effect.id, cause.id)) && speaks_of_order(rule))
     return (mf_relation){"follows", follows(f, cause.id, effect.id)};

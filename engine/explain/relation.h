@@ -14,6 +14,6 @@ typedef struct {
 } mf_relation;
 
 // `rule` is the text of the rule that led from one to the other.
-mf_relation mf_relation_between(mf_function *f, mf_node effect, mf_node cause, mf_text rule);
+mf_relation mf_relation_between(mf_function *f, mf_typed_node effect, mf_typed_node cause, mf_text rule);
 
 #endif

@@ -38,7 +38,7 @@ static mf_row row_of_inst(const mf_function *f, mf_inst inst) {
   return (mf_row){mf_inst_at(f, inst)->block, inst};
 }
 
-mf_row mf_row_of(const mf_function *f, mf_node node) {
+mf_row mf_row_of(const mf_function *f, mf_typed_node node) {
   switch (node.type) {
   case MF_TYPE_FUNC: return (mf_row){f->first_block, 0};
   case MF_TYPE_BLOCK: return (mf_row){node.id, 0};
@@ -84,7 +84,7 @@ static void put_inst(const mf_speaker *speaker, mf_inst inst, bool by_opcode, mf
     mf_putf(out, " on line %u", line);
 }
 
-void mf_put_node(const mf_speaker *speaker, mf_node node, bool by_opcode, mf_buffer *out) {
+void mf_put_node(const mf_speaker *speaker, mf_typed_node node, bool by_opcode, mf_buffer *out) {
   const mf_function *f = speaker->f;
   switch (node.type) {
   case MF_TYPE_FUNC: mf_put(out, "the function"); break;
@@ -148,7 +148,7 @@ bool mf_is_mark(const mf_program *program, uint32_t fact) {
   return true;
 }
 
-void mf_put_owner(const mf_function *f, mf_node node, mf_buffer *out) {
+void mf_put_owner(const mf_function *f, mf_typed_node node, mf_buffer *out) {
   if (node.type == MF_TYPE_FUNC)
     mf_put(out, "func.");
   else if (node.type == MF_TYPE_OPERAND)
@@ -163,7 +163,7 @@ static void put_value(const mf_speaker *speaker, mf_type type, mf_datum value, m
   const bool is_one = value && value != MF_MANY && type.shape != MF_SET;
   const uint32_t start = out->count;
   if (is_one && mf_is_node_type(mf_type_shaped(type, MF_PLAIN)))
-    mf_put_node(speaker, (mf_node){type.base, (uint32_t)value}, false, out);
+    mf_put_node(speaker, (mf_typed_node){type.base, (uint32_t)value}, false, out);
   else
     mf_show_datum(speaker->run, type, value, out);
   flatten_from(out, start);

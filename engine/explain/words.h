@@ -9,9 +9,11 @@
 typedef struct {
   mf_base_type type;
   uint32_t id;
-} mf_node;
+} mf_typed_node;
 
-static inline bool mf_nodes_equal(mf_node a, mf_node b) { return a.type == b.type && a.id == b.id; }
+static inline bool mf_nodes_equal(mf_typed_node a, mf_typed_node b) {
+  return a.type == b.type && a.id == b.id;
+}
 
 // What it takes to speak of one run of one program. The run is NULL for a pass in C.
 typedef struct {
@@ -30,7 +32,7 @@ typedef struct {
 } mf_row;
 
 // A register is shown at its first definition, and the function at its entry. All zero if there is no place.
-mf_row mf_row_of(const mf_function *f, mf_node node);
+mf_row mf_row_of(const mf_function *f, mf_typed_node node);
 // Differs for each row of a function, and is small enough to index an array.
 static inline uint32_t mf_row_key(mf_row row) { return row.inst ? 2 * row.inst : 2 * row.block + 1; }
 // In the input, or 0 for what a pass made from nothing.
@@ -41,12 +43,12 @@ void mf_put_row(const mf_function *f, mf_row row, mf_buffer *out);
 void mf_put_on_one_line(mf_buffer *out, mf_text text);
 
 // "%7 on line 45", "bb.2". With `by_opcode`, or with no result, "the IMAGE_SAMPLE_V4_V2 on line 52".
-void mf_put_node(const mf_speaker *speaker, mf_node node, bool by_opcode, mf_buffer *out);
+void mf_put_node(const mf_speaker *speaker, mf_typed_node node, bool by_opcode, mf_buffer *out);
 
 // A fact at a node, with all or part of its value.
 typedef struct {
   uint32_t fact;
-  mf_node node;
+  mf_typed_node node;
   mf_datum value;
 } mf_finding;
 
@@ -56,7 +58,7 @@ void mf_visit_findings(mf_run *run, uint32_t fact, void (*visit)(void *data, mf_
 bool mf_is_mark(const mf_program *program, uint32_t fact);
 
 // What goes before the name of a fact on the node's row: "%7.", "operand(2).", "func." or nothing.
-void mf_put_owner(const mf_function *f, mf_node node, mf_buffer *out);
+void mf_put_owner(const mf_function *f, mf_typed_node node, mf_buffer *out);
 // "asked = wqm", or the bare name of a bool.
 void mf_put_equation(const mf_speaker *speaker, mf_finding finding, mf_buffer *out);
 // "asked has wqm", "constant is 4", "after_kill holds".
@@ -75,8 +77,8 @@ bool mf_is_solving_rule(const mf_program *program, uint32_t rule);
 // Whether it is the trial of a clause that got further than the opcode.
 bool mf_is_worth_telling(const mf_program *program, const mf_trial *trial);
 
-static inline mf_node mf_anchor_of(const mf_program *program, uint32_t rule, mf_datum anchor) {
-  return (mf_node){program->rules[rule].anchor, (uint32_t)anchor};
+static inline mf_typed_node mf_anchor_of(const mf_program *program, uint32_t rule, mf_datum anchor) {
+  return (mf_typed_node){program->rules[rule].anchor, (uint32_t)anchor};
 }
 
 #endif

@@ -32,12 +32,12 @@ void mf_put_accesses_for_llc(const mf_function *f, mf_spelling accesses, mf_buff
 typedef struct {
   uint32_t node; // if the element is one
   uint64_t number;
-} mf_element;
+} mf_metadata_element;
 
 typedef struct {
-  MF_VECTOR(mf_element) elements;
+  MF_VECTOR(mf_metadata_element) elements;
   bool is_parsed;
-} mf_node;
+} mf_metadata_node;
 
 typedef struct mf_memory_facts {
   MF_VECTOR(mf_accesses) by_spelling;
@@ -46,7 +46,7 @@ typedef struct mf_memory_facts {
   uint32_t parameter_count;
   mf_map layouts; // of named types
   mf_names node_names;
-  MF_VECTOR(mf_node) nodes;
+  MF_VECTOR(mf_metadata_node) nodes;
   mf_map type_verdicts, scope_verdicts; // by pair of nodes
   bool has_own_nodes;
   mf_definitions own_nodes; // machineMetadataNodes

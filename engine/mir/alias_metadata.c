@@ -7,7 +7,7 @@ enum { MAX_TYPE_DEPTH = 64 };
 // Nodes
 
 static void index_own_nodes(const mf_function *f, mf_memory_facts *facts) {
-  const mf_entry *entry = f->envelope->entries[MF_KEY_MACHINE_METADATA_NODES];
+  const mf_key_entry *entry = f->envelope->entries[MF_KEY_MACHINE_METADATA_NODES];
   facts->has_own_nodes = true;
   if (!entry)
     return;
@@ -23,24 +23,25 @@ static uint32_t node_named(const mf_function *f, mf_text name) {
   return name.length ? mf_names_add(&mf_memory_facts_of(f)->node_names, name) : 0;
 }
 
-static mf_node parse_node(const mf_function *f, mf_memory_facts *facts, mf_text name) {
+static mf_metadata_node parse_node(const mf_function *f, mf_memory_facts *facts, mf_text name) {
   if (!facts->has_own_nodes)
     index_own_nodes(f, facts);
   mf_text text = mf_find_definition(&f->envelope->module->ir.others, name);
   mf_llvm_cursor cursor = mf_llvm_start(text.length ? text : mf_find_definition(&facts->own_nodes, name));
-  mf_node node = {.is_parsed = true};
+  mf_metadata_node node = {.is_parsed = true};
   for (bool has_more = mf_llvm_seek(&cursor, '{'); has_more; has_more = mf_llvm_seek(&cursor, ',')) {
     mf_llvm_next(&cursor);
     if (cursor.token.kind == MF_TOKEN_WORD && !mf_llvm_is(&cursor, "null"))
       mf_llvm_next(&cursor);
-    MF_PUSH(f->arena, node.elements,
-            (mf_element){cursor.token.kind == MF_TOKEN_METADATA ? node_named(f, cursor.token.text) : 0,
-                         cursor.token.number});
+    MF_PUSH(
+        f->arena, node.elements,
+        (mf_metadata_element){cursor.token.kind == MF_TOKEN_METADATA ? node_named(f, cursor.token.text) : 0,
+                              cursor.token.number});
   }
   return node;
 }
 
-static mf_node node_at(const mf_function *f, uint32_t id) {
+static mf_metadata_node node_at(const mf_function *f, uint32_t id) {
   mf_memory_facts *facts = mf_memory_facts_of(f);
   MF_EXTEND(f->arena, facts->nodes, (size_t)id + 1);
   if (id && !facts->nodes.items[id].is_parsed)
@@ -48,9 +49,9 @@ static mf_node node_at(const mf_function *f, uint32_t id) {
   return facts->nodes.items[id];
 }
 
-static mf_element element(const mf_function *f, uint32_t id, uint32_t index) {
-  mf_node node = node_at(f, id);
-  return index < node.elements.count ? node.elements.items[index] : (mf_element){0};
+static mf_metadata_element element(const mf_function *f, uint32_t id, uint32_t index) {
+  mf_metadata_node node = node_at(f, id);
+  return index < node.elements.count ? node.elements.items[index] : (mf_metadata_element){0};
 }
 
 // Scopes
@@ -60,8 +61,8 @@ static uint32_t domain_of(const mf_function *f, uint32_t scope) { return element
 // True if, in some domain, `excluded` lists all the scopes that `scopes` has there.
 static bool excludes(const mf_function *f, uint32_t scopes, uint32_t excluded) {
   enum { HAS_EXCLUDED = 1, HAS_OTHER = 2 };
-  mf_node own = node_at(f, scopes);
-  mf_node others = node_at(f, excluded);
+  mf_metadata_node own = node_at(f, scopes);
+  mf_metadata_node others = node_at(f, excluded);
   mf_arena *scratch = mf_arena_child(f->arena);
   mf_map is_excluded = {.arena = scratch};
   mf_map domains = {.arena = scratch};

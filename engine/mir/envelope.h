@@ -24,7 +24,7 @@ typedef struct mf_envelope {
   mf_function *function; // for what is worked out lazily, on behalf of those who hold it as constant
   const mf_module *module;
   const mf_document *document;
-  const mf_entry *entries[MF_KEY_UNKNOWN];
+  const mf_key_entry *entries[MF_KEY_UNKNOWN];
   mf_text definition; // of the IR function
 
   // llc printed it, so what passes only carry along needs no respelling.

@@ -131,8 +131,8 @@ static mf_key read_key(const cutter *c, const char *first, mf_key previous) {
 }
 
 // Takes the lines that belong to the key on this one.
-static mf_entry cut_entry(cutter *c, ptrdiff_t indent) {
-  mf_entry entry = {.start = c->line, .is_untidy = indent > 0};
+static mf_key_entry cut_entry(cutter *c, ptrdiff_t indent) {
+  mf_key_entry entry = {.start = c->line, .is_untidy = indent > 0};
   const char *last_end = mf_line_after(c->line, c->end);
   for (c->line = last_end; c->line < c->end && !is_marker(c->line);) {
     const char *first = mf_skip_blanks(c->line);
@@ -149,7 +149,7 @@ static mf_entry cut_entry(cutter *c, ptrdiff_t indent) {
   return entry;
 }
 
-static void name_document(cutter *c, mf_document *document, const mf_entry *entry) {
+static void name_document(cutter *c, mf_document *document, const mf_key_entry *entry) {
   const mf_yaml *node = mf_parse_yaml(&c->yaml, mf_entry_text(entry));
   document->name = mf_yaml_text(c->yaml.arena, node);
   // llc prints an empty name for a function such as @0.
@@ -174,7 +174,7 @@ static void cut_function(cutter *c) {
       mf_fail(c->reporter, locate(c, first), "this function already has '%s'%s", mf_keys[key].name,
               key == MF_KEY_NAME ? "; a line '---' comes before each function" : "");
     seen |= (uint64_t)1 << key;
-    mf_entry entry = cut_entry(c, indent);
+    mf_key_entry entry = cut_entry(c, indent);
     entry.key = (uint8_t)key;
     MF_PUSH(c->yaml.arena, module->entries, entry);
     if (key == MF_KEY_NAME)

@@ -63,9 +63,11 @@ typedef struct {
   uint32_t length;
   uint8_t key;
   bool is_untidy; // it is indented, or has comments or blank lines inside
-} mf_entry;
+} mf_key_entry;
 
-static inline mf_text mf_entry_text(const mf_entry *entry) { return (mf_text){entry->start, entry->length}; }
+static inline mf_text mf_entry_text(const mf_key_entry *entry) {
+  return (mf_text){entry->start, entry->length};
+}
 
 typedef struct {
   mf_text name;
@@ -79,7 +81,7 @@ struct mf_module {
   mf_target_options target;
   mf_embedded ir;
   MF_VECTOR(mf_document) documents;
-  MF_VECTOR(mf_entry) entries;
+  MF_VECTOR(mf_key_entry) entries;
   mf_text appendix; // what Triton puts after the MIR
 };
 

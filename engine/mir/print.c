@@ -149,7 +149,7 @@ static const mf_ids *moved_calls(const function_printer *p, mf_key key) {
   return lists_calls && (p->f->version != p->envelope->version || p->options->for_llc) ? calls : NULL;
 }
 
-static void put_carried(function_printer *p, const mf_entry *entry) {
+static void put_carried(function_printer *p, const mf_key_entry *entry) {
   const mf_envelope *envelope = p->envelope;
   const mf_ids *calls = moved_calls(p, entry->key);
   bool has_new_ids = envelope->stack.by_first_id.count;
@@ -176,7 +176,7 @@ static void put_carried(function_printer *p, const mf_entry *entry) {
 }
 
 // It may be any YAML, so it is not parsed. llc refuses it.
-static void put_unknown(const function_printer *p, const mf_entry *entry) {
+static void put_unknown(const function_printer *p, const mf_key_entry *entry) {
   const char *end = entry->start + entry->length;
   ptrdiff_t margin = mf_skip_blanks(entry->start) - entry->start;
   for (const char *line = entry->start; line < end && !p->options->for_llc; line = mf_line_after(line, end)) {
@@ -187,7 +187,7 @@ static void put_unknown(const function_printer *p, const mf_entry *entry) {
 }
 
 static void put_key(function_printer *p, mf_key key) {
-  const mf_entry *entry = p->envelope->entries[key];
+  const mf_key_entry *entry = p->envelope->entries[key];
   if (mf_keys[key].property) {
     put_property(p, key);
   } else if (key == MF_KEY_REGISTERS) {
@@ -203,9 +203,10 @@ static void put_key(function_printer *p, mf_key key) {
 }
 
 // An unknown key stays behind the known one that it followed.
-static void put_unknown_from(const function_printer *p, const mf_entry *entry) {
+static void put_unknown_from(const function_printer *p, const mf_key_entry *entry) {
   const mf_document *document = p->envelope->document;
-  const mf_entry *end = p->envelope->module->entries.items + document->first_entry + document->entry_count;
+  const mf_key_entry *end =
+      p->envelope->module->entries.items + document->first_entry + document->entry_count;
   for (; entry < end && entry->key == MF_KEY_UNKNOWN; entry++)
     put_unknown(p, entry);
 }

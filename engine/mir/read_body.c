@@ -221,7 +221,7 @@ static void add_edges(const body_reader *b) {
 }
 
 // Where the lines after "body: |" start.
-static const char *first_line(mf_reader *r, const mf_entry *entry) {
+static const char *first_line(mf_reader *r, const mf_key_entry *entry) {
   mf_token token = {.next = entry->start};
   mf_scan_yaml(&token, false);
   const char *style = mf_skip_blanks(token.next);
@@ -234,7 +234,7 @@ static const char *first_line(mf_reader *r, const mf_entry *entry) {
   return line;
 }
 
-void mf_read_body(mf_reader *r, const mf_entry *entry) {
+void mf_read_body(mf_reader *r, const mf_key_entry *entry) {
   // Generous, since pages that are never touched cost nothing and growing touches them twice.
   enum { BYTES_PER_INST = 40, BYTES_PER_OPERAND = 10, ROOM_FOR_PASSES = 16 };
   mf_function *f = r->f;

@@ -111,7 +111,7 @@ static void read_call_places(mf_reader *r, mf_key key, mf_ids *calls) {
 
 // Passes leave a block that has its address taken where it is, so these keys stay true.
 static void pin_named_blocks(mf_reader *r, mf_key key) {
-  const mf_entry *entry = r->envelope->entries[key];
+  const mf_key_entry *entry = r->envelope->entries[key];
   if (!entry || !memchr(entry->start, '%', entry->length))
     return;
   const mf_yaml *root = mf_parse_key(r, key);
@@ -138,7 +138,7 @@ static mf_envelope *new_envelope(mf_function *f, const mf_module *module, const 
   envelope->document = document;
   envelope->hints.arena = envelope->spelt_wide.arena = f->arena;
   for (uint32_t index = 0; index < document->entry_count; index++) {
-    const mf_entry *entry = &module->entries.items[document->first_entry + index];
+    const mf_key_entry *entry = &module->entries.items[document->first_entry + index];
     if (entry->key != MF_KEY_UNKNOWN)
       envelope->entries[entry->key] = entry;
     else

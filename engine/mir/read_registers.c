@@ -112,7 +112,7 @@ static void add_loose_register(mf_reader *r, mf_yaml *node) {
 
 void mf_read_register_list(mf_reader *r) {
   enum { SHORTEST_PRINTED_ITEM = 60, ROOM_FOR_PASSES = 16 };
-  const mf_entry *entry = r->envelope->entries[MF_KEY_REGISTERS];
+  const mf_key_entry *entry = r->envelope->entries[MF_KEY_REGISTERS];
   if (!entry)
     return;
   mf_text rest = mf_entry_text(entry);

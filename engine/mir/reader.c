@@ -71,6 +71,6 @@ mf_spelling mf_spell_respelt(mf_reader *r) {
 }
 
 mf_yaml *mf_parse_key(mf_reader *r, mf_key key) {
-  const mf_entry *entry = r->envelope->entries[key];
+  const mf_key_entry *entry = r->envelope->entries[key];
   return entry ? mf_parse_yaml(&r->yaml, mf_entry_text(entry)) : NULL;
 }

@@ -90,7 +90,7 @@ const mf_stack_object *mf_read_stack_object(mf_reader *r);
 
 mf_inst mf_read_inst(mf_reader *r);
 mf_spelling mf_read_accesses(mf_reader *r);
-void mf_read_body(mf_reader *r, const mf_entry *entry);
+void mf_read_body(mf_reader *r, const mf_key_entry *entry);
 // The block that the text at `reference` names, once all labels have been read.
 mf_block mf_find_block(const mf_reader *r, const char *reference);
 

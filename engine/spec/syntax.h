@@ -32,7 +32,7 @@ typedef enum {
   MF_SYNTAX_FOR,       // name, value, and a body in an action
   // Actions, with IF, LET, FOR and CALL
   MF_SYNTAX_ADD,     // left, right
-  MF_SYNTAX_INSERT,  // detail: an mf_position; name, value, lines
+  MF_SYNTAX_INSERT,  // detail: an mf_insertion; name, value, lines
   MF_SYNTAX_ERASE,   // value
   MF_SYNTAX_REPLACE, // left, right
   MF_SYNTAX_MOVE,    // left, right
@@ -75,7 +75,7 @@ typedef enum {
   MF_OPERATOR_COMPLEMENT,
 } mf_operator;
 
-typedef enum { MF_INSTEAD, MF_BEFORE, MF_AFTER, MF_AT } mf_position;
+typedef enum { MF_INSTEAD, MF_BEFORE, MF_AFTER, MF_AT } mf_insertion;
 
 typedef struct mf_syntax mf_syntax;
 struct mf_syntax {

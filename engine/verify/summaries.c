@@ -3,16 +3,16 @@
 typedef struct {
   const mf_verifier *v;
   const mf_function *f;
-  mf_summaries summaries;
+  mf_block_summaries summaries;
 } walk;
 
-static mf_summary *add_summary(walk *w, uint32_t *list, mf_block block) {
-  MF_PUSH(w->v->arena, w->summaries.all, (mf_summary){.older = *list, .block = block});
+static mf_block_summary *add_summary(walk *w, uint32_t *list, mf_block block) {
+  MF_PUSH(w->v->arena, w->summaries.all, (mf_block_summary){.older = *list, .block = block});
   *list = w->summaries.all.count - 1;
   return &MF_LAST(w->summaries.all);
 }
 
-static mf_summary *summary_of(walk *w, mf_reg vreg, mf_block block) {
+static mf_block_summary *summary_of(walk *w, mf_reg vreg, mf_block block) {
   uint32_t *list = &w->summaries.lists[vreg - MF_FIRST_VREG].in_blocks;
   return w->summaries.all.items[*list].block == block ? &w->summaries.all.items[*list]
                                                       : add_summary(w, list, block);
@@ -31,13 +31,13 @@ static void note_read(walk *w, mf_operand operand, mf_block block) {
     return;
   }
   if (mf_is_phi(w->f, inst) && !(value->flags & MF_DEF)) {
-    mf_summary *input = add_summary(w, &w->summaries.lists[value->reg - MF_FIRST_VREG].in_phis,
-                                    mf_incoming_block(w->f, operand));
+    mf_block_summary *input = add_summary(w, &w->summaries.lists[value->reg - MF_FIRST_VREG].in_phis,
+                                          mf_incoming_block(w->f, operand));
     input->reader = inst;
     input->is_phi_input = true;
     return;
   }
-  mf_summary *here = summary_of(w, value->reg, block);
+  mf_block_summary *here = summary_of(w, value->reg, block);
   if (!here->is_live && here->killer) {
     mf_fault_at(w->v, MF_ERROR, inst, "%s is read here after it is killed", mf_shown_reg(w->v, value->reg));
     mf_fault_at(w->v, MF_NOTE, here->killer, "it is killed here");
@@ -51,7 +51,7 @@ static void note_end(walk *w, mf_operand operand, mf_block block) {
   const mf_value *value = mf_value_of(w->f, operand);
   if (!(value->flags & (reads_virtual(value) ? MF_KILLED | MF_DEAD : MF_DEAD)) || !mf_is_virtual(value->reg))
     return;
-  mf_summary *here = summary_of(w, value->reg, block);
+  mf_block_summary *here = summary_of(w, value->reg, block);
   here->is_live = false;
   *(value->flags & MF_DEAD ? &here->dead_definer : &here->killer) = mf_operand_at(w->f, operand)->inst;
 }
@@ -74,7 +74,7 @@ static void step(walk *w, mf_inst leader, mf_block block) {
     }
 }
 
-mf_summaries mf_sum_up_blocks(const mf_verifier *v) {
+mf_block_summaries mf_sum_up_blocks(const mf_verifier *v) {
   walk w = {v, v->f, {.lists = MF_NEW(v->arena, mf_summary_lists, v->f->vregs.count)}};
   MF_RESERVE(v->arena, w.summaries.all, 2 * (size_t)v->f->vregs.count);
   MF_EXTEND(v->arena, w.summaries.all, 1);

@@ -12,22 +12,22 @@ typedef struct {
   mf_inst killer, dead_definer;
   bool is_live; // so far, and finally at the block's end, by a definition in the block
   bool is_phi_input, only_updates;
-} mf_summary;
+} mf_block_summary;
 
 typedef struct {
   uint32_t in_blocks, in_phis;
 } mf_summary_lists;
 
 typedef struct {
-  MF_VECTOR(mf_summary) all; // the first is empty, and ends each list
-  mf_summary_lists *lists;   // by the register's index
-} mf_summaries;
+  MF_VECTOR(mf_block_summary) all; // the first is empty, and ends each list
+  mf_summary_lists *lists;         // by the register's index
+} mf_block_summaries;
 
 // Reports the faults that one block alone shows.
-mf_summaries mf_sum_up_blocks(const mf_verifier *v);
+mf_block_summaries mf_sum_up_blocks(const mf_verifier *v);
 
 #define MF_EACH_SUMMARY(item, summaries, first)                                                              \
-  for (const mf_summary *(item) = (summaries).all.items + (first); (item)->block;                            \
+  for (const mf_block_summary *(item) = (summaries).all.items + (first); (item)->block;                      \
        (item) = (summaries).all.items + (item)->older)
 
 #endif

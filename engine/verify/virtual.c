@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   const mf_verifier *v;
   mf_function *f;
-  mf_summaries summaries;
+  mf_block_summaries summaries;
   uint32_t *ranks; // of the blocks in reverse post-order, from 1
   block_state *states;
   mf_ids pending;
@@ -24,7 +24,7 @@ typedef struct {
 // The shortcut
 
 // Rises in reverse post-order, from a block's start to its end.
-static uint32_t position_of(const walk *w, const mf_summary *need) {
+static uint32_t position_of(const walk *w, const mf_block_summary *need) {
   return (2 * w->ranks[need->block]) + need->is_phi_input;
 }
 
@@ -109,7 +109,7 @@ static mf_block climb(const walk *w, mf_block block, uint32_t rank) {
   return mf_climb_dominators(w->f, block, w->ranks, rank + 1);
 }
 
-static void report_undefined(const walk *w, mf_severity severity, mf_reg vreg, const mf_summary *need) {
+static void report_undefined(const walk *w, mf_severity severity, mf_reg vreg, const mf_block_summary *need) {
   mf_fault_at(w->v, severity, need->reader, "%s is read here, but on some path nothing has defined it",
               mf_shown_reg(w->v, vreg));
   MF_EACH_SUMMARY (item, w->summaries, w->summaries.lists[vreg - MF_FIRST_VREG].in_blocks)
@@ -120,7 +120,7 @@ static void report_undefined(const walk *w, mf_severity severity, mf_reg vreg, c
 }
 
 // False once it has reported a fault.
-static bool follow(walk *w, mf_reg vreg, const mf_summary *need, uint32_t quiet_after) {
+static bool follow(walk *w, mf_reg vreg, const mf_block_summary *need, uint32_t quiet_after) {
   w->pending.count = 0;
   if (need->is_phi_input)
     need_at_end(w, need->block, vreg);
