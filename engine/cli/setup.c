@@ -60,7 +60,7 @@ static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
   if (options->print_after_all || options->print_changed)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_changes(!options->print_after_all));
   if (options->print_schedule)
-    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_schedules());
+    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_work());
   if (options->stats)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_rules(pipeline->arena));
   if (options->time_passes)

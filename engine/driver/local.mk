@@ -1,5 +1,5 @@
 library_sources += \
-  engine/driver/changes.c \
+  engine/driver/logs.c \
   engine/driver/pipeline.c engine/driver/pipeline.h \
   engine/driver/run.c \
   engine/driver/session.c engine/driver/session.h \

@@ -30,6 +30,10 @@ void mf_add_externs(mf_pipeline *pipeline, const mf_extern *table);
 // The last value of an option holds. The texts are not copied.
 void mf_set_option(mf_pipeline *pipeline, mf_text name, mf_text value);
 bool mf_pipeline_has_option(const mf_pipeline *pipeline, mf_text name);
+// Logs each function after every pass, or after those that changed it.
+mf_watcher mf_watch_changes(bool changed_only);
+// Logs what each pass has to say of its work, such as the scheduler's table of regions.
+mf_watcher mf_watch_work(void);
 // Logs the time that each pass took. Call it after the last pass and the last watcher are added.
 void mf_time_passes(mf_pipeline *pipeline);
 

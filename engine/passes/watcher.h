@@ -35,9 +35,4 @@ typedef struct {
   void (*finish)(void *data, void *states, uint32_t count, mf_buffer *log);
 } mf_watcher;
 
-// Logs each function after every pass, or after those that changed it.
-mf_watcher mf_watch_changes(bool changed_only);
-// Logs what the scheduler did to each region.
-mf_watcher mf_watch_schedules(void);
-
 #endif

@@ -17,7 +17,7 @@ typedef struct {
   uint64_t shuffle;            // if not 0, seeds a random order of work, which must change no fact
   const mf_observer *observer; // for explanations and statistics
   bool verify;                 // a pass that can check its own work does
-  mf_buffer *schedule_log;     // if set, the scheduler describes its work there
+  mf_buffer *work_log;         // if set, a pass that can describe its work does so there
 } mf_run_settings;
 
 // Before any function: fails if an extern is missing or has another type, or an option has a bad value.

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "passes/scheduler/cost.h"
-#include "passes/watcher.h"
 
 typedef struct {
   mf_pressure peak;
@@ -55,10 +54,3 @@ void mf_print_schedule(mf_buffer *out, const mf_schedule_report *report) {
   if (report->rematerialised)
     mf_putf(out, "  values rematerialised: %u\n", report->rematerialised);
 }
-
-static void lend_log(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {
-  (void)pass;
-  settings->schedule_log = watch->log;
-}
-
-mf_watcher mf_watch_schedules(void) { return (mf_watcher){.before_pass = lend_log}; }

@@ -191,9 +191,9 @@ static mf_plan choose_plan(pass *p) {
 static void finish(pass *p, uint32_t rematerialised) {
   mf_plan plan = choose_plan(p);
   commit(p, &plan);
-  if (p->settings->schedule_log)
-    mf_print_schedule(p->settings->schedule_log, &(mf_schedule_report){p->f, &p->budget, &p->regions, &plan,
-                                                                       rematerialised, predict_vgprs(p)});
+  if (p->settings->work_log)
+    mf_print_schedule(p->settings->work_log, &(mf_schedule_report){p->f, &p->budget, &p->regions, &plan,
+                                                                   rematerialised, predict_vgprs(p)});
 }
 
 void mf_schedule(mf_function *f, const mf_run_settings *settings, const mf_steering *steering) {

@@ -1,5 +1,5 @@
-// The watcher behind -print-after-all and -print-changed.
-#include "passes/watcher.h"
+// The watchers behind -print-after-all, -print-changed and -print-schedule.
+#include "driver/pipeline.h"
 
 static void print_plainly(const mf_function *f, mf_buffer *out) {
   mf_print_function(f, &(mf_print_options){.simplify = true}, out);
@@ -34,3 +34,10 @@ mf_watcher mf_watch_changes(bool changed_only) {
   return (mf_watcher){
       .state_size = sizeof(mf_buffer), .before_pass = remember_text, .after_pass = log_if_changed};
 }
+
+static void lend_log(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {
+  (void)pass;
+  settings->work_log = watch->log;
+}
+
+mf_watcher mf_watch_work(void) { return (mf_watcher){.before_pass = lend_log}; }
