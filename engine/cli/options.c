@@ -4,6 +4,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "support/scan.h"
 #include "support/suggest.h"
 
 typedef enum {
@@ -95,9 +96,10 @@ static bool is_one_of(mf_arena *arena, const char *word, const char *words) {
 }
 
 static bool parse_flag(mf_arena *arena, const option_row *row, const char *value) {
-  if (value && !is_one_of(arena, value, "true|1|false|0"))
+  bool is_on = true;
+  if (value && !mf_scan_boolean(mf_text_of(value), &is_on))
     fail_value(arena, row, "true or false", value);
-  return !value || is_one_of(arena, value, "true|1");
+  return is_on;
 }
 
 static uint32_t parse_count(mf_arena *arena, const option_row *row, const char *value) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "solver/state.h"
+#include "support/scan.h"
 
 static bool is_named(const mf_program *program, const mf_spec_option *option, mf_text name) {
   return mf_text_spells(name, mf_program_text(program, option->name));
@@ -20,8 +21,8 @@ static mf_datum parse(const mf_spec_option *option, mf_attribute given, mf_arena
   if (option->type == MF_TYPE_STRING)
     return mf_from_string(text);
   if (option->type == MF_TYPE_BOOL) {
-    bool is_true = !*text || strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
-    if (is_true || strcmp(text, "false") == 0 || strcmp(text, "0") == 0)
+    bool is_true = true;
+    if (!*text || mf_scan_boolean(given.value, &is_true))
       return is_true;
   } else {
     char *end = NULL;

@@ -60,4 +60,10 @@ static inline bool mf_text_has_any(mf_text text, const char *const *parts) {
   return *parts;
 }
 
+// As options spell one: true, false, 1 or 0. False if the text is none of these.
+static inline bool mf_scan_boolean(mf_text text, bool *value) {
+  *value = mf_text_is(text, "true") || mf_text_is(text, "1");
+  return *value || mf_text_is(text, "false") || mf_text_is(text, "0");
+}
+
 #endif

@@ -7,6 +7,7 @@
 #include "passes/scheduler/remat.h"
 #include "passes/scheduler/report.h"
 #include "passes/scheduler/search.h"
+#include "support/scan.h"
 
 typedef struct {
   mf_function *f;
@@ -67,10 +68,7 @@ static bool may_recompute(const mf_function *f, const mf_run_settings *settings)
   bool is_on = false;
   for (uint32_t index = 0; index < settings->option_count; index++) {
     mf_attribute option = settings->options[index];
-    if (!mf_text_is(option.key, mf_scheduler_options[0]))
-      continue;
-    is_on = mf_text_is(option.value, "true");
-    if (!is_on && !mf_text_is(option.value, "false"))
+    if (mf_text_is(option.key, mf_scheduler_options[0]) && !mf_scan_boolean(option.value, &is_on))
       mf_fail(f->reporter, MF_NOWHERE, "the option 'recompute' takes true or false, not '%.*s'",
               MF_TEXT_ARGS(option.value));
   }
