@@ -24,7 +24,7 @@ static void add_with_halves(mf_live_regs *live, mf_reg reg) {
   add_one(live, mf_reg_part(reg, MF_SUBREG_hi16));
 }
 
-void mf_add_live_reg(mf_live_regs *live, mf_reg reg) {
+static void add_live_reg(mf_live_regs *live, mf_reg reg) {
   if (!live->positions) {
     live->positions = MF_NEW(live->arena, uint16_t, MF_REG_COUNT);
     live->has_unit = mf_bitset_new(live->arena, MF_UNIT_COUNT);
@@ -54,8 +54,17 @@ static void remove_one(mf_live_regs *live, mf_reg reg) {
   live->positions[reg] = 0;
 }
 
-void mf_remove_live_reg(mf_live_regs *live, mf_reg reg) {
-  if (!mf_overlaps_live_reg(live, reg))
+static uint32_t count_units_in(const uint64_t *set, mf_reg reg) {
+  mf_target_list units = mf_reg_units(reg);
+  uint32_t count = 0;
+  for (uint32_t index = 0; set && index < units.count; index++)
+    count += mf_bit(set, units.items[index]);
+  return count;
+}
+
+// And every register that overlaps it.
+static void remove_live_reg(mf_live_regs *live, mf_reg reg) {
+  if (!count_units_in(live->has_unit, reg))
     return;
   MF_EACH_ITEM (other, live->regs)
     if (*other != reg && mf_regs_overlap(*other, reg))
@@ -71,28 +80,16 @@ void mf_remove_live_reg(mf_live_regs *live, mf_reg reg) {
     mf_bit_clear(live->has_unit, units.items[index]);
 }
 
-static uint32_t count_units_in(const uint64_t *set, mf_reg reg) {
-  mf_target_list units = mf_reg_units(reg);
-  uint32_t count = 0;
-  for (uint32_t index = 0; set && index < units.count; index++)
-    count += mf_bit(set, units.items[index]);
-  return count;
-}
-
-bool mf_overlaps_live_reg(const mf_live_regs *live, mf_reg reg) {
-  return count_units_in(live->has_unit, reg);
-}
-
 static void add_part_if_named(mf_live_regs *live, mf_live_in entry, mf_subreg subreg) {
   if (mf_subreg_lanes(subreg) & entry.lanes && mf_reg_part(entry.reg, subreg))
-    mf_add_live_reg(live, mf_reg_part(entry.reg, subreg));
+    add_live_reg(live, mf_reg_part(entry.reg, subreg));
 }
 
-void mf_add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block) {
+static void add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block) {
   MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins) {
     const uint32_t units = mf_reg_units(entry->reg).count;
     if (entry->lanes == MF_ALL_LANES || units == 1) {
-      mf_add_live_reg(live, entry->reg);
+      add_live_reg(live, entry->reg);
       continue;
     }
     for (unsigned word = 0; word < units / 2; word++)
@@ -105,7 +102,7 @@ void mf_add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block) {
 
 void mf_add_live_outs(mf_live_regs *live, const mf_function *f, mf_block block) {
   MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
-    mf_add_live_ins(live, f, edge->block);
+    add_live_ins(live, f, edge->block);
 }
 
 static void remove_clobbered(mf_live_regs *live, const uint64_t *preserved) {
@@ -127,13 +124,13 @@ void mf_step_backward(mf_live_regs *live, const mf_function *f, mf_inst inst) {
       if (value->kind == MF_VALUE_REG_MASK)
         remove_clobbered(live, mf_preserved_units(f, value));
       else if (mf_is_write(value) && mf_is_physical(value->reg))
-        mf_remove_live_reg(live, value->reg);
+        remove_live_reg(live, value->reg);
     }
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)
       if (mf_is_read(mf_value_of(f, operand)) && mf_is_physical(mf_reg_of(f, operand)) &&
           !mf_is_debug(f, member))
-        mf_add_live_reg(live, mf_reg_of(f, operand));
+        add_live_reg(live, mf_reg_of(f, operand));
 }
 
 static bool is_outermost(const mf_live_regs *live, const mf_function *f, mf_reg reg) {

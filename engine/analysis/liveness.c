@@ -31,7 +31,7 @@ const mf_liveness *mf_compute_liveness(mf_function *f, mf_arena *arena) {
     if (mf_is_local(f, vreg))
       continue;
     mf_value whole = mf_use(vreg);
-    mf_range range = mf_find_range(f, (mf_track){vreg, mf_lanes_of(f, &whole)});
+    mf_live_range range = mf_find_range(f, (mf_track){vreg, mf_lanes_of(f, &whole)});
     MF_EACH_ITEM (block, *range.blocks) {
       add_item(&all, 2 * *block, vreg, mf_marked(range.at_start, *block));
       add_item(&all, 2 * *block + 1, vreg, mf_marked(range.at_end, *block));

@@ -35,13 +35,8 @@ typedef struct {
 } mf_live_regs;
 
 void mf_clear_live_regs(mf_live_regs *live);
-void mf_add_live_reg(mf_live_regs *live, mf_reg reg);
-// And every register that overlaps it.
-void mf_remove_live_reg(mf_live_regs *live, mf_reg reg);
-bool mf_overlaps_live_reg(const mf_live_regs *live, mf_reg reg);
 
-// Those that the block lists, and those that its successors list.
-void mf_add_live_ins(mf_live_regs *live, const mf_function *f, mf_block block);
+// Those that the block's successors list.
 void mf_add_live_outs(mf_live_regs *live, const mf_function *f, mf_block block);
 // From after the instruction or bundle to before it.
 void mf_step_backward(mf_live_regs *live, const mf_function *f, mf_inst inst);

@@ -37,7 +37,7 @@ static void spread_from(mf_function *f, mf_track track, mf_place place, bool is_
   else
     lanes &= ~mf_marked(&all->range_ended, place.block);
   if (mark_live(f, &all->range_in, place.block, lanes))
-    MF_PUSH(f->arena, all->to_spread, (mf_visit){place, lanes});
+    MF_PUSH(f->arena, all->to_spread, (mf_block_visit){place, lanes});
 }
 
 static void spread_reads(mf_function *f, mf_track track) {
@@ -58,22 +58,22 @@ static void spread_reads(mf_function *f, mf_track track) {
   }
 }
 
-mf_range mf_find_range(mf_function *f, mf_track track) {
+mf_live_range mf_find_range(mf_function *f, mf_track track) {
   struct mf_analyses *all = mf_analyses_of(f);
   mf_clear_marks(f, &all->range_in);
   mf_clear_marks(f, &all->range_out);
   all->range_blocks.count = 0;
   spread_reads(f, track);
   while (all->to_spread.count) {
-    mf_visit visit = MF_POP(all->to_spread);
+    mf_block_visit visit = MF_POP(all->to_spread);
     MF_EACH_ITEM (pred, mf_block_at(f, visit.place.block)->preds)
       spread_from(f, (mf_track){track.key, visit.lanes}, mf_block_end(*pred), true);
   }
-  return (mf_range){&all->range_blocks, &all->range_in, &all->range_out};
+  return (mf_live_range){&all->range_blocks, &all->range_in, &all->range_out};
 }
 
 static void remember_range(mf_function *f, mf_memo *memo) {
-  mf_range range = mf_find_range(f, memo->track);
+  mf_live_range range = mf_find_range(f, memo->track);
   memo->live_in = memo->exposed = (mf_map){.arena = f->analyses->cfg.arena};
   MF_EACH_ITEM (block, *range.blocks) {
     *mf_map_slot(&memo->live_in, *block) = mf_marked(range.at_start, *block);
@@ -117,11 +117,11 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
   catch_up(f, memo);
   mf_clear_marks(f, &all->searched);
   all->to_search.count = 0;
-  MF_PUSH(f->arena, all->to_search, (mf_visit){mf_block_end(block), lanes});
+  MF_PUSH(f->arena, all->to_search, (mf_block_visit){mf_block_end(block), lanes});
   for (uint32_t next = 0; !memo->has_range; next++) {
     if (next == all->to_search.count)
       return false;
-    mf_visit visit = all->to_search.items[next];
+    mf_block_visit visit = all->to_search.items[next];
     MF_EACH_ITEM (edge, mf_block_at(f, visit.place.block)->succs) {
       mf_track track = {memo->track.key, mf_mark(&all->searched, edge->block, visit.lanes)};
       mf_place start = mf_block_start(f, edge->block);
@@ -129,7 +129,7 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
       if (fate.read)
         return true;
       if (fate.untouched)
-        MF_PUSH(f->arena, all->to_search, (mf_visit){start, fate.untouched});
+        MF_PUSH(f->arena, all->to_search, (mf_block_visit){start, fate.untouched});
     }
     if (++memo->walked > range_cost(f, memo))
       remember_range(f, memo);

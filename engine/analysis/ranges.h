@@ -11,9 +11,9 @@ bool mf_is_local(const mf_function *f, mf_reg vreg);
 typedef struct {
   const mf_ids *blocks;
   const mf_marks *at_start, *at_end;
-} mf_range;
+} mf_live_range;
 
 // Walks back from the reads, so it costs what the range and the accesses amount to.
-mf_range mf_find_range(mf_function *f, mf_track track);
+mf_live_range mf_find_range(mf_function *f, mf_track track);
 
 #endif

@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
   mf_place place;
   mf_lanes lanes;
-} mf_visit;
-typedef MF_VECTOR(mf_visit) mf_visits;
+} mf_block_visit;
+typedef MF_VECTOR(mf_block_visit) mf_block_visits;
 
 // What is known of one track across blocks. Edits only note their block; the next question catches up.
 typedef struct mf_memo {
@@ -53,7 +53,7 @@ struct mf_analyses {
 
   // Scratch, kept so that a small question allocates nothing.
   mf_marks searched, collected, range_in, range_out, range_ended;
-  mf_visits to_search, to_collect, to_spread;
+  mf_block_visits to_search, to_collect, to_spread;
   mf_ids range_blocks, found;
 };
 

@@ -98,10 +98,10 @@ static void gather(collection *c, mf_operand operand) {
 static void visit_later(collection *c, mf_place place, mf_lanes lanes) {
   lanes = mf_mark(&c->all->collected, place.block, lanes);
   if (lanes)
-    MF_PUSH(c->f->arena, c->all->to_collect, (mf_visit){place, lanes});
+    MF_PUSH(c->f->arena, c->all->to_collect, (mf_block_visit){place, lanes});
 }
 
-static void visit_readers(collection *c, mf_visit visit) {
+static void visit_readers(collection *c, mf_block_visit visit) {
   mf_function *f = c->f;
   mf_track track = {c->track.key, visit.lanes};
   if (!mf_is_track_live(f, c->track, visit.lanes, visit.place))
@@ -117,7 +117,7 @@ static void visit_readers(collection *c, mf_visit visit) {
     visit_later(c, mf_block_start(f, edge->block), track.lanes);
 }
 
-static void visit_inputs(collection *c, mf_visit visit) {
+static void visit_inputs(collection *c, mf_block_visit visit) {
   mf_function *f = c->f;
   mf_track track = {c->track.key, visit.lanes};
   mf_access_position write = mf_position_at(visit.place);
@@ -136,7 +136,7 @@ static void visit_inputs(collection *c, mf_visit visit) {
 }
 
 static mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t limit,
-                    void (*visit)(collection *c, mf_visit visit)) {
+                    void (*visit)(collection *c, mf_block_visit visit)) {
   collection c = {.f = f, .all = mf_analyses_of(f), .limit = limit};
   mf_tracks tracks = mf_tracks_of(f, mf_value_of(f, operand));
   c.all->found.count = 0;
@@ -144,7 +144,7 @@ static mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t
     c.track = *track;
     mf_clear_marks(f, &c.all->collected);
     c.all->to_collect.count = 0;
-    visit(&c, (mf_visit){start, track->lanes});
+    visit(&c, (mf_block_visit){start, track->lanes});
     for (uint32_t next = 0; next < c.all->to_collect.count && !is_full(&c); next++)
       visit(&c, c.all->to_collect.items[next]);
     c.all->steps_without_graph += c.all->to_collect.count + c.all->found.count;
