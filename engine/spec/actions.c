@@ -26,8 +26,7 @@ static uint32_t anchor_inst(mf_compiler *c, const mf_syntax *action, const char 
 
 static void lower_erase(mf_compiler *c, mf_ids *statements, uint32_t inst) {
   add_verb(c, statements, MF_HIDDEN_ERASE, inst, 0);
-  mf_code code = c->code.items[inst];
-  if (code.kind == MF_CODE_SLOT && code.a == c->rule.slot)
+  if (mf_is_anchor(c, inst))
     MF_EACH_ITEM (slot, c->rule.spelt_writes)
       add_verb(c, statements, MF_HIDDEN_DROP_WRITE, mf_slot_term(c, MF_TYPE(OPERAND), *slot).code, 0);
 }
@@ -36,9 +35,7 @@ static uint32_t inst_to_erase(mf_compiler *c, const mf_syntax *action) {
   if (!action->value)
     return anchor_inst(c, action, "say which to erase");
   mf_term inst = mf_lower_as(c, action->value, MF_TYPE(INST));
-  mf_code code = c->code.items[inst.code];
-  return code.kind == MF_CODE_SLOT && code.a == c->rule.slot ? inst.code
-                                                             : mf_needed(c, inst, action->value).code;
+  return mf_is_anchor(c, inst.code) ? inst.code : mf_needed(c, inst, action->value).code;
 }
 
 static void lower_insert(mf_compiler *c, mf_ids *statements, const mf_syntax *action) {

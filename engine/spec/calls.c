@@ -62,10 +62,9 @@ mf_term mf_read_fact(mf_compiler *c, const mf_symbol *fact, mf_term node, const 
   mf_term read = {.type = fact->result};
   mf_code_kind kind = MF_CODE_FACT;
   if (c->is_solving && fact->index >= c->first_growing_fact) {
-    mf_code code = c->code.items[node.code];
     read.growing = where;
-    read.is_dormant = (code.kind == MF_CODE_SLOT && code.a == c->rule.slot) ||
-                      (c->rule.anchor == MF_TYPE_FUNC && node.type.base == MF_TYPE_FUNC);
+    read.is_dormant =
+        mf_is_anchor(c, node.code) || (c->rule.anchor == MF_TYPE_FUNC && node.type.base == MF_TYPE_FUNC);
     kind = read.is_dormant ? MF_CODE_ANCHOR_FACT : MF_CODE_WATCHED_FACT;
     if (read.is_dormant)
       c->rule.anchor_facts |= UINT64_C(1) << (fact->index - c->first_growing_fact);
@@ -185,8 +184,7 @@ static mf_term apply_word(mf_compiler *c, mf_word_match match, mf_term subject, 
     result = mf_add_loop(c, &stages, subject, match.index, result.type);
     result.stages = stages;
   } else if (word->traits & MF_WORD_IS_OPCODE) {
-    mf_code code = c->code.items[subject.code];
-    result.is_anchor_opcode = code.kind == MF_CODE_SLOT && code.a == c->rule.slot;
+    result.is_anchor_opcode = mf_is_anchor(c, subject.code);
     result.code = MF_EMIT(c, OPCODE, .a = subject.code);
   } else {
     mf_code_kind kind = word->result == MF_TYPE_VOID ? MF_CODE_VERB : MF_CODE_WORD;

@@ -200,16 +200,9 @@ static quantifier find_quantifier(mf_text name) {
 
 bool mf_is_quantifier(mf_text name) { return find_quantifier(name) != NO_QUANTIFIER; }
 
-static mf_term is_present(mf_compiler *c, mf_term term) {
-  if (!mf_type_is(term.type, MF_TYPE_BOOL))
-    term.code = MF_EMIT(c, TRUTH, .a = term.code);
-  term.type = MF_TYPE(BOOL);
-  return term;
-}
-
 static mf_term lower_count(mf_compiler *c, const mf_syntax *syntax, mf_term collection) {
   uint32_t first_loop = c->loops.count;
-  mf_term count = mf_fold_stages(c, collection.stages, MF_FOLD_COUNT, is_present(c, collection), syntax);
+  mf_term count = mf_fold_stages(c, collection.stages, MF_FOLD_COUNT, mf_presence_of(c, collection), syntax);
   mf_require_settled(c, count, syntax, "in 'count'");
   // b and c name the loops, which a comparison may limit.
   return (mf_term){.code = MF_EMIT(c, TO_INT, .a = count.code, .b = first_loop, .c = c->loops.count),
@@ -231,7 +224,7 @@ static mf_term consume(mf_compiler *c, const mf_syntax *syntax, mf_term collecti
   case ANY:
   case ALL:
     return mf_fold_stages(c, collection.stages, which == ANY ? MF_FOLD_ANY : MF_FOLD_ALL,
-                          is_present(c, collection), syntax);
+                          mf_presence_of(c, collection), syntax);
   case JOIN: return mf_collapse(c, as_flat(c, syntax, collection), syntax);
   case COUNT: return lower_count(c, syntax, collection);
   case FIRST:

@@ -102,6 +102,10 @@ bool mf_is_constant(const mf_compiler *c, mf_term term, mf_datum *datum) {
   return code.kind == MF_CODE_CONSTANT && !term.stages;
 }
 
+bool mf_is_anchor(const mf_compiler *c, uint32_t code) {
+  return c->code.items[code].kind == MF_CODE_SLOT && c->code.items[code].a == c->rule.slot;
+}
+
 bool mf_constant_pair(const mf_compiler *c, mf_term term, mf_datum pair[2]) {
   mf_code code = c->code.items[term.code];
   bool varies = code.kind == MF_CODE_WAVE && !term.stages;

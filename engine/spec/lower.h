@@ -120,6 +120,8 @@ mf_term mf_slot_term(mf_compiler *c, mf_type type, uint32_t slot);
 // Whether it is a constant, and which in wave32 and in wave64.
 bool mf_constant_pair(const mf_compiler *c, mf_term term, mf_datum pair[2]);
 bool mf_is_constant(const mf_compiler *c, mf_term term, mf_datum *datum);
+// Whether the code is just the variable of the anchor at hand.
+bool mf_is_anchor(const mf_compiler *c, uint32_t code);
 uint32_t mf_emit_hidden(mf_compiler *c, mf_hidden_word word, uint32_t subject, uint32_t second,
                         uint32_t third);
 
@@ -146,6 +148,8 @@ bool mf_converts(mf_type from, mf_type to);
 mf_term mf_convert(mf_compiler *c, mf_term term, mf_type type, const mf_syntax *where);
 // Converts both to one type.
 void mf_unify(mf_compiler *c, mf_term *a, mf_term *b, const mf_syntax *where);
+// Whether it is not none. The second refuses an integer, for which that is seldom meant.
+mf_term mf_presence_of(mf_compiler *c, mf_term term);
 mf_term mf_as_condition(mf_compiler *c, mf_term term, const mf_syntax *where);
 // Fails if the term is growing, since `use` of it, such as "under 'not'", is not monotone.
 void mf_require_settled(const mf_compiler *c, mf_term term, const mf_syntax *where, const char *use);

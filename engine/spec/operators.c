@@ -142,11 +142,10 @@ mf_term mf_lower_one_of(mf_compiler *c, mf_term subject, const mf_term *choices,
 
 // What `is` compares with a choice of that type.
 static mf_term compared_part(mf_compiler *c, mf_term subject, mf_type choice) {
-  mf_code code = c->code.items[subject.code];
   if (mf_type_is(subject.type, MF_TYPE_INST) && choice.base == MF_TYPE_OPCODE)
     return (mf_term){.code = MF_EMIT(c, OPCODE, .a = subject.code),
                      .type = MF_TYPE(OPCODE),
-                     .is_anchor_opcode = code.kind == MF_CODE_SLOT && code.a == c->rule.slot};
+                     .is_anchor_opcode = mf_is_anchor(c, subject.code)};
   if (mf_type_is(subject.type, MF_TYPE_OPERAND) &&
       (choice.base == MF_TYPE_REG || choice.base == MF_TYPE_INT)) {
     mf_hidden_word word = choice.base == MF_TYPE_REG ? MF_HIDDEN_REG : MF_HIDDEN_IMM;

@@ -18,7 +18,7 @@ static void inline_word(const mf_code *all, mf_code *code) {
   const mf_code *second = &all[code->b];
   if (second->kind != MF_CODE_CONSTANT || mf_pair(second->a, second->b) > UINT16_MAX)
     return;
-  for (size_t n = 0; n < sizeof common_words / sizeof *common_words; n++)
+  for (size_t n = 0; n < MF_COUNT(common_words); n++)
     if (common_words[n].answer == mf_word_at(code->detail)->answer) {
       *code = (mf_code){(uint16_t)common_words[n].kind, (uint16_t)second->b, .a = code->a};
       return;

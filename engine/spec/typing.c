@@ -121,11 +121,15 @@ void mf_unify(mf_compiler *c, mf_term *a, mf_term *b, const mf_syntax *where) {
   *b = mf_convert(c, *b, type, where);
 }
 
-mf_term mf_as_condition(mf_compiler *c, mf_term term, const mf_syntax *where) {
-  if (mf_type_is(term.type, MF_TYPE_INT))
-    mf_spec_error(c, where->location, "an integer is no condition; compare it with 0 or with none");
+mf_term mf_presence_of(mf_compiler *c, mf_term term) {
   if (!mf_type_is(term.type, MF_TYPE_BOOL))
     term.code = MF_EMIT(c, TRUTH, .a = term.code);
   term.type = MF_TYPE(BOOL);
   return term;
+}
+
+mf_term mf_as_condition(mf_compiler *c, mf_term term, const mf_syntax *where) {
+  if (mf_type_is(term.type, MF_TYPE_INT))
+    mf_spec_error(c, where->location, "an integer is no condition; compare it with 0 or with none");
+  return mf_presence_of(c, term);
 }
