@@ -6,12 +6,6 @@
 
 #include "ir/ir.h"
 
-#define TAKE(kind, number)                                                                                   \
-  do {                                                                                                       \
-    mf_set_token(token, kind, start, YYCURSOR, number);                                                      \
-    return;                                                                                                  \
-  } while (0)
-
 static uint64_t number_after(const char *start, const char *prefix) {
   return mf_leading_number(start + strlen(prefix));
 }
@@ -49,52 +43,52 @@ void mf_scan_body(mf_token *token) {
 
       blank+ | [;#] in_line* | comment { continue; }
 
-      [\x00]          { YYCURSOR--; TAKE(MF_TOKEN_END, 0); }
-      "\n" " "* | [-+,=:(){}] { TAKE(*start, 0); }
-      "::"            { TAKE(MF_TOKEN_COLONS, 0); }
+      [\x00]          { YYCURSOR--; MF_TAKE(MF_TOKEN_END, 0); }
+      "\n" " "* | [-+,=:(){}] { MF_TAKE(*start, 0); }
+      "::"            { MF_TAKE(MF_TOKEN_COLONS, 0); }
 
-      "implicit"      { TAKE(MF_TOKEN_REG_FLAG, MF_IMPLICIT); }
-      "implicit-def"  { TAKE(MF_TOKEN_REG_FLAG, MF_IMPLICIT | MF_DEF); }
-      "def"           { TAKE(MF_TOKEN_REG_FLAG, MF_DEF); }
-      "dead"          { TAKE(MF_TOKEN_REG_FLAG, MF_DEAD); }
-      "killed"        { TAKE(MF_TOKEN_REG_FLAG, MF_KILLED); }
-      "undef"         { TAKE(MF_TOKEN_REG_FLAG, MF_UNDEF); }
-      "internal"      { TAKE(MF_TOKEN_REG_FLAG, MF_INTERNAL); }
-      "early-clobber" { TAKE(MF_TOKEN_REG_FLAG, MF_EARLY_CLOBBER); }
-      "debug-use"     { TAKE(MF_TOKEN_REG_FLAG, MF_DEBUG_USE); }
-      "renamable"     { TAKE(MF_TOKEN_REG_FLAG, MF_RENAMABLE); }
+      "implicit"      { MF_TAKE(MF_TOKEN_REG_FLAG, MF_IMPLICIT); }
+      "implicit-def"  { MF_TAKE(MF_TOKEN_REG_FLAG, MF_IMPLICIT | MF_DEF); }
+      "def"           { MF_TAKE(MF_TOKEN_REG_FLAG, MF_DEF); }
+      "dead"          { MF_TAKE(MF_TOKEN_REG_FLAG, MF_DEAD); }
+      "killed"        { MF_TAKE(MF_TOKEN_REG_FLAG, MF_KILLED); }
+      "undef"         { MF_TAKE(MF_TOKEN_REG_FLAG, MF_UNDEF); }
+      "internal"      { MF_TAKE(MF_TOKEN_REG_FLAG, MF_INTERNAL); }
+      "early-clobber" { MF_TAKE(MF_TOKEN_REG_FLAG, MF_EARLY_CLOBBER); }
+      "debug-use"     { MF_TAKE(MF_TOKEN_REG_FLAG, MF_DEBUG_USE); }
+      "renamable"     { MF_TAKE(MF_TOKEN_REG_FLAG, MF_RENAMABLE); }
 
-      "bb." digits ("." ((" "* | ":"*) in_label)*)? { TAKE(MF_TOKEN_LABEL, number_after(start, "bb.")); }
-      [a-zA-Z_] name?          { TAKE(MF_TOKEN_WORD, 0); }
-      "." name                 { TAKE(MF_TOKEN_SUFFIX, 0); }
-      string                   { TAKE(MF_TOKEN_STRING, 0); }
+      "bb." digits ("." ((" "* | ":"*) in_label)*)? { MF_TAKE(MF_TOKEN_LABEL, number_after(start, "bb.")); }
+      [a-zA-Z_] name?          { MF_TAKE(MF_TOKEN_WORD, 0); }
+      "." name                 { MF_TAKE(MF_TOKEN_SUFFIX, 0); }
+      string                   { MF_TAKE(MF_TOKEN_STRING, 0); }
 
-      "$" undotted+            { TAKE(MF_TOKEN_PHYSICAL, 0); }
-      "%" digits               { TAKE(MF_TOKEN_VIRTUAL, number_after(start, "%")); }
-      "%" (undotted \ [0-9]) undotted* { TAKE(MF_TOKEN_NAMED_VIRTUAL, 0); }
-      "%bb." numbered          { TAKE(MF_TOKEN_BLOCK, number_after(start, "%bb.")); }
-      "%stack." numbered       { TAKE(MF_TOKEN_STACK, number_after(start, "%stack.")); }
-      "%fixed-stack." digits   { TAKE(MF_TOKEN_FIXED_STACK, number_after(start, "%fixed-stack.")); }
-      ("%const." | "%jump-table.") digits { TAKE(MF_TOKEN_POOL_ENTRY, 0); }
-      "%subreg." name          { TAKE(MF_TOKEN_SUBREG, 0); }
-      "%ir-block." ir_name     { TAKE(MF_TOKEN_IR_BLOCK, 0); }
-      "%ir." (ir_name | "<badref>" | "<unknown>") { TAKE(MF_TOKEN_IR_VALUE, 0); }
-      "`" (in_line \ "`")* "`" { TAKE(MF_TOKEN_IR_CONSTANT, 0); }
-      "@" ir_name              { TAKE(MF_TOKEN_GLOBAL, 0); }
-      "&" ir_name              { TAKE(MF_TOKEN_SYMBOL, 0); }
-      "<mcsymbol " ir_name? ">" { TAKE(MF_TOKEN_MC_SYMBOL, 0); }
-      "!" digits | "<0x" hex+ ">" { TAKE(MF_TOKEN_METADATA, 0); }
-      "!" [a-zA-Z] name?       { TAKE(MF_TOKEN_METADATA_WORD, 0); }
-      "<" digits " x " [sp] digits ">" { TAKE(MF_TOKEN_VECTOR_TYPE, 0); }
-      "<" blank* digits blank* "x" blank* [sp] digits blank* ">" { TAKE(MF_TOKEN_LOOSE_VECTOR_TYPE, 0); }
+      "$" undotted+            { MF_TAKE(MF_TOKEN_PHYSICAL, 0); }
+      "%" digits               { MF_TAKE(MF_TOKEN_VIRTUAL, number_after(start, "%")); }
+      "%" (undotted \ [0-9]) undotted* { MF_TAKE(MF_TOKEN_NAMED_VIRTUAL, 0); }
+      "%bb." numbered          { MF_TAKE(MF_TOKEN_BLOCK, number_after(start, "%bb.")); }
+      "%stack." numbered       { MF_TAKE(MF_TOKEN_STACK, number_after(start, "%stack.")); }
+      "%fixed-stack." digits   { MF_TAKE(MF_TOKEN_FIXED_STACK, number_after(start, "%fixed-stack.")); }
+      ("%const." | "%jump-table.") digits { MF_TAKE(MF_TOKEN_POOL_ENTRY, 0); }
+      "%subreg." name          { MF_TAKE(MF_TOKEN_SUBREG, 0); }
+      "%ir-block." ir_name     { MF_TAKE(MF_TOKEN_IR_BLOCK, 0); }
+      "%ir." (ir_name | "<badref>" | "<unknown>") { MF_TAKE(MF_TOKEN_IR_VALUE, 0); }
+      "`" (in_line \ "`")* "`" { MF_TAKE(MF_TOKEN_IR_CONSTANT, 0); }
+      "@" ir_name              { MF_TAKE(MF_TOKEN_GLOBAL, 0); }
+      "&" ir_name              { MF_TAKE(MF_TOKEN_SYMBOL, 0); }
+      "<mcsymbol " ir_name? ">" { MF_TAKE(MF_TOKEN_MC_SYMBOL, 0); }
+      "!" digits | "<0x" hex+ ">" { MF_TAKE(MF_TOKEN_METADATA, 0); }
+      "!" [a-zA-Z] name?       { MF_TAKE(MF_TOKEN_METADATA_WORD, 0); }
+      "<" digits " x " [sp] digits ">" { MF_TAKE(MF_TOKEN_VECTOR_TYPE, 0); }
+      "<" blank* digits blank* "x" blank* [sp] digits blank* ">" { MF_TAKE(MF_TOKEN_LOOSE_VECTOR_TYPE, 0); }
 
-      [0-9]{1,18}              { TAKE(MF_TOKEN_INTEGER, mf_leading_number(start)); }
-      "-" [0-9]{1,18}          { TAKE(MF_TOKEN_INTEGER, -number_after(start, "-")); }
-      "-"? digits              { int kind = long_integer(start, 10, &number); TAKE(kind, number); }
-      "0" [xX] hex+            { int kind = long_integer(start, 16, &number); TAKE(kind, number); }
-      "0x" [HKLMR] hex+ | "-"? digits "." [0-9]* ([eE] [-+]? digits)? { TAKE(MF_TOKEN_FLOAT, 0); }
+      [0-9]{1,18}              { MF_TAKE(MF_TOKEN_INTEGER, mf_leading_number(start)); }
+      "-" [0-9]{1,18}          { MF_TAKE(MF_TOKEN_INTEGER, -number_after(start, "-")); }
+      "-"? digits              { int kind = long_integer(start, 10, &number); MF_TAKE(kind, number); }
+      "0" [xX] hex+            { int kind = long_integer(start, 16, &number); MF_TAKE(kind, number); }
+      "0x" [HKLMR] hex+ | "-"? digits "." [0-9]* ([eE] [-+]? digits)? { MF_TAKE(MF_TOKEN_FLOAT, 0); }
 
-      *                        { TAKE(MF_TOKEN_STRAY, 0); }
+      *                        { MF_TAKE(MF_TOKEN_STRAY, 0); }
     */
   }
 }

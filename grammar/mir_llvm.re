@@ -3,12 +3,6 @@
 
 #include <stdlib.h>
 
-#define TAKE(kind, number)                                                                                   \
-  do {                                                                                                       \
-    mf_set_token(token, kind, start, YYCURSOR, number);                                                      \
-    return;                                                                                                  \
-  } while (0)
-
 void mf_scan_llvm(mf_token *token) {
   const unsigned char *YYCURSOR = (const unsigned char *)token->next;
   const unsigned char *YYMARKER = NULL;
@@ -26,17 +20,17 @@ void mf_scan_llvm(mf_token *token) {
 
       [ \t]+ | ";" in_line* { continue; }
 
-      [\x00]                  { YYCURSOR--; TAKE(MF_TOKEN_END, 0); }
-      [\n,=:(){}<>[\]!`]      { TAKE(*start, 0); }
-      "-"? digits             { TAKE(MF_TOKEN_INTEGER, (uint64_t)strtoll(start, NULL, 10)); }
-      name                    { TAKE(MF_TOKEN_WORD, 0); }
-      string                  { TAKE(MF_TOKEN_STRING, 0); }
-      "%" (name | string)     { TAKE(MF_TOKEN_LOCAL, 0); }
-      "@" (name | string)     { TAKE(MF_TOKEN_GLOBAL, 0); }
-      "#" digits              { TAKE(MF_TOKEN_GROUP, 0); }
-      "!" digits              { TAKE(MF_TOKEN_METADATA, 0); }
-      "!" name                { TAKE(MF_TOKEN_METADATA_WORD, 0); }
-      *                       { TAKE(MF_TOKEN_STRAY, 0); }
+      [\x00]                  { YYCURSOR--; MF_TAKE(MF_TOKEN_END, 0); }
+      [\n,=:(){}<>[\]!`]      { MF_TAKE(*start, 0); }
+      "-"? digits             { MF_TAKE(MF_TOKEN_INTEGER, (uint64_t)strtoll(start, NULL, 10)); }
+      name                    { MF_TAKE(MF_TOKEN_WORD, 0); }
+      string                  { MF_TAKE(MF_TOKEN_STRING, 0); }
+      "%" (name | string)     { MF_TAKE(MF_TOKEN_LOCAL, 0); }
+      "@" (name | string)     { MF_TAKE(MF_TOKEN_GLOBAL, 0); }
+      "#" digits              { MF_TAKE(MF_TOKEN_GROUP, 0); }
+      "!" digits              { MF_TAKE(MF_TOKEN_METADATA, 0); }
+      "!" name                { MF_TAKE(MF_TOKEN_METADATA_WORD, 0); }
+      *                       { MF_TAKE(MF_TOKEN_STRAY, 0); }
     */
   }
 }

@@ -1,12 +1,6 @@
 // The tokens of the YAML around a machine function's body.
 #include "mir/tokens.h"
 
-#define TAKE(kind, number)                                                                                   \
-  do {                                                                                                       \
-    mf_set_token(token, kind, start, YYCURSOR, number);                                                      \
-    return;                                                                                                  \
-  } while (0)
-
 /*!re2c
   re2c:define:YYCTYPE = "unsigned char";
   re2c:yyfill:enable = 0;
@@ -31,10 +25,10 @@
 /*!rules:re2c:common
   blank+ | comment { continue; }
 
-  [\x00]      { YYCURSOR--; TAKE(MF_TOKEN_END, 0); }
-  "\n" blank* { TAKE(MF_TOKEN_NEWLINE, 0); }
-  [-[\]{},]   { TAKE(*start, 0); }
-  *           { TAKE(MF_TOKEN_STRAY, 0); }
+  [\x00]      { YYCURSOR--; MF_TAKE(MF_TOKEN_END, 0); }
+  "\n" blank* { MF_TAKE(MF_TOKEN_NEWLINE, 0); }
+  [-[\]{},]   { MF_TAKE(*start, 0); }
+  *           { MF_TAKE(MF_TOKEN_STRAY, 0); }
 */
 
 static void scan_block(mf_token *token) {
@@ -43,7 +37,7 @@ static void scan_block(mf_token *token) {
   for (;;) {
     const char *start = (const char *)YYCURSOR;
     /*!use:re2c:common
-      quoted | block_plain { TAKE(MF_TOKEN_SCALAR, 0); }
+      quoted | block_plain { MF_TAKE(MF_TOKEN_SCALAR, 0); }
     */
   }
 }
@@ -54,7 +48,7 @@ static void scan_flow(mf_token *token) {
   for (;;) {
     const char *start = (const char *)YYCURSOR;
     /*!use:re2c:common
-      quoted | flow_plain { TAKE(MF_TOKEN_SCALAR, 0); }
+      quoted | flow_plain { MF_TAKE(MF_TOKEN_SCALAR, 0); }
     */
   }
 }

@@ -19,6 +19,7 @@
 
 %code {
 #include "spec/program.h"
+#include "support/scan.h"
 
 // Errors leave by mf_fail, so the parser's stacks start at their full size and never come from malloc.
 #define YYMAXDEPTH 2000
@@ -474,10 +475,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, mf_scanner *scanne
 }
 
 mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  mf_scanner scanner = {.arena = arena, .source = source, .cursor = source->text.start};
-  if (mf_text_starts(source->text, byte_order_mark))
-    scanner.cursor += strlen(byte_order_mark);
+  mf_scanner scanner = {.arena = arena, .source = source, .cursor = mf_without_byte_order_mark(source->text).start};
   mf_spec_parse(&scanner);
   return scanner.result;
 }

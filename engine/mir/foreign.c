@@ -87,7 +87,7 @@ static void note_invisible(mf_reporter *reporter, mf_location error) {
   } invisibles[] = {
       {"\xc2\xa0", "a no-break space, as web pages have; type a plain space"},
       {"\xe2\x80\x8b", "a zero-width space; delete it"},
-      {"\xef\xbb\xbf", "a byte order mark, as joining two files leaves; delete it"},
+      {MF_BYTE_ORDER_MARK, "a byte order mark, as joining two files leaves; delete it"},
       {"\033[", "a terminal's colour code; save the text without colours"},
   };
   mf_text text = error.source->text;

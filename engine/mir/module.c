@@ -3,6 +3,7 @@
 
 #include "mir/spell.h"
 #include "mir/yaml.h"
+#include "support/scan.h"
 #include "support/suggest.h"
 
 const mf_key_desc mf_keys[MF_KEY_UNKNOWN] = {
@@ -58,10 +59,10 @@ static mf_location locate(const cutter *c, mf_text text) { return mf_locate(c->m
 
 // The scanners see only lines that end in a line feed, and no byte order mark. Lines keep their numbers.
 static const mf_source *with_plain_lines(mf_arena *arena, const mf_source *source) {
-  mf_text text = source->text;
-  if (mf_text_starts(text, "\xef\xbb\xbf"))
-    text = mf_text_from(text, 3);
-  else if (!text.length || (text.start[text.length - 1] == '\n' && !memchr(text.start, '\r', text.length)))
+  mf_text text = mf_without_byte_order_mark(source->text);
+  bool has_plain_lines =
+      !text.length || (text.start[text.length - 1] == '\n' && !memchr(text.start, '\r', text.length));
+  if (has_plain_lines && text.start == source->text.start)
     return source;
   char *plain = MF_NEW(arena, char, (size_t)text.length + 2);
   uint32_t length = 0;

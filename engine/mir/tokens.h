@@ -91,9 +91,12 @@ static inline int mf_hex_digit(char digit) {
   return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
-static inline void mf_set_token(mf_token *token, int kind, const char *start, const unsigned char *end,
-                                uint64_t number) {
-  *token = (mf_token){mf_text_between(start, (const char *)end), (const char *)end, number, kind};
-}
+// Ends a scanner with the token from `start` to re2c's cursor.
+#define MF_TAKE(kind, number)                                                                                \
+  do {                                                                                                       \
+    const char *end_ = (const char *)YYCURSOR;                                                               \
+    *token = (mf_token){mf_text_between(start, end_), end_, number, kind};                                   \
+    return;                                                                                                  \
+  } while (0)
 
 #endif

@@ -1,5 +1,7 @@
 #include "support/render.h"
 
+#include "support/scan.h"
+
 enum { MAX_ERRORS_SHOWN = 20, BYTES_SHOWN_AROUND_CARET = 160 };
 
 struct mf_source_lines {
@@ -23,7 +25,7 @@ static const mf_ids *line_starts(mf_line_index *index, const mf_source *source) 
     if (known->source == source)
       return &known->starts;
   mf_ids starts = {0};
-  MF_PUSH(index->arena, starts, mf_text_starts(source->text, "\xef\xbb\xbf") ? 3 : 0);
+  MF_PUSH(index->arena, starts, mf_locate(source, mf_without_byte_order_mark(source->text)).offset);
   for (uint32_t at = 0; at < source->text.length; at++)
     if (source->text.start[at] == '\n')
       MF_PUSH(index->arena, starts, at + 1);

@@ -33,6 +33,12 @@ static inline mf_text mf_text_unindented(mf_text text) {
   return text;
 }
 
+#define MF_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static inline mf_text mf_without_byte_order_mark(mf_text text) {
+  return mf_text_starts(text, MF_BYTE_ORDER_MARK) ? mf_text_from(text, sizeof MF_BYTE_ORDER_MARK - 1) : text;
+}
+
 // The rest of the line on which `key` first stands.
 static inline mf_text mf_value_after(mf_text text, const char *key) {
   return mf_text_unindented(mf_text_before(mf_text_after(text, key), "\n"));
