@@ -13,6 +13,15 @@ bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *
   return mf_regs_overlap(a->reg, b->reg);
 }
 
+bool mf_touches_value(const mf_function *f, mf_inst inst, mf_value value, unsigned flags) {
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member)
+      if ((mf_value_of(f, operand)->flags & flags) == flags &&
+          mf_values_overlap(f, mf_value_of(f, operand), &value))
+        return true;
+  return false;
+}
+
 mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key) {
   const mf_value *value = mf_value_of(f, operand);
   if (value->kind == MF_VALUE_REG_MASK)

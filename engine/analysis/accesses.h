@@ -47,6 +47,8 @@ static inline mf_tracks mf_tracks_of(const mf_function *f, const mf_value *value
   for (const mf_track *(track) = (tracks).items; (track) < (tracks).items + (tracks).count; (track)++)
 
 bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b);
+// Whether an operand of the instruction or bundle has all of the flags, and overlaps the value.
+bool mf_touches_value(const mf_function *f, mf_inst inst, mf_value value, unsigned flags);
 
 // Lanes of one key. An `undef` write and a call's mask end values without defining new ones. A whole virtual
 // register counts as all 64 lanes, so that its class does not matter.

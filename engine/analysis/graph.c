@@ -1,7 +1,5 @@
 #include "analysis/graph.h"
 
-#include <stdlib.h>
-
 static inline mf_graph sort_arcs(mf_arena *arena, uint32_t node_count, const mf_arcs *arcs, bool reversed) {
   uint32_t *starts = MF_NEW(arena, uint32_t, (size_t)node_count + 2);
   uint32_t *targets = MF_NEW(arena, uint32_t, arcs->count);
@@ -24,18 +22,6 @@ mf_graph mf_reversed_graph_of(mf_arena *arena, uint32_t node_count, const mf_arc
 
 static uint32_t *new_unreached(mf_arena *arena, uint32_t count) {
   return memset(MF_NEW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
-}
-
-static int compare_ids(const void *a, const void *b) {
-  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-void mf_sort_ids(mf_ids *ids) {
-  uint32_t sorted = 1;
-  while (sorted < ids->count && ids->items[sorted - 1] <= ids->items[sorted])
-    sorted++;
-  if (sorted < ids->count)
-    qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
 }
 
 uint32_t *mf_new_sets(mf_arena *arena, uint32_t count) {

@@ -45,8 +45,6 @@ typedef struct {
 
 mf_components mf_find_components(mf_arena *arena, uint32_t node_count, const mf_arcs *arcs);
 
-void mf_sort_ids(mf_ids *ids);
-
 // Disjoint sets: each node names another of its set, and the set's representative names itself.
 uint32_t *mf_new_sets(mf_arena *arena, uint32_t count);
 static inline uint32_t mf_find_set(uint32_t *sets, uint32_t node) {

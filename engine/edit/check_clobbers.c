@@ -2,26 +2,17 @@
 #include "analysis/values.h"
 #include "edit/plan.h"
 
-static bool touches(const mf_function *f, mf_inst inst, const mf_value *value, unsigned flags) {
-  MF_EACH_MEMBER (member, f, inst)
-    MF_EACH_OPERAND (operand, f, member)
-      if ((mf_value_of(f, operand)->flags & flags) == flags &&
-          mf_values_overlap(f, mf_value_of(f, operand), value))
-        return true;
-  return false;
-}
-
 // Whether the old value is wanted after the run of new instructions that this write is part of.
 static bool destroys_value(const mf_change *change, const mf_touch *write) {
   mf_function *f = change->f;
   mf_place end = mf_past_erased(change, write->place);
   // What an erased neighbour wrote is the business of the check for lost definitions.
   for (mf_inst inst = write->place.before; inst != end.before; inst = mf_inst_at(f, inst)->next)
-    if (touches(f, inst, &write->value, MF_DEF))
+    if (mf_touches_value(f, inst, write->value, MF_DEF))
       return false;
   for (mf_inst inst = mf_inst_before(f, write->place); inst && mf_is_to_be_erased(change, inst);
        inst = mf_inst_at(f, inst)->prev)
-    if (touches(f, inst, &write->value, MF_DEF))
+    if (mf_touches_value(f, inst, write->value, MF_DEF))
       return false;
   mf_tracks tracks = mf_tracks_of(f, &write->value);
   MF_EACH_TRACK (track, tracks) {
@@ -57,7 +48,7 @@ static const mf_edit *preserve_scc(mf_change *change, const mf_touch *write) {
     if (edit->kind != MF_EDIT_INSERT || !mf_same_place(edit->place, write->place))
       continue;
     has_branched |= branches_to_reader(f, edit->inst);
-    if (!touches(f, edit->inst, &write->value, 0))
+    if (!mf_touches_value(f, edit->inst, write->value, 0))
       continue;
     if (has_branched)
       return NULL;

@@ -38,15 +38,6 @@ static bool is_named(const mf_function *f, mf_block block, mf_text name, mf_buff
   return mf_text_equal(mf_buffer_text(scratch), name);
 }
 
-static bool defines(const mf_function *f, mf_inst inst, mf_reg reg) {
-  const mf_value whole = mf_use(reg);
-  MF_EACH_MEMBER (member, f, inst)
-    MF_EACH_OPERAND (operand, f, member)
-      if (mf_is_write(mf_value_of(f, operand)) && mf_values_overlap(f, mf_value_of(f, operand), &whole))
-        return true;
-  return false;
-}
-
 static bool is_on_line(const mf_speaker *speaker, mf_row row, uint32_t line) {
   if (!row.inst)
     return mf_line_of_row(speaker, row) == line;
@@ -68,7 +59,8 @@ void mf_find_rows(const mf_speaker *speaker, const mf_where *where, mf_rows *row
       MF_PUSH(f->arena, *rows, label);
     MF_EACH_INST (inst, f, block) {
       const mf_row row = {block, inst};
-      if (where->line ? is_on_line(speaker, row, where->line) : reg && defines(f, inst, reg))
+      if (where->line ? is_on_line(speaker, row, where->line)
+                      : reg && mf_touches_value(f, inst, mf_use(reg), MF_DEF))
         MF_PUSH(f->arena, *rows, row);
     }
   }

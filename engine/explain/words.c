@@ -48,8 +48,7 @@ mf_row mf_row_of(const mf_function *f, mf_typed_node node) {
   }
   if (!mf_is_virtual(node.id))
     return (mf_row){0};
-  const mf_vreg_data *vreg = mf_vreg_at(f, node.id);
-  mf_operand mention = vreg->defs.first ? vreg->defs.first : vreg->uses.first;
+  mf_operand mention = mf_first_mention(f, node.id);
   return mention ? row_of_inst(f, mf_owner_of(f, mention)) : (mf_row){0};
 }
 

@@ -296,6 +296,10 @@ static inline bool mf_is_pin(const mf_function *f, mf_operand def) {
 static inline mf_operand mf_only_def(const mf_function *f, mf_reg reg) {
   return mf_is_virtual(reg) && mf_vreg_at(f, reg)->defs.count == 1 ? mf_vreg_at(f, reg)->defs.first : 0;
 }
+// Its first definition or, failing that, its first use; or none.
+static inline mf_operand mf_first_mention(const mf_function *f, mf_reg vreg) {
+  return mf_vreg_at(f, vreg)->defs.first ? mf_vreg_at(f, vreg)->defs.first : mf_vreg_at(f, vreg)->uses.first;
+}
 
 static inline mf_value mf_use(mf_reg reg) { return (mf_value){.kind = MF_VALUE_REG, .reg = reg}; }
 static inline mf_value mf_def(mf_reg reg) {

@@ -240,7 +240,7 @@ mf_value mf_read_register_operand(mf_reader *r, unsigned flags) {
 
 static _Noreturn void refuse_classless(const mf_function *f, mf_reg reg) {
   const mf_vreg_data *vreg = mf_vreg_at(f, reg);
-  mf_operand mention = vreg->defs.first ? vreg->defs.first : vreg->uses.first;
+  mf_operand mention = mf_first_mention(f, reg);
   mention = mention ? mention : vreg->debug_uses.first;
   const char *name =
       vreg->name ? mf_copy_text(f->arena, mf_spelt(f, vreg->name)) : mf_format(f->arena, "%u", vreg->number);

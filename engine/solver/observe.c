@@ -22,7 +22,7 @@ mf_location mf_node_location(const mf_run *run, mf_base_type type, mf_datum node
   uint32_t id = (uint32_t)node;
   if (type == MF_TYPE_REG && mf_is_virtual(id)) {
     type = MF_TYPE_OPERAND;
-    id = mf_vreg_at(f, id)->defs.count ? mf_vreg_at(f, id)->defs.first : mf_vreg_at(f, id)->uses.first;
+    id = mf_first_mention(f, id);
   }
   switch (id ? type : MF_TYPE_FUNC) {
   case MF_TYPE_BLOCK: return mf_block_location(f, id);

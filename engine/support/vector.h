@@ -14,6 +14,8 @@
 // Node numbers of any kind.
 typedef MF_VECTOR(uint32_t) mf_ids;
 
+void mf_sort_ids(mf_ids *ids);
+
 void *mf_vector_grow(mf_arena *arena, void *items, uint32_t *capacity, size_t needed, size_t size);
 
 // Makes room for `total` items.

@@ -1,6 +1,5 @@
 // Opcodes, their operands and the maps between them. Opcodes of one kind share a description.
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "gen/target/generator.h"
 
@@ -155,19 +154,13 @@ const statement_reader opcode_readers[] = {{"opcodes", read_opcodes},
                                            {"map", read_map},
                                            {0}};
 
-static int compare_pairs(const void *a, const void *b) {
-  uint32_t first = *(const uint32_t *)a;
-  uint32_t second = *(const uint32_t *)b;
-  return (first > second) - (first < second);
-}
-
 static void write_maps(generator *self) {
   mf_ids *starts = &self->opcodes->map_starts;
   mf_ids *pairs = &self->opcodes->map_pairs;
   MF_PUSH(self->arena, *starts, pairs->count);
   for (uint32_t map = 1; map + 1 < starts->count; map++)
-    qsort(pairs->items + starts->items[map], starts->items[map + 1] - starts->items[map],
-          sizeof *pairs->items, compare_pairs);
+    mf_sort_ids(&(mf_ids){.items = pairs->items + starts->items[map],
+                          .count = starts->items[map + 1] - starts->items[map]});
   write_numbers(self, "uint32_t mf_map_starts", starts->items, starts->count);
   write_numbers(self, "uint32_t mf_map_pairs", pairs->items, pairs->count);
 }

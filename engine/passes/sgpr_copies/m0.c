@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/accesses.h"
 #include "analysis/cfg.h"
 #include "analysis/values.h"
 #include "ir/mutate.h"
@@ -52,15 +53,6 @@ typedef struct {
   bool has_one_constant; // $m0 never holds anything else
 } merger;
 
-static bool writes(const mf_function *f, mf_inst inst, mf_reg reg) {
-  MF_EACH_MEMBER (member, f, inst)
-    MF_EACH_OPERAND (operand, f, member)
-      if (mf_has_flag(f, operand, MF_DEF) && mf_is_physical(mf_reg_of(f, operand)) &&
-          mf_regs_overlap(mf_reg_of(f, operand), reg))
-        return true;
-  return false;
-}
-
 // An initialisation has two operands: $m0 and an integer.
 static uint64_t constant_written(const mf_function *f, mf_inst inst) {
   if (mf_inst_at(f, inst)->operand_count != 2)
@@ -92,7 +84,7 @@ static void survey(merger *m) {
   MF_EACH_BLOCK (block, f) {
     block_note *note = &m->blocks[block];
     MF_EACH_INST (inst, f, block) {
-      if (writes(f, inst, MF_REG_M0)) {
+      if (mf_touches_value(f, inst, mf_use(MF_REG_M0), MF_DEF)) {
         uint64_t constant = constant_written(f, inst);
         add_to_streak(m, note, constant);
         m->has_one_constant &= constant == m->streaks.items[0].constant;
@@ -181,7 +173,8 @@ static mf_block common_dominator(merger *m, mf_block a, mf_block b) {
 static mf_place after_prologue(const mf_function *f, mf_block block) {
   mf_place place = mf_after_phis(f, block);
   while (place.before && mf_opcode_of(f, place.before) != MF_OP_COPY &&
-         !mf_inst_is(f, place.before, MF_IS_isTerminator) && writes(f, place.before, MF_REG_EXEC))
+         !mf_inst_is(f, place.before, MF_IS_isTerminator) &&
+         mf_touches_value(f, place.before, mf_use(MF_REG_EXEC), MF_DEF))
     place = mf_after(f, place.before);
   return place;
 }
