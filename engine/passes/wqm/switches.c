@@ -64,13 +64,14 @@ static mf_reg new_mask(const placer *p) { return mf_new_vreg(p->f, (mf_class)p->
 static gap gap_before(const mf_function *f, mf_inst inst, bool scc_is_live_after) {
   gap result = {.next = inst};
   bool reads_scc = false;
-  MF_EACH_OPERAND (operand, f, inst) {
-    const mf_value *value = mf_value_of(f, operand);
-    mf_reg reg = mf_reg_of(f, operand);
-    reads_scc |= reg == MF_REG_SCC && mf_is_read(value);
-    result.next_writes_scc |= reg == MF_REG_SCC && mf_is_write(value);
-    result.next_writes_exec |= mf_is_exec(reg) && mf_is_write(value) && !mf_is_pin(f, operand);
-  }
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member) {
+      const mf_value *value = mf_value_of(f, operand);
+      mf_reg reg = mf_reg_of(f, operand);
+      reads_scc |= reg == MF_REG_SCC && mf_is_read(value);
+      result.next_writes_scc |= reg == MF_REG_SCC && mf_is_write(value);
+      result.next_writes_exec |= mf_is_exec(reg) && mf_is_write(value) && !mf_is_pin(f, operand);
+    }
   result.scc_is_live = reads_scc || (scc_is_live_after && !result.next_writes_scc);
   return result;
 }
