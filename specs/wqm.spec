@@ -216,7 +216,7 @@ action shelter_scc(here: place) {
 fact inst.mode       : Mode   # that it runs in
 fact inst.outer_mask : reg    # in a strict mode, holds the mask to go back to
 
-action runs_in(i: inst, in_mode: Mode, saved: reg) { set i.mode = in_mode, set i.outer_mask = saved }
+action runs_in(i: inst, in_mode: Mode, saved: reg) { set i.mode = in_mode, if saved { set i.outer_mask = saved } }
 
 # Choosing the best gap for each switch is a search, which engine/passes/wqm/ does.
 extern place_switches(

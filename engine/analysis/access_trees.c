@@ -131,7 +131,7 @@ static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block bl
   MF_EACH_INST (inst, f, block)
     MF_EACH_MEMBER (member, f, inst)
       MF_EACH_OPERAND (operand, f, member)
-        if (mf_is_physical(mf_reg_of(f, operand)) || mf_value_of(f, operand)->kind == MF_VALUE_REG_MASK)
+        if (mf_may_touch_units(mf_value_of(f, operand), key))
           add_if_access(f, key, kind, operand);
 }
 

@@ -14,7 +14,7 @@ typedef uint32_t source;
 
 typedef struct {
   mf_lanes cuts; // the first lane of each atom
-  mf_lanes read;
+  mf_lanes read, written;
   uint32_t first_atom;
 } key_data;
 
@@ -34,7 +34,7 @@ typedef struct {
   mf_function *f;
   mf_arena *arena;
   source first_draft;
-  mf_ids key_of_vreg; // only of those with several definitions
+  uint32_t *key_of_vreg; // only of those with several definitions
   MF_VECTOR(key_data) keys;
   atom_data *atoms;
   uint32_t atom_count;
@@ -51,7 +51,7 @@ typedef struct {
 static key_data *key_at(const builder *b, uint32_t key) {
   if (!mf_is_virtual(key))
     return &b->keys.items[key];
-  uint32_t index = b->key_of_vreg.items[key - MF_FIRST_VREG];
+  uint32_t index = b->key_of_vreg[key - MF_FIRST_VREG];
   return index ? &b->keys.items[index] : NULL;
 }
 
@@ -77,20 +77,23 @@ static void cut_operand(builder *b, mf_operand operand) {
     return;
   mf_tracks tracks = mf_tracks_of(b->f, value);
   MF_EACH_TRACK (track, tracks) {
-    if (mf_is_write(value))
-      key_at(b, track->key)->cuts |= track->lanes ^ track->lanes << 1;
-    else
-      key_at(b, track->key)->read |= track->lanes;
+    key_data *key = key_at(b, track->key);
+    if (mf_is_write(value)) {
+      key->cuts |= track->lanes ^ track->lanes << 1;
+      key->written |= track->lanes;
+    } else {
+      key->read |= track->lanes;
+    }
   }
 }
 
 static void cut_atoms(builder *b) {
   const mf_function *f = b->f;
   MF_EXTEND(b->arena, b->keys, MF_PHYSICAL_KEYS);
-  MF_EXTEND(b->arena, b->key_of_vreg, f->vregs.count);
+  b->key_of_vreg = MF_NEW(b->arena, uint32_t, f->vregs.count);
   for (uint32_t index = 0; index < f->vregs.count; index++)
     if (f->vregs.items[index].defs.count > 1) {
-      b->key_of_vreg.items[index] = b->keys.count;
+      b->key_of_vreg[index] = b->keys.count;
       MF_PUSH(b->arena, b->keys, (key_data){0});
     }
   for (mf_inst inst = 1; inst < f->insts.count; inst++)
@@ -144,7 +147,9 @@ static inline void link_read(builder *b, mf_operand use, mf_block block,
   mf_tracks tracks = mf_tracks_of(b->f, mf_value_of(b->f, use));
   MF_EACH_TRACK (track, tracks) {
     const key_data *key = key_at(b, track->key);
-    for (mf_lanes lanes = one_lane_per_atom(key, track->lanes); lanes; lanes &= lanes - 1)
+    if (track->lanes & ~key->written)
+      mf_bit_set(b->from_outside, use);
+    for (mf_lanes lanes = one_lane_per_atom(key, track->lanes & key->written); lanes; lanes &= lanes - 1)
       MF_PUSH(b->arena, b->reads, (mf_arc){use, find(b, atom_of_first(key, lanes), block)});
   }
 }

@@ -13,7 +13,8 @@ enum {
   HEAP_PER_BYTE = 12,     // the text, its functions and the output
   HEAP_PER_SPEC = 512 << 10,
   MOST_FROM_HEAP = 32 << 20,
-  LARGEST_STEP = 256 << 20,
+  SPARE = 8, // room costs nothing until it is touched
+  LARGEST_STEP = 1 << 30,
 };
 
 static uint64_t expected_heap(const mf_options *options) {
@@ -31,7 +32,7 @@ void *mf_prepare_heap_for(const mf_options *options) {
   uint64_t size = expected_heap(options);
   if (size < SMALL_HEAP)
     return NULL;
-  int step = size < LARGEST_STEP ? (int)size : LARGEST_STEP;
+  int step = size < LARGEST_STEP / SPARE ? (int)size * SPARE : LARGEST_STEP;
   // The heaps that threads would get have no huge pages.
   mallopt(M_ARENA_MAX, 1);
   // The heap grows in one step and never shrinks, so each function reuses the pages of the one before.
@@ -42,6 +43,7 @@ void *mf_prepare_heap_for(const mf_options *options) {
   // This block, never touched, comes to fill the heap up to where huge pages can start. It starts out long,
   // because malloc writes behind it, and where a small page lies no huge one can.
   char *filler = malloc(MOST_FROM_HEAP / 2);
+  mallopt(M_TOP_PAD, HUGE_PAGE);
   if (!filler)
     return NULL;
   size_t gap = HUGE_PAGE - (uintptr_t)filler % HUGE_PAGE;

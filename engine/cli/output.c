@@ -16,10 +16,7 @@ enum { MAX_LINKS = 40 };
 // Each of these returns an error number, or 0.
 
 static int write_pieces(int descriptor, mf_pieces pieces) {
-  MF_EACH_ITEM (piece, pieces)
-    if (!mf_write_all(descriptor, *piece))
-      return errno;
-  return 0;
+  return mf_write_pieces(descriptor, pieces.items, pieces.count) ? 0 : errno;
 }
 
 static int write_and_close(int descriptor, mf_pieces pieces) {

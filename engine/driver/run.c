@@ -1,4 +1,6 @@
 // Runs a pipeline on a file. Neighbouring functions form a batch, which is the unit of work of a thread.
+#include <stdlib.h>
+
 #include "driver/pipeline.h"
 #include "driver/threads.h"
 #include "verify/verify.h"
@@ -18,6 +20,7 @@ typedef struct {
   const mf_module *module;
   char **states; // for each watcher, an array with an item for each function
   MF_VECTOR(batch) batches;
+  batch **by_size; // the largest go first, so that the threads end together
   bool stands_in_for_llc;
 } module_run;
 
@@ -137,12 +140,18 @@ static void run_function(void *data) {
 
 static void run_batch(void *data, uint32_t index) {
   const module_run *run = data;
-  batch *own = &run->batches.items[index];
+  batch *own = run->by_size[index];
   for (uint32_t n = own->first; n < own->end && !own->reporter.out_of_memory; n++) {
     function_run job = {.run = run, .batch = own, .index = n};
     mf_attempt(&own->reporter, run_function, &job);
     mf_arena_free(job.arena);
   }
+}
+
+static int compare_sizes(const void *left, const void *right) {
+  const batch *a = *(batch *const *)left;
+  const batch *b = *(batch *const *)right;
+  return (a->size < b->size) - (a->size > b->size);
 }
 
 static void make_batches(module_run *run, mf_arena *arena) {
@@ -152,8 +161,12 @@ static void make_batches(module_run *run, mf_arena *arena) {
     MF_LAST(run->batches).end = n + 1;
     MF_LAST(run->batches).size += mf_function_size(run->module, n);
   }
-  MF_EACH_ITEM (each, run->batches)
+  run->by_size = MF_NEW(arena, batch *, run->batches.count);
+  MF_EACH_ITEM (each, run->batches) {
     each->output.arena = each->log.arena = mf_arena_child_for(arena, &each->reporter);
+    run->by_size[each - run->batches.items] = each;
+  }
+  qsort((void *)run->by_size, run->batches.count, sizeof(batch *), compare_sizes);
 }
 
 static void make_states(module_run *run, mf_arena *arena) {

@@ -16,6 +16,7 @@ const mf_source *mf_source_of(mf_arena *arena, const char *name, mf_text text);
 
 // False on an error, which is in errno.
 bool mf_write_all(int descriptor, mf_text text);
+bool mf_write_pieces(int descriptor, const mf_text *pieces, uint32_t count);
 
 // What stands before the file's own name, with its slash: "a/b/" of "a/b/c", and "" of "c".
 mf_text mf_folder_of(const char *path);

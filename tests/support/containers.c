@@ -1,7 +1,9 @@
 #include <criterion/criterion.h>
+#include <unistd.h>
 
 #include "support/bitset.h"
 #include "support/buffer.h"
+#include "support/file.h"
 #include "support/map.h"
 #include "support/suggest.h"
 
@@ -59,6 +61,19 @@ Test(support, the_most_negative_number_prints) {
 }
 
 static void allocate_too_much(void *data) { mf_allocate(data, SIZE_MAX / 2, 4); }
+
+Test(support, more_pieces_than_one_call_takes_are_written_in_order) {
+  mf_pieces pieces = {0};
+  mf_buffer expected = {.arena = arena};
+  for (uint32_t n = 0; n < 2000; n++) {
+    MF_PUSH(arena, pieces, n % 3 ? mf_text_of(mf_format(arena, "%u ", n)) : (mf_text){0});
+    mf_put_text(&expected, MF_LAST(pieces));
+  }
+  int ends[2];
+  cr_assert(!pipe(ends) && mf_write_pieces(ends[1], pieces.items, pieces.count) && !close(ends[1]));
+  cr_assert(mf_text_equal(mf_read_descriptor(arena, ends[0], "pipe")->text, mf_buffer_text(&expected)));
+  close(ends[0]);
+}
 
 Test(support, a_failed_allocation_ends_the_attempt) {
   cr_assert_not(mf_attempt(&reporter, allocate_too_much, mf_arena_child(arena)));
