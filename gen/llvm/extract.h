@@ -38,7 +38,7 @@ private:
 struct Machine {
   explicit Machine(llvm::StringRef processor, llvm::StringRef features = "");
   // The first operands are these registers, and the others this number.
-  llvm::MachineInstr &sample(unsigned opcode, const Words &registers, int64_t number) const;
+  llvm::MachineInstr &sample(unsigned opcode, const Words &names, int64_t number) const;
 
   const llvm::TargetSubtargetInfo *subtarget;
   const llvm::TargetInstrInfo *instructions;

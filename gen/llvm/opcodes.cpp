@@ -44,7 +44,7 @@ static const struct {
 
 using Image = AMDGPU::MIMGBaseOpcodeInfo;
 
-static const std::pair<const char *, bool Image::*> image_traits[] = {
+static constexpr std::pair<const char *, bool Image::*> image_traits[] = {
     {"ImageStore", &Image::store},
     {"ImageAtomic", &Image::atomic},
     {"ImageAtomicX2", &Image::atomic_x2},
@@ -60,7 +60,7 @@ static const std::pair<const char *, bool Image::*> image_traits[] = {
     {"ImageNoReturn", &Image::no_return}};
 
 #define MF_PREDICATE_ENTRY(function, trait) {#trait, AMDGPU::function},
-static const std::pair<const char *, bool (*)(unsigned)> predicate_traits[] = {
+static constexpr std::pair<const char *, bool (*)(unsigned)> predicate_traits[] = {
     MF_OPCODE_PREDICATES(MF_PREDICATE_ENTRY)};
 
 static Words words_of(StringRef list) {

@@ -22,10 +22,18 @@ void LLVMInitializeAMDGPUTargetMC();
   X(getCommuteOrig)                                                                                          \
   X(getSDWAOp)                                                                                               \
   X(getBasicFromSDWAOp)                                                                                      \
-  X(getDPPOp32) X(getDPPOp64) X(getSOPKOp) X(getAddr64Inst) X(getIfAddr64Inst) X(getGlobalSaddrOp)           \
-      X(getGlobalVaddrOp) X(getFlatScratchInstSSfromSV) X(getFlatScratchInstSTfromSS)                        \
-          X(getFlatScratchInstSVfromSS) X(getFlatScratchInstSVfromSVS) X(getVCMPXNoSDstOp)                   \
-              X(getVCMPXOpFromVCMP) X(getMFMAEarlyClobberOp) X(getMFMASrcCVDstAGPROp)
+  X(getDPPOp32)                                                                                              \
+  X(getDPPOp64)                                                                                              \
+  X(getSOPKOp)                                                                                               \
+  X(getAddr64Inst)                                                                                           \
+  X(getIfAddr64Inst)                                                                                         \
+  X(getGlobalSaddrOp)                                                                                        \
+  X(getGlobalVaddrOp)                                                                                        \
+  X(getFlatScratchInstSSfromSV)                                                                              \
+  X(getFlatScratchInstSTfromSS)                                                                              \
+  X(getFlatScratchInstSVfromSS)                                                                              \
+  X(getFlatScratchInstSVfromSVS)                                                                             \
+  X(getVCMPXNoSDstOp) X(getVCMPXOpFromVCMP) X(getMFMAEarlyClobberOp) X(getMFMASrcCVDstAGPROp)
 
 // The predicates on an opcode, each with the name of its trait.
 #define MF_OPCODE_PREDICATES(X)                                                                              \
