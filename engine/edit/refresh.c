@@ -181,7 +181,23 @@ static bool has_read(const mf_function *f, mf_reg vreg) {
   return false;
 }
 
+static bool is_argument(const mf_function *f, mf_reg reg) {
+  MF_EACH_ITEM (live, mf_block_at(f, f->first_block)->live_ins)
+    if (mf_regs_overlap(live->reg, reg))
+      return true;
+  return false;
+}
+
+// Of the physical registers, llc follows only those that the function starts with.
+static void clear_kills_of_arguments(mf_function *f) {
+  for (mf_operand operand = 1; operand < f->operands.count; operand++)
+    if (mf_has_flag(f, operand, MF_KILLED) && mf_is_physical(mf_reg_of(f, operand)) &&
+        is_argument(f, mf_reg_of(f, operand)))
+      mf_set_flags(f, operand, MF_KILLED, false);
+}
+
 void mf_refresh_liveness(mf_function *f) {
+  clear_kills_of_arguments(f);
   mf_arena *arena = mf_arena_child(f->arena);
   web_finder w = {.f = f,
                   .arena = arena,

@@ -4,8 +4,9 @@
 
 #include "ir/mutate.h"
 
-// Clears the `killed` flags of virtual registers and marks their unread definitions `dead`. A register with
-// such a definition is split into its webs: the groups of definitions and uses that no value connects.
+// Clears the `killed` flags of virtual registers and of arguments, and marks their unread definitions `dead`.
+// A register with such a definition is split into its webs: the groups of definitions and uses that no value
+// connects.
 void mf_refresh_liveness(mf_function *f);
 
 #endif
