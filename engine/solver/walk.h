@@ -18,8 +18,8 @@ static inline bool mf_ignores_order(const mf_loop *loop) {
   return loop->fold <= MF_FOLD_JOIN || loop->fold == MF_FOLD_SPREAD;
 }
 
-// An element may lie behind several merges, so only a fold that minds neither order nor repeats can go through
-// them.
+// An element may lie behind several merges, so only a fold that minds neither order nor repeats can go
+// through them.
 static inline bool mf_crosses_merges(const mf_loop *loop) {
   return loop->is_summarized && mf_ignores_order(loop);
 }

@@ -23,7 +23,7 @@ typedef enum {
   MF_CODE_NOT,
   MF_CODE_TRUTH,
   MF_CODE_EQUAL,
-  MF_CODE_IS, // a equals the constant whose halves are b and c
+  MF_CODE_IS,         // a equals the constant whose halves are b and c
   MF_CODE_ONE_OF,     // a is among the keys of table b
   MF_CODE_LOOK_UP,    // the value of a in table b
   MF_CODE_ARITHMETIC, // detail: an mf_arithmetic; c: true for flat integers
@@ -35,14 +35,14 @@ typedef enum {
   MF_CODE_SINGLETON,     // the set of one value
   MF_CODE_TO_INT,        // the result of a counting loop as an integer
   MF_CODE_OPCODE,        // of instruction a
-  MF_CODE_HAS_OPCODE, // instruction a has the opcode `detail`
+  MF_CODE_HAS_OPCODE,    // instruction a has the opcode `detail`
   MF_CODE_TRAIT,         // instruction a has the trait `detail`
   MF_CODE_OWNER,         // the instruction of operand a
   MF_CODE_REG,           // of operand a
   MF_CODE_OPERAND_FLAGS, // operand a has the flags `detail`
   MF_CODE_VIRTUAL,       // register a is
   MF_CODE_WORD,          // detail: a word of the vocabulary, with up to three arguments
-  MF_CODE_PROPERTY, // the same with one argument, of which none gives none
+  MF_CODE_PROPERTY,      // the same with one argument, of which none gives none
   MF_CODE_EXTERN,        // b: the extern; a: a list of arguments; detail: true for a procedure
   MF_CODE_LOOP,          // a: the loop
   MF_CODE_FORMAT,        // a: a list of MF_CODE_SHOW
