@@ -86,7 +86,8 @@ static void enable_defaults(mf_subtarget *subtarget) {
 mf_subtarget mf_subtarget_make(mf_text triple, mf_text cpu, mf_text features, mf_reporter *reporter,
                                mf_location location) {
   mf_subtarget subtarget = {.is_hsa = mf_text_find(triple, "-amdhsa")};
-  if (cpu.length)
+  // As in a triple, "unknown" means none in particular.
+  if (cpu.length && !mf_text_is(cpu, "unknown"))
     subtarget.processor = find_processor(cpu, reporter, location);
   else
     subtarget.processor = subtarget.is_hsa ? MF_PROCESSOR_generic_hsa : MF_PROCESSOR_generic;
