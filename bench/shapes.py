@@ -214,6 +214,16 @@ def all_ready(m: Module, size: int) -> None:
     m.store(total)
 
 
+def dead_writes(m: Module, size: int) -> None:
+    """Many writes of one physical register, of which each may reach all of its readers. Nothing needs those."""
+    for _ in range(size // 4):
+        m.branch(m.block + 2)
+        m.emit("$vgpr9 = V_MOV_B32_e32 1, implicit $exec")
+        m.next_block()
+    for _ in range(size // 2):
+        m.add("$vgpr9")
+
+
 def functions(m: Module, size: int) -> None:
     """Of twenty instructions each."""
     for n in range(size // 20):
@@ -226,7 +236,7 @@ def functions(m: Module, size: int) -> None:
 SHAPES: dict[str, Callable[[Module, int], None]] = {
     shape.__name__: shape
     for shape in (chain, copy_chain, nested_ifs, nested_loops, irreducible, definitions, readers, parts, kills,
-                  demotes, exits, wide_phis, live_values, m0_writes, aliases, all_ready, functions)
+                  demotes, exits, wide_phis, live_values, m0_writes, aliases, all_ready, dead_writes, functions)
 }
 
 

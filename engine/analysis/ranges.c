@@ -131,6 +131,7 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
       if (fate.untouched)
         MF_PUSH(f->arena, all->to_search, (mf_block_visit){start, fate.untouched});
     }
+    all->steps_without_graph++;
     if (++memo->walked > range_cost(f, memo))
       remember_range(f, memo);
   }

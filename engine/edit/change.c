@@ -65,11 +65,6 @@ static bool add_edit_of(mf_change *change, mf_edit edit) {
   return true;
 }
 
-static void mark(mf_change *change, mf_ids *marks, uint32_t node) {
-  MF_EXTEND(change->f->arena, *marks, (size_t)node + 1);
-  marks->items[node] = change->serial;
-}
-
 static void add_touch(mf_change *change, mf_touch touch) {
   if (mf_is_write(&touch.value))
     MF_PUSH(change->f->arena, change->writes, touch);
@@ -113,14 +108,14 @@ void mf_change_erase(mf_change *change, mf_inst inst) {
   if (mf_is_to_be_erased(change, inst) ||
       !add_edit_of(change, (mf_edit){.kind = MF_EDIT_ERASE, .inst = inst}))
     return;
-  mark(change, &change->erased_insts, inst);
+  mf_mark_node(change, &change->erased_insts, inst);
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)
       if (mf_is_write(mf_value_of(f, operand)))
         MF_PUSH(f->arena, change->lost_defs, operand);
 }
 
-void mf_change_drop_write(mf_change *change, mf_operand def) { mark(change, &change->dropped_writes, def); }
+void mf_change_drop_write(mf_change *change, mf_operand def) { mf_mark_node(change, &change->dropped_writes, def); }
 
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst) {
   add_edit(change, (mf_edit){.kind = MF_EDIT_ERASE_IF_UNUSED, .inst = inst});
@@ -152,7 +147,7 @@ void mf_change_set_operand(mf_change *change, mf_operand operand, mf_value value
     if (mf_is_write(old))
       MF_PUSH(f->arena, change->lost_defs, operand);
   }
-  mark(change, &change->replaced_operands, operand);
+  mf_mark_node(change, &change->replaced_operands, operand);
   add_edit_of(change,
               (mf_edit){.kind = MF_EDIT_SET_OPERAND, .inst = inst, .operand = operand, .value = value});
 }

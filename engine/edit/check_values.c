@@ -1,8 +1,11 @@
 // The checks that a change leaves every reader the value that it had, or the one that the change means it to
 // have.
 #include "analysis/cfg.h"
+#include "analysis/reaching.h"
 #include "analysis/values.h"
 #include "edit/plan.h"
+
+enum { FEW_DEFS = 16 };
 
 // As mf_holds_same_value, but the writes that the change takes away do not count.
 static bool will_hold(const mf_change *change, mf_value value, mf_place a, mf_place b) {
@@ -216,6 +219,26 @@ static bool is_left_behind(const mf_change *change, mf_operand def, mf_operand u
   return !mf_is_to_go(change, use) && !is_replaced_for(change, def, use);
 }
 
+// Many definitions may share their readers, so a change looks behind each merge once. It writes nothing.
+static bool keeps_reader_in(mf_change *change, const mf_reaching *graph, mf_operand def) {
+  mf_arena *arena = change->f->arena;
+  MF_PUSH(arena, change->scratch, def);
+  while (change->scratch.count) {
+    uint32_t node = MF_POP(change->scratch);
+    for (uint32_t arc = graph->reader_starts[node]; arc < graph->reader_starts[node + 1]; arc++) {
+      uint32_t reader = graph->readers[arc];
+      if (reader < graph->first_merge) {
+        if (!mf_is_to_go(change, reader))
+          return true;
+      } else if (!mf_is_marked(change, &change->searched_merges, reader - graph->first_merge)) {
+        mf_mark_node(change, &change->searched_merges, reader - graph->first_merge);
+        MF_PUSH(arena, change->scratch, reader);
+      }
+    }
+  }
+  return false;
+}
+
 static bool keeps_reader(mf_change *change, mf_operand def) {
   mf_function *f = change->f;
   if (change->writes.count && is_replaced_for(change, def, 0))
@@ -227,6 +250,10 @@ static bool keeps_reader(mf_change *change, mf_operand def) {
     return false;
   }
   change->scratch.count = 0;
+  bool is_sweep = !change->writes.count && change->lost_defs.count > FEW_DEFS;
+  const mf_reaching *graph = is_sweep ? mf_reaching_if_it_pays(f) : NULL;
+  if (graph)
+    return keeps_reader_in(change, graph, def);
   mf_collect_readers(f, def, f->arena, &change->scratch);
   MF_EACH_ITEM (use, change->scratch)
     if (is_left_behind(change, def, *use))

@@ -63,7 +63,7 @@ struct mf_change {
 
   // A node is marked if its entry equals `serial`.
   uint32_t serial;
-  mf_ids erased_insts, replaced_operands, dropped_writes;
+  mf_ids erased_insts, replaced_operands, dropped_writes, searched_merges;
 
   mf_touches reads, writes, losses;
   mf_ids lost_defs, scratch;
@@ -76,6 +76,10 @@ struct mf_change {
   MF_VECTOR(mf_doubt) doubts;
 };
 
+static inline void mf_mark_node(mf_change *change, mf_ids *marks, uint32_t node) {
+  MF_EXTEND(change->f->arena, *marks, (size_t)node + 1);
+  marks->items[node] = change->serial;
+}
 static inline bool mf_is_marked(const mf_change *change, const mf_ids *marks, uint32_t node) {
   return node < marks->count && marks->items[node] == change->serial;
 }

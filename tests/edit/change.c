@@ -106,6 +106,28 @@ Test(change, refuses_to_erase_what_is_still_read) {
   expect_refusal(MF_REFUSED_STILL_READ, "$scc still has a reader");
 }
 
+static void erase_all(mf_opcode opcode) {
+  for (mf_inst inst = 1; inst < f->insts.count; inst++)
+    if (mf_opcode_of(f, inst) == opcode)
+      mf_change_erase(change, inst);
+}
+
+Test(change, a_sweep_finds_the_one_reader_that_stays_behind_many_merges) {
+  enum { WRITES = 80 };
+  mf_buffer body = {.arena = fixture_arena()};
+  for (unsigned n = 0; n < WRITES; n++)
+    mf_putf(&body, "bb.%u:\n  S_CBRANCH_EXECZ %%bb.%u, implicit $exec\nbb.%u:\n  $sgpr%u = S_MOV_B32 1\n", 2 * n,
+            2 * n + 2, 2 * n + 1, 2 * n / WRITES);
+  mf_putf(&body, "bb.%u:\n  $m0 = S_MOV_B32 $sgpr0\n  S_NOP 0, implicit $sgpr1\n", 2 * WRITES);
+  begin(mf_buffer_string(&body));
+  erase_all(MF_OP_S_MOV_B32);
+  expect_refusal(MF_REFUSED_STILL_READ, "$sgpr1 still has a reader");
+  change = mf_change_begin(f, 0);
+  erase_all(MF_OP_S_MOV_B32);
+  erase_all(MF_OP_S_NOP);
+  cr_assert_eq(mf_change_commit(change), MF_COMMITTED);
+}
+
 Test(change, an_implied_write_does_not_stand_in_for_an_erased_one) {
   begin(
       "bb.0:\n  %0:sreg_32 = S_ADD_U32 1, 2, implicit-def $scc\n  S_ENDPGM 0, implicit $scc, implicit %0\n");
