@@ -23,4 +23,4 @@ library_sources += \
   engine/passes/scheduler/search.c engine/passes/scheduler/search.h \
   engine/passes/scheduler/steering.c
 
-test_sources += tests/scheduler/allocation.c tests/scheduler/orders.c tests/scheduler/random.c
+test_sources += tests/scheduler/allocation.c tests/scheduler/limits.c tests/scheduler/orders.c tests/scheduler/random.c

@@ -157,7 +157,8 @@ static bool deserves_more(const search *s) {
 static void try_tactics(search *s, candidate start) {
   if (s->least >= s->good_enough)
     go_up_and_down(s, start, MF_CRITICAL_PATH);
-  if (deserves_more(s))
+  // Greed spends the registers on whatever is ready first, so it wins only where there are enough.
+  if (!s->is_tight && deserves_more(s))
     enter(s, start, greedy);
   if (deserves_more(s))
     go_up_and_down(s, start, MF_NO_STALL);
