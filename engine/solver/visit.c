@@ -27,8 +27,8 @@ static void visit_operands(const mf_function *f, const mf_visit *visit, mf_inst 
 // In the order of the text.
 static mf_ids list_nodes(const mf_function *f, mf_arena *scratch, const mf_visit *visit) {
   uint64_t opcodes = visit->wants[MF_TYPE_OPERAND] ? UINT64_MAX : visit->opcodes;
-  mf_ids nodes = {0};
-  MF_RESERVE(scratch, nodes, (size_t)f->blocks.count + f->insts.count);
+  uint32_t most = f->blocks.count + f->insts.count;
+  mf_ids nodes = {.items = mf_reallocate(scratch, NULL, 0, most * sizeof(uint32_t)), .capacity = most};
   uint32_t *end = nodes.items;
   MF_EACH_BLOCK (block, f) {
     if (visit->wants[MF_TYPE_BLOCK] && !visit->is_backward)
