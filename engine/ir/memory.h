@@ -81,10 +81,6 @@ typedef struct {
   uint8_t object_kind;
   bool is_constant;   // the object is a `constant` global, or a noalias argument that is only read
   mf_spelling object; // none without an IR value
-  // The pointer is `root` plus `offset` bytes, where `root` is the nearest value that is not reached by a
-  // constant step. Pointers that differ only in constant indices of one getelementptr have the same root.
-  mf_spelling root;
-  int64_t offset;
 } mf_pointer;
 
 #define MF_UNKNOWN_SIZE UINT64_MAX

@@ -60,6 +60,11 @@ static uint64_t type_bits(const mf_reader *r, mf_text type) {
   return count * (*element == 'p' ? mf_pointer_bits(number) : number);
 }
 
+// The least that is no smaller.
+static uint64_t power_of_two(uint64_t number) {
+  return number > 1 ? (uint64_t)2 << (63 - __builtin_clzll(number - 1)) : 1;
+}
+
 static void read_size(mf_reader *r, mf_written_access *written) {
   if (mf_accept(r, '(')) {
     mf_text type = mf_read_type(r);
@@ -72,8 +77,7 @@ static void read_size(mf_reader *r, mf_written_access *written) {
     mf_token size = mf_expect(r, MF_TOKEN_INTEGER, "a size such as (s32)");
     written->access.size = mf_checked_number(r, size.text, size.number);
   }
-  written->base_alignment =
-      written->access.size == MF_UNKNOWN_SIZE ? 1 : mf_power_of_two(written->access.size);
+  written->base_alignment = written->access.size == MF_UNKNOWN_SIZE ? 1 : power_of_two(written->access.size);
 }
 
 static mf_base_kind read_base_kind(mf_reader *r, mf_written_access *written) {
@@ -270,7 +274,7 @@ mf_memory_facts *mf_memory_facts_of(const mf_function *f) {
   if (!f->envelope->memory) {
     mf_memory_facts *facts = f->envelope->memory = MF_NEW(f->arena, mf_memory_facts, 1);
     facts->locals.names.arena = facts->own_nodes.names.arena = facts->node_names.arena = f->arena;
-    facts->layouts.arena = facts->type_verdicts.arena = facts->scope_verdicts.arena = f->arena;
+    facts->type_verdicts.arena = facts->scope_verdicts.arena = f->arena;
   }
   return f->envelope->memory;
 }

@@ -44,7 +44,6 @@ typedef struct mf_memory_facts {
   bool has_locals;
   mf_definitions locals; // the IR function's values, by their plain names
   uint32_t parameter_count;
-  mf_map layouts; // of named types
   mf_names node_names;
   MF_VECTOR(mf_metadata_node) nodes;
   mf_map type_verdicts, scope_verdicts; // by pair of nodes
@@ -57,23 +56,5 @@ mf_memory_facts *mf_memory_facts_of(const mf_function *f);
 // Each takes the base of a memory operand: %ir.p, @global or a constant in backquotes.
 mf_pointer mf_trace_pointer(const mf_function *f, mf_text base);
 uint32_t mf_pointer_space(const mf_function *f, mf_text base);
-
-// IR types, by AMDGPU's data layout.
-typedef struct {
-  uint64_t size, alignment; // the size has its padding; the alignment is 0 if the type is not understood
-} mf_layout;
-
-// The least that is no smaller.
-static inline uint64_t mf_power_of_two(uint64_t number) {
-  return number > 1 ? (uint64_t)2 << (63 - __builtin_clzll(number - 1)) : 1;
-}
-
-mf_layout mf_layout_of(const mf_function *f, mf_llvm_cursor type);
-// Passes "addrspace(1)", if that is next.
-uint32_t mf_read_space(mf_llvm_cursor *cursor);
-// Moves the cursor from an aggregate type to that of one of its parts. A structure adds the field's offset
-// to `offset`, and gives a stride of 0. False if there is no such part.
-bool mf_enter_type(const mf_function *f, mf_llvm_cursor *type, uint64_t field, uint64_t *offset,
-                   uint64_t *stride);
 
 #endif

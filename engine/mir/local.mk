@@ -9,7 +9,6 @@ library_sources += $(mir_scanners) \
   engine/mir/envelope.h \
   engine/mir/foreign.c \
   engine/mir/implied.c \
-  engine/mir/layout.c \
   engine/mir/mir.h \
   engine/mir/module.c engine/mir/module.h \
   engine/mir/numbering.c \

@@ -1,9 +1,7 @@
 // Follows the pointer of a memory operand through the embedded IR, back to the object that it points into.
 #include "mir/access.h"
 
-#include <inttypes.h>
-
-// Each question looks at no more definitions than this for a pointer, and for each of its indices.
+// Each question looks at no more definitions than this for a pointer.
 enum { MAX_STEPS = 12 };
 
 // The function's values
@@ -82,12 +80,23 @@ static ir_value value_at(const mf_function *f, mf_llvm_cursor cursor) {
   return (ir_value){CONSTANT, mf_text_between(text.start, end.token.text.start), cursor};
 }
 
+// Passes "addrspace(1)", if that is next.
+static uint32_t read_space(mf_llvm_cursor *cursor) {
+  if (!mf_llvm_is(cursor, "addrspace"))
+    return 0;
+  mf_llvm_next(cursor);
+  mf_llvm_cursor inside = *cursor;
+  mf_llvm_skip(cursor);
+  mf_llvm_next(&inside);
+  return (uint32_t)inside.token.number;
+}
+
 // Passes "ptr addrspace(1)". False at any other type.
 static bool pass_pointer_type(mf_llvm_cursor *cursor, uint32_t *space) {
   if (!mf_llvm_is(cursor, "ptr"))
     return false;
   mf_llvm_next(cursor);
-  *space = mf_read_space(cursor);
+  *space = read_space(cursor);
   return true;
 }
 
@@ -134,7 +143,7 @@ uint32_t mf_pointer_space(const mf_function *f, mf_text base) {
   }
   if (value.kind == GLOBAL || (mf_llvm_is(cursor, "alloca") && mf_llvm_seek(cursor, ','))) {
     seek_word(cursor, "addrspace");
-    return mf_read_space(cursor);
+    return read_space(cursor);
   }
   if (mf_llvm_is(cursor, "getelementptr"))
     mf_llvm_seek(cursor, ',');
@@ -146,83 +155,10 @@ uint32_t mf_pointer_space(const mf_function *f, mf_text base) {
       return space;
     mf_llvm_next(cursor);
   }
-  return mf_read_space(cursor);
+  return read_space(cursor);
 }
 
-// Offsets
-
-// The pointer is `value`, plus the variable terms, plus `offset`.
-typedef struct {
-  const mf_function *f;
-  ir_value value;
-  mf_buffer terms;
-  uint64_t offset;
-  unsigned bits; // of an offset in the pointer's address space
-} trace;
-
-static uint64_t sign_extend(uint64_t number, uint64_t bits) {
-  uint64_t sign = (uint64_t)1 << (bits < 64 ? bits - 1 : 63);
-  return ((number & (2 * sign - 1)) ^ sign) - sign;
-}
-
-// Passes an integer type, and whatever words come before it.
-static uint64_t pass_integer_type(mf_llvm_cursor *cursor) {
-  uint64_t bits = 0;
-  for (; !bits && cursor->token.kind == MF_TOKEN_WORD; mf_llvm_next(cursor))
-    bits = *cursor->token.text.start == 'i' ? mf_leading_number(cursor->token.text.start + 1) : 0;
-  return bits <= 64 ? bits : 0;
-}
-
-// Adds an index of that width, after taking from it the constants that can be moved out.
-static void add_variable_index(trace *t, ir_value index, uint64_t bits, uint64_t stride) {
-  const char *no_wrap = bits < t->bits ? "nsw" : NULL; // what a sum must promise, to commute with widening
-  for (unsigned step = 0; step < MAX_STEPS && index.kind == INSTRUCTION; step++) {
-    mf_llvm_cursor cursor = index.cursor;
-    bool is_sum = (mf_llvm_is(&cursor, "add") && (!no_wrap || has_word(cursor, no_wrap))) ||
-                  (mf_llvm_is(&cursor, "or") && has_word(cursor, "disjoint"));
-    bool is_widening = !no_wrap && (mf_llvm_is(&cursor, "sext") || mf_llvm_is(&cursor, "zext"));
-    uint64_t operand_bits = pass_integer_type(&cursor);
-    mf_llvm_cursor constant = cursor;
-    if ((!is_sum && !is_widening) || !operand_bits || cursor.token.kind != MF_TOKEN_LOCAL)
-      break;
-    if (is_widening) {
-      no_wrap = mf_llvm_is(&index.cursor, "sext") ? "nsw" : "nuw";
-    } else {
-      mf_llvm_seek(&constant, ',');
-      mf_llvm_next(&constant);
-      uint64_t addend = sign_extend(constant.token.number, operand_bits);
-      if (constant.token.kind != MF_TOKEN_INTEGER ||
-          ((int64_t)addend < 0 && no_wrap && !strcmp(no_wrap, "nuw")))
-        break;
-      t->offset += addend * stride;
-    }
-    index = value_at(t->f, cursor);
-  }
-  mf_putf(&t->terms, "%" PRIu64 " %s %u:%.*s + ", stride, no_wrap ? no_wrap : "", index.name.length,
-          MF_TEXT_ARGS(index.name));
-}
-
-// Takes the indices of a getelementptr, from the comma before the first.
-static bool add_indices(trace *t, mf_llvm_cursor type, mf_llvm_cursor cursor) {
-  mf_layout layout = mf_layout_of(t->f, type);
-  uint64_t stride = layout.size;
-  for (bool is_first = true; mf_llvm_seek(&cursor, ','); is_first = false) {
-    mf_llvm_next(&cursor);
-    if (cursor.token.kind == MF_TOKEN_METADATA_WORD)
-      break;
-    uint64_t bits = pass_integer_type(&cursor);
-    bool is_constant = cursor.token.kind == MF_TOKEN_INTEGER;
-    if (!bits || (!is_constant && cursor.token.kind != MF_TOKEN_LOCAL) ||
-        (!is_first &&
-         !mf_enter_type(t->f, &type, is_constant ? cursor.token.number : UINT64_MAX, &t->offset, &stride)))
-      return false;
-    if (is_constant)
-      t->offset += sign_extend(cursor.token.number, bits) * stride;
-    else
-      add_variable_index(t, value_at(t->f, cursor), bits, stride);
-  }
-  return layout.alignment;
-}
+// Objects
 
 // Passes the opcode and its flags, and the parenthesis of a constant expression.
 static void pass_opcode(mf_llvm_cursor *cursor) {
@@ -233,35 +169,26 @@ static void pass_opcode(mf_llvm_cursor *cursor) {
     mf_llvm_next(cursor);
 }
 
-typedef enum { STOPPED, SAME_ROOT, SAME_OBJECT } step_result;
-
-// Moves to the pointer that this one is made from.
-static step_result step_back(trace *t) {
-  mf_llvm_cursor cursor = t->value.cursor;
+// Moves to the pointer that this one is made from. False if there is none.
+static bool step_back(const mf_function *f, ir_value *value) {
+  mf_llvm_cursor cursor = value->cursor;
   bool is_indexing = mf_llvm_is(&cursor, "getelementptr");
-  bool keeps_offset = mf_llvm_is(&cursor, "bitcast");
-  if (!is_indexing && !keeps_offset && !mf_llvm_is(&cursor, "addrspacecast"))
-    return STOPPED;
+  if (!is_indexing && !mf_llvm_is(&cursor, "bitcast") && !mf_llvm_is(&cursor, "addrspacecast"))
+    return false;
   pass_opcode(&cursor);
-  mf_llvm_cursor type = cursor;
   if (is_indexing && mf_llvm_seek(&cursor, ','))
     mf_llvm_next(&cursor);
   uint32_t space = 0;
   if (!pass_pointer_type(&cursor, &space))
-    return STOPPED;
-  if (is_indexing) {
-    t->bits = mf_pointer_bits(space) == 64 ? 64 : 32;
-    keeps_offset = add_indices(t, type, cursor);
-  }
-  t->value = value_at(t->f, cursor);
-  return keeps_offset ? SAME_ROOT : SAME_OBJECT;
+    return false;
+  *value = value_at(f, cursor);
+  return true;
 }
 
-static mf_spelling spell_value(const mf_function *f, mf_text terms, const ir_value *value) {
+static mf_spelling spell_value(const mf_function *f, const ir_value *value) {
   const char *sigil = value->kind == GLOBAL ? "@" : value->kind == CONSTANT ? "" : "%";
-  return mf_names_add(
-      &f->envelope->function->spellings,
-      mf_text_of(mf_format(f->arena, "%.*s%s%.*s", MF_TEXT_ARGS(terms), sigil, MF_TEXT_ARGS(value->name))));
+  return mf_names_add(&f->envelope->function->spellings,
+                      mf_text_of(mf_format(f->arena, "%s%.*s", sigil, MF_TEXT_ARGS(value->name))));
 }
 
 static void classify(mf_pointer *pointer, const ir_value *object) {
@@ -283,18 +210,10 @@ static void classify(mf_pointer *pointer, const ir_value *object) {
 
 mf_pointer mf_trace_pointer(const mf_function *f, mf_text base) {
   uint32_t space = 0;
-  trace t = {.f = f, .value = base_value(f, base, &space), .terms.arena = f->arena, .bits = 64};
-  trace rooted = t;
-  bool has_root = false;
-  step_result result = SAME_ROOT;
-  for (unsigned step = 0; step < MAX_STEPS && (result = step_back(&t)) != STOPPED; step++) {
-    has_root |= result == SAME_OBJECT;
-    if (!has_root)
-      rooted = t;
-  }
-  mf_pointer pointer = {.object = spell_value(f, (mf_text){0}, &t.value),
-                        .root = spell_value(f, (mf_text){t.terms.items, rooted.terms.count}, &rooted.value),
-                        .offset = (int64_t)sign_extend(rooted.offset, rooted.bits)};
-  classify(&pointer, &t.value);
+  ir_value value = base_value(f, base, &space);
+  for (unsigned steps = 0; steps < MAX_STEPS && step_back(f, &value);)
+    steps++;
+  mf_pointer pointer = {.object = spell_value(f, &value)};
+  classify(&pointer, &value);
   return pointer;
 }

@@ -13,10 +13,7 @@ static const char ir[] =
     "    %field = getelementptr inbounds %pair, ptr addrspace(5) %own, i32 0, i32 1, i32 2\n"
     "    %flat = addrspacecast ptr addrspace(5) %field to ptr\n"
     "    %next = add nsw i32 %i, 3\n"
-    "    %wrapped = add i32 %i, 3\n"
-    "    %a = getelementptr i64, ptr addrspace(1) %in, i32 %i\n"
     "    %b = getelementptr i64, ptr addrspace(1) %in, i32 %next, !amdgpu.uniform !0\n"
-    "    %c = getelementptr i64, ptr addrspace(1) %in, i32 %wrapped\n"
     "    %odd = getelementptr %loop, ptr addrspace(1) %0, i32 1\n"
     "    %loaded = load ptr addrspace(1), ptr addrspace(1) %0\n"
     "    ret void\n"
@@ -59,25 +56,14 @@ Test(mir_memory, objects) {
   cr_expect_eq(access[2].pointer.object, access[5].pointer.object);
 }
 
-Test(mir_memory, constant_offsets) {
+Test(mir_memory, indexing_stays_within_the_object) {
   const mf_access *access = accesses(
       "(load 4 from %ir.field), (load 4 from %ir.own), (load 4 from @table), "
-      "(load 4 from `ptr addrspace(4) getelementptr inbounds (i32, ptr addrspace(4) @table, i64 -3)`)");
-  cr_expect(access[0].pointer.root == access[1].pointer.root && access[0].pointer.offset == 16 + 2 * 16);
-  cr_expect(access[2].pointer.root == access[3].pointer.root && access[3].pointer.offset == -12);
-}
-
-Test(mir_memory, a_constant_leaves_an_index_only_if_the_sum_cannot_wrap) {
-  const mf_access *access = accesses("(load 4 from %ir.a), (load 4 from %ir.b), (load 4 from %ir.c)");
-  cr_expect_eq(access[0].pointer.root, access[1].pointer.root);
-  cr_expect_eq(access[1].pointer.offset - access[0].pointer.offset, 24);
-  cr_expect_neq(access[0].pointer.root, access[2].pointer.root);
-}
-
-Test(mir_memory, a_type_of_unknown_size_gives_no_offset) {
-  const mf_access *access = accesses("(load 4 from %ir.odd), (load 4 from %ir.0)");
-  cr_expect_eq(access[0].pointer.object, access[1].pointer.object);
-  cr_expect_neq(access[0].pointer.root, access[1].pointer.root);
+      "(load 4 from `ptr addrspace(4) getelementptr inbounds (i32, ptr addrspace(4) @table, i64 -3)`), "
+      "(load 4 from %ir.odd), (load 4 from %ir.0)");
+  for (unsigned pair = 0; pair < 6; pair += 2)
+    cr_expect_eq(access[pair].pointer.object, access[pair + 1].pointer.object);
+  cr_expect_neq(access[0].pointer.object, access[2].pointer.object);
 }
 
 static bool separates(const char *a, const char *b) {
