@@ -115,7 +115,9 @@ void mf_change_erase(mf_change *change, mf_inst inst) {
         MF_PUSH(f->arena, change->lost_defs, operand);
 }
 
-void mf_change_drop_write(mf_change *change, mf_operand def) { mf_mark_node(change, &change->dropped_writes, def); }
+void mf_change_drop_write(mf_change *change, mf_operand def) {
+  mf_mark_node(change, &change->dropped_writes, def);
+}
 
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst) {
   add_edit(change, (mf_edit){.kind = MF_EDIT_ERASE_IF_UNUSED, .inst = inst});

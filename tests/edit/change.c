@@ -116,8 +116,8 @@ Test(change, a_sweep_finds_the_one_reader_that_stays_behind_many_merges) {
   enum { WRITES = 80 };
   mf_buffer body = {.arena = fixture_arena()};
   for (unsigned n = 0; n < WRITES; n++)
-    mf_putf(&body, "bb.%u:\n  S_CBRANCH_EXECZ %%bb.%u, implicit $exec\nbb.%u:\n  $sgpr%u = S_MOV_B32 1\n", 2 * n,
-            2 * n + 2, 2 * n + 1, 2 * n / WRITES);
+    mf_putf(&body, "bb.%u:\n  S_CBRANCH_EXECZ %%bb.%u, implicit $exec\nbb.%u:\n  $sgpr%u = S_MOV_B32 1\n",
+            2 * n, 2 * n + 2, 2 * n + 1, 2 * n / WRITES);
   mf_putf(&body, "bb.%u:\n  $m0 = S_MOV_B32 $sgpr0\n  S_NOP 0, implicit $sgpr1\n", 2 * WRITES);
   begin(mf_buffer_string(&body));
   erase_all(MF_OP_S_MOV_B32);
