@@ -67,13 +67,20 @@ def wanted_class(u: operand) =
 # that reader's own readers, and of those of its $scc.
 def must_follow(u: operand) = wanted_class(u) and not is_vector(wanted_class(u))
 
-# One that has no vector form takes the other repair after all, and reads one lane.
+# Some cannot follow. These read one lane instead: an operand that the hardware takes only from SGPRs, and
+# a value that goes to the state of the wave, are uniform by their nature. Any other is an error.
+def may_read_one_lane(i: inst) =
+  not i.SALU or i.result.physical or i.writes($exec) or not (i.result or scc_write(i))
+  or i is S_BITREPLICATE_B64_B32 | S_QUADMASK_B32 | S_QUADMASK_B64 | S_WQM_B32 | S_WQM_B64
+        | S_INVERSE_BALLOT_U32 | S_INVERSE_BALLOT_U64
+
 extern repair_copies(fold_constant: rules(inst), expose_copy: rules(operand),
                      must_follow: def(operand): bool, carry_source: def(inst): inst,
-                     prepare: rules(inst), expand: rules(inst),
+                     prepare: rules(inst), expand: rules(inst), may_read_one_lane: def(inst): bool,
                      copy_input: action(operand, class), constant: def(reg): int)
 
-run repair_copies(fold_constant, expose_copy, must_follow, carry_source, prepare, expand, copy_input, constant)
+run repair_copies(fold_constant, expose_copy, must_follow, carry_source, prepare, expand, may_read_one_lane,
+                  copy_input, constant)
 
 # 3. What is left to tidy
 

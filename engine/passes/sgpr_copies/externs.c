@@ -142,7 +142,7 @@ static mf_datum merge_m0_inits(mf_run *run, const mf_datum *arguments) {
 const mf_extern mf_sgpr_copies_externs[] = {
     {"repair_copies",
      "(rules(inst), rules(operand), def(operand): bool, def(inst): inst, rules(inst), rules(inst),"
-     " action(operand, class), def(reg): int)",
+     " def(inst): bool, action(operand, class), def(reg): int)",
      repair_copies},
     {"readers_take_sgpr", "(inst): bool", readers_take_sgpr},
     {"legalize_phis", "(rules(inst), action(operand, class))", legalize_phis},

@@ -52,11 +52,12 @@ static void legalize_sequence(mf_repair *r, mf_inst sequence) {
 static _Noreturn void fail_to_move(const mf_function *f, mf_inst inst) {
   mf_text name = mf_target_name(MF_NAMES_OPCODE, mf_opcode_of(f, inst));
   mf_fail(f->reporter, mf_inst_location(f, inst),
-          "cannot move this %.*s to the vector unit, though its result is there", MF_TEXT_ARGS(name));
+          "cannot move this %.*s to the vector unit, though it reads a value from there", MF_TEXT_ARGS(name));
 }
 
 // What is left in vector registers where only SGPRs will do was uniform when it was selected.
-static void legalize_scalar_operands(mf_function *f, mf_inst inst) {
+static void legalize_scalar_operands(mf_repair *r, mf_inst inst) {
+  mf_function *f = r->f;
   bool reads_words = mf_inst_is(f, inst, MF_IS_VALU) && !mf_inst_is(f, inst, MF_IS_mayLoad) &&
                      !mf_inst_is(f, inst, MF_IS_mayStore);
   MF_EACH_OPERAND (operand, f, inst) {
@@ -66,7 +67,7 @@ static void legalize_scalar_operands(mf_function *f, mf_inst inst) {
     if (!mf_is_per_lane(f, operand)) {
       if (!mf_value_of(f, operand)->subreg)
         mf_narrow(f, mf_reg_of(f, operand), needed);
-    } else if (mf_has_flag(f, operand, MF_DEF)) {
+    } else if (mf_has_flag(f, operand, MF_DEF) || !MF_CALL(r->run, r->spec.may_read_one_lane, inst)) {
       fail_to_move(f, inst);
     } else if (mf_class_bits(needed) == 32 && (reads_words || mf_opcode_of(f, inst) == MF_OP_S_SLEEP_VAR)) {
       mf_reread(f, operand, mf_first_lane(f, inst, MF_CLASS_SReg_32_XM0, mf_read_of(f, operand)));
@@ -85,7 +86,7 @@ static void legalize_target_inst(mf_repair *r, mf_inst inst) {
     mf_legalize_descriptors(r, inst);
   else if (mf_opcode_of(f, inst) == MF_OP_SI_CALL_ISEL && mf_in_vector_regs(f, callee))
     mf_add_waterfall(r, inst, &callee, 1);
-  legalize_scalar_operands(f, inst);
+  legalize_scalar_operands(r, inst);
   if (mf_inst_is(f, inst, MF_IS_VALU)) {
     MF_EACH_OPERAND (operand, f, inst) {
       mf_fit_halves(f, operand);

@@ -16,7 +16,8 @@ typedef struct {
   mf_arena *arena;
   // The routines of these names in the spec.
   struct {
-    mf_datum fold_constant, expose_copy, must_follow, carry_source, prepare, expand, copy_input, constant;
+    mf_datum fold_constant, expose_copy, must_follow, carry_source, prepare, expand, may_read_one_lane,
+        copy_input, constant;
   } spec;
 
   mf_ids queue, buffer_queue;
