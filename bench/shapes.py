@@ -216,10 +216,13 @@ def all_ready(m: Module, size: int) -> None:
 
 def dead_writes(m: Module, size: int) -> None:
     """Many writes of one physical register, of which each may reach all of its readers. Nothing needs those."""
+    write = "$vgpr9 = V_MOV_B32_e32 1, implicit $exec"
+    m.emit(write)
     for _ in range(size // 4):
         m.branch(m.block + 2)
-        m.emit("$vgpr9 = V_MOV_B32_e32 1, implicit $exec")
+        m.emit(write)
         m.next_block()
+        m.emit("liveins: $vgpr9")
     for _ in range(size // 2):
         m.add("$vgpr9")
 
