@@ -4,16 +4,6 @@
 // Up to here a loop costs less than looking up its summary.
 enum { SHORT_LOOP = 12 };
 
-inline bool mf_walks_graph(mf_run *run, const mf_loop *loop) {
-  if (!(mf_word_at(loop->edge)->traits & (MF_WORD_INPUTS | MF_WORD_READERS)) ||
-      run->graph_version != run->f->version)
-    return false;
-  // The edge and the graph give the same elements, but not always in the same order.
-  if (!run->graph)
-    run->graph = mf_ignores_order(loop) ? mf_reaching_if_it_pays(run->f) : mf_reaching_definitions(run->f);
-  return run->graph;
-}
-
 mf_walk mf_walk_graph(const mf_run *run, const mf_loop *loop, uint32_t node) {
   const mf_reaching *graph = run->graph;
   bool wants_inputs = mf_word_at(loop->edge)->traits & MF_WORD_INPUTS;

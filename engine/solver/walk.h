@@ -25,7 +25,16 @@ static inline bool mf_crosses_merges(const mf_loop *loop) {
 }
 
 // Whether the loop walks the graph, and so may meet merges.
-bool mf_walks_graph(mf_run *run, const mf_loop *loop);
+static inline bool mf_walks_graph(mf_run *run, const mf_loop *loop) {
+  if (!(mf_word_at(loop->edge)->traits & (MF_WORD_INPUTS | MF_WORD_READERS)) ||
+      run->graph_version != run->f->version)
+    return false;
+  // The edge and the graph give the same elements, but not always in the same order.
+  if (!run->graph)
+    run->graph = mf_ignores_order(loop) ? mf_reaching_if_it_pays(run->f) : mf_reaching_definitions(run->f);
+  return run->graph;
+}
+
 mf_walk mf_walk_graph(const mf_run *run, const mf_loop *loop, uint32_t node);
 mf_walk mf_walk_edge(mf_run *run, const mf_loop *loop, mf_datum source);
 
