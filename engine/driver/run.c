@@ -126,7 +126,7 @@ static void run_function(void *data) {
   job->f = mf_read_function(job->arena, job->run->module, job->index);
   check_input(pipeline, job->f);
   if (pipeline->passes.count)
-    mf_number_stack_as_llc(job->f);
+    mf_start_as_llc(job->f);
   MF_EACH_ITEM (pass, pipeline->passes) {
     uint32_t inputs = input_count(job->f);
     run_watched(job, pass);

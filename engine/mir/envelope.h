@@ -29,6 +29,7 @@ typedef struct mf_envelope {
 
   // llc printed it, so what passes only carry along needs no respelling.
   bool is_printed;
+  mf_ids rounded_blocks;                               // whose probabilities llc would scale once more
   bool is_older;                                       // an llc before LLVM 21 printed it
   uint64_t version;                                    // of the function, once it was read
   uint32_t vreg_count, block_count, next_block_number; // likewise
@@ -54,5 +55,8 @@ void mf_guess_successors(const mf_function *f, mf_block block, mf_block *marks, 
 uint32_t mf_true_properties(const mf_function *f, uint32_t asked);
 // Appends every instruction in the order of the text, debug instructions and members of bundles too.
 void mf_list_lines(const mf_function *f, mf_block block, mf_arena *arena, mf_ids *insts);
+
+// Doing it again changes nothing.
+void mf_number_stack_as_llc(mf_function *f);
 
 #endif

@@ -28,9 +28,9 @@ uint32_t mf_function_count(const mf_module *module);
 uint32_t mf_function_size(const mf_module *module, uint32_t index);
 mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t index);
 
-// Gives stack objects the numbers that llc prints once it has read the file, so that a pass's output can be
-// held against llc's. Call it before any edit. A hand-written function has them already.
-void mf_number_stack_as_llc(mf_function *f);
+// Gives stack objects and probabilities the numbers that llc prints once it has read the file, so that a
+// pass's output can be held against llc's. Call it before any edit.
+void mf_start_as_llc(mf_function *f);
 // Likewise for the registers and blocks of a hand-written function, at any time.
 void mf_number_as_llc(mf_function *f);
 

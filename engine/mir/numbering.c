@@ -1,5 +1,12 @@
-// The numbers that llc gives registers and blocks as it reads a hand-written function.
+// The numbers that llc gives things as it reads a function.
+#include "ir/mutate.h"
 #include "mir/envelope.h"
+
+void mf_start_as_llc(mf_function *f) {
+  mf_number_stack_as_llc(f);
+  MF_EACH_ITEM (block, f->envelope->rounded_blocks)
+    mf_normalize_probabilities(f, *block);
+}
 
 static void follow_preferred_registers(mf_function *f) {
   mf_map *hints = &f->envelope->hints;

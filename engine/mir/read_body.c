@@ -200,6 +200,14 @@ static void resolve_branches(const mf_reader *r) {
     }
 }
 
+// Equal shares, rounded down, may fall just short of one. Scaling them again would change what was printed.
+static bool is_one_but_for_rounding(const mf_block_data *data) {
+  uint64_t sum = 0;
+  MF_EACH_ITEM (edge, data->succs)
+    sum += edge->probability;
+  return sum < MF_CERTAIN && MF_CERTAIN - sum < data->succs.count;
+}
+
 static void add_edges(const body_reader *b) {
   mf_function *f = b->r->f;
   mf_block *marks = MF_NEW(f->arena, mf_block, f->blocks.count);
@@ -216,7 +224,10 @@ static void add_edges(const body_reader *b) {
       if (edge.offset)
         mf_add_edge(f, block, mf_find_block(b->r, b->r->yaml.source->text.start + edge.offset), edge.weight);
     }
-    mf_normalize_probabilities(f, block);
+    if (is_one_but_for_rounding(mf_block_at(f, block)))
+      MF_PUSH(f->arena, f->envelope->rounded_blocks, block);
+    else
+      mf_normalize_probabilities(f, block);
   }
 }
 

@@ -16,6 +16,13 @@ static const char *replaced(const char *text, char old, const char *new) {
   return mf_buffer_string(&out);
 }
 
+Test(mir_files, three_equal_shares_are_the_same_when_read_again) {
+  const char *once = reprinted("name: f\nbody: |\n  bb.0:\n    successors: %bb.0, %bb.1, %bb.2\n"
+                               "  bb.1:\n    S_NOP 0, %bb.0, %bb.1\n  bb.2:\n");
+  cr_assert(strstr(once, "%bb.0(0x2aaaaaaa), %bb.1(0x2aaaaaaa), %bb.2(0x2aaaaaaa)"), "%s", once);
+  cr_assert_str_eq(reprinted(once), once);
+}
+
 Test(mir_files, a_loose_file_comes_out_in_llc_layout) {
   cr_expect_str_eq(reprinted(CLEAN), "---\n"
                                      "name:            f\n"
