@@ -1,6 +1,6 @@
 test_sources += \
   tests/wave/changes.c \
-  tests/wave/compute.c \
+  tests/wave/compute.c tests/wave/debug.c \
   tests/wave/generator.c tests/wave/generator.h \
   tests/wave/interpreter.c tests/wave/interpreter.h \
   tests/wave/journey.c tests/wave/journey.h \
