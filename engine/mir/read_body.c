@@ -86,8 +86,11 @@ static void read_label(body_reader *b) {
   data->number = number;
   data->offset = mf_locate(r->yaml.source, label).offset;
   const char *dot = memchr(label.start + strlen("bb."), '.', label.length - strlen("bb."));
-  if (dot && dot + 1 < mf_text_end(label))
-    data->ir_name = mf_spell(r, mf_text_between(dot + 1, mf_text_end(label)));
+  mf_text name = mf_text_between(dot ? dot + 1 : mf_text_end(label), mf_text_end(label));
+  if (mf_text_starts(name, "%ir-block."))
+    mf_refuse(r, name, "a reference to a block of the IR goes in parentheses, as in 'bb.1 (%%ir-block.0):'");
+  if (name.length)
+    data->ir_name = mf_spell(r, name);
   mf_advance(r);
   if (mf_accept(r, '('))
     read_block_attributes(r, data);

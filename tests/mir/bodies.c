@@ -149,6 +149,7 @@ Test(mir_bodies, mistakes_have_a_place_and_a_cause) {
       {"KILL %stack.1", "'stack' lists no object 1"},
       {"KILL killed renamable killed $vgpr0", "this operand is already 'killed'"},
       {"\n  bb.0:", "bb.0 is defined twice"},
+      {"\n  bb.1.%ir-block.a):", "goes in parentheses"},
       {"S_NOP 0\n    liveins: $vgpr0", "'liveins' must come before the block's instructions"},
       {"BUNDLE {\n    S_NOP 0", "16:12: error: this bundle is never closed"},
       {"INLINEASM &nop, \"1", "this quotation is not closed on its line"},
