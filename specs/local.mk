@@ -9,6 +9,7 @@ shipped_specs = \
   specs/si-lower-control-flow.spec \
   specs/si-optimize-exec-masking-pre-ra.spec \
   specs/machine.spec \
+  specs/sources.spec \
   specs/copies.spec \
   specs/wqm.spec \
   specs/dead-mi-elimination.spec \
