@@ -39,8 +39,6 @@ mf_change *mf_change_begin(mf_function *f, mf_inst origin) {
   return change;
 }
 
-void mf_defer_classes(mf_function *f, bool on) { change_of(f)->defers_classes = on; }
-
 mf_reg mf_change_new_vreg(mf_change *change, mf_class class) {
   MF_PUSH(change->f->arena, change->new_vregs, mf_new_vreg(change->f, class));
   return MF_LAST(change->new_vregs);

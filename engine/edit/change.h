@@ -77,10 +77,6 @@ mf_verdict mf_change_commit(mf_change *change);
 // Why the last commit was refused, such as "%3 is written again on the way", in the arena.
 const char *mf_change_refusal(const mf_change *change, mf_arena *arena);
 
-// For C that makes operands legal itself: while this is on, commits neither check nor narrow register
-// classes, and let illegal instructions through.
-void mf_defer_classes(mf_function *f, bool on);
-
 // Makes the splits that committed changes asked for, and adds the edges of the branches that they inserted.
 // Call it before asking about the CFG again; the rewriter does at the end of each step.
 void mf_settle_blocks(mf_function *f);

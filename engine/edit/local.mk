@@ -6,6 +6,7 @@ library_sources += \
   engine/edit/check_fit.c \
   engine/edit/check_legal.c \
   engine/edit/check_values.c \
+  engine/edit/deferral.h \
   engine/edit/make.c \
   engine/edit/plan.h \
   engine/edit/refresh.c engine/edit/refresh.h \

@@ -1,6 +1,6 @@
 #include "passes/sgpr_copies/externs.h"
 
-#include "edit/change.h"
+#include "edit/deferral.h"
 #include "passes/sgpr_copies/m0.h"
 #include "passes/sgpr_copies/repair.h"
 #include "passes/sgpr_copies/score.h"
