@@ -5,6 +5,7 @@ mirflow_SOURCES = \
   engine/cli/main.c \
   engine/cli/options.c engine/cli/options.h \
   engine/cli/output.c engine/cli/output.h \
+  engine/cli/overwrite.c engine/cli/overwrite.h \
   engine/cli/plan.c engine/cli/plan.h \
   engine/cli/queries.c engine/cli/queries.h \
   engine/cli/setup.c engine/cli/setup.h
@@ -14,4 +15,4 @@ mirflow_LDADD = libcompile.a libmirflow.a
 
 dist_man1_MANS = docs/mirflow.1
 
-test_sources += tests/cli/options.c tests/cli/output.c
+test_sources += tests/cli/options.c tests/cli/output.c tests/cli/overwrite.c

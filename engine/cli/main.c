@@ -4,6 +4,7 @@
 
 #include "cli/heap.h"
 #include "cli/output.h"
+#include "cli/overwrite.h"
 #include "cli/plan.h"
 #include "cli/queries.h"
 #include "cli/setup.h"
@@ -28,7 +29,9 @@ static const mf_source *read_input(command *run) {
     mf_put_usage(&run->log);
     mf_fail(&run->reporter, MF_NOWHERE, "there is no input");
   }
-  return mf_read_descriptor(run->arena, STDIN_FILENO, "<stdin>");
+  const mf_source *input = mf_read_descriptor(run->arena, STDIN_FILENO, "<stdin>");
+  mf_protect_piped_input(run->arena, &run->options, input);
+  return input;
 }
 
 static void check_warnings(command *run) {
@@ -52,17 +55,20 @@ static mf_text compile(command *run) {
   if (options->print_facts || options->explain || options->dot || options->html)
     mf_fail(&run->reporter, MF_NOWHERE,
             "-print-facts, -explain, -dot and -html show a MIR file, so they do not go with -compile");
-  return mf_compile_as_asked(options, read_input(run), &run->log);
+  const mf_source *input = read_input(run);
+  mf_refuse_empty(&run->reporter, input);
+  return mf_compile_as_asked(options, input, &run->log);
 }
 
 static void execute(void *data) {
   command *run = data;
   mf_parse_options(run->arena, run->argc, run->argv, &run->options);
+  mf_check_triple(run->arena, mf_target_of(&run->options).triple, MF_NOWHERE);
+  mf_protect_named_files(run->arena, &run->options);
   run->heap_filler = mf_prepare_heap_for(&run->options);
-  mf_buffer answer = {.arena = run->arena};
   mf_pieces result = {0};
-  if (mf_answer_query(&run->options, &answer))
-    MF_PUSH(run->arena, result, mf_buffer_text(&answer));
+  if (mf_is_query(&run->options))
+    MF_PUSH(run->arena, result, mf_answer_query(run->arena, &run->options));
   else if (run->options.compile)
     MF_PUSH(run->arena, result, compile(run));
   else

@@ -177,12 +177,32 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
   check_compile_options(arena, options);
 }
 
-void mf_fail_unknown_option(mf_arena *arena, mf_text name) {
+bool mf_is_query(const mf_options *options) {
+  return options->help || options->version || options->list_passes || options->describe ||
+         options->check_spec || options->emit_c;
+}
+
+// Those that people bring along from a command line of llc.
+static bool is_option_of_llc(mf_text name) {
+  static const char *const prefixes[] = {"amdgpu-",  "amdhsa-",          "global-isel", "enable-",
+                                         "disable-", "relocation-model", "fp-contract", "denormal-fp-math"};
+  for (size_t n = 0; n < MF_COUNT(prefixes); n++)
+    if (mf_text_starts(name, prefixes[n]))
+      return true;
+  return mf_text_starts(name, "O") && name.length <= 2;
+}
+
+void mf_fail_unknown_option(mf_arena *arena, const char *word) {
+  mf_text name = mf_text_before(mf_text_of(word), "=");
   mf_suggestion suggestion = {.typed = name};
   for (const option_row *row = rows; row < rows + MF_COUNT(rows); row++)
     if (row->kind != HEADING)
       mf_suggest(&suggestion, mf_text_of(row->name));
   const char *hint = mf_suggestion_hint(&suggestion, arena);
+  if (is_option_of_llc(name))
+    hint = mf_format(arena, "; if it is llc's, hand it on with -compile -llc-option=-%s", word);
+  else if (mf_text_is(name, "filetype"))
+    hint = "; -compile writes an object if the file of -o ends in .o";
   mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
           "neither mirflow nor a pass in this run has an option '-%.*s'%s", MF_TEXT_ARGS(name),
           *hint ? hint : "; see -help");

@@ -40,7 +40,10 @@ typedef struct {
 
 // Fills `options`, which starts zeroed. Fails on a bad value.
 void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options);
-_Noreturn void mf_fail_unknown_option(mf_arena *arena, mf_text name);
+// Whether it asks for something that needs no MIR, such as -help or -emit-c.
+bool mf_is_query(const mf_options *options);
+// `word` is NAME or NAME=VALUE.
+_Noreturn void mf_fail_unknown_option(mf_arena *arena, const char *word);
 void mf_put_usage(mf_buffer *out);
 
 #endif

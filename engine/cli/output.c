@@ -42,8 +42,7 @@ static int write_and_rename(char *temporary, const char *path, const struct stat
   return error;
 }
 
-// Unlike realpath, this gets to a file that does not exist yet.
-static const char *follow_links(mf_arena *arena, const char *path) {
+const char *mf_follow_links(mf_arena *arena, const char *path) {
   char target[PATH_MAX];
   ssize_t length = 0;
   for (int links = 0; links < MAX_LINKS && (length = readlink(path, target, sizeof target)) > 0; links++) {
@@ -54,7 +53,7 @@ static const char *follow_links(mf_arena *arena, const char *path) {
 }
 
 static int replace_file(mf_arena *arena, const char *path, const struct stat *owner, mf_pieces pieces) {
-  path = follow_links(arena, path);
+  path = mf_follow_links(arena, path);
   mf_text folder = mf_folder_of(path);
   char *temporary = mf_format(arena, "%.*s.mirflow-XXXXXX", MF_TEXT_ARGS(folder));
   // An interrupt waits until the temporary file is gone.
@@ -74,8 +73,7 @@ static int create_file(mf_arena *arena, const char *path, mf_pieces pieces) {
   return replace_file(arena, path, &owner, pieces);
 }
 
-// Such a name means an open file, which the shell may be appending to.
-static bool names_descriptor(const char *path) {
+bool mf_names_descriptor(const char *path) {
   mf_text name = mf_text_of(path);
   return mf_text_starts(name, "/dev/std") || mf_text_starts(name, "/dev/fd/") ||
          mf_text_starts(name, "/proc/");
@@ -85,13 +83,17 @@ static int write_file(mf_arena *arena, const char *path, mf_pieces pieces) {
   struct stat old;
   if (stat(path, &old))
     return errno == ENOENT ? create_file(arena, path, pieces) : errno;
-  if (!S_ISREG(old.st_mode) || names_descriptor(path))
+  if (!S_ISREG(old.st_mode) || mf_names_descriptor(path))
     return write_and_close(open(path, O_WRONLY | (S_ISREG(old.st_mode) ? O_APPEND : 0)), pieces);
   return access(path, W_OK) ? errno : replace_file(arena, path, &old, pieces);
 }
 
+bool mf_is_standard_output(const char *path) {
+  return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+}
+
 void mf_write_output(mf_arena *arena, const char *path, mf_pieces pieces) {
-  bool is_standard = !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+  bool is_standard = mf_is_standard_output(path);
   int error = is_standard ? write_pieces(STDOUT_FILENO, pieces) : write_file(arena, path, pieces);
   if (error)
     mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot write %s: %s",

@@ -8,4 +8,10 @@
 // or a pipe is simply written to.
 void mf_write_output(mf_arena *arena, const char *path, mf_pieces pieces);
 
+bool mf_is_standard_output(const char *path);
+// Such a name means an open file, which the shell may be appending to, so it is never replaced.
+bool mf_names_descriptor(const char *path);
+// Unlike realpath, this gets to a file that does not exist yet.
+const char *mf_follow_links(mf_arena *arena, const char *path);
+
 #endif

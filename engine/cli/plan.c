@@ -39,10 +39,11 @@ static bool is_mir(const mf_options *options, const mf_source *input) {
 static mf_target_options choose_target(const planner *p, const mf_source *input) {
   mf_target_options target = mf_target_of(p->options);
   mf_text triple = mf_text_before(mf_value_after(input->text, "target triple = \""), "\"");
-  if (!target.triple.length && !is_bitcode(input->text) && !mf_text_starts(triple, "amdgcn"))
+  if (!target.triple.length)
+    target.triple = triple.length || !target.allows_generic ? triple : mf_text_of("amdgcn");
+  if (!target.triple.length && !is_bitcode(input->text))
     FAIL(p, "%s has no target triple of AMDGPU; give one, such as -mtriple=amdgcn-amd-amdhsa", input->name);
-  if (!p->options->triple && triple.length)
-    target.triple = triple;
+  mf_check_triple(p->arena, target.triple, MF_NOWHERE);
   if (!target.cpu.length)
     target.cpu = mf_text_before(mf_value_after(input->text, "\"target-cpu\"=\""), "\"");
   if (!target.cpu.length)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "cli/describe.h"
+#include "cli/overwrite.h"
 #include "cli/setup.h"
 
 static void list_passes(mf_buffer *out) {
@@ -35,7 +36,7 @@ static void compile_specs(const mf_options *options, mf_buffer *out) {
   MF_VECTOR(mf_command_step) specs = {0};
   MF_EACH_ITEM (step, options->steps) {
     if (step->kind == MF_STEP_UNKNOWN)
-      mf_fail_unknown_option(out->arena, mf_option_of_step(*step).key);
+      mf_fail_unknown_option(out->arena, step->text);
     if (step->kind == MF_STEP_SPEC)
       MF_PUSH(out->arena, specs, *step);
   }
@@ -46,9 +47,12 @@ static void compile_specs(const mf_options *options, mf_buffer *out) {
             options->emit_c ? "emit-c" : "check-spec");
   MF_EACH_ITEM (spec, specs)
     compile_spec(pipeline, *spec, options, out);
+  mf_protect_specs(&pipeline->specs, options);
 }
 
-bool mf_answer_query(const mf_options *options, mf_buffer *out) {
+mf_text mf_answer_query(mf_arena *arena, const mf_options *options) {
+  mf_buffer answer = {.arena = arena};
+  mf_buffer *out = &answer;
   if (options->help)
     mf_put_usage(out);
   else if (options->version)
@@ -57,9 +61,7 @@ bool mf_answer_query(const mf_options *options, mf_buffer *out) {
     list_passes(out);
   else if (options->describe)
     mf_describe_opcode(options->describe, mf_target_of(options), out);
-  else if (options->check_spec || options->emit_c)
-    compile_specs(options, out);
   else
-    return false;
-  return true;
+    compile_specs(options, out);
+  return mf_buffer_text(out);
 }

@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 
-// False if the options ask for nothing of the kind.
-bool mf_answer_query(const mf_options *options, mf_buffer *out);
+// For options of which mf_is_query holds.
+mf_text mf_answer_query(mf_arena *arena, const mf_options *options);
 
 #endif

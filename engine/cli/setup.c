@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "cli/overwrite.h"
 #include "explain/views.h"
 #include "support/file.h"
 
@@ -20,7 +21,8 @@ static mf_text text_or_none(const char *string) { return mf_text_of(string ? str
 
 mf_target_options mf_target_of(const mf_options *options) {
   return (mf_target_options){
-      .triple = text_or_none(options->triple ? options->triple : options->architecture),
+      .triple = text_or_none(options->triple),
+      .allows_generic = options->architecture,
       .cpu = text_or_none(options->cpu),
       .features = text_or_none(options->features),
   };
@@ -67,7 +69,8 @@ static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
     mf_time_passes(pipeline);
 }
 
-static void set_option(mf_arena *arena, mf_pipelines pipelines, mf_attribute option) {
+static void set_option(mf_arena *arena, mf_pipelines pipelines, mf_command_step step) {
+  mf_attribute option = mf_option_of_step(step);
   bool is_known = false;
   MF_EACH_ITEM (pipeline, pipelines)
     if (mf_pipeline_has_option(*pipeline, option.key)) {
@@ -75,16 +78,17 @@ static void set_option(mf_arena *arena, mf_pipelines pipelines, mf_attribute opt
       is_known = true;
     }
   if (!is_known)
-    mf_fail_unknown_option(arena, option.key);
+    mf_fail_unknown_option(arena, step.text);
 }
 
 void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_options *options) {
   MF_EACH_ITEM (step, options->steps)
     if (mf_option_of_step(*step).key.start)
-      set_option(arena, pipelines, mf_option_of_step(*step));
+      set_option(arena, pipelines, *step);
   MF_EACH_ITEM (pipeline, pipelines) {
     add_watchers(*pipeline, options);
     mf_check_pipeline(*pipeline);
+    mf_protect_specs(&(*pipeline)->specs, options);
   }
 }
 

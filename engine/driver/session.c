@@ -60,8 +60,10 @@ void mf_session_free(mf_session *session) {
 
 static void set_target(void *data) {
   const call *arguments = data;
-  arguments->session->pipeline.target =
-      (mf_target_options){kept_string(arguments, 0), kept_string(arguments, 1), kept_string(arguments, 2)};
+  mf_check_triple(arguments->session->arena, mf_text_of(arguments->strings[0]), MF_NOWHERE);
+  arguments->session->pipeline.target = (mf_target_options){.triple = kept_string(arguments, 0),
+                                                            .cpu = kept_string(arguments, 1),
+                                                            .features = kept_string(arguments, 2)};
 }
 
 bool mf_session_set_target(mf_session *session, const char *triple, const char *cpu, const char *features) {

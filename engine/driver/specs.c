@@ -6,12 +6,6 @@
 #include "support/file.h"
 #include "support/suggest.h"
 
-struct mf_spec_file {
-  dev_t device;
-  ino_t inode;
-  const mf_source *source;
-};
-
 static const mf_source *read_once(mf_spec_finder *finder, const char *path) {
   struct stat status;
   if (stat(path, &status) || S_ISDIR(status.st_mode))
@@ -20,7 +14,7 @@ static const mf_source *read_once(mf_spec_finder *finder, const char *path) {
     if (file->device == status.st_dev && file->inode == status.st_ino)
       return file->source;
   MF_PUSH(finder->arena, finder->files,
-          (struct mf_spec_file){status.st_dev, status.st_ino, mf_read_file(finder->arena, path)});
+          (mf_spec_file){status.st_dev, status.st_ino, mf_read_file(finder->arena, path)});
   return MF_LAST(finder->files).source;
 }
 

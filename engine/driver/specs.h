@@ -5,12 +5,20 @@
 #ifndef MF_DRIVER_SPECS_H
 #define MF_DRIVER_SPECS_H
 
+#include <sys/types.h>
+
 #include "spec/compile.h"
 
 typedef struct {
+  dev_t device;
+  ino_t inode;
+  const mf_source *source;
+} mf_spec_file;
+
+typedef struct {
   mf_arena *arena;
-  const char *folder; // of the shipped specs, or NULL
-  MF_VECTOR(struct mf_spec_file) files;
+  const char *folder;            // of the shipped specs, or NULL
+  MF_VECTOR(mf_spec_file) files; // that have been read
 } mf_spec_finder;
 
 // The file at that path or, failing that, the shipped spec of that name, which may leave out its sub-folder.

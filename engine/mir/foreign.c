@@ -71,14 +71,20 @@ void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source) {
   }
 }
 
-void mf_refuse_foreign_triple(mf_reporter *reporter, const mf_module *module) {
-  mf_text triple = module->ir.triple;
-  // llc leaves a module's triple unknown when only its own command line names one.
-  if (triple.length && !mf_text_starts(triple, "amdgcn") && !mf_text_starts(triple, "unknown"))
-    mf_fail(reporter,
-            mf_locate(module->source, mf_lies_in(triple, module->ir.text) ? triple : module->ir.text),
-            "this is MIR for %.*s, and mirflow knows only amdgcn; make MIR with: " MAKE_MIR "kernel.ll",
-            MF_TEXT_ARGS(triple));
+static bool says_nothing(mf_text line) {
+  if (mf_text_starts(line, "---") || mf_text_starts(line, "..."))
+    line = mf_text_from(line, 3);
+  while (line.length && strchr(" \t\r\f|", *line.start))
+    line = mf_text_from(line, 1);
+  return !line.length || *line.start == '#' || *line.start == ';' || mf_text_starts(line, "%YAML");
+}
+
+void mf_refuse_empty(mf_reporter *reporter, const mf_source *source) {
+  for (mf_text rest = mf_without_byte_order_mark(source->text), line; mf_take_part(&rest, "\n", &line);)
+    if (!says_nothing(line))
+      return;
+  mf_fail(reporter, MF_NOWHERE, "%s is empty%s; did the program that writes it fail?", source->name,
+          source->text.length ? " but for blanks and comments" : "");
 }
 
 static void note_invisible(mf_reporter *reporter, mf_location error) {

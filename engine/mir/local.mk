@@ -19,6 +19,7 @@ library_sources += $(mir_scanners) \
   engine/mir/spell.c engine/mir/spell.h \
   engine/mir/stack.c \
   engine/mir/tokens.h \
+  engine/mir/triple.c \
   engine/mir/yaml.c engine/mir/yaml.h engine/mir/yaml_print.c
 
 EXTRA_DIST += $(mir_scanners:.c=.re)

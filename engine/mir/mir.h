@@ -12,7 +12,13 @@ typedef struct mf_module mf_module;
 // What the command line says of the target; each may be empty.
 typedef struct {
   mf_text triple, cpu, features;
+  bool allows_generic; // a function may name no processor, as with a triple; -march says so
 } mf_target_options;
+
+// Fails unless the triple is empty or one of amdgcn.
+void mf_check_triple(mf_arena *arena, mf_text triple, mf_location location);
+// Fails if the text, MIR or IR, is nothing but blanks and comments.
+void mf_refuse_empty(mf_reporter *reporter, const mf_source *source);
 
 typedef struct {
   bool simplify; // leave out what a reader can work out, as llc's -simplify-mir does

@@ -194,7 +194,7 @@ static void cut_embedded(cutter *c, const char *bar) {
   if (module->documents.count || module->ir.text.start)
     mf_fail(c->reporter, locate(c, (mf_text){bar, 1}), "only the first document may hold LLVM IR");
   c->line = mf_index_embedded(c->yaml.arena, &module->ir, mf_line_after(bar, c->end), c->end);
-  mf_refuse_foreign_triple(c->reporter, module);
+  mf_check_embedded_triple(c->yaml.arena, module);
 }
 
 static void cut_next(cutter *c) {
@@ -231,6 +231,8 @@ mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_op
               .function_names.arena = arena,
               .line = source->text.start,
               .end = mf_text_end(source->text)};
+  mf_check_triple(arena, target.triple, MF_NOWHERE);
+  mf_refuse_empty(c.reporter, source);
   mf_read_or_explain(c.reporter, cut_file, &c);
   if (!module->documents.count)
     mf_report(c.reporter, MF_WARNING, MF_NOWHERE, "%s holds no machine function", source->name);

@@ -94,6 +94,6 @@ static inline bool mf_lies_in(mf_text part, mf_text whole) {
 void mf_read_or_explain(mf_reporter *reporter, void (*read)(void *data), void *data);
 // Fails, with advice, if the source is something that people mistake for AMDGPU MIR.
 void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source);
-void mf_refuse_foreign_triple(mf_reporter *reporter, const mf_module *module);
+void mf_check_embedded_triple(mf_arena *arena, const mf_module *module);
 
 #endif

@@ -23,7 +23,7 @@ static void choose_subtarget(mf_function *f, const mf_module *module) {
   mf_target_options options = module->target;
   mf_text cpu = attribute(f, "target-cpu");
   mf_text features = attribute(f, "target-features");
-  if (!cpu.length && !options.cpu.length && !options.triple.length)
+  if (!cpu.length && !options.cpu.length && !options.triple.length && !options.allows_generic)
     mf_fail(f->reporter, f->location, "nothing says which GPU '%.*s' is for; name one, as in -mcpu=gfx1100",
             MF_TEXT_ARGS(f->name));
   if (features.length && options.features.length)

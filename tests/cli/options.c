@@ -40,6 +40,23 @@ Test(options, the_target_is_never_guessed) {
   expect_part(output_of("mirflow -mtriple=amdgcn bare.mir"), "S_ENDPGM");
 }
 
+Test(options, only_a_triple_of_amdgcn_is_taken) {
+  expect_refusal("mirflow -mtriple=x86_64 shader.mir", "'x86_64' is for another target");
+  expect_refusal("mirflow -mtriple=amdgcn2 -describe S_NOP", "'amdgcn2' is for another target");
+  expect_refusal("mirflow -mtriple=amdgpu12.00-amd-amdhsa shader.mir", "an LLVM after 22");
+  expect_refusal("mirflow -mtriple=amdgcn-amd-amdhas shader.mir", "did you mean 'amdhsa'?");
+  expect_refusal("sed 's/\"amdgcn-/\"r600-/' shader.mir | mirflow",
+                 "'r600-amd-amdpal' is for another target");
+  output_of("for system in '' -- -amd- --amdhsa -mesa-mesa3d -pc-linux-gnu -amd-amdhsa-opencl; do"
+            "  mirflow -mtriple=amdgcn$system shader.mir || exit; done");
+}
+
+Test(options, those_of_llc_point_the_way) {
+  expect_refusal("mirflow -O3 shader.mir", "-compile -llc-option=-O3");
+  expect_refusal("mirflow -amdgpu-early-ifcvt=1 shader.mir", "-llc-option=-amdgpu-early-ifcvt=1");
+  expect_refusal("mirflow -filetype=obj shader.mir", "ends in .o");
+}
+
 Test(options, a_function_keeps_its_own_processor_and_features_add_up) {
   write_file("wave.spec", wave_lint);
   write_file("bare.mir", bare_function);

@@ -45,6 +45,14 @@ Test(session, a_failed_call_changes_nothing) {
   expect_part(mf_session_run(session, "good.mir", two_nops), "S_NOP 1");
 }
 
+Test(session, another_target_and_an_empty_input_are_refused) {
+  cr_assert_not(mf_session_set_target(session, "x86_64-linux-gnu", "", ""));
+  expect_part(mf_session_messages(session), "'x86_64-linux-gnu' is for another target");
+  cr_assert_not_null(mf_session_run(session, "in.mir", two_nops));
+  cr_assert_null(mf_session_run(session, "in.mir", "\n"));
+  expect_part(mf_session_messages(session), "in.mir is empty");
+}
+
 Test(session, tables_run_without_their_spec) {
   cr_assert(mf_session_add_program(
       session, mf_find_pass(mf_session_pipeline(session)->arena, mf_text_of("dead-mi-elimination")).program));
