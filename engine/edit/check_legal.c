@@ -28,6 +28,9 @@ static const char *fault_of(mf_function *f, mf_inst inst) {
   mf_opcode opcode = mf_opcode_of(f, inst);
   if (mf_inst_at(f, inst)->operand_count > MAX_OPERANDS || mf_is_debug(f, inst))
     return NULL;
+  if (mf_opcode_is_encoded(opcode))
+    return mf_format(f->arena, "%s is an encoding, where a pseudo is needed",
+                     mf_target_string(MF_NAMES_OPCODE, opcode));
   if (!mf_opcode_exists(&f->subtarget, opcode))
     return mf_format(f->arena, "this processor has no %s", mf_target_string(MF_NAMES_OPCODE, opcode));
   for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++) {

@@ -1,5 +1,6 @@
 // Lowers a pattern to the same tests and variables that a spec could write out by hand.
 #include "spec/lower.h"
+#include "target/commute.h"
 
 typedef struct {
   mf_compiler *c;
@@ -132,8 +133,8 @@ static opcode_doubts match_opcode(const matcher *m, const mf_syntax *line) {
     mf_check_line(c, line, choice, false);
     mf_datum pair[2];
     bool is_known = mf_constant_pair(c, choice, pair);
-    doubts.may_commute |=
-        !is_known || mf_opcode_commutes((mf_opcode)pair[0]) || mf_opcode_commutes((mf_opcode)pair[1]);
+    doubts.may_commute |= !is_known || mf_source_order_count((mf_opcode)pair[0]) > 1 ||
+                          mf_source_order_count((mf_opcode)pair[1]) > 1;
     doubts.may_differ_in_shape |= !is_known || mf_opcode_is((mf_opcode)pair[0], MF_IS_isVariadic);
     choices[count++] = choice;
     span.length = syntax->location.offset + syntax->location.length - span.offset;

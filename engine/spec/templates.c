@@ -89,11 +89,25 @@ static mf_term lower_opcode(mf_compiler *c, const mf_syntax *syntax) {
   return mf_lower_as(c, syntax->value, MF_TYPE(OPCODE));
 }
 
+static void require_pseudo(const mf_compiler *c, mf_term opcode, const mf_syntax *where) {
+  mf_datum pair[2];
+  if (!mf_constant_pair(c, opcode, pair) || !pair[0] || !mf_opcode_is_encoded((mf_opcode)pair[0]))
+    return;
+  const char *name = mf_target_string(MF_NAMES_OPCODE, (mf_opcode)pair[0]);
+  mf_opcode pseudo = mf_opcode_map(MF_MAP_getPseudoOp, (mf_opcode)pair[0]);
+  if (pseudo)
+    mf_spec_error(c, where->location, "%s is an encoding, which llc picks as it emits code; write '%s'", name,
+                  mf_target_string(MF_NAMES_OPCODE, pseudo));
+  mf_spec_error(c, where->location,
+                "%s is an encoding that only the assembler uses; a template needs a pseudo", name);
+}
+
 void mf_lower_template(mf_compiler *c, mf_ids *statements, const mf_syntax *insert, mf_term place) {
   place = bind(c, statements, place);
   mf_term inst = {.type = MF_TYPE(INST)};
   for (const mf_syntax *line = insert->lines; line; line = line->next) {
     mf_term opcode = lower_opcode(c, line->opcodes);
+    require_pseudo(c, opcode, line->opcodes);
     lower_operands(c, statements, line->results, MF_DEF);
     bool fills_modifiers = lower_operands(c, statements, line->operands, 0);
     mf_check_line(c, line, opcode, fills_modifiers);

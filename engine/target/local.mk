@@ -1,5 +1,6 @@
 library_sources += \
   engine/target/classes.c \
+  engine/target/commute.c engine/target/commute.h \
   engine/target/conventions.c engine/target/conventions.h \
   engine/target/limits.c engine/target/limits.h \
   engine/target/lookup.c \

@@ -108,6 +108,7 @@ typedef struct {
   uint32_t first_operand;
   uint16_t first_implicit, lacking_families, image;
   uint8_t operand_count, def_count, implicit_defs, implicit_uses, schedule, bytes;
+  uint8_t commuting; // how many of the first sources can change places
 } mf_opcode_info;
 
 typedef struct {

@@ -116,6 +116,13 @@ static inline mf_target_list mf_opcode_implicit_uses(mf_opcode opcode) {
   return (mf_target_list){mf_implicit_regs + info->first_implicit + info->implicit_defs, info->implicit_uses};
 }
 
+// Whether it is one generation's encoding of a pseudo, such as V_ADD_NC_U32_e64_gfx12. llc picks those as it
+// emits code, and none of its passes knows them. Image and dual instructions have no pseudos.
+static inline bool mf_opcode_is_encoded(mf_opcode opcode) {
+  return !mf_opcode_is(opcode, MF_IS_isPseudo) && !mf_opcode_info_of(opcode)->image &&
+         !mf_opcode_is(opcode, MF_IS_VOPD);
+}
+
 // False for a pseudo that has encodings, but none on this subtarget.
 static inline bool mf_opcode_exists(const mf_subtarget *subtarget, mf_opcode opcode) {
   return !(mf_opcode_info_of(opcode)->lacking_families >> mf_processor_of(subtarget)->family & 1);

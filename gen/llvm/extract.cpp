@@ -78,6 +78,7 @@ int main(int argc, char **argv) {
   LLVMInitializeAMDGPUTargetMC();
   write_registers(argv[1]);
   write_schedules(argv[1]);
-  write_opcodes(argv[1], write_processors(argv[1]));
-  write_maps(argv[1]);
+  Processors processors = write_processors(argv[1]);
+  write_opcodes(argv[1], processors);
+  write_maps(argv[1], processors);
 }

@@ -13,6 +13,7 @@
 
 #include <fstream>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Machine {
   explicit Machine(llvm::StringRef processor, llvm::StringRef features = "");
   // The first operands are these registers, and the others this number.
   llvm::MachineInstr &sample(unsigned opcode, const Words &names, int64_t number) const;
+  // The opcode that llc emits for it: itself if it has no encodings, and -1 if it has none here.
+  int encoded(unsigned opcode) const { return si_instructions->pseudoToMCOpcode(static_cast<int>(opcode)); }
 
   const llvm::TargetSubtargetInfo *subtarget;
   const llvm::TargetInstrInfo *instructions;
@@ -50,16 +53,19 @@ struct Machine {
 
 // What the opcodes need to know of the processors.
 struct Processors {
-  std::vector<Machine> families; // one for each set of opcodes that some processor can encode
+  std::vector<Machine> families; // one for each way in which some processor encodes the pseudos
   unsigned mode_count = 0;       // of the hardware modes, on which an operand's class may depend
 };
 
 void require(bool holds, const std::string &assumption);
 
+// For each opcode that has any, how many of its first sources commute.
+std::map<unsigned, unsigned> commuting_sources(const llvm::MCInstrInfo &info);
+
 Processors write_processors(const std::string &folder);
 void write_schedules(const std::string &folder);
 void write_registers(const std::string &folder);
 void write_opcodes(const std::string &folder, const Processors &processors);
-void write_maps(const std::string &folder);
+void write_maps(const std::string &folder, const Processors &processors);
 
 #endif

@@ -3,6 +3,7 @@
 LLVM_CONFIG = llvm-config-22
 
 extractor_sources = \
+  $(srcdir)/gen/llvm/commutes.cpp \
   $(srcdir)/gen/llvm/extract.cpp \
   $(srcdir)/gen/llvm/maps.cpp \
   $(srcdir)/gen/llvm/opcodes.cpp \

@@ -31,10 +31,24 @@ static void write_vector_maps(Facts &facts) {
   write_variant("getVALUOpTrue16", Machine("gfx1100", "+real-true16"));
 }
 
-void write_maps(const std::string &folder) {
+// Where several pseudos have one encoding, the shortest name is the plain one: S_WAITCNT, not S_WAITCNT_soft.
+static void write_pseudo_map(Facts &facts, const Processors &processors) {
+  const MCInstrInfo &info = *processors.families.front().instructions;
+  std::vector<int> pseudos(info.getNumOpcodes(), -1);
+  for (const Machine &family : processors.families)
+    for (unsigned opcode = 0; opcode < info.getNumOpcodes(); opcode++)
+      if (int encoded = family.encoded(opcode);
+          encoded >= 0 && encoded != static_cast<int>(opcode) && !info.get(encoded).isPseudo() &&
+          (pseudos[encoded] < 0 || info.getName(opcode).size() < info.getName(pseudos[encoded]).size()))
+        pseudos[encoded] = static_cast<int>(opcode);
+  write_map(facts, "getPseudoOp", info, [&](unsigned opcode) { return pseudos[opcode]; });
+}
+
+void write_maps(const std::string &folder, const Processors &processors) {
   Facts facts(folder + "/maps.txt", "Maps from one opcode to another");
   Machine machine("generic");
 #define MF_WRITE_MAP(function) write_map(facts, #function, *machine.instructions, AMDGPU::function);
   MF_OPCODE_MAPS(MF_WRITE_MAP)
   write_vector_maps(facts);
+  write_pseudo_map(facts, processors);
 }

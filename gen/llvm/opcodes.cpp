@@ -95,6 +95,7 @@ private:
         types = words_of(type_names);
   std::map<AMDGPU::OpName, std::string> operand_names;
   std::map<int, Words> modal_classes;
+  std::map<unsigned, unsigned> commuting = commuting_sources(info);
 };
 
 } // namespace
@@ -177,10 +178,12 @@ Describer::Kind Describer::kind(unsigned opcode) const {
   const MCInstrDesc &description = info.get(opcode);
   Words head{text("defs={0}", +description.NumDefs), text("schedule={0}", description.SchedClass),
              text("bytes={0}", +description.Size)};
+  if (auto count = commuting.find(opcode); count != commuting.end())
+    head.push_back(text("commuting={0}", count->second));
   append_range(head, traits(opcode));
   Words lacking;
   for (const Machine &family : processors.families)
-    if (family.si_instructions->pseudoToMCOpcode(static_cast<int>(opcode)) < 0)
+    if (family.encoded(opcode) < 0)
       lacking.push_back(family.subtarget->getCPU().str());
   Kind statements{{"kind", head},
                   {"implicit-defs", register_names(description.implicit_defs())},

@@ -3,8 +3,6 @@
 
 #include "llvm/CodeGen/TargetSchedule.h"
 
-#include <set>
-
 using namespace llvm;
 using namespace llvm::AMDGPU::IsaInfo;
 
@@ -25,12 +23,12 @@ static void write_features(Facts &facts, const Machine &machine) {
     facts.say(text("implies {0}", feature.Key), feature_names(machine, feature.Implies));
 }
 
-static std::vector<bool> encodable_opcodes(const Machine &machine) {
-  std::vector<bool> encodable;
-  encodable.reserve(machine.instructions->getNumOpcodes());
+static std::vector<int> encodings(const Machine &machine) {
+  std::vector<int> encoded;
+  encoded.reserve(machine.instructions->getNumOpcodes());
   for (unsigned opcode = 0; opcode < machine.instructions->getNumOpcodes(); opcode++)
-    encodable.push_back(machine.si_instructions->pseudoToMCOpcode(static_cast<int>(opcode)) >= 0);
-  return encodable;
+    encoded.push_back(machine.encoded(opcode));
+  return encoded;
 }
 
 // A model is named after the first processor that has it.
@@ -55,10 +53,10 @@ Processors write_processors(const std::string &folder) {
   Machine any("generic");
   write_features(facts, any);
   Processors processors;
-  std::map<std::vector<bool>, StringRef> families;
+  std::map<std::vector<int>, StringRef> families;
   for (const SubtargetSubTypeKV &processor : any.subtarget->getAllProcessorDescriptions()) {
     Machine machine(processor.Key);
-    auto [family, is_new] = families.emplace(encodable_opcodes(machine), processor.Key);
+    auto [family, is_new] = families.emplace(encodings(machine), processor.Key);
     if (is_new)
       processors.families.push_back(machine);
     const MCSubtargetInfo *info = machine.subtarget;

@@ -73,7 +73,8 @@ static void read_kind(generator *self) {
                          .operand_count = facts->operand_count,
                          .def_count = field(self, "defs"),
                          .schedule = field(self, "schedule"),
-                         .bytes = field(self, "bytes")};
+                         .bytes = field(self, "bytes"),
+                         .commuting = field(self, "commuting")};
   for (uint32_t at = 1; at < self->words.count; at++) {
     mf_text word = word_at(self, at);
     if (memchr(word.start, '=', word.length))
@@ -169,10 +170,10 @@ void write_opcodes(generator *self) {
   const struct opcode_facts *facts = self->opcodes;
   mf_buffer kinds = new_buffer(self);
   MF_EACH_ITEM (kind, facts->kinds) {
-    mf_putf(&kinds, "{{%#" PRIx64 ",%#" PRIx64 "},%u,%u,%u,%u,%u,%u,%u,%u,%u,%u},\n", kind->traits[0],
+    mf_putf(&kinds, "{{%#" PRIx64 ",%#" PRIx64 "},%u,%u,%u,%u,%u,%u,%u,%u,%u,%u,%u},\n", kind->traits[0],
             kind->traits[1], kind->first_operand, kind->first_implicit, kind->lacking_families, kind->image,
             kind->operand_count, kind->def_count, kind->implicit_defs, kind->implicit_uses, kind->schedule,
-            kind->bytes);
+            kind->bytes, kind->commuting);
   }
   mf_putf(&self->header, "MF_IMAGE_DIMENSION_COUNT = %u,\n", facts->dimension_count);
   write_numbers(self, "mf_class mf_operand_classes", facts->classes.items, facts->classes.count);

@@ -43,6 +43,13 @@ Test(mistakes, of_syntax) {
       {"def x = ^\xe2\x80\x9c", "outside ASCII"}, {"^}", "a declaration or a step"});
 }
 
+Test(mistakes, a_template_names_no_encoding) {
+  EXPECT_MISTAKES({"rewrite { a: `{d} = COPY {s}` => `{d} = ^V_ADD_NC_U32_e64_gfx12 {s}, 0, 0` }",
+                   "write 'V_ADD_U32_e64'"},
+                  {"rewrite { a: `S_NOP _` => `^S_WAITCNT_vi 0` }", "write 'S_WAITCNT'"},
+                  {"rewrite { a: `S_NOP _` => `^V_MOV_B32_dpp8_gfx10 0` }", "only the assembler uses"});
+}
+
 Test(mistakes, unknown_names_get_a_likely_fix) {
   EXPECT_MISTAKES(
       {"rewrite { a: `^S_NOPE 0` => erase }", "no opcode 'S_NOPE'; did you mean 'S_NOP'?"},

@@ -2,6 +2,7 @@
 #include "analysis/values.h"
 #include "ir/memory.h"
 #include "spec/words/rows.h"
+#include "target/commute.h"
 
 // Conversions
 
@@ -71,36 +72,24 @@ bool mf_is_modifier(mf_named name) {
   return false;
 }
 
-bool mf_opcode_commutes(mf_opcode opcode) {
-  mf_opcode reversed = mf_opcode_map(MF_MAP_getCommuteRev, opcode);
-  mf_opcode original = mf_opcode_map(MF_MAP_getCommuteOrig, opcode);
-  return mf_opcode_is(opcode, MF_IS_isCommutable) && (!reversed || reversed == opcode) &&
-         (!original || original == opcode) && mf_opcode_named(opcode, MF_NAMED_src0) >= 0 &&
-         mf_opcode_named(opcode, MF_NAMED_src1) >= 0;
+static unsigned order_count(const mf_function *f, mf_inst inst) {
+  mf_opcode opcode = mf_opcode_of(f, inst);
+  for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++)
+    if (mf_bits_that_fix_order(opcode, index) & (uint64_t)mf_immediate_at(f, inst, index))
+      return 1;
+  return mf_source_order_count(opcode);
 }
 
-enum { AS_WRITTEN = 1, SWAPPED };
-
+// They count from 1, since 0 ends the loop.
 static mf_datum orders(mf_question *q) {
-  return ++q->cursor == AS_WRITTEN ||
-                 (q->cursor == SWAPPED && mf_opcode_commutes(mf_opcode_of(q->f, subject(q))))
-             ? q->cursor
-             : 0;
+  return ++q->cursor == 1 || q->cursor <= order_count(q->f, subject(q)) ? q->cursor : 0;
 }
 
 static mf_datum operand_in_order(mf_question *q) {
-  static const mf_named partners[][2] = {{MF_NAMED_src0, MF_NAMED_src1},
-                                         {MF_NAMED_src0_modifiers, MF_NAMED_src1_modifiers},
-                                         {MF_NAMED_src0_sel, MF_NAMED_src1_sel}};
-  unsigned index = (unsigned)mf_to_int(q->second);
-  mf_opcode opcode = mf_opcode_of(q->f, subject(q));
-  if (q->third == SWAPPED && index < mf_opcode_operand_count(opcode)) {
-    mf_named name = mf_opcode_operand(opcode, index).name;
-    for (size_t n = 0; n < MF_COUNT(partners); n++)
-      if (name == partners[n][0] || name == partners[n][1])
-        return mf_named_operand(q->f, subject(q), partners[n][name == partners[n][0]]);
-  }
-  return mf_operand_of(q->f, subject(q), index);
+  unsigned order = q->third ? (unsigned)q->third - 1 : 0;
+  return mf_operand_of(
+      q->f, subject(q),
+      mf_index_in_order(mf_opcode_of(q->f, subject(q)), order, (unsigned)mf_to_int(q->second)));
 }
 
 static mf_datum implicit_operand(mf_question *q) {

@@ -122,7 +122,5 @@ uint32_t mf_inst_flag_named(mf_text name);
 
 // Whether a template's `...` stands for an operand of this name.
 bool mf_is_modifier(mf_named name);
-// Whether swapping src0 and src1, with their modifiers, leaves the opcode as it is.
-bool mf_opcode_commutes(mf_opcode opcode);
 
 #endif

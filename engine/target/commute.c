@@ -1,0 +1,41 @@
+#include "target/commute.h"
+
+enum { SOURCES = 3 };
+
+static const uint8_t orders[][SOURCES] = {{0, 1, 2}, {1, 0, 2}, {0, 2, 1}, {2, 0, 1}, {1, 2, 0}, {2, 1, 0}};
+
+unsigned mf_index_in_order(mf_opcode opcode, unsigned order, unsigned index) {
+  static const mf_named roles[][SOURCES] = {
+      {MF_NAMED_src0, MF_NAMED_src1, MF_NAMED_src2},
+      {MF_NAMED_src0_modifiers, MF_NAMED_src1_modifiers, MF_NAMED_src2_modifiers},
+      {MF_NAMED_src0_sel, MF_NAMED_src1_sel}};
+  if (!order)
+    return index;
+  // The sources of a generic opcode follow its results, under no fixed names.
+  if (mf_opcode_is(opcode, MF_IS_isPreISelOpcode)) {
+    unsigned first = mf_opcode_def_count(opcode);
+    return index - first < SOURCES ? first + orders[order][index - first] : index;
+  }
+  mf_named name = mf_opcode_operand(opcode, index).name;
+  for (size_t role = 0; name && role < MF_COUNT(roles); role++)
+    for (unsigned source = 0; source < SOURCES; source++)
+      if (name == roles[role][source])
+        return (unsigned)mf_opcode_named(opcode, roles[role][orders[order][source]]);
+  return index;
+}
+
+uint64_t mf_bits_that_fix_order(mf_opcode opcode, unsigned index) {
+  enum { WRITES_HIGH_HALF = 8 };
+  switch (mf_opcode_operand(opcode, index).name) {
+  // Unless the opcode is packed, this bit of the first source's modifiers is about the result.
+  case MF_NAMED_src0_modifiers:
+  case MF_NAMED_src1_modifiers:
+  case MF_NAMED_src2_modifiers: return mf_opcode_is(opcode, MF_IS_VOP3P) ? 0 : WRITES_HIGH_HALF;
+  // These have a bit for each source, which cannot go with it. llc leaves them 0, and uses the modifiers.
+  case MF_NAMED_op_sel:
+  case MF_NAMED_op_sel_hi:
+  case MF_NAMED_neg_lo:
+  case MF_NAMED_neg_hi: return UINT64_MAX;
+  default: return 0;
+  }
+}
