@@ -70,6 +70,22 @@ def top(b: block) = b.split_after.after or b.after_phis
 # A new branch goes after the other terminators, but for an unconditional branch.
 def branch_place(i: inst) = first(t in i.later if t is S_BRANCH).before or i.block.end
 
+# The last write of a mask, if that comes too late for the top of the block that reads it.
+def late_write(mask: operand) =
+  if not mask.unchanged(top(mask.inst.block), mask.inst.before)
+  then first(j in mask.inst.earlier if j.writes(mask.reg))
+
+# The lanes trade places. The AND leaves out any that this block itself turns off.
+rules lower_else {
+  must swap_sides: `{done} = SI_ELSE {waiting}, {join}` as i
+    => at late_write(waiting).after or top(i.block)
+         `{ran: lane_mask} = S_OR_SAVEEXEC_B@ {waiting}, implicit-def $exec`,
+       `{done} = S_AND_B@ $exec@, {ran}
+        $exec@ = S_XOR_B@_term $exec@, {done}`,
+       at branch_place(i) `S_CBRANCH_EXECZ {join}`,
+       set i.block.merges_masks
+}
+
 rewrite {
   plain_if: `{saved} = SI_IF {condition}, {join}` as i if may_save_all(saved)
     => `{saved} = COPY $exec@, implicit-def $exec@` as save,
@@ -87,13 +103,12 @@ rewrite {
        at branch_place(i) `S_CBRANCH_EXECZ {join}`,
        set i.block.merges_masks, then merge_masks(narrowing)
 
-  # The lanes trade places. The AND leaves out any that this block itself turns off.
-  must swap_sides: `{done} = SI_ELSE {waiting}, {join}` as i
-    => at top(i.block) `{ran: lane_mask} = S_OR_SAVEEXEC_B@ {waiting}, implicit-def $exec`,
-       `{done} = S_AND_B@ $exec@, {ran}
-        $exec@ = S_XOR_B@_term $exec@, {done}`,
-       at branch_place(i) `S_CBRANCH_EXECZ {join}`,
-       set i.block.merges_masks
+  # The vector code of an else's block is meant for the lanes of both sides, so its mask goes first if it can.
+  lift_mask: `_ = SI_ELSE {waiting}, _` as i with source = late_write(waiting)
+    if removable(source) and not reads_exec(source) and any(j in source.earlier: reads_exec(j))
+    => move source to top(i.block), then lower_else(i)
+
+  plain_else: inst i if i is SI_ELSE => then lower_else(i)
 
   # A vector instruction has already cleared the bits of the lanes that are off.
   break_on_compare: `{left} = SI_IF_BREAK {condition}, {left_before}` as i if nearby(condition, i).VALU
