@@ -1,8 +1,10 @@
 # One non-recursive Makefile. Each folder's local.mk adds its files to these lists.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/engine -I$(srcdir) -Iengine
-AM_CFLAGS = -std=c17 -pthread -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-  -Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
+warnings = -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
+# The same objects go into the program and into the plugin, which exports none of their names.
+shareable = -fPIC -fno-semantic-interposition
+AM_CFLAGS = -std=c17 -pthread $(shareable) $(warnings) -Wstrict-prototypes -Wmissing-prototypes
 
 library_sources =
 library_generated =
