@@ -368,6 +368,8 @@ unsigned mf_explicit_count(const mf_function *f, mf_inst inst);
 bool mf_values_equal(const mf_value *a, const mf_value *b);
 // A virtual register's class, or a physical one's base class.
 mf_class mf_class_of(const mf_function *f, mf_reg reg);
+// What the opcode asks for there or, in inline assembly, the constraint; or none.
+mf_class mf_needed_class(const mf_function *f, mf_operand operand);
 // The lanes of its register that the value names.
 mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value);
 // The size of the register, or of the part, that the value names.

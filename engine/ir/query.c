@@ -111,6 +111,29 @@ mf_class mf_class_of(const mf_function *f, mf_reg reg) {
   return mf_is_virtual(reg) ? mf_vreg_at(f, reg)->class : mf_reg_base_class(reg);
 }
 
+// The number that opens the group of that operand, or 0.
+static int64_t asm_group_of(const mf_function *f, mf_inst inst, unsigned index) {
+  for (unsigned start = 2; start < index;) {
+    int64_t group = mf_immediate_at(f, inst, start);
+    start += 1 + mf_asm_group_size(group);
+    if (index < start)
+      return group;
+  }
+  return 0;
+}
+
+mf_class mf_needed_class(const mf_function *f, mf_operand operand) {
+  mf_inst inst = mf_operand_at(f, operand)->inst;
+  unsigned index = mf_index_of(f, operand);
+  if (!mf_is_asm(mf_opcode_of(f, inst)))
+    return mf_opcode_operand_class(&f->subtarget, mf_opcode_of(f, inst), index);
+  int64_t group = asm_group_of(f, inst, index);
+  unsigned tied = mf_value_of(f, operand)->tied;
+  if (mf_asm_group_is_tied(group))
+    group = tied ? asm_group_of(f, inst, tied - 1) : 0;
+  return mf_asm_group_class(group);
+}
+
 mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value) {
   if (value->subreg)
     return mf_subreg_lanes(value->subreg);

@@ -39,10 +39,7 @@ static mf_datum class_of_part(mf_question *q) {
   return whole && value(q)->subreg ? mf_class_part(whole, value(q)->subreg) : whole;
 }
 
-static mf_datum needed_class(mf_question *q) {
-  mf_opcode opcode = mf_opcode_of(q->f, holder(q));
-  return mf_opcode_operand_class(&q->f->subtarget, opcode, position(q));
-}
+static mf_datum needed_class(mf_question *q) { return mf_needed_class(q->f, subject(q)); }
 
 // Definitions and readers
 
