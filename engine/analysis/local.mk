@@ -1,7 +1,9 @@
 library_sources += \
   engine/analysis/access_trees.c engine/analysis/access_trees.h \
   engine/analysis/accesses.c engine/analysis/accesses.h \
+  engine/analysis/alias.c engine/analysis/alias.h engine/analysis/footprint.c \
   engine/analysis/cfg.c engine/analysis/cfg.h \
+  engine/analysis/effects.c engine/analysis/effects.h \
   engine/analysis/flow.h \
   engine/analysis/graph.c engine/analysis/graph.h \
   engine/analysis/live_regs.c \
@@ -15,6 +17,7 @@ library_sources += \
 
 test_sources += \
   tests/analysis/cfg.c \
+  tests/analysis/effects.c \
   tests/analysis/naive.c tests/analysis/naive.h \
   tests/analysis/random_function.c tests/analysis/random_function.h \
   tests/analysis/values.c

@@ -106,8 +106,9 @@ typedef struct {
 
 // Of the instruction alone: ask each member of a bundle.
 mf_accesses mf_accesses_of(const mf_function *f, mf_inst inst);
-// Whether !alias.scope and !noalias, or !tbaa, prove that the two touch different memory.
-bool mf_metadata_separates(const mf_function *f, const mf_access *a, const mf_access *b);
+// Whether !alias.scope and !noalias prove that the two touch different memory, and whether !tbaa does.
+bool mf_scopes_separate(const mf_function *f, const mf_access *a, const mf_access *b);
+bool mf_types_separate(const mf_function *f, const mf_access *a, const mf_access *b);
 
 static inline bool mf_is_ordered(const mf_access *access) {
   return access->flags & MF_ACCESS_VOLATILE || access->ordering > MF_UNORDERED;

@@ -5,6 +5,7 @@
 
 #include "mir/printer.h"
 #include "mir/spell.h"
+#include "support/scan.h"
 
 // From MF_ACCESS_VOLATILE upwards.
 static const mf_word flag_words[] = {"volatile",
@@ -253,8 +254,10 @@ static mf_access describe(mf_reader *r, mf_written_access *written) {
   access.tbaa = written->notes[MF_TBAA];
   access.alias_scope = written->notes[MF_ALIAS_SCOPE];
   access.noalias = written->notes[MF_NOALIAS];
-  // Two values that llc has lost the names of need not be the same.
-  if (mf_text_starts(written->base, "%ir.<"))
+  // Two values that llc has lost the names of need not be the same. Nor need two poisons, which is what llc
+  // writes for an address that it does not know.
+  if (mf_text_starts(written->base, "%ir.<") || mf_text_find(written->base, " poison`") ||
+      mf_text_find(written->base, " undef`"))
     access.base_kind = MF_BASE_NONE;
   if (access.base_kind == MF_BASE_IR)
     access.pointer = mf_trace_pointer(r->f, written->base);

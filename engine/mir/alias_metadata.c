@@ -149,9 +149,12 @@ static bool remembered(const mf_function *f, mf_map *verdicts, mf_text a, mf_tex
   return *verdict - 1;
 }
 
-bool mf_metadata_separates(const mf_function *f, const mf_access *a, const mf_access *b) {
+bool mf_scopes_separate(const mf_function *f, const mf_access *a, const mf_access *b) {
   mf_memory_facts *facts = mf_memory_facts_of(f);
   return remembered(f, &facts->scope_verdicts, a->alias_scope, b->noalias, excludes) ||
-         remembered(f, &facts->scope_verdicts, b->alias_scope, a->noalias, excludes) ||
-         remembered(f, &facts->type_verdicts, a->tbaa, b->tbaa, types_differ);
+         remembered(f, &facts->scope_verdicts, b->alias_scope, a->noalias, excludes);
+}
+
+bool mf_types_separate(const mf_function *f, const mf_access *a, const mf_access *b) {
+  return remembered(f, &mf_memory_facts_of(f)->type_verdicts, a->tbaa, b->tbaa, types_differ);
 }

@@ -19,8 +19,8 @@ static void ask_about_memory(const mf_function *f) {
   for (mf_inst inst = 1; inst < f->insts.count; inst++) {
     mf_accesses accesses = mf_accesses_of(f, inst);
     for (uint32_t index = 0; index < accesses.count; previous = &accesses.items[index++])
-      if (previous)
-        mf_metadata_separates(f, previous, &accesses.items[index]);
+      if (previous && !mf_scopes_separate(f, previous, &accesses.items[index]))
+        mf_types_separate(f, previous, &accesses.items[index]);
   }
 }
 

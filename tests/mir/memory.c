@@ -69,8 +69,9 @@ Test(mir_memory, indexing_stays_within_the_object) {
 static bool separates(const char *a, const char *b) {
   const mf_function *f = with_accesses(mf_format(fixture_arena(), "(store 4, %s), (load 4, %s)", a, b));
   const mf_access *access = mf_accesses_of(f, nth_inst(f, 0)).items;
-  cr_expect_eq(mf_metadata_separates(f, access, access + 1), mf_metadata_separates(f, access + 1, access));
-  return mf_metadata_separates(f, access, access + 1);
+  cr_expect_eq(mf_scopes_separate(f, access, access + 1), mf_scopes_separate(f, access + 1, access));
+  cr_expect_eq(mf_types_separate(f, access, access + 1), mf_types_separate(f, access + 1, access));
+  return mf_scopes_separate(f, access, access + 1) || mf_types_separate(f, access, access + 1);
 }
 
 Test(mir_memory, scopes) {

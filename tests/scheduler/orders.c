@@ -84,18 +84,11 @@ Test(scheduler_orders, aliases) {
   expect_ordered(GLOBAL_LOAD, STORE("%0", "3", "store (s32), addrspace 1"));
   expect_free(GLOBAL_LOAD, STORE("%0", "4", "store (s32), addrspace 1"));
   expect_free(LDS_STORE, GLOBAL_LOAD);
-  expect_ordered(LDS_STORE, LOAD("%0", "0", "load (s32)"));
+  expect_ordered(
+      LDS_STORE,
+      "%10:vgpr_32 = FLAT_LOAD_DWORD %0, 0, 0, implicit $exec, implicit $flat_scr :: (load (s32))");
   expect_free(GLOBAL_STORE, LOAD("%1", "0", "invariant load (s32), addrspace 1"));
   expect_ordered(LDS_STORE, "%10:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0, 0, implicit $exec");
-}
-
-Test(scheduler_orders, buffer_addressing) {
-  const char *store = "BUFFER_STORE_DWORD_OFFEN %2, %2, $sgpr0_sgpr1_sgpr2_sgpr3, 0, 0, 0, 0, implicit $exec"
-                      " :: (store (s32), addrspace 8)";
-  expect_free(store, "%10:vgpr_32 = BUFFER_LOAD_DWORD_OFFEN %2, $sgpr0_sgpr1_sgpr2_sgpr3, 0, 4, 0, 0,"
-                     " implicit $exec :: (load (s32), addrspace 8)");
-  expect_ordered(store, "%10:vgpr_32 = BUFFER_LOAD_DWORD_IDXEN %2, $sgpr0_sgpr1_sgpr2_sgpr3, 0, 4, 0, 0,"
-                        " implicit $exec :: (load (s32), addrspace 8)");
 }
 
 Test(scheduler_orders, fences) {

@@ -1,6 +1,6 @@
 // Which values may be rematerialised.
 #include "analysis/cfg.h"
-#include "passes/scheduler/effects.h"
+#include "analysis/effects.h"
 #include "passes/scheduler/machine.h"
 #include "passes/scheduler/remat.h"
 

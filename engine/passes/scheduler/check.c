@@ -1,7 +1,8 @@
 // The exact check of a new order.
+#include "analysis/effects.h"
 #include "passes/scheduler/commit.h"
-#include "passes/scheduler/effects.h"
 #include "passes/scheduler/graph.h"
+#include "passes/scheduler/groups.h"
 
 // A cell is a lane of a virtual register, or a unit of the physical ones.
 typedef struct {
@@ -83,13 +84,9 @@ typedef struct {
 } actor;
 
 static bool may_swap(const mf_function *f, const actor *a, const actor *b) {
-  mf_side_effect weaker = a->effect < b->effect ? a->effect : b->effect;
-  mf_side_effect stronger = a->effect < b->effect ? b->effect : a->effect;
   if (a->is_boundary || b->is_boundary || a->groups & b->stopped || b->groups & a->stopped)
     return false;
-  if (weaker <= MF_MAY_TRAP)
-    return weaker == MF_NO_EFFECT || stronger != MF_UNKNOWN_EFFECT;
-  return stronger == MF_READS || (stronger == MF_WRITES && !mf_may_conflict(f, a->inst, b->inst));
+  return !a->effect || !b->effect || !mf_must_keep_order(f, a->inst, b->inst, MF_SAME_VALUES);
 }
 
 // Sorts the new order back into the old by insertion, which meets just the pairs that changed places.

@@ -1,6 +1,6 @@
 // What the code itself asks of the scheduler: SCHED_BARRIER, SCHED_GROUP_BARRIER and IGLP_OPT.
-#include "passes/scheduler/effects.h"
 #include "passes/scheduler/graph.h"
+#include "passes/scheduler/groups.h"
 #include "passes/scheduler/machine.h"
 #include "support/bitset.h"
 

@@ -12,8 +12,6 @@ typedef MF_VECTOR(mf_region) mf_regions;
 // steering asks for another.
 mf_regions mf_find_regions(mf_function *f, mf_arena *arena, const mf_liveness *liveness,
                            const mf_steering *steering);
-// Nothing moves across a boundary.
-bool mf_is_boundary(const mf_function *f, mf_inst inst);
 
 // The rest is for the files that build one region.
 

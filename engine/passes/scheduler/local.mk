@@ -1,5 +1,4 @@
 library_sources += \
-  engine/passes/scheduler/alias.c \
   engine/passes/scheduler/allocation.c engine/passes/scheduler/allocation.h \
   engine/passes/scheduler/budget.c engine/passes/scheduler/budget.h \
   engine/passes/scheduler/check.c \
@@ -7,9 +6,9 @@ library_sources += \
   engine/passes/scheduler/cheap.c engine/passes/scheduler/remat.c engine/passes/scheduler/remat.h \
   engine/passes/scheduler/cost.c engine/passes/scheduler/cost.h \
   engine/passes/scheduler/directives.c \
-  engine/passes/scheduler/effects.c engine/passes/scheduler/effects.h \
   engine/passes/scheduler/forecast.c engine/passes/scheduler/forecast.h \
   engine/passes/scheduler/graph.h \
+  engine/passes/scheduler/groups.c engine/passes/scheduler/groups.h \
   engine/passes/scheduler/links.c \
   engine/passes/scheduler/list.c engine/passes/scheduler/list.h \
   engine/passes/scheduler/machine.c engine/passes/scheduler/machine.h \

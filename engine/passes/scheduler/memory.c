@@ -2,7 +2,7 @@
 //
 // Each access is compared with those since the last fence. Each of them knows, as a bit set, the writes that
 // it is already ordered with, so that a chain of accesses that all may alias costs one dependence apiece.
-#include "passes/scheduler/effects.h"
+#include "analysis/effects.h"
 #include "passes/scheduler/graph.h"
 
 // A write that finds more than this many acts as a fence, which keeps the work linear.
@@ -10,6 +10,7 @@ enum { MOST_WRITES = 64, MOST_READS = 256 };
 
 typedef struct {
   mf_node node;
+  mf_footprint footprint;
   uint64_t writes; // for a write, itself and those before it; for a read, those after it
 } pending;
 
@@ -20,17 +21,22 @@ typedef struct {
   mf_ids traps;
 } history;
 
-static bool conflict(const history *h, mf_node a, mf_node b) {
-  const mf_node_data *nodes = h->draft->region->nodes;
-  return mf_may_conflict(h->draft->f, nodes[a].inst, nodes[b].inst);
+// A write of a register between two accesses that both read it orders them anyway.
+static bool conflict(const history *h, const pending *a, const pending *b) {
+  return mf_may_alias(h->draft->f, &a->footprint, &b->footprint, MF_SAME_VALUES);
+}
+
+static pending access_at(const history *h, mf_node node) {
+  return (pending){node, mf_footprint_of(h->draft->f, h->draft->region->nodes[node].inst), 0};
 }
 
 // Returns the writes that the node now follows.
-static uint64_t follow_writes(history *h, mf_node node) {
+static uint64_t follow_writes(history *h, const pending *access) {
+  mf_node node = access->node;
   uint64_t followed = 0;
   for (uint32_t index = h->writes.count; index--;) {
     const pending *write = &h->writes.items[index];
-    if (!(followed >> index & 1) && conflict(h, write->node, node)) {
+    if (!(followed >> index & 1) && conflict(h, write, access)) {
       mf_depend(h->draft, write->node, node, 0);
       followed |= write->writes;
     }
@@ -41,14 +47,16 @@ static uint64_t follow_writes(history *h, mf_node node) {
 }
 
 static void add_write(history *h, mf_node node) {
-  uint64_t followed = follow_writes(h, node);
+  pending write = access_at(h, node);
+  uint64_t followed = follow_writes(h, &write);
   uint64_t own = (uint64_t)1 << h->writes.count;
   MF_EACH_ITEM (read, h->reads)
-    if (!(read->writes & followed) && conflict(h, read->node, node)) {
+    if (!(read->writes & followed) && conflict(h, read, &write)) {
       mf_depend(h->draft, read->node, node, 0);
       read->writes |= own;
     }
-  MF_PUSH(h->draft->scratch, h->writes, (pending){node, followed | own});
+  write.writes = followed | own;
+  MF_PUSH(h->draft->scratch, h->writes, write);
 }
 
 static void await(history *h, mf_node access, mf_node fence) {
@@ -87,8 +95,8 @@ void mf_order_memory(mf_draft *draft) {
       MF_PUSH(draft->scratch, h.traps, node);
       break;
     case MF_READS:
-      follow_writes(&h, node);
-      MF_PUSH(draft->scratch, h.reads, (pending){.node = node});
+      MF_PUSH(draft->scratch, h.reads, access_at(&h, node));
+      follow_writes(&h, &MF_LAST(h.reads));
       break;
     case MF_WRITES: add_write(&h, node); break;
     case MF_FENCES: add_fence(&h, node); break;

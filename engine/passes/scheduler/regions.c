@@ -1,4 +1,5 @@
 // One walk up the function cuts it into regions, and knows what is live at the ends of each.
+#include "analysis/effects.h"
 #include "passes/scheduler/graph.h"
 #include "passes/scheduler/machine.h"
 
@@ -14,45 +15,6 @@ typedef struct {
   uint32_t walked;
   mf_pressure pressure;
 } walk;
-
-static bool ends_region(mf_opcode opcode) {
-  switch (opcode) {
-  case MF_OP_PHI:
-  case MF_OP_G_PHI:
-  case MF_OP_EH_LABEL:
-  case MF_OP_GC_LABEL:
-  case MF_OP_ANNOTATION_LABEL:
-  case MF_OP_CFI_INSTRUCTION:
-  case MF_OP_INLINEASM_BR:
-  case MF_OP_FAKE_USE:
-  case MF_OP_S_SETREG_B32:
-  case MF_OP_S_SETREG_IMM32_B32:
-  case MF_OP_S_SETPRIO:
-  case MF_OP_S_SETPRIO_INC_WG:
-  case MF_OP_S_SET_GPR_IDX_ON:
-  case MF_OP_S_SET_GPR_IDX_MODE:
-  case MF_OP_S_SET_GPR_IDX_OFF: return true;
-  default: return mf_opcode_is(opcode, MF_IS_isTerminator) || mf_opcode_is(opcode, MF_IS_isCall);
-  }
-}
-
-// A copy of a vector register obeys $exec without naming it, so no dependence would hold it in place.
-static bool changes_exec(const mf_value *value) {
-  return value->kind == MF_VALUE_REG_MASK ||
-         (mf_is_write(value) && mf_is_physical(value->reg) && mf_regs_overlap(value->reg, MF_REG_EXEC));
-}
-
-bool mf_is_boundary(const mf_function *f, mf_inst inst) {
-  MF_EACH_MEMBER (member, f, inst) {
-    mf_opcode opcode = mf_opcode_of(f, member);
-    if (ends_region(opcode) || (opcode == MF_OP_SCHED_BARRIER && !mf_immediate_at(f, member, 0)))
-      return true;
-    MF_EACH_OPERAND (operand, f, member)
-      if (changes_exec(mf_value_of(f, operand)))
-        return true;
-  }
-  return false;
-}
 
 static mf_tracked_reg *tracked(const walk *w, mf_reg reg) {
   mf_tracked_reg *known = &w->draft.tracked[reg - MF_FIRST_VREG];
