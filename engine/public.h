@@ -7,7 +7,7 @@
 #include "analysis/cfg.h"
 #include "analysis/reaching.h"
 #include "edit/change.h"
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "spec/program.h"
 
 #include "driver/session.h"

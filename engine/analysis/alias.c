@@ -11,9 +11,7 @@ typedef struct {
 // Memories
 
 // Buffers and constants lie in global memory, and a flat pointer reaches anything.
-static mf_address_space memory_of(const mf_footprint *print, const mf_access *access) {
-  if (print->memory != MF_SPACE_FLAT)
-    return print->memory;
+static mf_address_space named_memory(const mf_access *access) {
   switch (access->address_space) {
   case MF_SPACE_REGION:
   case MF_SPACE_LOCAL:
@@ -24,6 +22,14 @@ static mf_address_space memory_of(const mf_footprint *print, const mf_access *ac
 }
 
 static const mf_access undescribed = {.size = MF_UNKNOWN_SIZE};
+
+// Where the opcode and the memory operand disagree, neither is believed.
+static mf_address_space memory_of(const mf_footprint *print, const mf_access *access) {
+  if (access == &undescribed)
+    return print->memory;
+  mf_address_space named = named_memory(access);
+  return print->memory == MF_SPACE_FLAT || print->memory == named ? named : MF_SPACE_FLAT;
+}
 
 // A transfer may describe one side only. The scopes that llc gives to variables in LDS stand on both.
 static place side_of(const mf_footprint *print, bool is_lds) {

@@ -5,7 +5,7 @@
 #ifndef MF_ANALYSIS_ALIAS_H
 #define MF_ANALYSIS_ALIAS_H
 
-#include "ir/memory.h"
+#include "mir/memory.h"
 
 // What a register, or a value of the IR, that two instructions both name holds when each of them runs.
 typedef enum {
@@ -31,12 +31,5 @@ mf_footprint mf_footprint_of(const mf_function *f, mf_inst inst);
 // Of loads and stores, or bundles of them. For other effects, ask mf_must_keep_order.
 bool mf_may_alias(const mf_function *f, const mf_footprint *a, const mf_footprint *b,
                   mf_shared_values values);
-
-// It copies between LDS and other memory, past the registers: LDS DMA, and asynchronous and tensor transfers.
-static inline bool mf_is_lds_transfer(mf_opcode opcode) {
-  return mf_opcode_is(opcode, MF_IS_VALU) &&
-         (mf_opcode_is(opcode, MF_IS_MUBUF) || mf_opcode_is(opcode, MF_IS_FLAT) ||
-          mf_opcode_is(opcode, MF_IS_TENSOR_CNT));
-}
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/effects.h"
 
 #include "ir/assembly.h"
+#include "target/families.h"
 
 // GlobalISel calls the loads of stack arguments invariant, although a tail call stores its own over them.
 static bool is_invariant(const mf_access *access) {
@@ -42,12 +43,6 @@ static bool always_writes_exec(mf_opcode opcode) {
   return false;
 }
 
-static bool is_kill(mf_opcode opcode) {
-  return opcode == MF_OP_SI_DEMOTE_I1 || opcode == MF_OP_SI_KILL_I1_PSEUDO ||
-         opcode == MF_OP_SI_KILL_I1_TERMINATOR || opcode == MF_OP_SI_KILL_F32_COND_IMM_PSEUDO ||
-         opcode == MF_OP_SI_KILL_F32_COND_IMM_TERMINATOR;
-}
-
 static bool may_raise(const mf_function *f, mf_inst inst) {
   return mf_opcode_is(mf_opcode_of(f, inst), MF_IS_mayRaiseFPException) &&
          !(mf_inst_at(f, inst)->flags & 1U << MF_NOFPEXCEPT);
@@ -78,7 +73,7 @@ static mf_side_effect effect_of_member(const mf_function *f, mf_inst inst) {
                : MF_NO_EFFECT;
   default: break;
   }
-  if (is_kill(opcode))
+  if (mf_is_kill(opcode))
     return MF_READS;
   if (mf_opcode_is(opcode, MF_IS_isCall))
     return MF_UNKNOWN_EFFECT;
@@ -109,7 +104,7 @@ bool mf_must_keep_order(const mf_function *f, mf_inst a, mf_inst b, mf_shared_va
     return false;
   if (of_a == MF_MAY_TRAP || of_b == MF_MAY_TRAP)
     return most == MF_UNKNOWN_EFFECT;
-  if (most > MF_WRITES || is_kill(mf_opcode_of(f, a)) || is_kill(mf_opcode_of(f, b)))
+  if (most > MF_WRITES || mf_is_kill(mf_opcode_of(f, a)) || mf_is_kill(mf_opcode_of(f, b)))
     return true;
   mf_footprint first = mf_footprint_of(f, a);
   mf_footprint second = mf_footprint_of(f, b);

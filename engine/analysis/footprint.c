@@ -1,6 +1,7 @@
 // What an opcode and its operands say of the bytes that an instruction touches.
 #include "analysis/alias.h"
 #include "support/scan.h"
+#include "target/families.h"
 
 #define HAS_ANY(name, ...) mf_text_has_any(name, (const char *const[]){__VA_ARGS__, NULL})
 

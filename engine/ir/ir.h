@@ -104,7 +104,7 @@ typedef struct {
   mf_inst prev, next;
   mf_inst debug; // the first debug instruction before it: see MF_EACH_DEBUG
   mf_inst leader, next_member;
-  uint32_t accesses; // its memory operands: see ir/memory.h
+  uint32_t accesses; // its memory operands: see mir/memory.h
   mf_spelling debug_location, annotations;
   uint32_t offset; // in the source: its own text, or that of the instruction that it was made from
   uint64_t order;  // rises along a block

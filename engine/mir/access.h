@@ -2,7 +2,7 @@
 #ifndef MF_MIR_ACCESS_H
 #define MF_MIR_ACCESS_H
 
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "mir/reader.h"
 
 // In the order that llc prints them.

@@ -1,4 +1,4 @@
-// What a function keeps of its document besides the IR: for the printer, and for ir/memory.h. The function's
+// What a function keeps of its document besides the IR: for the printer, and for mir/memory.h. The function's
 // arena owns it.
 #ifndef MF_MIR_ENVELOPE_H
 #define MF_MIR_ENVELOPE_H

@@ -1,7 +1,6 @@
 mir_scanners = grammar/mir_body.c grammar/mir_llvm.c grammar/mir_yaml.c
 
 library_sources += $(mir_scanners) \
-  engine/ir/memory.h \
   engine/mir/access.c engine/mir/access.h \
   engine/mir/alias_metadata.c \
   engine/mir/defaults.c \
@@ -9,6 +8,7 @@ library_sources += $(mir_scanners) \
   engine/mir/envelope.h \
   engine/mir/foreign.c \
   engine/mir/implied.c \
+  engine/mir/memory.h \
   engine/mir/mir.h \
   engine/mir/module.c engine/mir/module.h \
   engine/mir/numbering.c \

@@ -1,7 +1,7 @@
 // GlobalISel's generic instructions, and the types of their registers.
 #include <stdlib.h>
 
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "target/operands.h"
 #include "verify/verifier.h"
 

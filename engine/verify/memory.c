@@ -1,5 +1,5 @@
 // Loads, stores and image instructions, and their memory operands.
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "ir/assembly.h"
 #include "support/scan.h"
 #include "verify/verifier.h"

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "support/file.h"
 #include "support/render.h"
 #include "tests/fuzz/harness.h"

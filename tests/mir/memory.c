@@ -1,4 +1,4 @@
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "tests/mir/text.h"
 
 TestSuite(mir_memory, .init = fixture_set_up, .fini = fixture_tear_down);

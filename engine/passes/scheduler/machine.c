@@ -1,6 +1,6 @@
 #include "passes/scheduler/machine.h"
 
-#include "ir/memory.h"
+#include "mir/memory.h"
 
 mf_subtarget mf_timed_subtarget(const mf_function *f) {
   mf_subtarget timed = f->subtarget;

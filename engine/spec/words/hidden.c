@@ -1,6 +1,6 @@
 // The words that conversions, patterns, templates and actions are lowered to.
 #include "analysis/values.h"
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "spec/words/rows.h"
 #include "target/commute.h"
 

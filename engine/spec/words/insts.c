@@ -1,7 +1,7 @@
 // Words about instructions. A bundle is one instruction, with the operands of all its members.
 #include "analysis/accesses.h"
 #include "analysis/cfg.h"
-#include "ir/memory.h"
+#include "mir/memory.h"
 #include "spec/words/rows.h"
 #include "support/bitset.h"
 

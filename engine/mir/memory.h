@@ -3,8 +3,8 @@
 // An instruction's `accesses` is the spelling of all its memory operands, so copying that number copies them.
 // The text is taken apart, and the IR looked at, only when someone first asks. The function's arena owns
 // the answers, which never move.
-#ifndef MF_IR_MEMORY_H
-#define MF_IR_MEMORY_H
+#ifndef MF_MIR_MEMORY_H
+#define MF_MIR_MEMORY_H
 
 #include "ir/ir.h"
 

@@ -1,0 +1,21 @@
+// Families of opcodes for which LLVM's tables have no trait.
+#ifndef MF_TARGET_FAMILIES_H
+#define MF_TARGET_FAMILIES_H
+
+#include "target/target.h"
+
+// It copies between LDS and other memory, past the registers: LDS DMA, and asynchronous and tensor transfers.
+static inline bool mf_is_lds_transfer(mf_opcode opcode) {
+  return mf_opcode_is(opcode, MF_IS_VALU) &&
+         (mf_opcode_is(opcode, MF_IS_MUBUF) || mf_opcode_is(opcode, MF_IS_FLAT) ||
+          mf_opcode_is(opcode, MF_IS_TENSOR_CNT));
+}
+
+// It turns lanes off for good, and may end the wave.
+static inline bool mf_is_kill(mf_opcode opcode) {
+  return opcode == MF_OP_SI_DEMOTE_I1 || opcode == MF_OP_SI_KILL_I1_PSEUDO ||
+         opcode == MF_OP_SI_KILL_I1_TERMINATOR || opcode == MF_OP_SI_KILL_F32_COND_IMM_PSEUDO ||
+         opcode == MF_OP_SI_KILL_F32_COND_IMM_TERMINATOR;
+}
+
+#endif
