@@ -11,12 +11,27 @@ typedef struct mf_run mf_run;
 // A table of these ends with a NULL name.
 struct mf_extern {
   const char *name;
-  // The declaration's types without their names, each flags type as "flags": "(inst, int): bool", or
-  // "(def(inst): flags, action(place, reg), rules(inst))". Spaces do not count.
+  // The declaration's types, each flags type as "flags": "(inst, int): bool", or
+  // "(def(inst): flags, action(place, reg), rules(inst))". Spaces do not count. A procedure may name its
+  // parameters, "(lower: rules(inst))": a spec may then declare them in any order, and they arrive in this
+  // one.
   const char *signature;
   // A function must not edit, and is not called with `none` for its first argument. A procedure returns 0.
   mf_datum (*call)(mf_run *run, const mf_datum *arguments);
 };
+
+// From one list of a procedure's parameters, its signature, and a struct to copy its arguments into:
+//
+//   #define STEERING(X) X(priority, "def(inst): int") X(lower, "rules(inst)")
+//   MF_ARGUMENTS(STEERING) spec;
+//   memcpy(&spec, arguments, sizeof spec);
+#define MF_SIGNATURE(parameters) "(" parameters(MF_PARAMETER_TEXT) ")"
+#define MF_ARGUMENTS(parameters)                                                                             \
+  struct {                                                                                                   \
+    parameters(MF_PARAMETER_FIELD)                                                                           \
+  }
+#define MF_PARAMETER_TEXT(name, type) #name ": " type ", "
+#define MF_PARAMETER_FIELD(name, type) mf_datum name;
 
 mf_function *mf_run_function(const mf_run *run);
 const mf_run_settings *mf_run_settings_of(const mf_run *run);

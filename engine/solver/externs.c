@@ -1,7 +1,6 @@
 // Calls from a spec to C, and from C back.
 #include "solver/state.h"
 #include "solver/visit.h"
-#include "support/suggest.h"
 
 mf_function *mf_run_function(const mf_run *run) { return run->f; }
 
@@ -21,32 +20,6 @@ mf_datum mf_run_flag(const mf_run *run, const char *name) {
           "the C that this spec calls needs a flag '%s'", name);
 }
 
-static bool same_but_for_spaces(const char *a, const char *b) {
-  for (;; a++, b++) {
-    a = mf_skip_blanks(a);
-    b = mf_skip_blanks(b);
-    if (*a != *b || !*a)
-      return *a == *b;
-  }
-}
-
-const mf_extern *mf_find_extern(const mf_program *program, uint32_t index, const mf_run_settings *settings,
-                                mf_arena *arena) {
-  const mf_declared_extern *declared = &program->externs[index];
-  const char *name = mf_program_text(program, declared->name);
-  const mf_extern *found = NULL;
-  for (const mf_extern *const *table = settings->externs; table && *table && !found; table++)
-    for (const mf_extern *offered = *table; offered->name && !found; offered++)
-      found = strcmp(offered->name, name) == 0 ? offered : NULL;
-  mf_location location = mf_site_location(program, declared->site);
-  if (!found)
-    mf_fail(mf_arena_reporter(arena), location,
-            "this program has no C function '%s'; one that links libmirflow can add it", name);
-  if (!same_but_for_spaces(found->signature, mf_program_text(program, declared->signature)))
-    mf_fail(mf_arena_reporter(arena), location, "in C, '%s' has the type %s", name, found->signature);
-  return found;
-}
-
 // C may have edited the function behind the spec's back.
 static void catch_up(mf_run *run) {
   if (run->seen_version != run->f->version && !run->change && !run->solving) {
@@ -56,17 +29,16 @@ static void catch_up(mf_run *run) {
 }
 
 mf_datum mf_call_extern(mf_run *run, const mf_code *code) {
+  mf_binding *binding = &run->externs[code->b];
+  if (!binding->callee)
+    *binding = mf_bind_extern(run->program, code->b, run->settings, run->arena);
   mf_datum arguments[MF_MAX_ARGUMENTS];
   arguments[0] = 0;
   const uint32_t *codes = &run->program->lists[code->a];
   for (uint32_t n = 0; n < *codes; n++)
-    arguments[n] = mf_evaluate(run, codes[n + 1]);
+    arguments[binding->positions[n]] = mf_evaluate(run, codes[n + 1]);
   bool is_procedure = code->detail;
-  if (!is_procedure && *codes && !arguments[0])
-    return 0;
-  if (!run->externs[code->b])
-    run->externs[code->b] = mf_find_extern(run->program, code->b, run->settings, run->arena);
-  return run->externs[code->b]->call(run, arguments);
+  return is_procedure || !*codes || arguments[0] ? binding->callee->call(run, arguments) : 0;
 }
 
 mf_datum mf_call(mf_run *run, mf_datum routine, const mf_datum *arguments) {

@@ -1,5 +1,6 @@
 library_sources += \
   engine/solver/actions.c \
+  engine/solver/binding.c \
   engine/solver/evaluate.c \
   engine/solver/extern.h \
   engine/solver/externs.c \

@@ -4,7 +4,7 @@
 void mf_check_program(const mf_program *program, const mf_run_settings *settings, mf_arena *arena) {
   mf_datum value = 0;
   for (uint32_t n = 0; n < program->externs_count; n++)
-    mf_find_extern(program, n, settings, arena);
+    mf_bind_extern(program, n, settings, arena);
   for (uint32_t n = 0; n < program->options_count; n++)
     mf_given_option(program, n, settings, arena, &value);
 }
@@ -18,7 +18,7 @@ void mf_start_run(mf_run *run, const mf_program *program, mf_function *f, const 
       .f = f,
       .arena = arena,
       .settings = settings,
-      .externs = MF_NEW(arena, const mf_extern *, program->externs_count),
+      .externs = MF_NEW(arena, mf_binding, program->externs_count),
       .facts = MF_NEW(arena, mf_fact_state, program->facts_count),
       .physical_indices = {.arena = arena},
       .epoch = 1,

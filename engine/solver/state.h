@@ -38,6 +38,11 @@ typedef struct {
   mf_datum subject, second, third;
 } mf_deferred;
 
+typedef struct {
+  const mf_extern *callee;
+  uint8_t positions[MF_MAX_ARGUMENTS]; // where C wants each of the spec's arguments
+} mf_binding;
+
 typedef struct mf_summaries mf_summaries;
 typedef struct mf_sets mf_sets;
 typedef struct mf_sieve mf_sieve;
@@ -49,7 +54,7 @@ struct mf_run {
   mf_function *f;
   mf_arena *arena;
   const mf_run_settings *settings;
-  const mf_extern **externs; // each found when first called
+  mf_binding *externs; // each found when first called
 
   mf_question question; // to the word at hand
   mf_fact_state *facts;
@@ -168,8 +173,8 @@ void mf_start_run(mf_run *run, const mf_program *program, mf_function *f, const 
 // False if the settings leave the option alone. Both fail on what the settings get wrong.
 bool mf_given_option(const mf_program *program, uint32_t index, const mf_run_settings *settings,
                      mf_arena *arena, mf_datum *value);
-const mf_extern *mf_find_extern(const mf_program *program, uint32_t index, const mf_run_settings *settings,
-                                mf_arena *arena);
+mf_binding mf_bind_extern(const mf_program *program, uint32_t index, const mf_run_settings *settings,
+                          mf_arena *arena);
 mf_datum mf_call_extern(mf_run *run, const mf_code *code);
 void mf_keep_reason(mf_run *run, mf_premise result, mf_datum before);
 // Adds a note that says where the facts that the clause at hand read began.

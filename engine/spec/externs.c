@@ -24,8 +24,12 @@ static void put_type(mf_compiler *c, const mf_syntax *syntax, bool may_be_callba
 static void put_signature(mf_compiler *c, const mf_syntax *declared, bool takes_callbacks, mf_buffer *out) {
   mf_put_char(out, '(');
   for (const mf_syntax *parameter = declared->parameters; parameter; parameter = parameter->next) {
+    // A procedure's are spelled as MF_SIGNATURE does.
+    bool is_named = takes_callbacks && parameter->name.length;
+    if (is_named)
+      mf_putf(out, "%.*s: ", MF_TEXT_ARGS(parameter->name));
     put_type(c, parameter->type, takes_callbacks, out);
-    mf_put(out, parameter->next ? ", " : "");
+    mf_put(out, parameter->next || is_named ? ", " : "");
   }
   mf_put_char(out, ')');
   if (declared->type) {

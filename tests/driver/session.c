@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "driver/session.h"
 #include "solver/extern.h"
 #include "tests/harness/shell.h"
@@ -34,6 +36,63 @@ Test(session, a_spec_calls_the_c_of_its_host) {
   cr_assert_str_empty(mf_session_messages(session));
   cr_assert_null(strstr(output, "S_NOP 1"));
   expect_part(mf_session_run(session, "again.mir", output), "S_NOP 2");
+}
+
+#define TIDYING(X) X(keeps, "def(inst): bool") X(drops, "def(inst): bool") X(remove, "rules(inst)")
+
+static mf_datum tidy(mf_run *run, const mf_datum *arguments) {
+  MF_ARGUMENTS(TIDYING) spec;
+  memcpy(&spec, arguments, sizeof spec);
+  const mf_function *f = mf_run_function(run);
+  MF_EACH_INST (inst, f, f->first_block)
+    if (MF_CALL(run, spec.drops, inst) && !MF_CALL(run, spec.keeps, inst))
+      MF_CALL(run, spec.remove, inst);
+  return 0;
+}
+
+// NULL if it fails.
+static const char *tidy_nops(const char *signature, const char *declaration, const char *arguments) {
+  tear_down();
+  set_up();
+  static mf_extern externs[2];
+  externs[0] = (mf_extern){"tidy", signature, tidy};
+  char spec[512];
+  (void)snprintf(spec, sizeof spec,
+                 "pass tidy\ndef is_nop(i: inst) = i is S_NOP\ndef is_long(i: inst) = i.operand(0) is 2\n"
+                 "rules erasing { gone: inst i => erase }\nextern tidy(%s)\nrun tidy(%s)\n",
+                 declaration, arguments);
+  cr_assert(mf_session_add_externs(session, externs) && mf_session_add_spec_text(session, "tidy.spec", spec),
+            "%s", mf_session_messages(session));
+  return mf_session_run(session, "in.mir", two_nops);
+}
+
+static void expect_only_long_nop(const char *output) {
+  cr_assert_not_null(output, "%s", mf_session_messages(session));
+  cr_assert_null(strstr(output, "S_NOP 1"));
+  expect_part(output, "S_NOP 2");
+}
+
+Test(session, callbacks_are_bound_by_name) {
+  expect_only_long_nop(tidy_nops(MF_SIGNATURE(TIDYING),
+                                 "remove: rules(inst), drops: def(inst): bool, keeps: def(inst): bool",
+                                 "erasing, is_nop, is_long"));
+}
+
+Test(session, callbacks_without_a_shared_name_are_bound_by_position) {
+  expect_only_long_nop(tidy_nops(MF_SIGNATURE(TIDYING), "def(inst): bool, goes: def(inst): bool, rules(inst)",
+                                 "is_long, is_nop, erasing"));
+  expect_only_long_nop(tidy_nops("( def(inst):bool ,def(inst): bool, rules(inst) )",
+                                 "drops: def(inst): bool, keeps: def(inst): bool, remove: rules(inst)",
+                                 "is_long, is_nop, erasing"));
+}
+
+Test(session, a_misspelled_callback_out_of_order_is_refused) {
+  cr_assert_null(tidy_nops(MF_SIGNATURE(TIDYING),
+                           "dorps: def(inst): bool, keeps: def(inst): bool, remove: rules(inst)",
+                           "is_nop, is_long, erasing"));
+  expect_part(
+      mf_session_messages(session),
+      "in C, 'tidy' has the type (keeps: def(inst): bool, drops: def(inst): bool, remove: rules(inst))");
 }
 
 Test(session, a_failed_call_changes_nothing) {

@@ -4,22 +4,20 @@
 
 #include "ir/mutate.h"
 
-// The arguments of place_switches.
-enum {
-  ALLOWED,
-  ALLOWED_BENEATH,
-  LATER,
-  STARTS_IN,
-  ENDS_IN,
-  ACTS_WITHOUT_LANES,
-  MASK_CLASS,
-  TO_EXACT,
-  TO_WQM,
-  ENTER_STRICT,
-  LEAVE_STRICT,
-  SHELTER_SCC,
-  RUNS_IN,
-};
+#define PARAMETERS(X)                                                                                        \
+  X(allowed, "def(inst): flags")                                                                             \
+  X(allowed_beneath, "def(inst): flags")                                                                     \
+  X(later, "def(inst): flags")                                                                               \
+  X(starts_in, "def(block): flags")                                                                          \
+  X(ends_in, "def(block): flags")                                                                            \
+  X(acts_without_lanes, "def(inst): bool")                                                                   \
+  X(mask_class, "class")                                                                                     \
+  X(to_exact, "action(place, reg)")                                                                          \
+  X(to_wqm, "action(place, reg)")                                                                            \
+  X(enter_strict, "action(place, flags, reg)")                                                               \
+  X(leave_strict, "action(place, flags, reg)")                                                               \
+  X(shelter_scc, "action(place)")                                                                            \
+  X(runs_in, "action(inst, flags, reg)")
 
 // A place where a switch may go. Gaps are numbered along the block.
 typedef struct {
@@ -38,7 +36,7 @@ typedef mf_datum modes;
 typedef struct {
   mf_run *run;
   mf_function *f;
-  const mf_datum *spec;
+  MF_ARGUMENTS(PARAMETERS) spec;
   modes exact, wqm, strict_wqm, strict;
 
   mf_block block;
@@ -57,7 +55,7 @@ static modes current_mode(const placer *p) { return p->overlay ? p->overlay : p-
 // Only the entry block runs with all lanes on, so that a mask of whole quads can be computed from $exec.
 static bool can_recompute_wqm(const placer *p) { return p->block == p->f->first_block; }
 
-static mf_reg new_mask(const placer *p) { return mf_new_vreg(p->f, (mf_class)p->spec[MASK_CLASS]); }
+static mf_reg new_mask(const placer *p) { return mf_new_vreg(p->f, (mf_class)p->spec.mask_class); }
 
 // Gaps
 
@@ -118,7 +116,7 @@ static uint32_t earliest_free_gap(const gap *gaps, window w) {
 
 static bool any_acts_without_lanes(const placer *p, window w) {
   for (uint32_t index = w.first; index < w.last; index++)
-    if (MF_CALL(p->run, p->spec[ACTS_WITHOUT_LANES], p->gaps.items[index].next))
+    if (MF_CALL(p->run, p->spec.acts_without_lanes, p->gaps.items[index].next))
       return true;
   return false;
 }
@@ -141,7 +139,7 @@ static bool may_write_scc(const placer *p, modes allowed) {
 
 static void announce_modes(placer *p, uint32_t up_to) {
   for (; p->last_switch < up_to; p->last_switch++)
-    MF_CALL(p->run, p->spec[RUNS_IN], p->gaps.items[p->last_switch].next, current_mode(p), p->base_mask);
+    MF_CALL(p->run, p->spec.runs_in, p->gaps.items[p->last_switch].next, current_mode(p), p->base_mask);
 }
 
 // Chooses a gap, and makes it fit to hold a switch.
@@ -159,25 +157,25 @@ static mf_place open_gap(placer *p, window w, bool late, bool writes_scc) {
   mf_place place = {p->block, gaps[index].next};
   if (!writes_scc || !gaps[index].scc_is_live)
     return place;
-  MF_CALL(p->run, p->spec[SHELTER_SCC], mf_from_place(place));
+  MF_CALL(p->run, p->spec.shelter_scc, mf_from_place(place));
   return mf_before(p->f, mf_inst_before(p->f, place));
 }
 
 static void insert_switch(placer *p, mf_place place, modes allowed, bool returns_to_wqm) {
   mf_datum here = mf_from_place(place);
   if (p->overlay)
-    MF_CALL(p->run, p->spec[LEAVE_STRICT], here, p->overlay, p->base_mask);
+    MF_CALL(p->run, p->spec.leave_strict, here, p->overlay, p->base_mask);
   p->overlay = allowed & p->strict;
   p->base_mask = p->overlay ? new_mask(p) : 0;
 
   if (p->overlay) {
-    MF_CALL(p->run, p->spec[ENTER_STRICT], here, p->overlay, p->base_mask);
+    MF_CALL(p->run, p->spec.enter_strict, here, p->overlay, p->base_mask);
   } else if (allowed == p->exact && p->base == p->wqm) {
     p->wqm_mask = returns_to_wqm && !can_recompute_wqm(p) ? new_mask(p) : 0;
-    MF_CALL(p->run, p->spec[TO_EXACT], here, p->wqm_mask);
+    MF_CALL(p->run, p->spec.to_exact, here, p->wqm_mask);
     p->base = p->exact;
   } else if (allowed == p->wqm && p->base == p->exact) {
-    MF_CALL(p->run, p->spec[TO_WQM], here, p->wqm_mask);
+    MF_CALL(p->run, p->spec.to_wqm, here, p->wqm_mask);
     p->base = p->wqm;
   }
 }
@@ -189,23 +187,23 @@ static void require(placer *p, uint32_t index, modes allowed) {
   uint32_t first = (allowed | p->overlay) & p->strict ? p->all_free_from : p->base_free_from;
   window w = {first > p->last_switch ? first : p->last_switch, index};
   mf_inst inst = p->gaps.items[index].next;
-  bool returns_to_wqm = inst && MF_CALL(p->run, p->spec[LATER], inst) & p->wqm;
+  bool returns_to_wqm = inst && MF_CALL(p->run, p->spec.later, inst) & p->wqm;
   bool late = prefers_late(p, w, allowed, returns_to_wqm);
   insert_switch(p, open_gap(p, w, late, may_write_scc(p, allowed)), allowed, returns_to_wqm);
 }
 
 static void place_in_block(placer *p, mf_block block) {
   p->block = block;
-  p->base = MF_CALL(p->run, p->spec[STARTS_IN], block);
+  p->base = MF_CALL(p->run, p->spec.starts_in, block);
   p->wqm_mask = p->last_switch = p->base_free_from = p->all_free_from = 0;
   collect_gaps(p);
 
   uint32_t end = p->gaps.count - 1;
   modes either_base = p->exact | p->wqm;
   for (uint32_t index = 0; index < end; index++) {
-    modes allowed = MF_CALL(p->run, p->spec[ALLOWED], p->gaps.items[index].next);
+    modes allowed = MF_CALL(p->run, p->spec.allowed, p->gaps.items[index].next);
     if (allowed == p->strict_wqm &&
-        !(MF_CALL(p->run, p->spec[ALLOWED_BENEATH], p->gaps.items[index].next) & p->base))
+        !(MF_CALL(p->run, p->spec.allowed_beneath, p->gaps.items[index].next) & p->base))
       require(p, index, p->wqm);
     require(p, index, allowed);
     if ((allowed & either_base) != either_base)
@@ -213,7 +211,7 @@ static void place_in_block(placer *p, mf_block block) {
     if (allowed != (either_base | p->strict))
       p->all_free_from = index + 1;
   }
-  require(p, end, MF_CALL(p->run, p->spec[ENDS_IN], block));
+  require(p, end, MF_CALL(p->run, p->spec.ends_in, block));
   announce_modes(p, end);
 }
 
@@ -221,24 +219,18 @@ static mf_datum place_switches(mf_run *run, const mf_datum *arguments) {
   placer p = {
       .run = run,
       .f = mf_run_function(run),
-      .spec = arguments,
       .exact = mf_run_flag(run, "exact"),
       .wqm = mf_run_flag(run, "wqm"),
       .strict_wqm = mf_run_flag(run, "strict_wqm"),
       .strict = mf_run_flag(run, "strict_wqm") | mf_run_flag(run, "strict_wwm"),
   };
-  MF_EACH_BLOCK (block, p.f) {
+  memcpy(&p.spec, arguments, sizeof p.spec);
+  MF_EACH_BLOCK (block, p.f)
     place_in_block(&p, block);
-  }
   return 0;
 }
 
 const mf_extern mf_wqm_externs[] = {
-    {"place_switches",
-     "(def(inst): flags, def(inst): flags, def(inst): flags, def(block): flags, def(block): flags,"
-     " def(inst): bool, class,"
-     " action(place, reg), action(place, reg), action(place, flags, reg), action(place, flags, reg),"
-     " action(place), action(inst, flags, reg))",
-     place_switches},
+    {"place_switches", MF_SIGNATURE(PARAMETERS), place_switches},
     {0},
 };
