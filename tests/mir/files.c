@@ -171,7 +171,7 @@ Test(mir_files, refusals_name_the_cause) {
       {"\xff\xfe-", "is UTF-16"},
       {"# Machine code for function f: IsSSA\n\nbb.0:\n", "this is llc's debugging dump"},
       {"bb.0:\n  S_ENDPGM 0\n", "these blocks are in no function"},
-      {"--- |\n  target triple = \"x86_64-pc-linux\"\n", "this is MIR for x86_64-pc-linux"},
+      {"--- |\n  target triple = \"x86_64-pc-linux\"\n", "'x86_64-pc-linux' is for another target"},
       {"name: f\nhasEHCatchret: false\nbody: |\n  bb.0:\n    V_SET_INACTIVE_B64\n",
        "is from LLVM 20 or older"},
       {"--- |\n  declare void @g()\n---\nname: f\n", "4:7: error: the file's LLVM IR has no function @f"},
