@@ -7,8 +7,10 @@ pass si-fix-sgpr-copies "Repairs copies from vector to scalar registers after in
 #   - the scalar instructions that read the copy move to the vector unit, and their readers after them;
 #   - or V_READFIRSTLANE takes the value from one lane, and they all stay where they are.
 #
-# C weighs the two for each copy, keeps the queue of what must move, and makes operands legal.
-# vector-expansions.spec says what each instruction becomes.
+# A reader that has no vector form reads one lane too or, if the lanes may differ, runs in a loop over them.
+#
+# The steps below call C to decide what happens where, and C calls back rules and actions that write the code:
+# vector-expansions.spec has what each instruction becomes, and waterfall.spec the loop.
 
 option merge_m0 = true
 option find_wanted_banks = false   # also where the pass itself has no need of them
@@ -19,6 +21,7 @@ stop if func.selected
 import machine
 import register-banks
 import vector-expansions
+import waterfall
 
 # 1. Copies of constants need neither repair
 
@@ -59,28 +62,23 @@ rules expose_copy {
 
 # 2. The others are repaired
 
-# An instruction that only passes a value on takes any bank, if its result does.
-def wanted_class(u: operand) =
-  if only_copies(u.inst) or marks_mode(u.inst) then u.inst.result.class else u.needed_class
-
-# When a value moves to VGPRs, so must each reader that cannot take it from there. Then it is the turn of
-# that reader's own readers, and of those of its $scc.
-def must_follow(u: operand) = wanted_class(u) and not is_vector(wanted_class(u))
-
-# Some cannot follow. These read one lane instead: an operand that the hardware takes only from SGPRs, and
-# a value that goes to the state of the wave, are uniform by their nature. Any other is an error.
+# When a value moves to VGPRs, so must each reader that cannot take it from there. Some cannot follow. These read
+# one lane instead: an operand that the hardware or inline assembly takes only from SGPRs, and a value that goes
+# to the state of the wave, are uniform by their nature. Any other is an error.
 def may_read_one_lane(i: inst) =
   not i.SALU or i.result.physical or i.writes($exec) or not (i.result or scc_write(i))
   or i is S_BITREPLICATE_B64_B32 | S_QUADMASK_B32 | S_QUADMASK_B64 | S_WQM_B32 | S_WQM_B64
         | S_INVERSE_BALLOT_U32 | S_INVERSE_BALLOT_U64
 
-extern repair_copies(fold_constant: rules(inst), expose_copy: rules(operand),
-                     must_follow: def(operand): bool, carry_source: def(inst): inst,
-                     prepare: rules(inst), expand: rules(inst), may_read_one_lane: def(inst): bool,
-                     copy_input: action(operand, class), constant: def(reg): int)
+extern repair_copies(
+  fold_constant: rules(inst), expose_copy: rules(operand), constant: def(reg): int,
+  carry_source: def(inst): inst, prepare: rules(inst), expand: rules(inst),
+  may_read_one_lane: def(inst): bool, copy_input: action(operand, class),
+  open_loop: action(operand, inst, inst), compare_lanes: action(operand, inst, value, value, int),
+  pick_lanes: action(operand, inst, inst), close_loop: action(operand, block))
 
-run repair_copies(fold_constant, expose_copy, must_follow, carry_source, prepare, expand, may_read_one_lane,
-                  copy_input, constant)
+run repair_copies(fold_constant, expose_copy, constant, carry_source, prepare, expand, may_read_one_lane,
+                  copy_input, open_loop, compare_lanes, pick_lanes, close_loop)
 
 # 3. What is left to tidy
 
@@ -159,13 +157,6 @@ run legalize_phis(choose_bank, copy_input)
 
 # 5. Instruction selection sets $m0 before each instruction that reads it. Mostly once is enough.
 
-def stops_m0(i: inst) =
-  i.reads($m0) or i.writes($m0) or i.writes($exec) or i.isTerminator
-  or i is PHI | EH_LABEL | GC_LABEL | ANNOTATION_LABEL | CFI_INSTRUCTION
-        | S_SETREG_B32 | S_SETREG_IMM32_B32 | S_SETPRIO
-        | S_SET_GPR_IDX_ON | S_SET_GPR_IDX_MODE | S_SET_GPR_IDX_OFF
-  or (i is SCHED_BARRIER and i.operand(0) is 0)
-
-# Merges equal initialisations, and lifts the others until one of those stops them.
-extern merge_m0_inits(stops: def(inst): bool)
-run merge_m0_inits(stops_m0) if merge_m0
+# Merges equal initialisations, and lifts the others within their scheduling regions.
+extern merge_m0_inits()
+run merge_m0_inits() if merge_m0

@@ -5,6 +5,7 @@ shipped_specs = \
   specs/register-banks.spec \
   specs/vector-expansions.spec \
   specs/vector-forms.spec \
+  specs/waterfall.spec \
   specs/si-late-branch-lowering.spec \
   specs/si-lower-control-flow.spec \
   specs/si-optimize-exec-masking-pre-ra.spec \

@@ -174,7 +174,7 @@ rules expand {
   retype_to_agprs: inst i if i is PHI | REG_SEQUENCE | INSERT_SUBREG and i.operand(1).class.banks == agpr
     => set i.result.class = agpr.class_for(i.result.class.bits)
 
-  retype: inst i if only_copies(i) or marks_mode(i)
+  retype: inst i if only_copies(i) or marks_mode(i) or i is SUBREG_TO_REG
     => set i.result.class = vgprs_like(i.result)
 
   move: `{result} = S_MOV_B32 | S_MOV_B64 {source}` if source.reg
@@ -241,6 +241,9 @@ rules expand {
     let on_vcc = if i is S_CBRANCH_SCC0 then S_CBRANCH_VCCZ else S_CBRANCH_VCCNZ
     => `$vcc@ = S_AND_B@ $exec@, {condition(i).reg}
         {on_vcc} {target}`
+
+  branch_on_scc: `S_CBRANCH_SCC0 | S_CBRANCH_SCC1 _` as i with mask = condition(i) if not mask is $scc
+    => before i `dead {_active: lane_mask} = S_AND_B@ {mask.reg}, $exec@, implicit-def $scc`, set mask = $scc
 
   # Logic with an inversion. Inverting a scalar source leaves one instruction on the scalar unit.
 

@@ -116,7 +116,7 @@ static void loop_over(mf_repair *r, mf_inst inst, const mf_named *names, unsigne
       varying[found++] = operand;
   }
   if (found)
-    mf_add_waterfall(r, inst, varying, found);
+    mf_add_waterfall(r, inst, inst, varying, found);
 }
 
 // A descriptor may really differ from lane to lane. A sampler gets a loop inside that of its image.

@@ -73,7 +73,7 @@ void mf_read_from_first_lane(mf_function *f, mf_operand operand) {
   unsigned count = (mf_class_bits(class) + 31) / 32;
   mf_reg result = mf_new_vreg(f, count > 1 ? mf_class_in(f, MF_BANK_SGPR, class) : MF_CLASS_SGPR_32);
   if (!mf_value_of(f, operand)->subreg)
-    mf_narrow(f, result, mf_class_needed_at(f, operand));
+    mf_narrow(f, result, mf_needed_class(f, operand));
   if (count == 1) {
     read_first_lane_into(f, inst, result, whole);
   } else {

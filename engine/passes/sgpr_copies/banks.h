@@ -30,11 +30,6 @@ static inline mf_class mf_class_in(const mf_function *f, unsigned banks, mf_clas
 static inline mf_class mf_lane_mask_class(const mf_function *f) {
   return f->subtarget.wave_size == 32 ? MF_CLASS_SReg_32_XM0_XEXEC : MF_CLASS_SReg_64_XEXEC;
 }
-// What the opcode asks for there, or none.
-static inline mf_class mf_class_needed_at(const mf_function *f, mf_operand operand) {
-  mf_opcode opcode = mf_opcode_of(f, mf_operand_at(f, operand)->inst);
-  return mf_opcode_operand_class(&f->subtarget, opcode, mf_index_of(f, operand));
-}
 static inline mf_value mf_last_use(mf_reg reg) { return mf_with_flags(mf_use(reg), MF_KILLED); }
 static inline mf_value mf_index_value(mf_subreg index) {
   return (mf_value){.kind = MF_VALUE_SUBREG, .imm = index};

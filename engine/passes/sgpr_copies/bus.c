@@ -75,9 +75,11 @@ static bool bus_has_room(const mf_function *f, mf_operand use) {
 static bool takes_sgpr(const mf_function *f, mf_operand use, const mf_value *sgpr) {
   mf_inst inst = mf_operand_at(f, use)->inst;
   mf_opcode opcode = mf_opcode_of(f, inst);
-  if (mf_only_copies(opcode) || mf_index_of(f, use) >= mf_opcode_operand_count(opcode))
+  // A plain copy has its banks already. A marker such as WQM, which reads $exec, may yet take either.
+  bool is_plain_copy = mf_takes_any_bank(f, inst) && !mf_opcode_implicit_uses(opcode).count;
+  if (is_plain_copy || mf_index_of(f, use) >= mf_opcode_operand_count(opcode))
     return false;
-  mf_class needed = mf_class_needed_at(f, use);
+  mf_class needed = mf_needed_class(f, use);
   if (needed ? !class_takes(f, needed, sgpr) : type_at(f, use) != MF_OPERAND_TYPE_UNKNOWN)
     return false;
   if (opcode == MF_OP_V_ACCVGPR_WRITE_B32_e64 && !mf_has_feature(&f->subtarget, MF_FEATURE_gfx90a_insts))
@@ -116,7 +118,7 @@ static bool is_read_again(const mf_function *f, mf_operand source) {
 static void move_to_vgprs(mf_function *f, mf_operand source) {
   mf_inst inst = mf_operand_at(f, source)->inst;
   mf_value value = mf_read_of(f, source);
-  mf_class class = mf_class_in(f, MF_BANK_VGPR, mf_class_needed_at(f, source));
+  mf_class class = mf_class_in(f, MF_BANK_VGPR, mf_needed_class(f, source));
   if (value.kind == MF_VALUE_REG) {
     value.flags |= is_read_again(f, source) ? 0 : mf_value_of(f, source)->flags & MF_KILLED;
     mf_reread(f, source, mf_copy_to(f, inst, class, value));
@@ -142,7 +144,7 @@ static void legalize_short_form(mf_function *f, mf_inst inst) {
   mf_opcode opcode = mf_opcode_of(f, inst);
   mf_operand first = mf_named_operand(f, inst, MF_NAMED_src0);
   mf_operand second = mf_named_operand(f, inst, MF_NAMED_src1);
-  mf_class needed = mf_class_needed_at(f, second);
+  mf_class needed = mf_needed_class(f, second);
   bool reads_carry = implicit_scalar(f, inst);
   if (reads_carry && mf_constant_bus_limit(&f->subtarget, opcode) == 1 &&
       (is_scalar_read(f, first) || is_literal(f, first)))
@@ -166,7 +168,7 @@ static void legalize_short_form(mf_function *f, mf_inst inst) {
 static mf_operand first_claim(const mf_function *f, mf_inst inst, const mf_operand *sources) {
   mf_operand claim = implicit_scalar(f, inst);
   for (unsigned index = 0; index < MOST_SOURCES && !claim; index++)
-    if (mf_reg_of(f, sources[index]) && mf_is_scalar_class(mf_class_needed_at(f, sources[index])))
+    if (mf_reg_of(f, sources[index]) && mf_is_scalar_class(mf_needed_class(f, sources[index])))
       claim = sources[index];
   for (unsigned index = 0; index < MOST_SOURCES && !claim; index++)
     if (is_scalar_read(f, sources[index]) &&
@@ -195,7 +197,7 @@ static void legalize_long_form(mf_function *f, mf_inst inst) {
     }
   }
   for (unsigned index = 0; index < MOST_SOURCES; index++)
-    if (must_move[index] && !mf_is_scalar_class(mf_class_needed_at(f, sources[index])))
+    if (must_move[index] && !mf_is_scalar_class(mf_needed_class(f, sources[index])))
       move_to_vgprs(f, sources[index]);
 }
 
@@ -206,6 +208,6 @@ void mf_legalize_sources(mf_function *f, mf_inst inst) {
     legalize_long_form(f, inst);
   // An accumulator is tied to the result.
   mf_operand third = mf_named_operand(f, inst, MF_NAMED_src2);
-  if (mf_class_banks(mf_class_needed_at(f, third)) == MF_BANK_VGPR && !mf_in_vector_regs(f, third))
+  if (mf_class_banks(mf_needed_class(f, third)) == MF_BANK_VGPR && !mf_in_vector_regs(f, third))
     move_to_vgprs(f, third);
 }

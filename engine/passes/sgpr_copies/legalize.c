@@ -1,5 +1,6 @@
 // Makes the operands of one instruction legal, by its kind.
 #include "analysis/values.h"
+#include "ir/assembly.h"
 #include "passes/sgpr_copies/repair.h"
 #include "target/operands.h"
 
@@ -8,7 +9,7 @@ void mf_fit_halves(mf_function *f, mf_operand operand) {
       mf_class_banks(mf_class_at(f, operand)) != MF_BANK_VGPR)
     return;
   mf_value value = mf_read_of(f, operand);
-  unsigned needed = mf_class_bits(mf_class_needed_at(f, operand));
+  unsigned needed = mf_class_bits(mf_needed_class(f, operand));
   if (needed == 16 && mf_bits_of(f, value) >= 32)
     mf_reread(f, operand, mf_part_of(value, MF_SUBREG_lo16));
   else if (needed == 32 && mf_bits_of(f, value) == 16)
@@ -38,6 +39,31 @@ static void legalize_phi(mf_repair *r, mf_inst phi) {
   }
 }
 
+static void queue_feeding_phis(mf_repair *r, mf_inst phi) {
+  MF_EACH_OPERAND (input, r->f, phi) {
+    mf_inst feeder = mf_owner_of(r->f, mf_only_def(r->f, mf_reg_of(r->f, input)));
+    if (feeder != phi && mf_is_phi(r->f, feeder))
+      MF_PUSH(r->arena, r->queue, feeder);
+  }
+}
+
+// A PHI changes its bank at most once, so this ends.
+void mf_legalize_phis(mf_repair *r, mf_datum choose_bank) {
+  mf_function *f = r->f;
+  MF_EACH_BLOCK (block, f)
+    for (mf_inst first = mf_block_at(f, block)->first; mf_opcode_of(f, first) == MF_OP_PHI;
+         first = mf_inst_at(f, first)->next) {
+      MF_PUSH(r->arena, r->queue, first);
+      while (r->queue.count) {
+        mf_inst phi = MF_POP(r->queue);
+        if (MF_CALL(r->run, choose_bank, phi))
+          queue_feeding_phis(r, phi);
+        if (mf_in_vector_regs(f, mf_operand_of(f, phi, 0)))
+          legalize_phi(r, phi);
+      }
+    }
+}
+
 static void legalize_sequence(mf_repair *r, mf_inst sequence) {
   mf_function *f = r->f;
   if (!(mf_class_banks(mf_class_of(f, mf_result_of(f, sequence))) & MF_BANK_VGPR))
@@ -55,18 +81,33 @@ static _Noreturn void fail_to_move(const mf_function *f, mf_inst inst) {
           "cannot move this %.*s to the vector unit, though it reads a value from there", MF_TEXT_ARGS(name));
 }
 
-// What is left in vector registers where only SGPRs will do was uniform when it was selected.
+// Inline assembly writes SGPRs, and its readers get a copy.
+static void write_through_sgprs(mf_function *f, mf_operand def, mf_class class) {
+  mf_inst inst = mf_operand_at(f, def)->inst;
+  mf_value wanted = *mf_value_of(f, def);
+  mf_value scalar = mf_def(mf_new_vreg(f, class));
+  scalar.tied = wanted.tied;
+  mf_set_value(f, def, mf_with_flags(scalar, wanted.flags & MF_EARLY_CLOBBER));
+  wanted.tied = 0;
+  wanted.flags &= ~MF_EARLY_CLOBBER;
+  MF_BUILD(f, mf_after(f, inst), inst, MF_OP_COPY, wanted, mf_use(scalar.reg));
+}
+
+// What is left in vector registers where only SGPRs will do is uniform: selection found it so, or the
+// instruction demands it.
 static void legalize_scalar_operands(mf_repair *r, mf_inst inst) {
   mf_function *f = r->f;
   bool reads_words = mf_inst_is(f, inst, MF_IS_VALU) && !mf_inst_is(f, inst, MF_IS_mayLoad) &&
                      !mf_inst_is(f, inst, MF_IS_mayStore);
   MF_EACH_OPERAND (operand, f, inst) {
-    mf_class needed = mf_class_needed_at(f, operand);
+    mf_class needed = mf_needed_class(f, operand);
     if (!mf_is_scalar_class(needed) || !mf_reg_of(f, operand))
       continue;
     if (!mf_is_per_lane(f, operand)) {
       if (!mf_value_of(f, operand)->subreg)
         mf_narrow(f, mf_reg_of(f, operand), needed);
+    } else if (mf_has_flag(f, operand, MF_DEF) && mf_is_asm(mf_opcode_of(f, inst))) {
+      write_through_sgprs(f, operand, needed);
     } else if (mf_has_flag(f, operand, MF_DEF) || !MF_CALL(r->run, r->spec.may_read_one_lane, inst)) {
       fail_to_move(f, inst);
     } else if (mf_class_bits(needed) == 32 && (reads_words || mf_opcode_of(f, inst) == MF_OP_S_SLEEP_VAR)) {
@@ -79,26 +120,37 @@ static void legalize_scalar_operands(mf_repair *r, mf_inst inst) {
 
 static void legalize_target_inst(mf_repair *r, mf_inst inst) {
   mf_function *f = r->f;
-  mf_operand callee = mf_operand_of(f, inst, 0);
   if (mf_inst_is(f, inst, MF_IS_FLAT))
     mf_legalize_flat_address(r, inst);
   else if (mf_named_operand(f, inst, MF_NAMED_srsrc) || mf_named_operand(f, inst, MF_NAMED_rsrc))
     mf_legalize_descriptors(r, inst);
-  else if (mf_opcode_of(f, inst) == MF_OP_SI_CALL_ISEL && mf_in_vector_regs(f, callee))
-    mf_add_waterfall(r, inst, &callee, 1);
+  else if (mf_is_returning_call(f, inst))
+    mf_legalize_call(r, inst);
   legalize_scalar_operands(r, inst);
   if (mf_inst_is(f, inst, MF_IS_VALU)) {
     MF_EACH_OPERAND (operand, f, inst) {
       mf_fit_halves(f, operand);
       if (mf_in_vector_regs(f, operand) && !mf_value_of(f, operand)->subreg)
-        mf_narrow(f, mf_reg_of(f, operand), mf_class_needed_at(f, operand));
+        mf_narrow(f, mf_reg_of(f, operand), mf_needed_class(f, operand));
     }
     mf_legalize_sources(f, inst);
   }
 }
 
+// Only a call can run again for each value. Any other reader of a physical SGPR takes one for the whole wave.
+static void legalize_copy(mf_repair *r, mf_inst copy) {
+  if (!mf_is_copy_to_scalar(r->f, copy))
+    return;
+  mf_inst call = mf_call_fed_by(r, copy);
+  if (call)
+    mf_queue_move(r, call);
+  else
+    mf_copy_first_lane(r->f, copy);
+}
+
 void mf_legalize(mf_repair *r, mf_inst inst) {
   mf_function *f = r->f;
+  MF_PUSH(r->arena, r->legalized, inst);
   switch (mf_opcode_of(f, inst)) {
   case MF_OP_PHI: legalize_phi(r, inst); break;
   case MF_OP_REG_SEQUENCE: legalize_sequence(r, inst); break;
@@ -106,10 +158,7 @@ void mf_legalize(mf_repair *r, mf_inst inst) {
     if (!mf_value_of(f, mf_operand_of(f, inst, 1))->subreg)
       copy_input(r, mf_operand_of(f, inst, 1), mf_class_of(f, mf_result_of(f, inst)));
     break;
-  case MF_OP_COPY:
-    if (mf_is_copy_to_scalar(f, inst))
-      mf_copy_first_lane(f, inst);
-    break;
+  case MF_OP_COPY: legalize_copy(r, inst); break;
   default: legalize_target_inst(r, inst);
   }
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/accesses.h"
 #include "analysis/cfg.h"
+#include "analysis/effects.h"
 #include "analysis/values.h"
 #include "ir/mutate.h"
 
@@ -269,12 +270,11 @@ static void clear_flags(mf_function *f) {
       mf_set_flags(f, operand, MF_KILLED | MF_DEAD, false);
 }
 
-static void lift(mf_run *run, mf_datum stops, mf_inst inst) {
-  mf_function *f = mf_run_function(run);
+static void lift(mf_function *f, mf_inst inst) {
   mf_inst passed = inst;
   for (unsigned count = 0; count < LONGEST_RISE; count++) {
     mf_inst above = mf_inst_at(f, passed)->prev;
-    if (!above || MF_CALL(run, stops, above))
+    if (!above || mf_is_boundary(f, above) || mf_touches_value(f, above, mf_use(MF_REG_M0), 0))
       break;
     passed = above;
   }
@@ -290,8 +290,8 @@ static bool has_init(const mf_function *f) {
   return false;
 }
 
-void mf_merge_m0_inits(mf_run *run, mf_datum stops) {
-  merger m = {.f = mf_run_function(run), .arena = mf_run_arena(run)};
+void mf_merge_m0_inits(mf_function *f, mf_arena *scratch) {
+  merger m = {.f = f, .arena = scratch};
   if (!has_init(m.f))
     return;
   survey(&m);
@@ -307,5 +307,5 @@ void mf_merge_m0_inits(mf_run *run, mf_datum stops) {
     clear_flags(m.f);
   MF_EACH_ITEM (i, m.inits)
     if (!i->is_merged)
-      lift(run, stops, i->inst);
+      lift(f, i->inst);
 }

@@ -2,9 +2,8 @@
 #ifndef MF_PASSES_SGPR_COPIES_M0_H
 #define MF_PASSES_SGPR_COPIES_M0_H
 
-#include "solver/extern.h"
+#include "ir/ir.h"
 
-// `stops` is a def of the spec, which says of an instruction that no initialisation may pass it.
-void mf_merge_m0_inits(mf_run *run, mf_datum stops);
+void mf_merge_m0_inits(mf_function *f, mf_arena *scratch);
 
 #endif

@@ -2,13 +2,16 @@
 #include "analysis/values.h"
 #include "passes/sgpr_copies/repair.h"
 
-// A buffer instruction waits until all of its operands are where they will stay, so that it needs one loop.
+// A buffer instruction or a call waits until all of its operands are where they will stay, so that it needs
+// one loop.
 void mf_queue_move(mf_repair *r, mf_inst inst) {
   MF_EXTEND(r->arena, r->is_queued, r->f->insts.count);
   if (r->is_queued.items[inst])
     return;
   r->is_queued.items[inst] = true;
-  mf_ids *queue = mf_named_operand(r->f, inst, MF_NAMED_srsrc) ? &r->buffer_queue : &r->queue;
+  mf_ids *queue = mf_is_returning_call(r->f, inst)               ? &r->call_queue
+                  : mf_named_operand(r->f, inst, MF_NAMED_srsrc) ? &r->buffer_queue
+                                                                 : &r->queue;
   MF_PUSH(r->arena, *queue, inst);
 }
 
@@ -31,7 +34,7 @@ static void note_readers(mf_repair *r, mf_inst inst, mf_reg result) {
 
 // As in llc, the result becomes a new register. Its new definition decides the class.
 static void renew_result(mf_function *f, mf_reg result) {
-  mf_class needed = mf_class_needed_at(f, mf_only_def(f, result));
+  mf_class needed = mf_needed_class(f, mf_only_def(f, result));
   mf_class class = mf_class_of(f, result);
   mf_rename(f, result,
             mf_new_vreg(f, mf_is_vector_class(needed) && !mf_is_vector_class(class) ? needed : class));
@@ -40,7 +43,7 @@ static void renew_result(mf_function *f, mf_reg result) {
 // What an expansion made is either a simpler scalar step, which moves in its turn, or in its final form.
 static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
   for (mf_inst made = first; made < end; made++) {
-    if (!mf_is_placed(r->f, made) || mf_only_copies(mf_opcode_of(r->f, made)))
+    if (!mf_is_placed(r->f, made) || mf_takes_any_bank(r->f, made))
       continue;
     if (!mf_inst_is(r->f, made, MF_IS_SALU))
       mf_legalize(r, made);
@@ -49,17 +52,18 @@ static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
   }
 }
 
+// A reader that cannot take the value from VGPRs moves too.
 static void pass_on(mf_repair *r, mf_operand use) {
   mf_function *f = r->f;
   mf_inst reader = mf_operand_at(f, use)->inst;
   if (!mf_is_placed(f, reader) || !mf_reg_of(f, use))
     return;
-  if (MF_CALL(r->run, r->spec.must_follow, use)) {
+  mf_class wanted =
+      mf_takes_any_bank(f, reader) ? mf_class_of(f, mf_result_of(f, reader)) : mf_needed_class(f, use);
+  if (wanted && !mf_is_vector_class(wanted)) {
     mf_queue_move(r, reader);
     return;
   }
-  mf_class wanted = mf_only_copies(mf_opcode_of(f, reader)) ? mf_class_of(f, mf_result_of(f, reader))
-                                                            : mf_class_needed_at(f, use);
   mf_narrow(f, mf_reg_of(f, use), wanted);
   mf_fit_halves(f, use);
 }
@@ -114,4 +118,14 @@ static void drain(mf_repair *r, mf_ids *queue) {
 void mf_move_queued(mf_repair *r) {
   drain(r, &r->queue);
   drain(r, &r->buffer_queue);
+}
+
+// One at a time, since the results of one may have to move, and be the arguments of the next.
+void mf_legalize_queued_calls(mf_repair *r) {
+  for (uint32_t turn = 0; turn < r->call_queue.count; turn++) {
+    mf_inst call = r->call_queue.items[turn];
+    r->is_queued.items[call] = false;
+    mf_legalize(r, call);
+    mf_move_queued(r);
+  }
 }

@@ -114,9 +114,18 @@ static const mf_ids *rivals_of(const mf_scores *s, const candidate *c) {
   return &s->notes.items[c->busiest].reached_by;
 }
 
+// Selection takes the scalar unit only for uniform values, so a chain shows that one lane will do. But it has
+// no other way to call.
+static bool shows_uniformity(const mf_scores *s, const mf_ids *chain) {
+  MF_EACH_ITEM (inst, *chain)
+    if (!mf_is_returning_call(s->f, *inst))
+      return true;
+  return false;
+}
+
 // The rivals would have to read a lane too, once for each value that they copy.
 static bool loses(mf_scores *s, candidate *c) {
-  if (!c->chain.count)
+  if (!shows_uniformity(s, &c->chain))
     return true;
   c->busiest = c->chain.items[0];
   MF_EACH_ITEM (inst, c->chain)
