@@ -13,9 +13,9 @@ static mf_side_effect effect_of_access(const mf_access *access) {
   if (mf_is_ordered(access))
     return MF_FENCES;
   if (access->flags & MF_ACCESS_STORE)
-    return MF_WRITES;
+    return MF_STORES;
   if (!is_invariant(access))
-    return MF_READS;
+    return MF_LOADS;
   return access->flags & MF_ACCESS_DEREFERENCEABLE ? MF_NO_EFFECT : MF_MAY_TRAP;
 }
 
@@ -31,7 +31,7 @@ static mf_side_effect effect_on_memory(const mf_function *f, mf_inst inst) {
   mf_side_effect effect = MF_NO_EFFECT;
   for (uint32_t index = 0; index < accesses.count; index++)
     effect = stronger(effect, effect_of_access(&accesses.items[index]));
-  bool is_described = accesses.count && (!may_store || effect >= MF_WRITES);
+  bool is_described = accesses.count && (!may_store || effect >= MF_STORES);
   return is_described ? effect : MF_FENCES;
 }
 
@@ -74,16 +74,16 @@ static mf_side_effect effect_of_member(const mf_function *f, mf_inst inst) {
   default: break;
   }
   if (mf_is_kill(opcode))
-    return MF_READS;
+    return MF_LOADS;
   if (mf_opcode_is(opcode, MF_IS_isCall))
     return MF_UNKNOWN_EFFECT;
   if (mf_opcode_is(opcode, MF_IS_hasSideEffects))
     return always_writes_exec(opcode) ? MF_NO_EFFECT : MF_UNKNOWN_EFFECT;
   // These two never have a memory operand.
   if (mf_opcode_is(opcode, MF_IS_EXP))
-    return MF_WRITES;
+    return MF_STORES;
   if (mf_opcode_is(opcode, MF_IS_LDSDIR))
-    return MF_READS;
+    return MF_LOADS;
   if (mf_opcode_is(opcode, MF_IS_mayLoad) || mf_opcode_is(opcode, MF_IS_mayStore))
     return effect_on_memory(f, inst);
   return may_raise(f, inst) ? MF_MAY_TRAP : MF_NO_EFFECT;
@@ -100,11 +100,11 @@ bool mf_must_keep_order(const mf_function *f, mf_inst a, mf_inst b, mf_shared_va
   mf_side_effect of_a = mf_side_effect_of(f, a);
   mf_side_effect of_b = of_a ? mf_side_effect_of(f, b) : MF_NO_EFFECT;
   mf_side_effect most = stronger(of_a, of_b);
-  if (!of_b || most <= MF_READS)
+  if (!of_b || most <= MF_LOADS)
     return false;
   if (of_a == MF_MAY_TRAP || of_b == MF_MAY_TRAP)
     return most == MF_UNKNOWN_EFFECT;
-  if (most > MF_WRITES || mf_is_kill(mf_opcode_of(f, a)) || mf_is_kill(mf_opcode_of(f, b)))
+  if (most > MF_STORES || mf_is_kill(mf_opcode_of(f, a)) || mf_is_kill(mf_opcode_of(f, b)))
     return true;
   mf_footprint first = mf_footprint_of(f, a);
   mf_footprint second = mf_footprint_of(f, b);

@@ -10,8 +10,8 @@
 typedef enum {
   MF_NO_EFFECT,
   MF_MAY_TRAP, // strict floating point, or a load of memory that never changes but may not be there
-  MF_READS,    // an ordinary load; a kill too, which may end the wave, so that no write may pass it
-  MF_WRITES,   // an ordinary store, a transfer to or from LDS, or an export
+  MF_LOADS,    // an ordinary load; a kill too, which may end the wave, so that no write may pass it
+  MF_STORES,   // an ordinary store, a transfer to or from LDS, or an export
   MF_FENCES,   // no ordinary access passes it: a fence, a barrier, a volatile, atomic or undescribed access
   MF_UNKNOWN_EFFECT, // nothing with an effect passes it: a call, a wait, a message
 } mf_side_effect;

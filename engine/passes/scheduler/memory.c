@@ -86,7 +86,7 @@ void mf_order_memory(mf_draft *draft) {
   history h = {draft, .fence = MF_NO_NODE, .side_effect = MF_NO_NODE};
   for (mf_node node = 0; node < draft->region->count; node++) {
     mf_side_effect effect = mf_side_effect_of(draft->f, draft->region->nodes[node].inst);
-    if (effect == MF_WRITES && (h.writes.count == MOST_WRITES || h.reads.count > MOST_READS))
+    if (effect == MF_STORES && (h.writes.count == MOST_WRITES || h.reads.count > MOST_READS))
       effect = MF_FENCES;
     switch (effect) {
     case MF_NO_EFFECT: break;
@@ -94,11 +94,11 @@ void mf_order_memory(mf_draft *draft) {
       mf_depend(draft, h.side_effect, node, 0);
       MF_PUSH(draft->scratch, h.traps, node);
       break;
-    case MF_READS:
+    case MF_LOADS:
       MF_PUSH(draft->scratch, h.reads, access_at(&h, node));
       follow_writes(&h, &MF_LAST(h.reads));
       break;
-    case MF_WRITES: add_write(&h, node); break;
+    case MF_STORES: add_write(&h, node); break;
     case MF_FENCES: add_fence(&h, node); break;
     case MF_UNKNOWN_EFFECT: add_side_effect(&h, node); break;
     }
