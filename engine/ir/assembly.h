@@ -24,7 +24,7 @@ static inline bool mf_is_asm(mf_opcode opcode) {
 static inline uint32_t mf_asm_group_size(int64_t bits) { return (uint32_t)bits >> 3 & 0x1fff; }
 // A group of inputs that must lie in the registers of a group of outputs.
 static inline bool mf_asm_group_is_tied(int64_t bits) { return bits >> 31 & 1; }
-// Of a group of registers that is not tied. None if they are physical.
+// Of a group of registers that is not tied.
 static inline mf_class mf_asm_group_class(int64_t bits) {
   enum { INPUT = 1, EARLY_OUTPUT = 3 };
   uint32_t class = bits >> 16 & 0x3fff;

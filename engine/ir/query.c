@@ -127,6 +127,8 @@ mf_class mf_needed_class(const mf_function *f, mf_operand operand) {
   unsigned index = mf_index_of(f, operand);
   if (!mf_is_asm(mf_opcode_of(f, inst)))
     return mf_opcode_operand_class(&f->subtarget, mf_opcode_of(f, inst), index);
+  if (!mf_is_virtual(mf_reg_of(f, operand)))
+    return 0;
   int64_t group = asm_group_of(f, inst, index);
   unsigned tied = mf_value_of(f, operand)->tied;
   if (mf_asm_group_is_tied(group))

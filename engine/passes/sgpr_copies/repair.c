@@ -110,6 +110,7 @@ void mf_repair_copies(mf_repair *r) {
   mf_function *f = r->f;
   survey s = {.repair = r, .scores = mf_scores_new(f, r->arena), .is_exposed.arena = r->arena};
   mf_inst first_made = f->insts.count;
+  uint32_t vreg_count = f->vregs.count;
   // A value changes its bank before its readers do, so the code is legal again only when all have followed.
   mf_defer_classes(f, true);
   MF_EACH_BLOCK (block, f)
@@ -119,6 +120,8 @@ void mf_repair_copies(mf_repair *r) {
   repair_scored_copies(&s);
   mf_defer_classes(f, false);
 
+  if (f->vregs.count != vreg_count)
+    f->properties &= ~(uint32_t)MF_NO_VREGS;
   if (f->properties & MF_FAILS_VERIFICATION)
     return;
   MF_EACH_ITEM (inst, r->legalized)
