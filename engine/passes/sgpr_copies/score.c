@@ -35,6 +35,7 @@ struct mf_scores {
   mf_function *f;
   mf_arena *arena;
   MF_VECTOR(candidate) candidates;
+  mf_ids note_numbers; // by instruction, from 1: few are ever reached
   MF_VECTOR(inst_note) notes;
   mf_ids stack, readers;
   uint32_t serial;
@@ -47,17 +48,27 @@ mf_scores *mf_scores_new(mf_function *f, mf_arena *arena) {
   return s;
 }
 
+// It lasts until the next instruction gets its first note.
+static inst_note *note_of(mf_scores *s, mf_inst inst) {
+  uint32_t *number = &s->note_numbers.items[inst];
+  if (!*number) {
+    MF_PUSH(s->arena, s->notes, (inst_note){0});
+    *number = s->notes.count;
+  }
+  return &s->notes.items[*number - 1];
+}
+
 static bool returns_to_vgprs(mf_scores *s, mf_inst inst) {
   if (mf_opcode_of(s->f, inst) == MF_OP_REG_SEQUENCE)
     return mf_class_banks(mf_class_of(s->f, mf_result_of(s->f, inst))) == MF_BANK_VGPR;
-  inst_note *note = &s->notes.items[inst];
+  inst_note *note = note_of(s, inst);
   if (!note->needs_vgprs && mf_is_copy_to_vector(s->f, inst))
     note->needs_vgprs = !mf_keep_in_sgprs(s->f, inst);
   return note->needs_vgprs;
 }
 
 static void reach(mf_scores *s, candidate *c, mf_inst reader) {
-  inst_note *note = &s->notes.items[reader];
+  inst_note *note = note_of(s, reader);
   if (note->chained != s->serial && mf_inst_is(s->f, reader, MF_IS_SALU)) {
     note->chained = s->serial;
     MF_PUSH(s->arena, c->chain, reader);
@@ -87,13 +98,13 @@ static uint64_t reach_readers(mf_scores *s, candidate *c, mf_inst inst, uint64_t
 
 void mf_score_copy(mf_scores *s, mf_inst copy) {
   candidate c = {.copy = copy, .cost = mf_class_bits(mf_class_of(s->f, mf_result_of(s->f, copy))) / 32};
-  MF_EXTEND(s->arena, s->notes, s->f->insts.count);
+  MF_EXTEND(s->arena, s->note_numbers, s->f->insts.count);
   s->serial++;
   uint64_t steps = OWN_STEPS + s->reserve;
   MF_PUSH(s->arena, s->stack, copy);
   while (s->stack.count) {
     mf_inst inst = MF_POP(s->stack);
-    inst_note *note = &s->notes.items[inst];
+    inst_note *note = note_of(s, inst);
     if (note->walked == s->serial)
       continue;
     note->walked = s->serial;
@@ -110,8 +121,8 @@ void mf_score_copy(mf_scores *s, mf_inst copy) {
   MF_PUSH(s->arena, s->candidates, c);
 }
 
-static const mf_ids *rivals_of(const mf_scores *s, const candidate *c) {
-  return &s->notes.items[c->busiest].reached_by;
+static const mf_ids *rivals_of(mf_scores *s, const candidate *c) {
+  return &note_of(s, c->busiest)->reached_by;
 }
 
 // Selection takes the scalar unit only for uniform values, so a chain shows that one lane will do. But it has
@@ -129,7 +140,7 @@ static bool loses(mf_scores *s, candidate *c) {
     return true;
   c->busiest = c->chain.items[0];
   MF_EACH_ITEM (inst, c->chain)
-    if (s->notes.items[*inst].reached_by.count > rivals_of(s, c)->count)
+    if (note_of(s, *inst)->reached_by.count > rivals_of(s, c)->count)
       c->busiest = *inst;
 
   uint32_t needed = MARGIN + c->cost;
@@ -172,7 +183,7 @@ static void afford(mf_scores *s, mf_ids *chain) {
 static void take_chain(mf_scores *s, candidate *loser) {
   uint32_t taken = ++s->serial;
   MF_EACH_ITEM (inst, loser->chain)
-    s->notes.items[*inst].chained = taken;
+    note_of(s, *inst)->chained = taken;
   MF_EACH_ITEM (index, *rivals_of(s, loser)) {
     candidate *rival = &s->candidates.items[*index];
     if (rival == loser || rival->has_moved || rival->is_losing)
@@ -180,7 +191,7 @@ static void take_chain(mf_scores *s, candidate *loser) {
     afford(s, &rival->chain);
     uint32_t kept = 0;
     MF_EACH_ITEM (inst, rival->chain)
-      if (s->notes.items[*inst].chained != taken)
+      if (note_of(s, *inst)->chained != taken)
         rival->chain.items[kept++] = *inst;
     rival->chain.count = kept;
     if (loses(s, rival))

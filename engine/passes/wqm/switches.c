@@ -2,6 +2,7 @@
 // one of the gaps since the last instruction that cared: where helper lanes run least, and $scc is not live.
 #include "passes/wqm/switches.h"
 
+#include "analysis/values.h"
 #include "ir/mutate.h"
 
 #define PARAMETERS(X)                                                                                        \
@@ -19,13 +20,8 @@
   X(shelter_scc, "action(place)")                                                                            \
   X(runs_in, "action(inst, flags, reg)")
 
-// A place where a switch may go. Gaps are numbered along the block.
-typedef struct {
-  mf_inst next; // none at the block's end
-  bool scc_is_live, next_writes_scc, next_writes_exec;
-} gap;
-
-// The gaps from `first` to `last`, both included.
+// A gap is a place where a switch may go. They are numbered along the block, and these are the ones from
+// `first` to `last`, both included.
 typedef struct {
   uint32_t first, last;
 } window;
@@ -40,7 +36,7 @@ typedef struct {
   modes exact, wqm, strict_wqm, strict;
 
   mf_block block;
-  MF_VECTOR(gap) gaps;
+  mf_ids gaps;             // the instruction after each; none at the block's end
   modes base;              // exact or wqm, whether or not a strict mode lies over it
   modes overlay;           // that strict mode, or none
   mf_reg base_mask;        // under a strict mode, the mask to go back to
@@ -59,64 +55,53 @@ static mf_reg new_mask(const placer *p) { return mf_new_vreg(p->f, (mf_class)p->
 
 // Gaps
 
-static gap gap_before(const mf_function *f, mf_inst inst, bool scc_is_live_after) {
-  gap result = {.next = inst};
-  bool reads_scc = false;
-  MF_EACH_MEMBER (member, f, inst)
-    MF_EACH_OPERAND (operand, f, member) {
-      const mf_value *value = mf_value_of(f, operand);
-      mf_reg reg = mf_reg_of(f, operand);
-      reads_scc |= reg == MF_REG_SCC && mf_is_read(value);
-      result.next_writes_scc |= reg == MF_REG_SCC && mf_is_write(value);
-      result.next_writes_exec |= mf_is_exec(reg) && mf_is_write(value) && !mf_is_pin(f, operand);
-    }
-  result.scc_is_live = reads_scc || (scc_is_live_after && !result.next_writes_scc);
-  return result;
-}
-
-static bool successors_need_scc(const mf_function *f, mf_block block) {
-  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
-    MF_EACH_ITEM (live_in, mf_block_at(f, edge->block)->live_ins)
-      if (live_in->reg == MF_REG_SCC)
-        return true;
-  return false;
-}
-
 static void collect_gaps(placer *p) {
+  const mf_function *f = p->f;
+  mf_arena *arena = mf_run_arena(p->run);
   p->gaps.count = 0;
-  MF_EACH_INST (inst, p->f, p->block) {
-    if (!mf_is_phi(p->f, inst))
-      MF_PUSH(mf_run_arena(p->run), p->gaps, (gap){.next = inst});
-  }
-  bool scc_is_live = successors_need_scc(p->f, p->block);
-  MF_PUSH(mf_run_arena(p->run), p->gaps, (gap){.scc_is_live = scc_is_live});
+  for (mf_inst inst = mf_after_phis(f, p->block).before; inst; inst = mf_inst_at(f, inst)->next)
+    MF_PUSH(arena, p->gaps, inst);
+  MF_PUSH(arena, p->gaps, 0);
+}
 
-  gap *gaps = p->gaps.items;
-  for (uint32_t index = p->gaps.count - 1; index-- > 0;)
-    gaps[index] = gap_before(p->f, gaps[index].next, gaps[index + 1].scc_is_live);
+static mf_place place_of(const placer *p, uint32_t gap) { return (mf_place){p->block, p->gaps.items[gap]}; }
+
+static bool scc_is_live(const placer *p, uint32_t gap) {
+  return mf_is_live(p->f, mf_use(MF_REG_SCC), place_of(p, gap));
+}
+
+// Of the instruction after the gap.
+static bool next_writes(const placer *p, uint32_t gap, mf_reg reg) {
+  return !mf_holds_same_value(p->f, mf_use(reg), place_of(p, gap), mf_after(p->f, p->gaps.items[gap]));
 }
 
 // Steps back over one value of $scc after another. If the window has no free gap, as far as that goes.
-static uint32_t latest_free_gap(const gap *gaps, window w) {
+static uint32_t latest_free_gap(const placer *p, window w) {
   uint32_t best = w.last;
-  for (uint32_t index = w.last; index > w.first && gaps[best].scc_is_live; index--)
-    if (gaps[index - 1].next_writes_scc)
+  bool is_taken = scc_is_live(p, best);
+  for (uint32_t index = w.last; index > w.first && is_taken; index--)
+    if (next_writes(p, index - 1, MF_REG_SCC)) {
       best = index - 1;
+      is_taken = scc_is_live(p, best);
+    }
   return best;
 }
 
 // The same forwards, but never to the block's end, which may lie behind its branches.
-static uint32_t earliest_free_gap(const gap *gaps, window w) {
+static uint32_t earliest_free_gap(const placer *p, window w) {
   uint32_t best = w.first;
-  for (uint32_t index = w.first + 1; index <= w.last && gaps[index].next && gaps[best].scc_is_live; index++)
-    if (gaps[index - 1].next_writes_scc || !gaps[index].scc_is_live)
+  bool is_taken = scc_is_live(p, best);
+  for (uint32_t index = w.first + 1; index <= w.last && p->gaps.items[index] && is_taken; index++) {
+    is_taken = scc_is_live(p, index);
+    if (!is_taken || next_writes(p, index - 1, MF_REG_SCC))
       best = index;
+  }
   return best;
 }
 
 static bool any_acts_without_lanes(const placer *p, window w) {
   for (uint32_t index = w.first; index < w.last; index++)
-    if (MF_CALL(p->run, p->spec.acts_without_lanes, p->gaps.items[index].next))
+    if (MF_CALL(p->run, p->spec.acts_without_lanes, p->gaps.items[index]))
       return true;
   return false;
 }
@@ -139,23 +124,22 @@ static bool may_write_scc(const placer *p, modes allowed) {
 
 static void announce_modes(placer *p, uint32_t up_to) {
   for (; p->last_switch < up_to; p->last_switch++)
-    MF_CALL(p->run, p->spec.runs_in, p->gaps.items[p->last_switch].next, current_mode(p), p->base_mask);
+    MF_CALL(p->run, p->spec.runs_in, p->gaps.items[p->last_switch], current_mode(p), p->base_mask);
 }
 
 // Chooses a gap, and makes it fit to hold a switch.
 static mf_place open_gap(placer *p, window w, bool late, bool writes_scc) {
-  const gap *gaps = p->gaps.items;
   uint32_t index = late ? w.last : w.first;
   if (writes_scc) {
-    index = late ? latest_free_gap(gaps, w) : earliest_free_gap(gaps, w);
+    index = late ? latest_free_gap(p, w) : earliest_free_gap(p, w);
     // A write of $exec would undo the switch.
-    while (index < w.last && gaps[index].next_writes_exec)
+    while (index < w.last && next_writes(p, index, MF_REG_EXEC))
       index++;
   }
   announce_modes(p, index);
 
-  mf_place place = {p->block, gaps[index].next};
-  if (!writes_scc || !gaps[index].scc_is_live)
+  mf_place place = place_of(p, index);
+  if (!writes_scc || !scc_is_live(p, index))
     return place;
   MF_CALL(p->run, p->spec.shelter_scc, mf_from_place(place));
   return mf_before(p->f, mf_inst_before(p->f, place));
@@ -186,7 +170,7 @@ static void require(placer *p, uint32_t index, modes allowed) {
     return;
   uint32_t first = (allowed | p->overlay) & p->strict ? p->all_free_from : p->base_free_from;
   window w = {first > p->last_switch ? first : p->last_switch, index};
-  mf_inst inst = p->gaps.items[index].next;
+  mf_inst inst = p->gaps.items[index];
   bool returns_to_wqm = inst && MF_CALL(p->run, p->spec.later, inst) & p->wqm;
   bool late = prefers_late(p, w, allowed, returns_to_wqm);
   insert_switch(p, open_gap(p, w, late, may_write_scc(p, allowed)), allowed, returns_to_wqm);
@@ -201,9 +185,9 @@ static void place_in_block(placer *p, mf_block block) {
   uint32_t end = p->gaps.count - 1;
   modes either_base = p->exact | p->wqm;
   for (uint32_t index = 0; index < end; index++) {
-    modes allowed = MF_CALL(p->run, p->spec.allowed, p->gaps.items[index].next);
+    modes allowed = MF_CALL(p->run, p->spec.allowed, p->gaps.items[index]);
     if (allowed == p->strict_wqm &&
-        !(MF_CALL(p->run, p->spec.allowed_beneath, p->gaps.items[index].next) & p->base))
+        !(MF_CALL(p->run, p->spec.allowed_beneath, p->gaps.items[index]) & p->base))
       require(p, index, p->wqm);
     require(p, index, allowed);
     if ((allowed & either_base) != either_base)
