@@ -2,8 +2,10 @@
 
 #include <sys/stat.h>
 
+#include "mir/mir.h"
 #include "passes/builtin.h"
 #include "support/file.h"
+#include "support/pasted.h"
 #include "support/suggest.h"
 
 static const mf_source *read_once(mf_spec_finder *finder, const char *path) {
@@ -63,6 +65,23 @@ const mf_source *mf_find_spec(mf_spec_finder *finder, const char *name) {
           mf_suggestion_hint(&suggestion, finder->arena));
 }
 
+typedef struct {
+  mf_spec_finder *finder;
+  const mf_source *source;
+  const mf_program *program;
+} loading;
+
+static void compile(void *data) {
+  loading *spec = data;
+  mf_reporter *reporter = mf_arena_reporter(spec->finder->arena);
+  mf_refuse_empty(reporter, spec->source);
+  mf_refuse_as_spec(reporter, spec->source);
+  spec->program =
+      mf_compile_spec(spec->finder->arena, spec->source, (mf_importer){find_import, spec->finder});
+}
+
 const mf_program *mf_load_spec(mf_spec_finder *finder, const mf_source *source) {
-  return mf_compile_spec(finder->arena, source, (mf_importer){find_import, finder});
+  loading spec = {.finder = finder, .source = source};
+  mf_read_or_explain(mf_arena_reporter(finder->arena), compile, &spec);
+  return spec.program;
 }

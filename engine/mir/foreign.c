@@ -1,73 +1,186 @@
-// Says what a file is when it is not AMDGPU MIR, and how to get that.
+// Says what a file is when it is not the AMDGPU MIR or the spec that it was given as, and how to get that.
+#include <ctype.h>
+
 #include "mir/module.h"
+#include "support/pasted.h"
 #include "support/scan.h"
 
 #define MAKE_MIR "llc -mtriple=amdgcn-amd-amdhsa -mcpu=CPU -stop-before=PASS -o kernel.mir "
 
+typedef enum {
+  NOT_FOREIGN,
+  BITCODE,
+  OBJECT,
+  ARCHIVE,
+  WIDE_TEXT,
+  IR,
+  ASSEMBLY,
+  SOURCE,
+  LOG,
+  DUMP,
+  SLOT_INDEX,
+  BARE_BODY,
+  FENCE,
+  SPEC,
+  MESSAGE,
+} foreign_kind;
+
+typedef enum { STARTS_FILE, STARTS_LINE, IN_CODE } sign_place;
+
 static const struct {
-  char start[20];
-  bool starts_file; // and not just any line
-  enum { BITCODE, OBJECT, ARCHIVE, WIDE_TEXT, IR, ASSEMBLY, DUMP, BARE_BODY } kind;
+  char text[20];
+  sign_place place;
+  foreign_kind kind;
 } signs[] = {
-    {"BC\xc0\xde", true, BITCODE},
-    {"\xde\xc0\x17\x0b", true, BITCODE},
-    {"\177ELF", true, OBJECT},
-    {"\x1f\x8b", true, ARCHIVE},
-    {"\3757zXZ", true, ARCHIVE},
-    {"\xff\xfe", true, WIDE_TEXT},
-    {"\xfe\xff", true, WIDE_TEXT},
-    {"; ModuleID", false, IR},
-    {"source_filename", false, IR},
-    {"target datalayout", false, IR},
-    {"target triple", false, IR},
-    {"define ", false, IR},
-    {"declare ", false, IR},
-    {".text", false, ASSEMBLY},
-    {".section", false, ASSEMBLY},
-    {".globl", false, ASSEMBLY},
-    {".amdgcn_target", false, ASSEMBLY},
-    {"s_endpgm", false, ASSEMBLY},
-    {"# Machine code for", false, DUMP},
-    {"bb.", false, BARE_BODY},
+    {"BC\xc0\xde", STARTS_FILE, BITCODE},
+    {"\xde\xc0\x17\x0b", STARTS_FILE, BITCODE},
+    {"\177ELF", STARTS_FILE, OBJECT},
+    {"__CLANG_OFFLOAD", STARTS_FILE, OBJECT},
+    {"\x1f\x8b", STARTS_FILE, ARCHIVE},
+    {"\3757zXZ", STARTS_FILE, ARCHIVE},
+    {"\x28\xb5\x2f\xfd", STARTS_FILE, ARCHIVE},
+    {"PK\3\4", STARTS_FILE, ARCHIVE},
+    {"\xff\xfe", STARTS_FILE, WIDE_TEXT},
+    {"\xfe\xff", STARTS_FILE, WIDE_TEXT},
+    {"; ModuleID", STARTS_LINE, IR},
+    {"source_filename", STARTS_LINE, IR},
+    {"target datalayout", STARTS_LINE, IR},
+    {"target triple", STARTS_LINE, IR},
+    {"define ", STARTS_LINE, IR},
+    {"declare ", STARTS_LINE, IR},
+    {".text", STARTS_LINE, ASSEMBLY},
+    {".section", STARTS_LINE, ASSEMBLY},
+    {".globl", STARTS_LINE, ASSEMBLY},
+    {".amdgcn_target", STARTS_LINE, ASSEMBLY},
+    {"s_endpgm", STARTS_LINE, ASSEMBLY},
+    {"#include", STARTS_LINE, SOURCE},
+    {"#pragma", STARTS_LINE, SOURCE},
+    {"#define", STARTS_LINE, SOURCE},
+    {"__kernel", IN_CODE, SOURCE},
+    {"kernel void", IN_CODE, SOURCE},
+    {"__global", IN_CODE, SOURCE},
+    {"__device__", IN_CODE, SOURCE},
+    {"*** IR Dump", STARTS_LINE, LOG},
+    {"; *** IR Dump", STARTS_LINE, LOG},
+    {"# *** IR Dump", STARTS_LINE, LOG},
+    {"# Machine code for", STARTS_LINE, DUMP},
+    {"Function Live Ins:", STARTS_LINE, DUMP},
+    {"bb.", STARTS_LINE, BARE_BODY},
+    {"```", STARTS_LINE, FENCE},
+    {"~~~", STARTS_LINE, FENCE},
+    {"pass ", STARTS_LINE, SPEC},
+    {"LLVM ERROR:", STARTS_LINE, MESSAGE},
+    {"error: ", IN_CODE, MESSAGE},
 };
 
-static _Noreturn void advise(mf_reporter *reporter, mf_location location, unsigned sign) {
+// As in "16B\t%0 = COPY $vgpr0".
+static bool has_slot_index(mf_text line) {
+  size_t digits = strspn(line.start, "0123456789");
+  return digits && line.start[digits] == 'B' && isspace((unsigned char)line.start[digits + 1]);
+}
+
+static foreign_kind kind_of(mf_text line, bool starts_file) {
+  bool is_code = line.length && !strchr("#;@!", *line.start);
+  for (unsigned n = 0; n < MF_COUNT(signs); n++)
+    if (signs[n].place == IN_CODE
+            ? is_code && mf_text_find(line, signs[n].text)
+            : mf_text_starts(line, signs[n].text) && (starts_file || signs[n].place == STARTS_LINE))
+      return signs[n].kind;
+  return has_slot_index(line) ? SLOT_INDEX : NOT_FOREIGN;
+}
+
+static _Noreturn void advise(mf_reporter *reporter, mf_location location, foreign_kind kind) {
   const char *name = location.source->name;
-  if (signs[sign].starts_file)
-    location = MF_NOWHERE;
-  switch (signs[sign].kind) {
+  switch (kind) {
   case BITCODE:
-    mf_fail(reporter, location, "%s is LLVM bitcode, not MIR; make MIR with: " MAKE_MIR "%s", name, name);
-  case IR: mf_fail(reporter, location, "this is LLVM IR, not MIR; make MIR with: " MAKE_MIR "%s", name);
+    mf_fail(reporter, MF_NOWHERE, "%s is LLVM bitcode, not MIR; make MIR with: " MAKE_MIR "%s", name, name);
   case OBJECT:
-    mf_fail(reporter, location,
+    mf_fail(reporter, MF_NOWHERE,
             "%s is compiled code, not MIR; make MIR from its IR with: " MAKE_MIR "kernel.ll", name);
+  case ARCHIVE: mf_fail(reporter, MF_NOWHERE, "%s is compressed; unpack it first", name);
+  case WIDE_TEXT:
+    mf_fail(reporter, MF_NOWHERE,
+            "%s is UTF-16, and MIR is UTF-8; convert it with: iconv -f UTF-16 -t UTF-8 %s", name, name);
+  case IR: mf_fail(reporter, location, "this is LLVM IR, not MIR; make MIR with: " MAKE_MIR "%s", name);
   case ASSEMBLY:
     mf_fail(reporter, location,
             "this is assembly, not MIR; make MIR from its IR with: " MAKE_MIR "kernel.ll");
+  case SOURCE:
+    mf_fail(reporter, location,
+            "this is OpenCL or HIP source, not MIR; make IR with clang's -S -emit-llvm, and from that MIR "
+            "with: " MAKE_MIR "kernel.ll");
+  case LOG:
+    mf_fail(reporter, location,
+            "this is a log of -print-after-all or its like, whose debugging dumps lack much of what MIR "
+            "holds; make MIR with: " MAKE_MIR "kernel.ll");
   case DUMP:
+  case SLOT_INDEX:
     mf_fail(reporter, location,
-            "this is llc's debugging dump, which lacks much of what MIR holds; make MIR with: " MAKE_MIR
-            "kernel.ll");
-  case ARCHIVE: mf_fail(reporter, location, "%s is compressed; unpack it first", name);
-  case WIDE_TEXT:
-    mf_fail(reporter, location,
-            "%s is UTF-16, and MIR is UTF-8; convert it with: iconv -f UTF-16 -t UTF-8 %s", name, name);
+            "this is llc's debugging dump%s, which lacks much of what MIR holds; make MIR with: " MAKE_MIR
+            "kernel.ll",
+            kind == SLOT_INDEX ? " with its slot indexes" : "");
+  case FENCE: mf_fail(reporter, location, "this is a Markdown code fence; keep only the lines inside it");
+  case MESSAGE:
+    mf_fail(reporter, location, "this is an error message, not MIR; the program that wrote it failed");
+  case SPEC: mf_fail(reporter, location, "this is a spec, not MIR; run it with: -spec %s", name);
   default:
     mf_fail(reporter, location,
             "these blocks are in no function; indent them, after 'name: f' and 'body: |'");
   }
 }
 
+static bool starts_with_word(const char *at, const char *const *words) {
+  size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz_-");
+  while (*words && !mf_text_is((mf_text){at, (uint32_t)length}, *words))
+    words++;
+  return *words;
+}
+
+// As in "(i32)" and "(<2 x bf16>)".
+static bool is_typed_by_kind(const char *at) {
+  if (*at == '<')
+    at += 1 + strspn(at + 1, "0123456789 x");
+  size_t letters = strspn(at, "ibf");
+  return letters && isdigit((unsigned char)at[letters]);
+}
+
+// What the text at that place is, if only a later LLVM writes it.
+static const char *later_syntax_at(mf_location place) {
+  static const char *const asm_words[] = {"sideeffect", "mayload",    "maystore",     "isconvergent",
+                                          "alignstack", "attdialect", "inteldialect", "unwind",
+                                          "regdef",     "regdef-ec",  "reguse",       "clobber",
+                                          "imm",        "mem",        "tiedto",       NULL};
+  static const char *const flags[] = {"lr-split", NULL};
+  const char *at = mf_text_at(place).start;
+  mf_text line = mf_line_around(place);
+  if (mf_text_find(line, "INLINEASM") && starts_with_word(at, asm_words))
+    return "a symbolic INLINEASM operand";
+  if (mf_text_find(line, "CFI_INSTRUCTION") && !strncmp(at, "llvm_", strlen("llvm_")))
+    return "this frame directive";
+  if (place.offset && at[-1] == '(' && is_typed_by_kind(at))
+    return "a type such as i32 or f32, in the place of s32,";
+  return starts_with_word(at, flags) ? "this flag" : NULL;
+}
+
+void mf_refuse_foreign_line(mf_reporter *reporter, mf_location place) {
+  mf_text line = mf_line_around(place);
+  foreign_kind kind = kind_of(line, false);
+  if (kind == FENCE || kind == SLOT_INDEX || kind == LOG || kind == DUMP)
+    advise(reporter, mf_locate(place.source, line), kind);
+  const char *syntax = later_syntax_at(place);
+  if (syntax)
+    mf_fail(reporter, place, "%s is syntax of an LLVM after 22; make the file again with llc 22", syntax);
+}
+
 void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source) {
-  const char *end = mf_text_end(source->text);
-  for (const char *line = source->text.start; line < end; line = mf_line_after(line, end)) {
-    mf_text text = mf_text_between(mf_skip_blanks(line), mf_line_after(line, end) - 1);
-    if (mf_text_starts(text, "---") || mf_text_starts(text, "name:") || mf_text_starts(text, "body:"))
+  for (mf_text rest = source->text, line; mf_take_part(&rest, "\n", &line);) {
+    bool starts_file = line.start == source->text.start;
+    line = mf_text_unindented(line);
+    if (mf_text_starts(line, "---") || mf_text_starts(line, "name:") || mf_text_starts(line, "body:"))
       return;
-    for (unsigned sign = 0; sign < MF_COUNT(signs); sign++)
-      if (mf_text_starts(text, signs[sign].start) && (line == source->text.start || !signs[sign].starts_file))
-        advise(reporter, mf_locate(source, text), sign);
+    foreign_kind kind = kind_of(line, starts_file);
+    if (kind)
+      advise(reporter, mf_locate(source, line), kind);
   }
 }
 
@@ -87,31 +200,13 @@ void mf_refuse_empty(mf_reporter *reporter, const mf_source *source) {
           source->text.length ? " but for blanks and comments" : "");
 }
 
-static void note_invisible(mf_reporter *reporter, mf_location error) {
-  static const struct {
-    char bytes[4], what[64];
-  } invisibles[] = {
-      {"\xc2\xa0", "a no-break space, as web pages have; type a plain space"},
-      {"\xe2\x80\x8b", "a zero-width space; delete it"},
-      {MF_BYTE_ORDER_MARK, "a byte order mark, as joining two files leaves; delete it"},
-      {"\033[", "a terminal's colour code; save the text without colours"},
-  };
-  mf_text text = error.source->text;
-  const char *line_feed = memrchr(text.start, '\n', error.offset);
-  mf_text line = mf_text_between(line_feed ? line_feed : text.start,
-                                 mf_line_after(text.start + error.offset, mf_text_end(text)));
-  for (unsigned index = 0; index < MF_COUNT(invisibles); index++) {
-    const char *found = mf_text_find(line, invisibles[index].bytes);
-    if (found)
-      mf_report(reporter, MF_NOTE, mf_locate(error.source, (mf_text){found, 1}), "this is %s",
-                invisibles[index].what);
-  }
-}
-
-void mf_read_or_explain(mf_reporter *reporter, void (*read)(void *data), void *data) {
-  if (mf_attempt(reporter, read, data))
-    return;
-  if (reporter->count && reporter->items[reporter->count - 1].location.source)
-    note_invisible(reporter, reporter->items[reporter->count - 1].location);
-  mf_give_up(reporter);
+void mf_refuse_as_spec(mf_reporter *reporter, const mf_source *source) {
+  mf_text line = {0};
+  for (mf_text rest = source->text; mf_take_part(&rest, "\n", &line) && says_nothing(line);)
+    if (mf_text_starts(line, "---"))
+      break;
+  if (mf_text_starts(line, "---") || mf_text_starts(line, "name:"))
+    mf_fail(reporter, mf_locate(source, line), "this is MIR, not a spec; give it with no -spec before it");
+  if (line.length && kind_of(line, false) == FENCE)
+    advise(reporter, mf_locate(source, line), FENCE);
 }

@@ -17,8 +17,10 @@ typedef struct {
 
 // Fails unless the triple is empty or one of amdgcn.
 void mf_check_triple(mf_arena *arena, mf_text triple, mf_location location);
-// Fails if the text, MIR or IR, is nothing but blanks and comments.
+// Fails if the text is nothing but blanks and comments.
 void mf_refuse_empty(mf_reporter *reporter, const mf_source *source);
+// Fails if a text that was given as a spec starts as MIR or Markdown does.
+void mf_refuse_as_spec(mf_reporter *reporter, const mf_source *source);
 
 typedef struct {
   bool simplify; // leave out what a reader can work out, as llc's -simplify-mir does

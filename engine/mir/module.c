@@ -3,6 +3,7 @@
 
 #include "mir/spell.h"
 #include "mir/yaml.h"
+#include "support/pasted.h"
 #include "support/scan.h"
 #include "support/suggest.h"
 
@@ -124,6 +125,7 @@ static mf_key read_key(const cutter *c, const char *first, mf_key previous) {
     return key;
   if (!mf_is_plain_word(name) || is_of_body) {
     mf_refuse_foreign(c->reporter, c->module->source);
+    mf_refuse_foreign_line(c->reporter, locate(c, token.text));
     mf_fail(c->reporter, locate(c, token.text), "expected a key of a machine function, such as 'name: '%s",
             is_of_body ? "; the lines of a body are indented" : "");
   }

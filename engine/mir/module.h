@@ -57,6 +57,9 @@ extern const mf_key_desc mf_keys[MF_KEY_UNKNOWN];
 // LLVM 21 renamed this key, so it dates a file.
 #define MF_RETIRED_KEY "hasEHCatchret"
 
+// What llc prints on the distance of a long branch, and cannot read.
+#define MF_UNKNOWN_TARGET_FLAG "target-flags(<unknown target flag>)"
+
 // A top-level key with its value, as whole lines.
 typedef struct {
   const char *start;
@@ -90,10 +93,10 @@ static inline bool mf_lies_in(mf_text part, mf_text whole) {
   return (uintptr_t)part.start - (uintptr_t)whole.start <= whole.length;
 }
 
-// Calls read(data). If that fails on a line with something that nobody can see, a note says what it is.
-void mf_read_or_explain(mf_reporter *reporter, void (*read)(void *data), void *data);
 // Fails, with advice, if the source is something that people mistake for AMDGPU MIR.
 void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source);
+// Likewise for the line of a mistake: text that was pasted with the MIR, or syntax of a later LLVM.
+void mf_refuse_foreign_line(mf_reporter *reporter, mf_location place);
 void mf_check_embedded_triple(mf_arena *arena, const mf_module *module);
 
 #endif

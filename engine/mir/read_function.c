@@ -1,5 +1,6 @@
 // A function's document: its target, its properties, and the keys that passes or the printer need.
 #include "mir/reader.h"
+#include "support/pasted.h"
 
 // The target
 

@@ -169,7 +169,16 @@ static mf_value read_intrinsic(mf_reader *r) {
   return spelt(MF_VALUE_OTHER, mf_spell_respelt(r));
 }
 
+// llc has no name for the flag on the distance of a long branch, which is a symbol.
+static mf_value read_long_branch_distance(mf_reader *r, const char *start) {
+  mf_start_at(r, start + strlen(MF_UNKNOWN_TARGET_FLAG));
+  mf_expect(r, MF_TOKEN_MC_SYMBOL, "an <mcsymbol>");
+  return spelt(MF_VALUE_OTHER, respace(r, mf_text_since(r, start)));
+}
+
 static mf_value read_with_target_flags(mf_reader *r) {
+  if (!strncmp(r->token.text.start, MF_UNKNOWN_TARGET_FLAG, strlen(MF_UNKNOWN_TARGET_FLAG)))
+    return read_long_branch_distance(r, r->token.text.start);
   mf_advance(r);
   mf_expect(r, '(', "'('");
   uint32_t flag = mf_target_find(MF_NAMES_OPERAND_FLAG, r->token.text);

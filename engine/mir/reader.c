@@ -9,6 +9,8 @@ void mf_start_at(mf_reader *r, const char *text) {
 
 void mf_refuse(const mf_reader *r, mf_text text, const char *format, ...) {
   const mf_source *source = r->envelope->module->source;
+  if (mf_lies_in(text, source->text))
+    mf_refuse_foreign_line(r->f->reporter, mf_locate(source, text));
   va_list arguments;
   va_start(arguments, format);
   mf_vreport(r->f->reporter, MF_ERROR,

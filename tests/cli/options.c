@@ -110,6 +110,16 @@ Test(options, some_need_no_input) {
   expect_refusal("mirflow -check-spec bad.spec", "bad.spec:2:");
 }
 
+Test(options, a_spec_that_is_none_is_named) {
+  expect_refusal("mirflow -spec shader.mir < shader.mir", "shader.mir:3:1: error: this is MIR, not a spec");
+  write_file("fenced.spec", "```\npass p\n```\n");
+  expect_refusal("mirflow -check-spec fenced.spec", "Markdown code fence");
+  write_file("web.spec", "pass\xc2\xa0p\n");
+  expect_refusal("mirflow -check-spec web.spec", "1:5: note: this is a no-break space");
+  write_file("empty.spec", "# to do\n");
+  expect_refusal("mirflow -emit-c empty.spec", "empty.spec is empty");
+}
+
 Test(options, each_is_in_the_manual_and_the_man_page) {
   cr_assert_str_empty(output_of("for option in $(mirflow -help | awk '/^  -/ { print $1 }'); do"
                                 "  grep -q -e \"\\`$option[ =\\`]\" \"$SOURCE/docs/command-line.md\" &&"

@@ -32,6 +32,7 @@ Test(mir_bodies, registers_and_flags) {
       {"undef %7.sub0 : vreg_64=COPY renamable  killed $vgpr0 ; why",
        "undef %7.sub0:vreg_64 = COPY killed renamable $vgpr0"},
       {"S_NOP 0, implicit undef %in:sreg_32, implicit-def %out:vgpr_32", NULL},
+      {"$sgpr0 = S_ADD_U32 $sgpr0, target-flags(<unknown target flag>) <mcsymbol >, implicit-def $scc", NULL},
       {"S_NOP implicit $exec, 0,", "S_NOP 0, implicit $exec"},
       {"S_CBRANCH_VCCZ %bb.0, implicit $vcc", "S_CBRANCH_VCCZ %bb.0, implicit $vcc_lo"},
       {"DBG_VALUE _, 0, !1", "DBG_VALUE $noreg, 0, !DIExpression(DW_OP_deref)"},
