@@ -72,7 +72,12 @@ static bool scc_is_live(const placer *p, uint32_t gap) {
 
 // Of the instruction after the gap.
 static bool next_writes(const placer *p, uint32_t gap, mf_reg reg) {
-  return !mf_holds_same_value(p->f, mf_use(reg), place_of(p, gap), mf_after(p->f, p->gaps.items[gap]));
+  mf_value asked = mf_use(reg);
+  MF_EACH_MEMBER (member, p->f, p->gaps.items[gap])
+    MF_EACH_OPERAND (operand, p->f, member)
+      if (mf_has_flag(p->f, operand, MF_DEF) && mf_values_overlap(p->f, mf_value_of(p->f, operand), &asked) && !mf_is_pin(p->f, operand))
+        return true;
+  return false;
 }
 
 // Steps back over one value of $scc after another. If the window has no free gap, as far as that goes.
