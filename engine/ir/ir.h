@@ -367,7 +367,9 @@ unsigned mf_explicit_count(const mf_function *f, mf_inst inst);
 // The same register and part, number, block or spelling, whatever the flags.
 bool mf_values_equal(const mf_value *a, const mf_value *b);
 // A virtual register's class, or a physical one's base class.
-mf_class mf_class_of(const mf_function *f, mf_reg reg);
+static inline mf_class mf_class_of(const mf_function *f, mf_reg reg) {
+  return mf_is_virtual(reg) ? mf_vreg_at(f, reg)->class : mf_reg_base_class(reg);
+}
 // What the opcode asks for there or, in inline assembly, the constraint; or none.
 mf_class mf_needed_class(const mf_function *f, mf_operand operand);
 // The lanes of its register that the value names.

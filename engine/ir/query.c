@@ -107,10 +107,6 @@ bool mf_values_equal(const mf_value *a, const mf_value *b) {
   }
 }
 
-mf_class mf_class_of(const mf_function *f, mf_reg reg) {
-  return mf_is_virtual(reg) ? mf_vreg_at(f, reg)->class : mf_reg_base_class(reg);
-}
-
 // The number that opens the group of that operand, or 0.
 static int64_t asm_group_of(const mf_function *f, mf_inst inst, unsigned index) {
   for (unsigned start = 2; start < index;) {

@@ -17,7 +17,7 @@ void mf_fit_halves(mf_function *f, mf_operand operand) {
 }
 
 // False if it is in that class already.
-static bool copy_input(mf_repair *r, mf_operand input, mf_class class) {
+static inline bool copy_input(mf_repair *r, mf_operand input, mf_class class) {
   return mf_is_virtual(mf_reg_of(r->f, input)) && mf_class_at(r->f, input) != class &&
          MF_CALL(r->run, r->spec.copy_input, input, class);
 }
@@ -33,9 +33,10 @@ static void legalize_phi(mf_repair *r, mf_inst phi) {
     if (mf_in_vector_regs(f, input) && !mf_value_of(f, input)->subreg)
       model = mf_class_at(f, input);
   }
+  model = mf_class_in(f, bank, model);
   for (unsigned index = 1; index < mf_inst_at(f, phi)->operand_count; index += 2) {
     mf_operand input = mf_operand_of(f, phi, index);
-    copy_input(r, input, mf_class_in(f, bank, mf_value_of(f, input)->subreg ? mf_class_at(f, input) : model));
+    copy_input(r, input, mf_value_of(f, input)->subreg ? mf_class_in(f, bank, mf_class_at(f, input)) : model);
   }
 }
 

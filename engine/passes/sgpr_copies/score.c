@@ -67,9 +67,14 @@ static bool returns_to_vgprs(mf_scores *s, mf_inst inst) {
   return note->needs_vgprs;
 }
 
+// There are no bundles yet, so the opcode tells.
+static bool has_trait(const mf_scores *s, mf_inst inst, mf_trait trait) {
+  return mf_opcode_is(mf_opcode_of(s->f, inst), trait);
+}
+
 static void reach(mf_scores *s, candidate *c, mf_inst reader) {
   inst_note *note = note_of(s, reader);
-  if (note->chained != s->serial && mf_inst_is(s->f, reader, MF_IS_SALU)) {
+  if (note->chained != s->serial && has_trait(s, reader, MF_IS_SALU)) {
     note->chained = s->serial;
     MF_PUSH(s->arena, c->chain, reader);
   }
@@ -80,7 +85,7 @@ static void reach(mf_scores *s, candidate *c, mf_inst reader) {
 static uint64_t reach_readers(mf_scores *s, candidate *c, mf_inst inst, uint64_t steps) {
   mf_function *f = s->f;
   mf_reg result = mf_result_of(f, inst);
-  if (result == MF_REG_SCC || (mf_inst_is(f, inst, MF_IS_isCompare) && mf_inst_is(f, inst, MF_IS_SALU))) {
+  if (result == MF_REG_SCC || (has_trait(s, inst, MF_IS_isCompare) && has_trait(s, inst, MF_IS_SALU))) {
     s->readers.count = 0;
     if (mf_scc_write_of(f, inst))
       mf_collect_readers(f, mf_scc_write_of(f, inst), s->arena, &s->readers);
@@ -88,7 +93,7 @@ static uint64_t reach_readers(mf_scores *s, candidate *c, mf_inst inst, uint64_t
       if (!mf_scc_write_of(f, mf_owner_of(f, s->readers.items[index])))
         reach(s, c, mf_owner_of(f, s->readers.items[index]));
   } else if (mf_is_virtual(result) && mf_is_scalar_class(mf_class_of(f, result)) &&
-             !mf_inst_is(f, inst, MF_IS_VALU)) {
+             !has_trait(s, inst, MF_IS_VALU)) {
     for (mf_operand use = mf_vreg_at(f, result)->uses.first; use && steps;
          use = mf_operand_at(f, use)->next, steps--)
       reach(s, c, mf_owner_of(f, use));

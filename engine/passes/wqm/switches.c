@@ -75,7 +75,8 @@ static bool next_writes(const placer *p, uint32_t gap, mf_reg reg) {
   mf_value asked = mf_use(reg);
   MF_EACH_MEMBER (member, p->f, p->gaps.items[gap])
     MF_EACH_OPERAND (operand, p->f, member)
-      if (mf_has_flag(p->f, operand, MF_DEF) && mf_values_overlap(p->f, mf_value_of(p->f, operand), &asked) && !mf_is_pin(p->f, operand))
+      if (mf_has_flag(p->f, operand, MF_DEF) && mf_values_overlap(p->f, mf_value_of(p->f, operand), &asked) &&
+          !mf_is_pin(p->f, operand))
         return true;
   return false;
 }
