@@ -21,7 +21,9 @@ static _Noreturn void fail_to_loop(const mf_function *f, mf_inst call, const cha
 // The first of the readers of its physical result that is a call which returns. Sets whether that is alone.
 static mf_inst reading_call(mf_repair *r, mf_inst writer, bool *is_alone) {
   mf_ids readers = {0};
-  if (mf_is_physical(mf_result_of(r->f, writer)))
+  mf_reg result = mf_result_of(r->f, writer);
+  // $exec is no argument, and nearly everything reads it.
+  if (mf_is_physical(result) && !mf_regs_overlap(result, MF_REG_EXEC))
     mf_collect_readers(r->f, mf_operand_of(r->f, writer, 0), r->arena, &readers);
   mf_inst call = 0;
   *is_alone = true;
