@@ -1,5 +1,6 @@
 // The checks that instructions stand where they may, and that operands suit their opcodes.
 #include "edit/plan.h"
+#include "ir/assembly.h"
 
 static mf_class planned_class(const mf_change *change, mf_reg vreg) {
   for (uint32_t index = change->classes.count; index--;)
@@ -43,12 +44,29 @@ static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
   return true;
 }
 
-static bool fit_operand(mf_change *change, mf_opcode opcode, unsigned index, mf_value value) {
+static bool has_frame_index(const mf_function *f, mf_inst inst, mf_named name) {
+  return inst && name && mf_value_of(f, mf_named_operand(f, inst, name))->kind == MF_VALUE_FRAME_INDEX;
+}
+
+// llc turns a frame index into a register where it is the address of an access to the stack, and in the few
+// other operands where llc puts one itself.
+static bool takes_frame_index(const mf_change *change, mf_inst inst, mf_opcode opcode, mf_operand_desc desc) {
+  if (mf_class_bits(mf_desc_class(&change->f->subtarget, desc)) != 32)
+    return false;
+  if (desc.name == MF_NAMED_vaddr || desc.name == MF_NAMED_saddr)
+    return mf_opcode_is(opcode, MF_IS_MUBUF) || mf_opcode_is(opcode, MF_IS_FlatScratch) ||
+           mf_opcode_is(opcode, MF_IS_Spill);
+  return has_frame_index(change->f, mf_inst_at(change->f, inst)->block ? inst : change->origin, desc.name);
+}
+
+static bool fit_operand(mf_change *change, mf_inst inst, mf_opcode opcode, unsigned index, mf_value value) {
   bool is_register = value.kind == MF_VALUE_REG;
   if (index >= mf_opcode_operand_count(opcode))
     return !is_register || fit_class(change, value, 0);
   mf_operand_desc desc = mf_opcode_operand(opcode, index);
   bool is_def = index < mf_opcode_def_count(opcode);
+  if (value.kind == MF_VALUE_FRAME_INDEX && !is_def && takes_frame_index(change, inst, opcode, desc))
+    return true;
   if (!is_register && (is_def || (desc.type == MF_OPERAND_TYPE_REGISTER && !change->defers_classes)))
     return mf_refuse_inst(change, opcode, "is given something else where it needs a register");
   if (is_register && desc.type == MF_OPERAND_TYPE_IMMEDIATE)
@@ -71,7 +89,7 @@ static bool fit_inst(mf_change *change, mf_inst inst, mf_opcode opcode) {
   for (unsigned index = 0; index < count; index++) {
     mf_operand operand = mf_operand_of(f, inst, index);
     if (!mf_is_marked(change, &change->replaced_operands, operand) &&
-        !fit_operand(change, opcode, index, *mf_value_of(f, operand)))
+        !fit_operand(change, inst, opcode, index, *mf_value_of(f, operand)))
       return false;
   }
   return true;
@@ -117,8 +135,11 @@ static bool fit_edit(mf_change *change, const mf_edit *edit) {
   case MF_EDIT_SET_OPERAND:
     if (mf_is_phi(f, edit->inst) && edit->value.kind != mf_value_of(f, edit->operand)->kind)
       return mf_refuse_inst(change, opcode, "takes only pairs of a register and a block");
-    return mf_is_debug(f, edit->inst) || fit_operand(change, mf_planned_opcode(change, edit->inst),
-                                                     mf_index_of(f, edit->operand), edit->value);
+    if (mf_is_asm(opcode) && edit->value.kind == MF_VALUE_REG)
+      return fit_class(change, edit->value, mf_needed_class(f, edit->operand));
+    return mf_is_debug(f, edit->inst) ||
+           fit_operand(change, edit->inst, mf_planned_opcode(change, edit->inst),
+                       mf_index_of(f, edit->operand), edit->value);
   default: return true;
   }
 }

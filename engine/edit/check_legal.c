@@ -1,48 +1,40 @@
 // The check that each new or altered instruction is one that the processor has. It is tried on: the planned
 // operands and classes stand in the function while the verifier looks, unknown to use lists and analyses.
 #include "edit/plan.h"
-#include "target/operands.h"
 #include "verify/verify.h"
 
 // Only a PHI or a list of implicit operands is longer, and a look at the whole for each edit is quadratic.
 enum { MAX_OPERANDS = 64 };
 
-// A literal has 32 bits. They are the high half of a double, and opcodes differ on how they extend to an
-// integer.
-static bool is_cut_short(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index, int64_t number) {
-  unsigned type = mf_opcode_operand(opcode, index).type;
-  if (!mf_operand_is_source(type))
-    return false;
-  if (mf_operand_constant_bits(type) < 64)
-    return number < INT32_MIN || number > UINT32_MAX;
-  if (mf_is_inline_constant(subtarget, number, type) || opcode == MF_OP_V_MOV_B64_PSEUDO ||
-      opcode == MF_OP_S_MOV_B64_IMM_PSEUDO || mf_has_feature(subtarget, MF_FEATURE_64_bit_literals))
-    return false;
-  if (type == MF_OPERAND_TYPE_REG_IMM_FP64)
-    return (uint32_t)number;
-  return number < (opcode == MF_OP_S_MOV_B64 ? INT32_MIN : 0) || number > INT32_MAX;
+// A boolean that has no class yet will be a lane mask, so it is judged as one.
+static mf_inst_faults faults_with_lane_masks(mf_function *f, mf_inst inst) {
+  mf_opcode opcode = mf_opcode_of(f, inst);
+  mf_reg booleans[MAX_OPERANDS];
+  unsigned count = 0;
+  for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++) {
+    mf_reg reg = mf_reg_of(f, mf_operand_of(f, inst, index));
+    if (mf_is_virtual(reg) && mf_class_of(f, reg) == MF_CLASS_VReg_1 &&
+        mf_class_banks(mf_opcode_operand_class(&f->subtarget, opcode, index)) == MF_BANK_SGPR) {
+      mf_vreg_at(f, reg)->class = f->subtarget.wave_size == 32 ? MF_CLASS_SGPR_32 : MF_CLASS_SGPR_64;
+      booleans[count++] = reg;
+    }
+  }
+  mf_inst_faults faults = mf_faults_in_inst(f, inst);
+  while (count)
+    mf_vreg_at(f, booleans[--count])->class = MF_CLASS_VReg_1;
+  return faults;
 }
 
-// NULL if there is none.
-static const char *fault_of(mf_function *f, mf_inst inst) {
-  mf_opcode opcode = mf_opcode_of(f, inst);
-  if (mf_inst_at(f, inst)->operand_count > MAX_OPERANDS || mf_is_debug(f, inst))
-    return NULL;
-  if (mf_opcode_is_encoded(opcode))
-    return mf_format(f->arena, "%s is an encoding, where a pseudo is needed",
-                     mf_target_string(MF_NAMES_OPCODE, opcode));
-  if (!mf_opcode_exists(&f->subtarget, opcode))
-    return mf_format(f->arena, "this processor has no %s", mf_target_string(MF_NAMES_OPCODE, opcode));
-  for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++) {
-    const mf_value *value = mf_value_of(f, mf_operand_of(f, inst, index));
-    // Such a boolean is not legal yet, and is not meant to be.
-    if (value->kind == MF_VALUE_REG && mf_class_of(f, value->reg) == MF_CLASS_VReg_1)
-      return NULL;
-    if (value->kind == MF_VALUE_IMM && is_cut_short(&f->subtarget, opcode, index, value->imm))
-      return mf_format(f->arena, "%s cannot hold the number %lld", mf_target_string(MF_NAMES_OPCODE, opcode),
-                       (long long)value->imm);
+static mf_inst_faults faults_of(mf_function *f, mf_inst inst) {
+  if (!inst || mf_inst_at(f, inst)->operand_count > MAX_OPERANDS || mf_is_debug(f, inst))
+    return (mf_inst_faults){0};
+  mf_inst_faults faults = faults_with_lane_masks(f, inst);
+  if (mf_opcode_is_encoded(mf_opcode_of(f, inst))) {
+    const char *message = mf_format(f->arena, "%s is an encoding, where a pseudo is needed",
+                                    mf_target_string(MF_NAMES_OPCODE, mf_opcode_of(f, inst)));
+    MF_PUSH(f->arena, faults, (mf_inst_fault){message, message, MF_ERROR});
   }
-  return mf_fault_in_inst(f, inst);
+  return faults;
 }
 
 // Trying on
@@ -99,18 +91,29 @@ static mf_inst with_planned_opcode(const mf_change *change, mf_inst inst) {
 
 // Judging
 
-// What was at fault before the change is not held against it: nor is what is made from that.
+static bool has_kind(mf_inst_faults faults, const char *kind) {
+  MF_EACH_ITEM (fault, faults)
+    if (strcmp(fault->kind, kind) == 0)
+      return true;
+  return false;
+}
+
+// A fault is not held against the change if the instruction had one of its kind before or, for a new
+// instruction, if the one that it is made from had.
 static bool judge(mf_change *change, mf_inst inst) {
   mf_function *f = change->f;
-  const char *fault =
-      mf_is_to_be_erased(change, inst) ? NULL : fault_of(f, with_planned_opcode(change, inst));
-  if (!fault)
+  if (mf_is_to_be_erased(change, inst))
     return true;
-  mf_inst forerunner = mf_inst_at(f, inst)->block ? inst : change->origin;
+  mf_inst_faults faults = faults_of(f, with_planned_opcode(change, inst));
+  if (!faults.count)
+    return true;
   take_off(change);
-  bool was_at_fault = forerunner && fault_of(f, forerunner);
+  mf_inst_faults old_faults = faults_of(f, mf_inst_at(f, inst)->block ? inst : change->origin);
   put_on(change);
-  return was_at_fault || mf_refuse_change(change, MF_REFUSED_ILLEGAL, fault);
+  MF_EACH_ITEM (fault, faults)
+    if (!has_kind(old_faults, fault->kind))
+      return mf_refuse_change(change, MF_REFUSED_ILLEGAL, fault->message);
+  return true;
 }
 
 static bool judge_mentions(mf_change *change, mf_reg vreg) {

@@ -2,6 +2,7 @@ library_sources += \
   engine/ir/assembly.h \
   engine/ir/blocks.c \
   engine/ir/build.c \
+  engine/ir/bus.c engine/ir/bus.h \
   engine/ir/debug.c \
   engine/ir/function.c \
   engine/ir/insts.c \

@@ -1,4 +1,5 @@
 #include "target/commute.h"
+#include "target/operands.h"
 
 enum { SOURCES = 3 };
 
@@ -25,12 +26,11 @@ unsigned mf_index_in_order(mf_opcode opcode, unsigned order, unsigned index) {
 }
 
 uint64_t mf_bits_that_fix_order(mf_opcode opcode, unsigned index) {
-  enum { WRITES_HIGH_HALF = 8 };
   switch (mf_opcode_operand(opcode, index).name) {
   // Unless the opcode is packed, this bit of the first source's modifiers is about the result.
   case MF_NAMED_src0_modifiers:
   case MF_NAMED_src1_modifiers:
-  case MF_NAMED_src2_modifiers: return mf_opcode_is(opcode, MF_IS_VOP3P) ? 0 : WRITES_HIGH_HALF;
+  case MF_NAMED_src2_modifiers: return mf_opcode_is(opcode, MF_IS_VOP3P) ? 0 : MF_MODIFIER_OP_SEL_HI;
   // These have a bit for each source, which cannot go with it. llc leaves them 0, and uses the modifiers.
   case MF_NAMED_op_sel:
   case MF_NAMED_op_sel_hi:

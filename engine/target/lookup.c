@@ -1,5 +1,5 @@
 // Finds names and mapped opcodes.
-#include "target/target.h"
+#include "target/encodings.h"
 
 static uint32_t probe(mf_name_space space, mf_name_hash table, mf_text name, uint32_t hash) {
   for (uint32_t at = hash;; at++) {

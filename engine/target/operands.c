@@ -105,7 +105,8 @@ unsigned mf_constant_bus_limit(const mf_subtarget *subtarget, mf_opcode opcode) 
 
 bool mf_reg_takes_constant_bus(mf_reg reg, bool is_implicit) {
   if (is_implicit)
-    return reg == MF_REG_M0 || reg == MF_REG_VCC || reg == MF_REG_VCC_LO;
+    return reg == MF_REG_M0 || reg == MF_REG_VCC || reg == MF_REG_VCC_LO || reg == MF_REG_VCC_HI ||
+           reg == MF_REG_FLAT_SCR;
   return reg != MF_REG_SGPR_NULL && reg != MF_REG_SGPR_NULL64 &&
          (mf_class_contains(MF_CLASS_SReg_32, reg) || mf_class_contains(MF_CLASS_SReg_64, reg));
 }

@@ -4,6 +4,12 @@
 
 #include "target/target.h"
 
+// Bits of src0_modifiers and its like (SISrcMods). A packed opcode takes ABS to negate the high half. Another
+// takes OP_SEL_HI of its first source to write the high half of its result.
+enum { MF_MODIFIER_NEG = 1, MF_MODIFIER_ABS = 2, MF_MODIFIER_OP_SEL = 4, MF_MODIFIER_OP_SEL_HI = 8 };
+// A bit of a `cpol` operand.
+enum { MF_SCALE_OFFSET = 1 << 11 };
+
 // A source that is a register or any constant.
 static inline bool mf_operand_takes_literal(unsigned type) {
   return type >= MF_OPERAND_TYPE_REG_IMM_INT32 && type <= MF_OPERAND_TYPE_REG_IMM_V2FP32;

@@ -83,6 +83,26 @@ static void enable_defaults(mf_subtarget *subtarget) {
     enable(subtarget, MF_FEATURE_flat_for_global);
 }
 
+// llc picks an encoding by these features, whatever the processor is called (pseudoToMCOpcode).
+static bool encodes_like(const mf_subtarget *subtarget, uint32_t processor) {
+  static const uint16_t deciding[] = {
+      MF_FEATURE_gcn3_encoding, MF_FEATURE_unpacked_d16_vmem, MF_FEATURE_gfx9_insts,
+      MF_FEATURE_gfx90a_insts,  MF_FEATURE_gfx940_insts,      MF_FEATURE_gfx10_insts,
+      MF_FEATURE_gfx11_insts,   MF_FEATURE_gfx12_insts,       MF_FEATURE_gfx1250_insts};
+  for (size_t at = 0; at < MF_COUNT(deciding); at++)
+    if (mf_has_feature(subtarget, deciding[at]) != mf_bit(mf_features_of(processor), deciding[at]))
+      return false;
+  return true;
+}
+
+static uint8_t family_of(const mf_subtarget *subtarget) {
+  if (!encodes_like(subtarget, subtarget->processor))
+    for (uint32_t other = 1; other < mf_target_count(MF_NAMES_PROCESSOR); other++)
+      if (encodes_like(subtarget, other))
+        return mf_processor_infos[other].family;
+  return mf_processor_of(subtarget)->family;
+}
+
 mf_subtarget mf_subtarget_make(mf_text triple, mf_text cpu, mf_text features, mf_reporter *reporter,
                                mf_location location) {
   mf_subtarget subtarget = {.is_hsa = mf_text_find(triple, "-amdhsa")};
@@ -95,9 +115,12 @@ mf_subtarget mf_subtarget_make(mf_text triple, mf_text cpu, mf_text features, mf
   for (mf_text setting; mf_take_part(&features, ",", &setting);)
     if (setting.length)
       apply(&subtarget, setting, reporter);
+  if (generation_of(&subtarget) > subtarget.generation)
+    subtarget.generation = generation_of(&subtarget);
   bool is_wave64 = mf_has_feature(&subtarget, MF_FEATURE_wavefrontsize64) ||
                    (subtarget.generation < 10 && !mf_has_feature(&subtarget, MF_FEATURE_wavefrontsize32));
   set_wave_size(&subtarget, is_wave64 ? 64 : 32);
   subtarget.mode = mf_processor_of(&subtarget)->modes[is_wave64];
+  subtarget.family = family_of(&subtarget);
   return subtarget;
 }

@@ -106,7 +106,7 @@ typedef struct {
 typedef struct {
   uint64_t traits[2];
   uint32_t first_operand;
-  uint16_t first_implicit, lacking_families, image;
+  uint16_t first_implicit, encodings, image;
   uint8_t operand_count, def_count, implicit_defs, implicit_uses, schedule, bytes;
   uint8_t commuting; // how many of the first sources can change places
 } mf_opcode_info;
@@ -126,6 +126,28 @@ extern const mf_class mf_operand_classes[];
 extern const mf_image_info mf_image_infos[];
 extern const mf_image_dimension mf_image_dimensions[]; // by the value of a `dim` operand
 extern const uint32_t mf_map_starts[], mf_map_pairs[]; // sorted, with the key in the high half
+
+// Encodings
+
+// How some families encode an opcode. A pseudo that llc expands has one for all, with no needs and no fields.
+typedef struct {
+  uint32_t first_need, first_field;
+  uint16_t families;
+  uint8_t need_count, field_count;
+} mf_encoding;
+
+// A need is a feature that must be on or off, or a run of those of which one must hold.
+enum { MF_NEED_FEATURE = 0x3fff, MF_NEED_OFF = 0x4000, MF_NEED_OR_NEXT = 0x8000 };
+
+// An operand that is always a number, and those of its bits that reach the encoding.
+typedef struct {
+  uint32_t bits;
+  uint8_t index;
+} mf_field;
+
+extern const uint16_t mf_encoding_starts[], mf_needs[];
+extern const mf_encoding mf_encodings[];
+extern const mf_field mf_fields[];
 
 // Registers
 

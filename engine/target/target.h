@@ -42,7 +42,8 @@ typedef struct mf_subtarget {
   uint16_t processor;
   uint8_t generation; // 6 to 12
   uint8_t wave_size;
-  uint8_t mode; // LLVM's hardware mode, on which the class of an operand may depend
+  uint8_t mode;   // LLVM's hardware mode, on which the class of an operand may depend
+  uint8_t family; // of processors that encode the pseudos alike
   bool is_hsa;
   uint64_t features[MF_FEATURE_WORDS];
 } mf_subtarget;
@@ -54,6 +55,11 @@ mf_subtarget mf_subtarget_make(mf_text triple, mf_text cpu, mf_text features, mf
 
 static inline bool mf_has_feature(const mf_subtarget *subtarget, uint32_t feature) {
   return mf_bit(subtarget->features, feature);
+}
+
+// Those that a processor has by default.
+static inline const uint64_t *mf_features_of(uint32_t processor) {
+  return mf_feature_sets + ((size_t)(MF_FEATURE_COUNT + processor) * MF_FEATURE_WORDS);
 }
 
 static inline const mf_processor_info *mf_processor_of(const mf_subtarget *subtarget) {
@@ -121,11 +127,6 @@ static inline mf_target_list mf_opcode_implicit_uses(mf_opcode opcode) {
 static inline bool mf_opcode_is_encoded(mf_opcode opcode) {
   return !mf_opcode_is(opcode, MF_IS_isPseudo) && !mf_opcode_info_of(opcode)->image &&
          !mf_opcode_is(opcode, MF_IS_VOPD);
-}
-
-// False for a pseudo that has encodings, but none on this subtarget.
-static inline bool mf_opcode_exists(const mf_subtarget *subtarget, mf_opcode opcode) {
-  return !(mf_opcode_info_of(opcode)->lacking_families >> mf_processor_of(subtarget)->family & 1);
 }
 
 static inline const mf_timing *mf_opcode_timing(const mf_subtarget *subtarget, mf_opcode opcode,

@@ -1,4 +1,4 @@
-// The fields of SDWA, DPP and SOPK instructions, and relative moves.
+// What SDWA and DPP instructions can select, and relative moves.
 #include "verify/verifier.h"
 
 static void require_zero(const mf_verifier *v, mf_named name) {
@@ -98,27 +98,6 @@ static void check_dpp(const mf_verifier *v) {
     mf_operand_fault(v, index, "must be row_newbcast or row_share in a 64-bit instruction");
 }
 
-static bool has_unsigned_constant(mf_opcode opcode) {
-  switch (opcode) {
-  case MF_OP_S_CMPK_EQ_U32:
-  case MF_OP_S_CMPK_LG_U32:
-  case MF_OP_S_CMPK_GT_U32:
-  case MF_OP_S_CMPK_GE_U32:
-  case MF_OP_S_CMPK_LT_U32:
-  case MF_OP_S_CMPK_LE_U32:
-  case MF_OP_S_GETREG_B32:
-  case MF_OP_S_GETREG_B32_const: return true;
-  default: return false;
-  }
-}
-
-static void check_sopk(const mf_verifier *v) {
-  unsigned index = mf_index_named(v, MF_NAMED_simm16);
-  int least = has_unsigned_constant(v->opcode) ? 0 : INT16_MIN;
-  if (mf_number_at(v, index) < least || mf_number_at(v, index) > least + UINT16_MAX)
-    mf_operand_fault(v, index, "must be from %d to %d", least, least + UINT16_MAX);
-}
-
 // The register that $m0 is added to is part of a vector, which implicit operands name after the opcode's own.
 static void check_relative_move(const mf_verifier *v, bool writes) {
   unsigned first = mf_opcode_operand_count(v->opcode) + mf_opcode_implicit_uses(v->opcode).count;
@@ -139,8 +118,6 @@ void mf_check_encoding(const mf_verifier *v) {
     check_sdwa(v);
   else if (mf_has_trait(v, MF_IS_DPP) || v->opcode == MF_OP_V_MOV_B64_DPP_PSEUDO)
     check_dpp(v);
-  else if (mf_has_trait(v, MF_IS_SOPK))
-    check_sopk(v);
   else if (v->opcode == MF_OP_V_MOVRELS_B32_e32 || v->opcode == MF_OP_V_MOVRELS_B32_e64)
     check_relative_move(v, false);
   else if (v->opcode == MF_OP_V_MOVRELD_B32_e32 || v->opcode == MF_OP_V_MOVRELD_B32_e64)

@@ -2,6 +2,7 @@ library_sources += \
   engine/verify/control.c \
   engine/verify/encodings.c \
   engine/verify/faults.c \
+  engine/verify/fields.c \
   engine/verify/frames.c \
   engine/verify/generic.c \
   engine/verify/memory.c \
@@ -16,4 +17,5 @@ library_sources += \
   engine/verify/verify.c engine/verify/verify.h \
   engine/verify/virtual.c
 
-test_sources += tests/verify/cases.c tests/verify/cases.h tests/verify/flow.c tests/verify/instructions.c
+test_sources += tests/verify/cases.c tests/verify/cases.h tests/verify/excuses.c tests/verify/fields.c \
+  tests/verify/flow.c tests/verify/instructions.c

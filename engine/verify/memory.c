@@ -99,15 +99,7 @@ static void check_even(const mf_verifier *v, unsigned index) {
     mf_operand_fault(v, index, "must start at an even register on this processor");
 }
 
-static void check_fields(const mf_verifier *v) {
-  enum { SCALE_OFFSET = 1 << 11 };
-  if (mf_has_trait(v, MF_IS_FLAT) && !mf_processor_has(v, MF_FEATURE_flat_inst_offsets) &&
-      mf_number_named(v, MF_NAMED_offset))
-    mf_fault(v, "a flat instruction can have an offset only from gfx9 on");
-  if (mf_has_trait(v, MF_IS_DS) && !mf_processor_has(v, MF_FEATURE_gds) && mf_number_named(v, MF_NAMED_gds))
-    mf_fault(v, "this processor has no GDS");
-  if (!mf_processor_has(v, MF_FEATURE_gfx1250_insts) && mf_number_named(v, MF_NAMED_cpol) & SCALE_OFFSET)
-    mf_fault(v, "this processor cannot scale an offset");
+static void check_scalar_store(const mf_verifier *v) {
   if (mf_has_trait(v, MF_IS_SMRD) && mf_has_trait(v, MF_IS_mayStore) && v->subtarget->generation == 8) {
     unsigned offset = mf_index_named(v, MF_NAMED_soffset);
     if (offset != MF_NO_INDEX && mf_reg_at(v, offset) != MF_REG_M0)
@@ -137,7 +129,7 @@ void mf_check_memory_inst(const mf_verifier *v) {
     check_image(v);
   if ((!mf_has_trait(v, MF_IS_mayLoad) && !mf_has_trait(v, MF_IS_mayStore)) || mf_has_trait(v, MF_IS_Spill))
     return;
-  check_fields(v);
+  check_scalar_store(v);
   check_data_banks(v);
   if (mf_has_trait(v, MF_IS_MIMG))
     check_even(v, mf_index_named(v, MF_NAMED_vaddr));

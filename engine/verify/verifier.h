@@ -9,6 +9,8 @@ typedef struct {
   const mf_subtarget *subtarget;
   mf_arena *arena;
   mf_reporter *reporter;
+  mf_severity mildest;       // of the faults of single instructions that are reported
+  mf_inst_faults *collected; // if set, the faults of the instruction at hand go here, and are not reported
   // The instruction at hand.
   mf_inst inst;
   mf_opcode opcode;
@@ -21,6 +23,10 @@ typedef struct {
 // At the instruction at hand. The second starts the message with the operand.
 void mf_fault(const mf_verifier *v, const char *format, ...) MF_PRINTF(2, 3);
 void mf_operand_fault(const mf_verifier *v, unsigned index, const char *format, ...) MF_PRINTF(3, 4);
+// A fault that llc's verifier overlooks, of the operand at `index` or, with MF_NO_INDEX, of the instruction.
+// A note is never reported, and only keeps an edit from adding such a fault.
+void mf_encoding_fault(const mf_verifier *v, mf_severity severity, unsigned index, const char *format, ...)
+    MF_PRINTF(4, 5);
 void mf_fault_at(const mf_verifier *v, mf_severity severity, mf_inst inst, const char *format, ...)
     MF_PRINTF(4, 5);
 void mf_block_fault(const mf_verifier *v, mf_block block, const char *format, ...) MF_PRINTF(3, 4);
@@ -82,6 +88,7 @@ void mf_check_operands(const mf_verifier *v);
 void mf_check_standard_inst(const mf_verifier *v);
 void mf_check_generic_inst(const mf_verifier *v);
 void mf_check_sources(const mf_verifier *v);
+void mf_check_fields(const mf_verifier *v);
 void mf_check_encoding(const mf_verifier *v);
 void mf_check_memory_inst(const mf_verifier *v);
 void mf_check_memory_operands(const mf_verifier *v);

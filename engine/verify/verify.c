@@ -50,6 +50,7 @@ static bool check_opcode_and_operands(const mf_verifier *v) {
     mf_check_generic_inst(v);
   } else {
     mf_check_standard_inst(v);
+    mf_check_fields(v);
     mf_check_sources(v);
     mf_check_encoding(v);
   }
@@ -100,8 +101,9 @@ static void check_whole(const mf_verifier *v) {
   }
 }
 
-static void verify(mf_function *f, mf_reporter *reporter) {
+static void verify(mf_function *f, mf_reporter *reporter, mf_severity mildest) {
   mf_verifier v = start(f, reporter);
+  v.mildest = mildest;
   // With these a function declares that it is broken, and llc lets it be.
   if (f->properties & (MF_FAILED_ISEL | MF_FAILS_VERIFICATION))
     visit_all(&v, mf_check_inst_shape);
@@ -110,24 +112,29 @@ static void verify(mf_function *f, mf_reporter *reporter) {
   mf_arena_free(v.arena);
 }
 
-void mf_verify(mf_function *f) { verify(f, f->reporter); }
+void mf_verify(mf_function *f) { verify(f, f->reporter, MF_WARNING); }
+void mf_verify_again(mf_function *f) { verify(f, f->reporter, MF_ERROR); }
 
 bool mf_is_valid(mf_function *f) {
   mf_reporter faults = {0};
-  verify(f, &faults);
+  verify(f, &faults, MF_ERROR);
   bool is_valid = !faults.errors;
   mf_reporter_clear(&faults);
   return is_valid;
 }
 
-const char *mf_fault_in_inst(mf_function *f, mf_inst inst) {
-  mf_reporter faults = {0};
-  mf_verifier v = {.f = f, .subtarget = &f->subtarget, .arena = f->arena, .reporter = &faults};
+mf_inst_faults mf_faults_in_inst(mf_function *f, mf_inst inst) {
+  mf_inst_faults faults = {0};
+  mf_verifier v = {.f = f, .subtarget = &f->subtarget, .arena = f->arena, .collected = &faults};
   turn_to(&v, inst);
   check_opcode_and_operands(&v);
-  if (!faults.count)
-    return NULL;
-  const char *first = mf_format(f->arena, "%s", faults.items[0].message);
-  mf_reporter_clear(&faults);
-  return first;
+  return faults;
+}
+
+const char *mf_fault_in_inst(mf_function *f, mf_inst inst) {
+  mf_inst_faults faults = mf_faults_in_inst(f, inst);
+  MF_EACH_ITEM (fault, faults)
+    if (fault->severity == MF_ERROR)
+      return fault->message;
+  return NULL;
 }

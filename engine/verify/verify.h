@@ -10,11 +10,23 @@
 void mf_check_shape(mf_function *f);
 // That, and everything else.
 void mf_verify(mf_function *f);
+// After a pass. The warnings about single instructions were given for the input, and no edit adds any.
+void mf_verify_again(mf_function *f);
 
-// These two report nothing.
+// The rest report nothing.
 bool mf_is_valid(mf_function *f);
-// The first fault of the instruction taken alone, its memory operands aside, in the function's arena; or
-// NULL. It need not be in a block.
+
+typedef struct {
+  const char *message;
+  const char *kind; // the same text for two faults of which one follows from the other
+  mf_severity severity;
+} mf_inst_fault;
+typedef MF_VECTOR(mf_inst_fault) mf_inst_faults;
+
+// The faults of the instruction taken alone, its memory operands aside, in the function's arena.
+// It need not be in a block.
+mf_inst_faults mf_faults_in_inst(mf_function *f, mf_inst inst);
+// The first of those errors, or NULL.
 const char *mf_fault_in_inst(mf_function *f, mf_inst inst);
 
 #endif

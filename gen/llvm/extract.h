@@ -9,6 +9,7 @@
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/MC/MCInst.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <fstream>
@@ -35,6 +36,8 @@ private:
   std::ofstream file;
 };
 
+void start_llvm();
+
 // A subtarget, with an empty function to build sample instructions in.
 struct Machine {
   explicit Machine(llvm::StringRef processor, llvm::StringRef features = "");
@@ -42,6 +45,11 @@ struct Machine {
   llvm::MachineInstr &sample(unsigned opcode, const Words &names, int64_t number) const;
   // The opcode that llc emits for it: itself if it has no encodings, and -1 if it has none here.
   int encoded(unsigned opcode) const { return si_instructions->pseudoToMCOpcode(static_cast<int>(opcode)); }
+  // Where that operand of a pseudo is in its encoding.
+  std::optional<unsigned> encoded_index(unsigned opcode, unsigned index, unsigned encoded) const;
+  // With a register of its class in each operand that takes one, and 0 in each field.
+  llvm::MCInst encoded_sample(unsigned encoded) const;
+  std::optional<unsigned> opcode_named(llvm::StringRef name) const;
 
   const llvm::TargetSubtargetInfo *subtarget;
   const llvm::TargetInstrInfo *instructions;
@@ -59,13 +67,20 @@ struct Processors {
 
 void require(bool holds, const std::string &assumption);
 
+// An immediate with bits of its own in the instruction, where a source has a register or a constant.
+bool is_field(const llvm::MCOperandInfo &operand);
+
 // For each opcode that has any, how many of its first sources commute.
 std::map<unsigned, unsigned> commuting_sources(const llvm::MCInstrInfo &info);
 
 Processors write_processors(const std::string &folder);
 void write_schedules(const std::string &folder);
 void write_registers(const std::string &folder);
-void write_opcodes(const std::string &folder, const Processors &processors);
+// Gives the number of each opcode's `encodings`.
+std::vector<unsigned> write_encodings(const std::string &folder, const Processors &processors,
+                                      const std::string &assembler_library);
+void write_opcodes(const std::string &folder, const Processors &processors,
+                   const std::vector<unsigned> &encodings);
 void write_maps(const std::string &folder, const Processors &processors);
 
 #endif

@@ -70,11 +70,17 @@ static Words words_of(StringRef list) {
   return words;
 }
 
+bool is_field(const MCOperandInfo &operand) {
+  static const Words types = words_of(type_names);
+  return operand.RegClass < 0 &&
+         is_contained({"UNKNOWN", "IMMEDIATE", "INPUT_MODS"}, types.at(operand.OperandType));
+}
+
 namespace {
 
 class Describer {
 public:
-  explicit Describer(const Processors &known);
+  Describer(const Processors &known, const std::vector<unsigned> &encoding_numbers);
   void write_vocabulary(Facts &facts) const;
   void write(Facts &facts, bool pseudos) const;
 
@@ -89,6 +95,7 @@ private:
   Kind kind(unsigned opcode) const;
 
   const Processors &processors;
+  const std::vector<unsigned> &encodings;
   Machine machine{"generic"};
   const MCInstrInfo &info = *machine.instructions;
   Words flags = words_of(flag_names), target_flags = words_of(target_flag_names),
@@ -100,18 +107,18 @@ private:
 
 } // namespace
 
-Describer::Describer(const Processors &known) : processors(known) {
-  std::map<StringRef, unsigned> opcodes;
+Describer::Describer(const Processors &known, const std::vector<unsigned> &encoding_numbers)
+    : processors(known), encodings(encoding_numbers) {
   for (unsigned opcode = 0; opcode < info.getNumOpcodes(); opcode++) {
-    opcodes[info.getName(opcode)] = opcode;
     for (const MCOperandInfo &operand : info.get(opcode).operands())
       if (operand.isLookupRegClassByHwMode())
         modal_classes.try_emplace(operand.RegClass, classes(operand));
   }
   operand_names[AMDGPU::getOperandIdxName(TargetOpcode::PHI, 0)] = "";
   for (auto [name, opcode, index] : named_operands)
-    require(opcodes.count(opcode) &&
-                operand_names.emplace(AMDGPU::getOperandIdxName(opcodes[opcode], index), name).second,
+    require(machine.opcode_named(opcode) &&
+                operand_names.emplace(AMDGPU::getOperandIdxName(*machine.opcode_named(opcode), index), name)
+                    .second,
             text("operand {0} of {1} is {2}", index, opcode, name));
 }
 
@@ -158,7 +165,10 @@ Words Describer::traits(unsigned opcode) const {
   add_bits(info.get(opcode).Flags, flags);
   add_bits(info.get(opcode).TSFlags, target_flags);
   for (auto [name, holds] : predicate_traits)
-    if (holds(opcode))
+    if (holds(opcode) || any_of(processors.families, [&, is = holds](const Machine &family) {
+          // LLVM's table of these has only the encodings.
+          return is == AMDGPU::getSMEMIsBuffer && family.encoded(opcode) >= 0 && is(family.encoded(opcode));
+        }))
       names.emplace_back(name);
   if (const AMDGPU::MIMGInfo *image = AMDGPU::getMIMGInfo(opcode))
     for (auto [name, member] : image_traits)
@@ -177,18 +187,13 @@ Words Describer::register_names(ArrayRef<MCPhysReg> registers) const {
 Describer::Kind Describer::kind(unsigned opcode) const {
   const MCInstrDesc &description = info.get(opcode);
   Words head{text("defs={0}", +description.NumDefs), text("schedule={0}", description.SchedClass),
-             text("bytes={0}", +description.Size)};
+             text("bytes={0}", +description.Size), text("encodings={0}", encodings[opcode])};
   if (auto count = commuting.find(opcode); count != commuting.end())
     head.push_back(text("commuting={0}", count->second));
   append_range(head, traits(opcode));
-  Words lacking;
-  for (const Machine &family : processors.families)
-    if (family.encoded(opcode) < 0)
-      lacking.push_back(family.subtarget->getCPU().str());
   Kind statements{{"kind", head},
                   {"implicit-defs", register_names(description.implicit_defs())},
-                  {"implicit-uses", register_names(description.implicit_uses())},
-                  {"not-on", lacking}};
+                  {"implicit-uses", register_names(description.implicit_uses())}};
   if (const AMDGPU::MIMGInfo *image = AMDGPU::getMIMGInfo(opcode))
     statements.push_back({"image",
                           {text("data={0} address={1} extra={2}", +image->data_dwords, +image->address_dwords,
@@ -248,8 +253,9 @@ void Describer::write_vocabulary(Facts &facts) const {
         text("dimension coordinates={0} gradients={1}", +dimension->coordinates, +dimension->gradients));
 }
 
-void write_opcodes(const std::string &folder, const Processors &processors) {
-  Describer describer(processors);
+void write_opcodes(const std::string &folder, const Processors &processors,
+                   const std::vector<unsigned> &encodings) {
+  Describer describer(processors, encodings);
   Facts vocabulary(folder + "/vocabulary.txt", "The words that describe opcodes and operands");
   describer.write_vocabulary(vocabulary);
   Facts pseudos(folder + "/pseudos.txt", "Pseudo and generic opcodes");

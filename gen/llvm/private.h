@@ -12,6 +12,7 @@ extern "C" {
 void LLVMInitializeAMDGPUTargetInfo();
 void LLVMInitializeAMDGPUTarget();
 void LLVMInitializeAMDGPUTargetMC();
+void LLVMInitializeAMDGPUAsmParser();
 }
 
 // The functions from one opcode to another, which give -1 for none.
@@ -88,6 +89,16 @@ struct MIMGDimInfo {
   uint8_t coordinates, gradients;
 };
 
+struct True16D16Info {
+  unsigned pseudo, high, low;
+};
+
+// A row of the assembler's MatchTable0 and its like.
+struct MatchEntry {
+  uint16_t mnemonic, opcode, conversion, required_features, operand_classes[26];
+};
+
+const True16D16Info *getT16D16Helper(unsigned);
 const MIMGInfo *getMIMGInfo(unsigned);
 const MIMGBaseOpcodeInfo *getMIMGBaseOpcodeInfo(unsigned);
 const MIMGDimInfo *getMIMGDimInfoByEncoding(uint8_t);

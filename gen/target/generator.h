@@ -23,6 +23,7 @@ typedef struct {
   struct register_facts *registers;
   struct class_facts *classes;
   struct opcode_facts *opcodes;
+  struct encoding_facts *encodings;
   struct processor_facts *processors;
 } generator;
 
@@ -54,14 +55,17 @@ void write_names(generator *self);
 
 // The subjects. The parts of a register are found by the units that it spans.
 
-extern const statement_reader register_readers[], class_readers[], opcode_readers[], processor_readers[];
+extern const statement_reader register_readers[], class_readers[], opcode_readers[], encoding_readers[],
+    processor_readers[];
 void start_registers(generator *self);
 void start_classes(generator *self);
 void start_opcodes(generator *self);
+void start_encodings(generator *self);
 void start_processors(generator *self);
 void write_registers(generator *self);
 void write_classes(generator *self);
 void write_opcodes(generator *self);
+void write_encodings(generator *self);
 void write_processors(generator *self);
 
 mf_reg_run read_run(generator *self, mf_text word);

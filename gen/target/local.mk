@@ -2,6 +2,7 @@ noinst_PROGRAMS += gen/generate-target
 gen_generate_target_SOURCES = \
   gen/target/arrays.c \
   gen/target/classes.c \
+  gen/target/encodings.c \
   gen/target/generator.h \
   gen/target/main.c \
   gen/target/names.c \
@@ -23,6 +24,7 @@ target_facts = \
   $(srcdir)/gen/facts/schedules.txt \
   $(srcdir)/gen/facts/processors.txt \
   $(srcdir)/gen/facts/vocabulary.txt \
+  $(srcdir)/gen/facts/encodings.txt \
   $(srcdir)/gen/facts/pseudos.txt \
   $(srcdir)/gen/facts/encoded.txt \
   $(srcdir)/gen/facts/maps.txt

@@ -32,12 +32,14 @@ static void start(generator *self) {
   start_registers(self);
   start_classes(self);
   start_opcodes(self);
+  start_encodings(self);
   start_processors(self);
 }
 
 static void generate(void *data) {
-  static const statement_reader *const subjects[] = {opcode_readers,    class_readers, register_readers,
-                                                     processor_readers, name_readers,  NULL};
+  static const statement_reader *const subjects[] = {
+      opcode_readers,    encoding_readers, class_readers, register_readers,
+      processor_readers, name_readers,     NULL};
   job *asked = data;
   generator *self = &asked->self;
   start(self);
@@ -47,6 +49,7 @@ static void generate(void *data) {
   write_registers(self);
   write_classes(self);
   write_opcodes(self);
+  write_encodings(self);
   write_names(self);
   mf_put(&self->header, "};\n#endif\n");
   save(self, asked->header_path, &self->header);

@@ -70,6 +70,7 @@ static void read_kind(generator *self) {
   struct opcode_facts *facts = self->opcodes;
   mf_opcode_info kind = {.first_operand = facts->first_operand,
                          .first_implicit = facts->implicit_regs.count,
+                         .encodings = field(self, "encodings"),
                          .operand_count = facts->operand_count,
                          .def_count = field(self, "defs"),
                          .schedule = field(self, "schedule"),
@@ -98,11 +99,6 @@ static void read_implicit_defs(generator *self) {
 }
 static void read_implicit_uses(generator *self) {
   MF_LAST(self->opcodes->kinds).implicit_uses = read_implicit(self);
-}
-
-static void read_not_on(generator *self) {
-  for (uint32_t at = 1; at < self->words.count; at++)
-    MF_LAST(self->opcodes->kinds).lacking_families |= 1U << find_family(self, word_at(self, at));
 }
 
 static void read_image(generator *self) {
@@ -148,7 +144,7 @@ const statement_reader opcode_readers[] = {{"opcodes", read_opcodes},
                                            {"operands", read_operands},
                                            {"implicit-defs", read_implicit_defs},
                                            {"implicit-uses", read_implicit_uses},
-                                           {"not-on", read_not_on},
+
                                            {"image", read_image},
                                            {"modal", read_modal},
                                            {"dimension", read_dimension},
@@ -171,7 +167,7 @@ void write_opcodes(generator *self) {
   mf_buffer kinds = new_buffer(self);
   MF_EACH_ITEM (kind, facts->kinds) {
     mf_putf(&kinds, "{{%#" PRIx64 ",%#" PRIx64 "},%u,%u,%u,%u,%u,%u,%u,%u,%u,%u,%u},\n", kind->traits[0],
-            kind->traits[1], kind->first_operand, kind->first_implicit, kind->lacking_families, kind->image,
+            kind->traits[1], kind->first_operand, kind->first_implicit, kind->encodings, kind->image,
             kind->operand_count, kind->def_count, kind->implicit_defs, kind->implicit_uses, kind->schedule,
             kind->bytes, kind->commuting);
   }

@@ -81,7 +81,7 @@ Test(verify_instructions, memory) {
   static const verifier_case cases[] = {
       {"gfx900", "$vgpr0 = FLAT_LOAD_DWORD " FLAT " :: (load (s32))", NULL},
       {"gfx900", "$vgpr0 = FLAT_LOAD_DWORD " FLAT " :: (store (s32))", "does not store"},
-      {"fiji", "$vgpr0 = FLAT_LOAD_DWORD " FLAT, "only from gfx9 on"},
+      {"fiji", "$vgpr0 = FLAT_LOAD_DWORD " FLAT, "must be 0 on this processor"},
       {"gfx908", "$agpr0 = FLAT_LOAD_DWORD " FLAT, "only from gfx90a on"},
       {"gfx1030",
        "$vgpr0 = IMAGE_LOAD_V1_V1_gfx10 $vgpr0, " IMAGE
