@@ -48,13 +48,3 @@ def acts_without_lanes(i: inst) =
 
 # Without memory operands, an access may be volatile for all that we know.
 def may_be_ordered(i: inst) = (i.mayLoad or i.mayStore) and (i.ordered_access or not i.has_accesses)
-
-# Something else finds its place in the code by it.
-def is_marker(i: inst) =
-  i is EH_LABEL | GC_LABEL | ANNOTATION_LABEL | CFI_INSTRUCTION | JUMP_TABLE_DEBUG_INFO
-     | LOCAL_ESCAPE | FAKE_USE
-
-# It does nothing but write its results, so it can go if they are not read.
-def removable(i: inst) =
-  not (i.mayStore or may_be_ordered(i) or i.isCall or i.isTerminator or i.hasSideEffects
-       or (i.mayRaiseFPException and not i.nofpexcept) or is_inline_asm(i) or is_marker(i))

@@ -123,7 +123,7 @@ static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block bl
   mf_observe_edits(f, key);
   header_of(f, key, kind, mf_is_virtual(key) ? 0 : block);
   if (mf_is_virtual(key)) {
-    mf_operand operand = kind == MF_READS ? mf_vreg_at(f, key)->uses.first : mf_vreg_at(f, key)->defs.first;
+    mf_operand operand = kind == MF_USES ? mf_vreg_at(f, key)->uses.first : mf_vreg_at(f, key)->defs.first;
     for (; operand; operand = mf_operand_at(f, operand)->next)
       add_if_access(f, key, kind, operand);
     return;

@@ -7,7 +7,7 @@
 
 static inline mf_lanes mf_accessed_lanes(const mf_function *f, mf_operand operand, uint32_t key,
                                          mf_access_kind kind) {
-  if (kind == MF_WRITES)
+  if (kind == MF_DEFS)
     return mf_is_read(mf_value_of(f, operand)) ? 0 : mf_effect_of(f, operand, key).ended;
   return mf_effect_of(f, operand, key).read;
 }

@@ -64,7 +64,7 @@ static inline void consider(search *s, mf_operand operand) {
 
 static bool search_short_list(search *s) {
   const mf_vreg_data *vreg = mf_vreg_at(s->f, s->track.key);
-  const mf_operand_list *list = s->kind == MF_READS ? &vreg->uses : &vreg->defs;
+  const mf_operand_list *list = s->kind == MF_USES ? &vreg->uses : &vreg->defs;
   if (list->count > SHORT_LIST)
     return false;
   for (mf_operand operand = list->first; operand; operand = mf_operand_at(s->f, operand)->next) {
@@ -109,7 +109,7 @@ mf_access_position mf_previous_access(mf_function *f, mf_track track, mf_access_
 
 mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_place to) {
   for (mf_access_position write = mf_position_at(from); track.lanes;) {
-    write = mf_next_access(f, track, MF_WRITES, write);
+    write = mf_next_access(f, track, MF_DEFS, write);
     if (!write.operand || !mf_access_precedes(f, write, mf_position_at(to)))
       break;
     track.lanes &= ~mf_effect_of(f, write.operand, track.key).ended;
@@ -144,7 +144,7 @@ mf_fate mf_fate_of(mf_function *f, mf_track track, mf_place from) {
   }
   for (mf_access_position read = mf_position_at(from); fate.untouched;) {
     track.lanes = fate.untouched;
-    read = mf_next_access(f, track, MF_READS, read);
+    read = mf_next_access(f, track, MF_USES, read);
     fate.untouched = mf_surviving_lanes(f, track, from, (mf_place){from.block, read.owner});
     if (!read.operand)
       break;

@@ -102,7 +102,7 @@ static inline mf_access_position mf_position_at(mf_place place) {
   return (mf_access_position){place.block, place.before, 0};
 }
 
-typedef enum { MF_READS, MF_WRITES } mf_access_kind;
+typedef enum { MF_USES, MF_DEFS } mf_access_kind;
 
 // The nearest that reads or ends a lane of the track; its `operand` is none if there is none.
 mf_access_position mf_next_access(mf_function *f, mf_track track, mf_access_kind kind,

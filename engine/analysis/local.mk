@@ -1,14 +1,17 @@
 library_sources += \
   engine/analysis/access_trees.c engine/analysis/access_trees.h \
   engine/analysis/accesses.c engine/analysis/accesses.h \
+  engine/analysis/active_lanes.c engine/analysis/active_lanes.h \
   engine/analysis/alias.c engine/analysis/alias.h engine/analysis/footprint.c \
   engine/analysis/cfg.c engine/analysis/cfg.h \
   engine/analysis/effects.c engine/analysis/effects.h \
   engine/analysis/flow.h \
   engine/analysis/graph.c engine/analysis/graph.h \
+  engine/analysis/lane_sets.c engine/analysis/lane_sets.h \
   engine/analysis/live_regs.c \
   engine/analysis/liveness.c engine/analysis/liveness.h \
   engine/analysis/loops.c \
+  engine/analysis/masks.c engine/analysis/masks.h \
   engine/analysis/origins.c engine/analysis/origins.h \
   engine/analysis/ranges.c engine/analysis/ranges.h \
   engine/analysis/reaching.c engine/analysis/reaching.h \

@@ -8,7 +8,7 @@ static mf_origin meeting_at(mf_block block) { return mf_pair(block, 0); }
 
 // None if the block does not write the track before the place.
 static mf_origin local_origin(mf_function *f, mf_track track, mf_place place) {
-  return mf_previous_access(f, track, MF_WRITES, mf_position_at(place)).owner;
+  return mf_previous_access(f, track, MF_DEFS, mf_position_at(place)).owner;
 }
 
 // Forgets what the edited blocks handed on. Each name that goes was paid for when it was found.

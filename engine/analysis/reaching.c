@@ -4,9 +4,11 @@
 // Last, the drafts' cycles and needless merges are dissolved.
 #include "analysis/reaching.h"
 
+#include "analysis/active_lanes.h"
 #include "analysis/cfg.h"
 #include "analysis/graph.h"
 #include "analysis/state.h"
+#include "analysis/values.h"
 #include "support/bitset.h"
 
 // A source is a definition or, from `first_draft` on, a draft. The first draft stands for the outside.
@@ -161,13 +163,14 @@ static bool is_written_by(const builder *b, source current, mf_inst inst) {
 }
 
 // With no definition, the lanes get their value from outside. That yields to a definition beside it.
-static void write_lanes(builder *b, mf_inst inst, mf_track track, mf_operand def) {
+static void write_lanes(builder *b, mf_inst inst, mf_operand write, mf_track track, mf_operand def) {
   const key_data *key = key_at(b, track.key);
   mf_block block = mf_inst_at(b->f, inst)->block;
+  bool is_masked = mf_is_masked_write(b->f, write);
   for (mf_lanes lanes = one_lane_per_atom(key, track.lanes & key->read); lanes; lanes &= lanes - 1) {
     uint32_t atom = atom_of_first(key, lanes);
-    source current = b->atoms[atom].source;
-    if (b->atoms[atom].block != block || !is_written_by(b, current, inst)) {
+    source current = is_masked ? source_in(b, atom, block) : b->atoms[atom].source;
+    if (!is_masked && (b->atoms[atom].block != block || !is_written_by(b, current, inst))) {
       make_current(b, atom, block, def ? def : b->first_draft);
     } else if (def && def != current) {
       source both = b->atoms[atom].source = new_draft(b, atom, 0);
@@ -182,14 +185,14 @@ static void link_write(builder *b, mf_inst inst, mf_operand operand) {
   const mf_value *value = mf_value_of(b->f, operand);
   if (value->kind == MF_VALUE_REG_MASK)
     for (uint32_t key = 0; key < MF_UNIT_GROUPS; key++)
-      write_lanes(b, inst, (mf_track){key, mf_effect_of(b->f, operand, key).ended}, 0);
+      write_lanes(b, inst, operand, (mf_track){key, mf_effect_of(b->f, operand, key).ended}, 0);
   if (!mf_is_write(value) || mf_only_def(b->f, value->reg))
     return;
   mf_tracks tracks = mf_tracks_of(b->f, value);
   MF_EACH_TRACK (track, tracks) {
     if (value->flags & MF_UNDEF && mf_is_virtual(track->key))
-      write_lanes(b, inst, (mf_track){track->key, ~track->lanes}, 0);
-    write_lanes(b, inst, *track, operand);
+      write_lanes(b, inst, operand, (mf_track){track->key, ~track->lanes}, 0);
+    write_lanes(b, inst, operand, *track, operand);
   }
 }
 
@@ -200,6 +203,8 @@ static void link_reads(builder *b, mf_inst inst, mf_block block) {
       continue;
     if (mf_is_virtual(value->reg) && !key_at(b, value->reg))
       link_to_only_def(b, operand);
+    else if (mf_may_be_masked(b->f, value) && mf_whole_input(b->f, operand))
+      MF_PUSH(b->arena, b->arcs, (mf_arc){operand, mf_whole_input(b->f, operand)});
     else if (mf_is_virtual(value->reg) && mf_incoming_block(b->f, operand))
       MF_PUSH(b->arena, b->phi_inputs, operand);
     else

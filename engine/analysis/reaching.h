@@ -3,7 +3,8 @@
 // It serves virtual and physical registers alike, in SSA form and out of it. Where several definitions
 // meet, at a join or because they write different lanes, a merge node stands for them, so that the graph
 // stays linear in the size of the function. Merge nodes form no cycles. An `undef` read has no inputs, a
-// write of some lanes passes the others by, and an `undef` write of some lanes ends all of them.
+// write of some lanes passes the others by, and an `undef` write of some lanes ends all of them. A masked
+// write merges with what was there.
 //
 // The graph is a snapshot that the function owns. Asking for it after an edit builds it anew, so code that
 // edits as it goes asks analysis/values.h instead.

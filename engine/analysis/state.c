@@ -1,6 +1,7 @@
 #include "analysis/state.h"
 
 #include "analysis/access_trees.h"
+#include "analysis/active_lanes.h"
 
 struct mf_analyses *mf_analyses_of(mf_function *f) {
   if (!f->analyses)
@@ -54,7 +55,7 @@ static bool is_observed(const struct mf_analyses *all, uint32_t key) {
 
 static void observe_key(mf_function *f, mf_operand operand, uint32_t key, bool arrived) {
   mf_effect effect = mf_effect_of(f, operand, key);
-  mf_access_kind kind = effect.read ? MF_READS : MF_WRITES;
+  mf_access_kind kind = effect.read ? MF_USES : MF_DEFS;
   mf_lanes lanes = effect.read | effect.ended;
   if (!lanes)
     return;
@@ -73,6 +74,8 @@ static void observe_key(mf_function *f, mf_operand operand, uint32_t key, bool a
 
 static void observe(mf_function *f, mf_operand operand, bool arrived) {
   const mf_value *value = mf_value_of(f, operand);
+  if (f->analyses->cfg.masks && f->analyses->cfg.version == f->cfg_version)
+    mf_note_edit_of_masks(f, operand);
   if (value->kind == MF_VALUE_REG_MASK) {
     for (uint32_t key = 0; key < MF_UNIT_GROUPS; key++)
       if (is_observed(f->analyses, key))

@@ -39,6 +39,7 @@ struct mf_analyses {
     mf_arena *arena;
     uint64_t version;
     struct mf_flow *flow;
+    struct mf_masks *masks;
     mf_map memo_of_key; // an index into `memos`, plus one
     MF_VECTOR(mf_memo *) memos;
   } cfg;

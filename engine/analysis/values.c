@@ -1,5 +1,6 @@
 #include "analysis/values.h"
 
+#include "analysis/active_lanes.h"
 #include "analysis/cfg.h"
 #include "analysis/graph.h"
 #include "analysis/origins.h"
@@ -28,7 +29,7 @@ static bool is_defined_before(mf_function *f, mf_operand def, mf_place place) {
   return mf_place_dominates(f, mf_after(f, mf_owner_of(f, def)), place);
 }
 
-mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place) {
+mf_operand mf_last_definition(mf_function *f, mf_value value, mf_place place) {
   mf_operand def = value.kind == MF_VALUE_REG ? mf_only_def(f, value.reg) : 0;
   if (def) {
     const mf_value *written = mf_value_of(f, def);
@@ -45,11 +46,23 @@ mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place) {
   return def;
 }
 
+mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place) {
+  mf_operand def = mf_last_definition(f, value, place);
+  bool is_whole = !def || mf_only_def(f, value.reg) || !mf_is_vector_reg(f, value.reg) ||
+                  mf_lanes_served(f, mf_before(f, mf_owner_of(f, def)), place);
+  return is_whole ? def : 0;
+}
+
+mf_operand mf_whole_input(mf_function *f, mf_operand use) {
+  mf_operand def = mf_sole_definition(f, *mf_value_of(f, use), mf_place_of(f, use));
+  return def && !mf_inst_at(f, mf_owner_of(f, def))->next_member ? def : 0;
+}
+
 static bool is_unwritten_between(mf_function *f, mf_track track, mf_place upper, mf_place lower) {
   if (upper.block == lower.block)
     return mf_surviving_lanes(f, track, upper, lower) == track.lanes;
-  return !mf_next_access(f, track, MF_WRITES, mf_position_at(upper)).operand &&
-         !mf_previous_access(f, track, MF_WRITES, mf_position_at(lower)).operand &&
+  return !mf_next_access(f, track, MF_DEFS, mf_position_at(upper)).operand &&
+         !mf_previous_access(f, track, MF_DEFS, mf_position_at(lower)).operand &&
          mf_origin_at(f, track, upper) == mf_origin_at(f, track, lower);
 }
 
@@ -85,6 +98,8 @@ typedef struct {
   struct mf_analyses *all;
   mf_track track;
   uint32_t limit;
+  bool may_be_masked;
+  mf_place start;
 } collection;
 
 static bool is_full(const collection *c) { return c->all->found.count >= c->limit; }
@@ -101,18 +116,40 @@ static void visit_later(collection *c, mf_place place, mf_lanes lanes) {
     MF_PUSH(c->f->arena, c->all->to_collect, (mf_block_visit){place, lanes});
 }
 
+static mf_lanes lanes_ended_by(const collection *c, mf_operand write) {
+  return c->may_be_masked && mf_is_masked_write(c->f, write) ? 0
+                                                             : mf_effect_of(c->f, write, c->track.key).ended;
+}
+
+static mf_lanes surviving_lanes(const collection *c, mf_track track, mf_place from, mf_place to) {
+  for (mf_access_position write = mf_position_at(from); track.lanes;) {
+    write = mf_next_access(c->f, track, MF_DEFS, write);
+    if (!write.operand || !mf_access_precedes(c->f, write, mf_position_at(to)))
+      break;
+    track.lanes &= ~lanes_ended_by(c, write.operand);
+  }
+  return track.lanes;
+}
+
+// A reader under the same mask as a later write gets all of its lanes from that.
+static bool is_fed_by_another(const collection *c, mf_operand use) {
+  mf_operand def = c->may_be_masked ? mf_whole_input(c->f, use) : 0;
+  return def && def != mf_last_definition(c->f, *mf_value_of(c->f, use), c->start);
+}
+
 static void visit_readers(collection *c, mf_block_visit visit) {
   mf_function *f = c->f;
   mf_track track = {c->track.key, visit.lanes};
-  if (!mf_is_track_live(f, c->track, visit.lanes, visit.place))
+  if (!c->may_be_masked && !mf_is_track_live(f, c->track, visit.lanes, visit.place))
     return;
   mf_access_position read = mf_position_at(visit.place);
-  while (track.lanes && !is_full(c) && (read = mf_next_access(f, track, MF_READS, read)).operand) {
-    track.lanes = mf_surviving_lanes(f, track, visit.place, (mf_place){read.block, read.owner});
-    if (track.lanes & mf_effect_of(f, read.operand, track.key).read)
+  while (track.lanes && !is_full(c) && (read = mf_next_access(f, track, MF_USES, read)).operand) {
+    track.lanes = surviving_lanes(c, track, visit.place, (mf_place){read.block, read.owner});
+    visit.place.before = read.owner;
+    if (track.lanes & mf_effect_of(f, read.operand, track.key).read && !is_fed_by_another(c, read.operand))
       gather(c, read.operand);
   }
-  track.lanes = mf_surviving_lanes(f, track, visit.place, mf_block_end(visit.place.block));
+  track.lanes = surviving_lanes(c, track, visit.place, mf_block_end(visit.place.block));
   MF_EACH_ITEM (edge, mf_block_at(f, visit.place.block)->succs)
     visit_later(c, mf_block_start(f, edge->block), track.lanes);
 }
@@ -123,22 +160,22 @@ static void visit_inputs(collection *c, mf_block_visit visit) {
   mf_access_position write = mf_position_at(visit.place);
   // The writes of one instruction happen together.
   mf_lanes ended = 0;
-  for (mf_inst owner = 0; track.lanes && (write = mf_previous_access(f, track, MF_WRITES, write)).operand;) {
+  for (mf_inst owner = 0; track.lanes && (write = mf_previous_access(f, track, MF_DEFS, write)).operand;) {
     track.lanes &= write.owner == owner ? MF_ALL_LANES : ~ended;
     owner = write.owner;
-    mf_effect effect = mf_effect_of(f, write.operand, track.key);
-    if (effect.defined & track.lanes)
+    if (mf_effect_of(f, write.operand, track.key).defined & track.lanes)
       gather(c, write.operand);
-    ended |= effect.ended;
+    ended |= lanes_ended_by(c, write.operand);
   }
   MF_EACH_ITEM (pred, mf_block_at(f, visit.place.block)->preds)
     visit_later(c, mf_block_end(*pred), track.lanes & ~ended);
 }
 
-static mf_ids *walk(mf_function *f, mf_operand operand, mf_place start, uint32_t limit,
+static mf_ids *walk(mf_function *f, const mf_value *value, mf_place start, uint32_t limit,
                     void (*visit)(collection *c, mf_block_visit visit)) {
-  collection c = {.f = f, .all = mf_analyses_of(f), .limit = limit};
-  mf_tracks tracks = mf_tracks_of(f, mf_value_of(f, operand));
+  collection c = {f, mf_analyses_of(f), .limit = limit, .may_be_masked = mf_may_be_masked(f, value),
+                  .start = start};
+  mf_tracks tracks = mf_tracks_of(f, value);
   c.all->found.count = 0;
   MF_EACH_TRACK (track, tracks) {
     c.track = *track;
@@ -183,10 +220,15 @@ static mf_operand next_reader(const mf_function *f, mf_operand use, mf_operand d
   return reader_from(f, mf_operand_at(f, use)->next, def);
 }
 
+bool mf_is_live_in_any_lane(mf_function *f, mf_value value, mf_place place) {
+  return mf_is_live(f, value, place) ||
+         (mf_may_be_masked(f, &value) && walk(f, &value, place, 1, visit_readers)->count);
+}
+
 bool mf_has_reader(mf_function *f, mf_operand def) {
   if (is_only_def(f, def))
     return first_reader(f, def);
-  return mf_is_live(f, *mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)));
+  return mf_is_live_in_any_lane(f, *mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)));
 }
 
 mf_operand mf_sole_reader(mf_function *f, mf_operand def) {
@@ -194,13 +236,14 @@ mf_operand mf_sole_reader(mf_function *f, mf_operand def) {
     mf_operand use = first_reader(f, def);
     return use && !next_reader(f, use, def) ? use : 0;
   }
-  const mf_ids *found = walk(f, def, mf_after(f, mf_owner_of(f, def)), 2, visit_readers);
+  const mf_ids *found = walk(f, mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)), 2, visit_readers);
   return found->count == 1 ? found->items[0] : 0;
 }
 
 void mf_collect_readers(mf_function *f, mf_operand def, mf_arena *arena, mf_ids *uses) {
   if (!is_only_def(f, def)) {
-    append_distinct(walk(f, def, mf_after(f, mf_owner_of(f, def)), UINT32_MAX, visit_readers), arena, uses);
+    append_distinct(walk(f, mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)), UINT32_MAX, visit_readers),
+                    arena, uses);
     return;
   }
   for (mf_operand use = first_reader(f, def); use; use = next_reader(f, use, def))
@@ -211,8 +254,10 @@ void mf_collect_inputs(mf_function *f, mf_operand use, mf_arena *arena, mf_ids *
   if (!mf_is_read(mf_value_of(f, use)))
     return;
   mf_operand def = mf_only_def(f, mf_reg_of(f, use));
-  if (!def)
-    append_distinct(walk(f, use, mf_place_of(f, use), UINT32_MAX, visit_inputs), arena, defs);
+  if (!def && mf_may_be_masked(f, mf_value_of(f, use)) && mf_whole_input(f, use))
+    MF_PUSH(arena, *defs, mf_whole_input(f, use));
+  else if (!def)
+    append_distinct(walk(f, mf_value_of(f, use), mf_place_of(f, use), UINT32_MAX, visit_inputs), arena, defs);
   else if (reads_from(f, use, def))
     MF_PUSH(arena, *defs, def);
 }

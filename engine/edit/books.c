@@ -18,8 +18,8 @@ static mf_lanes extend_in_block(mf_function *f, mf_track track, mf_place place) 
   mf_access_position read = mf_position_at(place);
   mf_access_position write = read;
   while (track.lanes) {
-    mf_access_position last_read = mf_previous_access(f, track, MF_READS, read);
-    mf_access_position last_write = mf_previous_access(f, track, MF_WRITES, write);
+    mf_access_position last_read = mf_previous_access(f, track, MF_USES, read);
+    mf_access_position last_write = mf_previous_access(f, track, MF_DEFS, write);
     if (!last_read.operand && !last_write.operand)
       break;
     if (!last_read.operand ||
@@ -231,7 +231,7 @@ static void book_lost_virtual_def(mf_function *f, mf_value def, mf_place place) 
   if (!mf_vreg_at(f, def.reg)->defs.count || (def.subreg && !(def.flags & MF_UNDEF)))
     return;
   mf_operand next =
-      mf_next_access(f, (mf_track){def.reg, MF_ALL_LANES}, MF_WRITES, mf_position_at(place)).operand;
+      mf_next_access(f, (mf_track){def.reg, MF_ALL_LANES}, MF_DEFS, mf_position_at(place)).operand;
   if (next && mf_value_of(f, next)->subreg)
     mf_set_flags(f, next, MF_UNDEF, true);
   if (next || !mf_vreg_at(f, def.reg)->may_be_written_in_parts)

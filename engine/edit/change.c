@@ -1,12 +1,15 @@
 // Collecting a change, and the verdict on it.
 #include "edit/plan.h"
 
+#include "edit/memory_operands.h"
 #include "mir/mir.h"
 
 static void forget(mf_change *change) {
   change->edits.count = change->classes.count = change->new_vregs.count = change->new_blocks.count = 0;
   change->reads.count = change->writes.count = change->lost_defs.count = 0;
-  change->sets_opcodes = false;
+  change->relocations.count = change->kept_physical.count = 0;
+  change->sets_opcodes = change->inserts = change->drops_writes = change->writes_exec = false;
+  change->has_kept_registers = false;
   change->serial++;
 }
 
@@ -26,7 +29,7 @@ static mf_change *change_of(mf_function *f) {
   if (!f->change) {
     f->change = MF_NEW(f->arena, mf_change, 1);
     f->change->f = f;
-    f->change->message.arena = f->arena;
+    f->change->message.arena = f->change->apart.arena = f->arena;
   }
   return f->change;
 }
@@ -57,17 +60,10 @@ static bool add_edit_of(mf_change *change, mf_edit edit) {
   const mf_inst_data *data = mf_inst_at(f, edit.inst);
   if (!data->block)
     return mf_refuse_inst(change, data->opcode, "has been erased");
-  if (edit.kind != MF_EDIT_MOVE && edit.kind != MF_EDIT_RELY_ON)
+  if (edit.kind != MF_EDIT_MOVE)
     edit.place = mf_before(f, data->leader ? data->leader : edit.inst);
   add_edit(change, edit);
   return true;
-}
-
-static void add_touch(mf_change *change, mf_touch touch) {
-  if (mf_is_write(&touch.value))
-    MF_PUSH(change->f->arena, change->writes, touch);
-  else if (mf_is_read(&touch.value) && (touch.value.seen_at || mf_is_virtual(touch.value.reg)))
-    MF_PUSH(change->f->arena, change->reads, touch);
 }
 
 static bool is_spelled(const mf_function *f, const mf_value *write, const mf_value *values, unsigned count) {
@@ -90,31 +86,32 @@ mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, co
   mf_function *f = change->f;
   mf_inst inst = mf_describe(f, change->origin, opcode, values, count);
   MF_EACH_OPERAND (operand, f, inst) {
+    if (!mf_is_write(mf_value_of(f, operand)))
+      continue;
     mf_value value = mf_operand_at(f, operand)->value = inherit_undef(f, *mf_value_of(f, operand));
-    mf_block incoming = mf_incoming_block(f, operand);
-    if (!mf_is_debug(f, inst))
-      add_touch(change, (mf_touch){value, incoming ? mf_block_end(incoming) : place,
-                                   incoming ? MF_LAST_TOUCH : change->edits.count,
-                                   mf_is_write(&value) && !is_spelled(f, &value, values, count)});
+    if (!is_spelled(f, &value, values, count))
+      mf_mark_node(change, &change->implied_writes, operand);
   }
+  change->inserts = true;
   add_edit(change, (mf_edit){.kind = MF_EDIT_INSERT, .inst = inst, .place = place});
   return inst;
 }
 
 void mf_change_erase(mf_change *change, mf_inst inst) {
-  const mf_function *f = change->f;
   if (mf_is_to_be_erased(change, inst) ||
       !add_edit_of(change, (mf_edit){.kind = MF_EDIT_ERASE, .inst = inst}))
     return;
   mf_mark_node(change, &change->erased_insts, inst);
-  MF_EACH_MEMBER (member, f, inst)
-    MF_EACH_OPERAND (operand, f, member)
-      if (mf_is_write(mf_value_of(f, operand)))
-        MF_PUSH(f->arena, change->lost_defs, operand);
+  mf_mark_node(change, &change->departing_insts, inst);
 }
 
 void mf_change_drop_write(mf_change *change, mf_operand def) {
   mf_mark_node(change, &change->dropped_writes, def);
+  change->drops_writes = true;
+}
+
+void mf_change_no_alias(mf_change *change, mf_inst a, mf_inst b) {
+  *mf_map_slot(&change->apart, mf_pair(a < b ? a : b, a < b ? b : a)) = change->serial;
 }
 
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst) {
@@ -122,12 +119,10 @@ void mf_change_erase_if_unused(mf_change *change, mf_inst inst) {
 }
 
 void mf_change_move(mf_change *change, mf_inst inst, mf_place place) {
-  const mf_function *f = change->f;
-  MF_EACH_MEMBER (member, f, inst)
-    MF_EACH_OPERAND (operand, f, member)
-      if (mf_is_read(mf_value_of(f, operand)))
-        add_touch(change, (mf_touch){mf_read_of(f, operand), place, MF_LAST_TOUCH, false});
-  add_edit_of(change, (mf_edit){.kind = MF_EDIT_MOVE, .inst = inst, .place = place});
+  if (mf_move_of(change, inst))
+    mf_refuse_inst(change, mf_opcode_of(change->f, inst), "is moved twice");
+  else if (add_edit_of(change, (mf_edit){.kind = MF_EDIT_MOVE, .inst = inst, .place = place}))
+    mf_mark_node(change, &change->departing_insts, inst);
 }
 
 void mf_change_set_operand(mf_change *change, mf_operand operand, mf_value value) {
@@ -141,11 +136,6 @@ void mf_change_set_operand(mf_change *change, mf_operand operand, mf_value value
     value = inherit_undef(f, value);
   } else if (old->flags & (MF_DEF | MF_IMPLICIT) || old->tied) {
     mf_refuse_inst(change, mf_opcode_of(f, inst), "needs a register there");
-  }
-  if (!mf_is_debug(f, inst)) {
-    add_touch(change, (mf_touch){value, mf_place_of(f, operand), MF_LAST_TOUCH, false});
-    if (mf_is_write(old))
-      MF_PUSH(f->arena, change->lost_defs, operand);
   }
   mf_mark_node(change, &change->replaced_operands, operand);
   add_edit_of(change,
@@ -161,13 +151,7 @@ bool mf_has_implied(const mf_function *f, mf_inst inst, mf_reg reg, bool is_def)
 }
 
 void mf_change_set_opcode(mf_change *change, mf_inst inst, mf_opcode opcode) {
-  const mf_function *f = change->f;
   change->sets_opcodes = true;
-  mf_target_list defs = mf_opcode_implicit_defs(opcode);
-  for (uint32_t index = 0; index < defs.count; index++)
-    if (!mf_has_implied(f, inst, defs.items[index], true))
-      add_touch(change, (mf_touch){mf_def(mf_implied_reg(f, defs.items[index])), mf_after(f, inst),
-                                   change->edits.count, true});
   add_edit_of(change, (mf_edit){.kind = MF_EDIT_SET_OPCODE, .inst = inst, .number = opcode});
 }
 
@@ -180,10 +164,6 @@ void mf_change_set_flags(mf_change *change, mf_operand operand, unsigned flags, 
 
 void mf_change_set_class(mf_change *change, mf_reg vreg, mf_class class) {
   MF_PUSH(change->f->arena, change->classes, (mf_new_class){.vreg = vreg, .class = class});
-}
-
-void mf_change_rely_on(mf_change *change, mf_inst inst, mf_place place) {
-  add_edit_of(change, (mf_edit){.kind = MF_EDIT_RELY_ON, .inst = inst, .place = place});
 }
 
 void mf_change_end_block(mf_change *change, mf_inst inst) {
@@ -215,7 +195,11 @@ bool mf_refuse_value(mf_change *change, mf_verdict verdict, mf_value culprit, co
 }
 
 bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason) {
-  if (start_refusal(change, MF_REFUSED_MALFORMED))
+  return mf_refuse_inst_as(change, MF_REFUSED_MALFORMED, opcode, reason);
+}
+
+bool mf_refuse_inst_as(mf_change *change, mf_verdict verdict, mf_opcode opcode, const char *reason) {
+  if (start_refusal(change, verdict))
     mf_putf(&change->message, "%.*s %s", MF_TEXT_ARGS(mf_target_name(MF_NAMES_OPCODE, opcode)), reason);
   return false;
 }
@@ -225,12 +209,34 @@ static bool is_empty(const mf_change *change) {
          !change->new_blocks.count;
 }
 
+// The relocations of one new instruction follow each other.
+static void describe_new_accesses(mf_change *change) {
+  mf_function *f = change->f;
+  for (uint32_t index = 0; index < change->relocations.count;) {
+    mf_inst heir = change->relocations.items[index].new;
+    change->scratch.count = 0;
+    for (; index < change->relocations.count && change->relocations.items[index].new == heir; index++)
+      MF_PUSH(f->arena, change->scratch, change->relocations.items[index].old);
+    if (!mf_is_placed(f, heir) && !mf_inst_at(f, heir)->accesses)
+      mf_inherit_accesses(f, heir, change->scratch.items, change->scratch.count);
+  }
+}
+
+static bool passes_checks(mf_change *change) {
+  if (!mf_check_fit(change))
+    return false;
+  mf_list_touches(change);
+  mf_list_relocations(change);
+  describe_new_accesses(change);
+  return mf_check_legal(change) && mf_check_reads(change) && mf_check_writes(change) &&
+         mf_check_state(change) && mf_check_effects(change) && mf_check_clobbers(change);
+}
+
 mf_verdict mf_change_commit(mf_change *change) {
   // A clause that only sets facts makes such a change, and some do so at every instruction.
   if (is_empty(change))
     return change->verdict;
-  if (change->verdict == MF_COMMITTED && mf_check_fit(change) && mf_check_legal(change) &&
-      mf_check_values(change) && mf_check_clobbers(change)) {
+  if (change->verdict == MF_COMMITTED && passes_checks(change)) {
     mf_make_edits(change);
     forget(change);
   } else {

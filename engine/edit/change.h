@@ -1,19 +1,16 @@
 // The checked edit interface, for rewrites and C passes alike. A change collects edits, then either makes
-// them all or is refused and makes none. It is refused when
+// them all or is refused and makes none. The checks ask one question of the change, however it was put: does
+// each read, explicit or implicit, of a register or of memory, still see the same value in each lane that
+// matters? docs/language.md lists the refusals.
 //
-// - an inserted or altered instruction would read a stale value: a register with a `seen_at` must hold what
-//   it held at that operand (what it read there, or what it wrote), unless the change itself writes that
-//   same operand first, or stands in for its definition;
-// - it erases a definition that keeps a reader, and spells out no write of that register in its stead;
-// - an opcode implies a write of a physical register that is live there. $scc is saved and restored instead;
-// - it takes a scalar for its vector copy outside a loop whose lanes leave in different rounds;
-// - a moved instruction would read, or its readers would get, another value;
-// - a register cannot be given the class that its new operand needs;
-// - a new or altered instruction would fail the verifier, or is not one that the processor has.
+// A register with a `seen_at` means what it held at that operand: what it read there, or what it wrote. That
+// also tells which old instructions a new one descends from, and so which state and memory it is meant to
+// see.
 //
 // A write that the caller spells out is intended. Committing keeps the `killed`, `dead` and `undef` flags,
-// register classes, implicit operands, live-ins, successors, PHI inputs and the function's properties
-// valid, and changes them only where the edits made them wrong. The function owns its one change.
+// register classes, implicit operands, memory operands, bundles' headers, live-ins, successors, PHI inputs
+// and the function's properties valid, and changes them only where the edits made them wrong. The function
+// owns its one change.
 #ifndef MF_EDIT_CHANGE_H
 #define MF_EDIT_CHANGE_H
 
@@ -41,8 +38,7 @@ mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, co
 void mf_change_erase(mf_change *change, mf_inst inst);
 // If its instruction is erased, the loss of this write of a physical register is intended.
 void mf_change_drop_write(mf_change *change, mf_operand def);
-// After the other edits, in the order given, if nothing reads its results any more and it has no other
-// effect.
+// After the other edits, in the order given, if it is removable and nothing reads its results any more.
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst);
 void mf_change_move(mf_change *change, mf_inst inst, mf_place place);
 
@@ -55,9 +51,8 @@ void mf_change_set_class(mf_change *change, mf_reg vreg, mf_class class);
 // Every read that the definition reaches gets the value instead, which must be the same at each.
 void mf_change_replace_reads(mf_change *change, mf_operand def, mf_value value);
 
-// The change takes for granted what `inst` computed, as if it ran at the place. So $mode must be the same
-// there if it reads that, and $exec if it reads that and has a scalar result.
-void mf_change_rely_on(mf_change *change, mf_inst inst, mf_place place);
+// The caller knows that the two touch no memory in common, so the one may pass the other.
+void mf_change_no_alias(mf_change *change, mf_inst a, mf_inst b);
 
 // The block is to end after this instruction. So it is, without asking, where a terminator is followed by an
 // instruction that is none. The splits wait for mf_settle_blocks, so that many in one block cost one walk.
@@ -68,6 +63,7 @@ typedef enum {
   MF_REFUSED_STALE_VALUE,
   MF_REFUSED_STILL_READ,
   MF_REFUSED_CLOBBER,
+  MF_REFUSED_ORDER,
   MF_REFUSED_CLASS,
   MF_REFUSED_ILLEGAL,
   MF_REFUSED_MALFORMED, // such as a wrong operand count or kind for an opcode chosen at run time

@@ -2,24 +2,37 @@
 #include "analysis/values.h"
 #include "edit/plan.h"
 
-// Whether the old value is wanted after the run of new instructions that this write is part of.
-static bool destroys_value(const mf_change *change, const mf_touch *write) {
-  mf_function *f = change->f;
-  mf_place end = mf_past_erased(change, write->place);
-  // What an erased neighbour wrote is the business of the check for lost definitions.
-  for (mf_inst inst = write->place.before; inst != end.before; inst = mf_inst_at(f, inst)->next)
-    if (mf_touches_value(f, inst, write->value, MF_DEF))
-      return false;
-  for (mf_inst inst = mf_inst_before(f, write->place); inst && mf_is_to_be_erased(change, inst);
+static bool loses_neighbour_that_writes(const mf_change *change, const mf_touch *write, mf_place end) {
+  const mf_function *f = change->f;
+  for (mf_inst inst = mf_inst_before(f, end); inst && mf_is_to_depart(change, inst);
        inst = mf_inst_at(f, inst)->prev)
     if (mf_touches_value(f, inst, write->value, MF_DEF))
-      return false;
+      return true;
+  return false;
+}
+
+static bool follows_spelled_write(const mf_change *change, const mf_touch *write, mf_place end) {
+  MF_EACH_ITEM (earlier, change->writes)
+    if (!earlier->is_implied && mf_values_overlap(change->f, &earlier->value, &write->value) &&
+        mf_touch_precedes(change, earlier, write) && mf_same_place(mf_gap_at(change, earlier->place), end))
+      return true;
+  return false;
+}
+
+// Whether the value before it is wanted after the run of new instructions that this write is part of.
+static bool destroys_value(const mf_change *change, const mf_touch *write) {
+  mf_function *f = change->f;
+  mf_place end = mf_gap_at(change, write->place);
+  // What a departing neighbour wrote is the business of edit/check_writes.c, unless it has been written
+  // again.
+  if (loses_neighbour_that_writes(change, write, end) && !follows_spelled_write(change, write, end))
+    return false;
   mf_tracks tracks = mf_tracks_of(f, &write->value);
   MF_EACH_TRACK (track, tracks) {
     mf_lanes lanes = track->lanes;
     MF_EACH_ITEM (later, change->writes)
-      if (!later->is_implied && later->edit >= write->edit && later->edit != MF_LAST_TOUCH &&
-          mf_same_place(mf_past_erased(change, later->place), end))
+      if (!later->is_implied && !mf_touch_precedes(change, later, write) &&
+          mf_same_place(mf_gap_at(change, later->place), end))
         lanes &= ~mf_lanes_in_key(f, &later->value, track->key);
     if (mf_is_track_live(f, *track, lanes, end))
       return true;

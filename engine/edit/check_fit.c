@@ -101,7 +101,7 @@ static bool fit_place(mf_change *change, mf_inst inst, mf_place place) {
   if (!place.block || mf_block_at(f, place.block)->is_erased || mf_inst_at(f, place.before)->leader)
     return mf_refuse_inst(change, opcode, "has no place to go: it is gone, or inside a bundle");
   if (!mf_is_phi(f, inst))
-    return !mf_is_phi(f, mf_past_erased(change, place).before) ||
+    return !mf_is_phi(f, mf_gap_at(change, place).before) ||
            mf_refuse_inst(change, opcode, "cannot stand before a PHI");
   mf_inst prev = mf_inst_before(f, place);
   return !prev || mf_is_phi(f, prev) || mf_is_to_be_erased(change, prev) ||

@@ -1,17 +1,25 @@
 library_sources += \
+  engine/edit/ancestors.c \
   engine/edit/blocks.c engine/edit/blocks.h \
   engine/edit/books.c engine/edit/books.h \
+  engine/edit/bundles.c engine/edit/bundles.h \
   engine/edit/change.c engine/edit/change.h \
   engine/edit/check_clobbers.c \
+  engine/edit/check_effects.c \
   engine/edit/check_fit.c \
   engine/edit/check_legal.c \
-  engine/edit/check_values.c \
+  engine/edit/check_reads.c \
+  engine/edit/check_state.c \
+  engine/edit/check_writes.c \
   engine/edit/deferral.h \
   engine/edit/make.c \
+  engine/edit/memory_operands.c engine/edit/memory_operands.h \
   engine/edit/plan.h \
   engine/edit/refresh.c engine/edit/refresh.h \
+  engine/edit/relocations.c \
   engine/edit/replace.c \
-  engine/edit/settle.c
+  engine/edit/settle.c \
+  engine/edit/touches.c
 
 test_sources += \
   tests/edit/blocks.c \

@@ -1,6 +1,9 @@
 // Making the edits of a change that passed its checks.
+#include "analysis/effects.h"
 #include "analysis/values.h"
 #include "edit/books.h"
+#include "edit/bundles.h"
+#include "edit/memory_operands.h"
 #include "edit/plan.h"
 
 static void set_operand(mf_change *change, const mf_edit *edit) {
@@ -8,7 +11,7 @@ static void set_operand(mf_change *change, const mf_edit *edit) {
   bool is_branch = edit->value.kind == MF_VALUE_BLOCK;
   if (is_branch)
     mf_note_departure(change, edit->inst);
-  mf_set_value(f, edit->operand, edit->value);
+  mf_set_operand_of_access(f, edit->operand, edit->value, edit->keeps_value || change->defers_classes);
   if (is_branch)
     mf_note_arrival(change, edit->inst);
 }
@@ -27,7 +30,7 @@ static void add_implied(mf_function *f, mf_inst inst, mf_target_list regs, bool 
 static void set_opcode(mf_change *change, mf_inst inst, mf_opcode opcode) {
   mf_function *f = change->f;
   mf_note_departure(change, inst);
-  mf_set_opcode(f, inst, opcode);
+  mf_set_opcode_of_access(f, inst, opcode);
   for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++)
     mf_apply_constraints(f, inst, index);
   add_implied(f, inst, mf_opcode_implicit_defs(opcode), true);
@@ -61,6 +64,8 @@ static bool is_rewritten(const mf_change *change, mf_reg reg) {
 static void add_loss(mf_change *change, mf_operand def) {
   const mf_function *f = change->f;
   mf_touch loss = {.value = *mf_value_of(f, def), .place = mf_after(f, mf_owner_of(f, def))};
+  while (mf_is_to_depart(change, loss.place.before) && !mf_is_to_be_erased(change, loss.place.before))
+    loss.place = mf_after(f, loss.place.before);
   MF_PUSH(f->arena, change->losses, loss);
 }
 
@@ -81,13 +86,13 @@ static bool is_unused(mf_function *f, mf_inst inst) {
       if (mf_is_write(mf_value_of(f, operand)) &&
           (mf_is_reserved(f, mf_reg_of(f, operand)) || mf_has_reader(f, operand)))
         return false;
-  return !mf_inst_is(f, inst, MF_IS_mayStore) && !mf_inst_is(f, inst, MF_IS_hasSideEffects) &&
-         !mf_inst_is(f, inst, MF_IS_isCall) && !mf_is_terminator(f, inst);
+  return true;
 }
 
 static void erase_if_unused(mf_change *change, mf_inst inst) {
   mf_function *f = change->f;
-  if (!mf_inst_at(f, inst)->block || mf_inst_at(f, inst)->leader || !is_unused(f, inst))
+  if (!mf_inst_at(f, inst)->block || mf_inst_at(f, inst)->leader || !mf_is_removable(f, inst) ||
+      !is_unused(f, inst))
     return;
   MF_EACH_OPERAND (operand, f, inst)
     if (mf_is_write(mf_value_of(f, operand)))
@@ -95,14 +100,22 @@ static void erase_if_unused(mf_change *change, mf_inst inst) {
   erase(change, inst);
 }
 
-static void move(mf_change *change, mf_inst inst, mf_place place) {
-  const mf_function *f = change->f;
-  MF_EACH_OPERAND (operand, f, inst)
-    if (mf_is_write(mf_value_of(f, operand)) && mf_is_physical(mf_reg_of(f, operand)))
-      add_loss(change, operand);
-  mf_note_departure(change, inst);
-  mf_move(change->f, inst, place);
-  mf_note_arrival(change, inst);
+// Places are named by the instructions after them, which may move too. So among several edits, a marker holds
+// the place of a move until all are placed.
+static void move(mf_change *change, const mf_edit *edit) {
+  mf_function *f = change->f;
+  mf_note_departure(change, edit->inst);
+  mf_move(f, edit->inst, edit->number ? mf_before(f, edit->number) : edit->place);
+  if (edit->number)
+    mf_erase(f, edit->number);
+  mf_note_arrival(change, edit->inst);
+}
+
+static void hold_place(mf_change *change, mf_edit *edit) {
+  if (change->edits.count == 1)
+    return;
+  edit->number = mf_new_inst(change->f, mf_is_phi(change->f, edit->inst) ? MF_OP_PHI : MF_OP_KILL, NULL, 0);
+  mf_insert(change->f, edit->place, edit->number);
 }
 
 static mf_inst copy_at(mf_change *change, mf_place place, mf_reg to, mf_reg from) {
@@ -118,13 +131,14 @@ static void preserve_scc(mf_change *change, mf_inst first, mf_inst last) {
   copy_at(change, mf_after(f, last), MF_REG_SCC, saved);
 }
 
-static void add(mf_change *change, const mf_edit *edit) {
+static void add(mf_change *change, mf_edit *edit) {
   mf_function *f = change->f;
   switch (edit->kind) {
   case MF_EDIT_INSERT:
     mf_insert(f, edit->place, edit->inst);
     mf_note_arrival(change, edit->inst);
     break;
+  case MF_EDIT_MOVE: hold_place(change, edit); break;
   case MF_EDIT_SET_OPERAND: set_operand(change, edit); break;
   case MF_EDIT_SET_FLAGS: mf_set_flags(f, edit->operand, edit->number, true); break;
   case MF_EDIT_CLEAR_FLAGS: mf_set_flags(f, edit->operand, edit->number, false); break;
@@ -153,6 +167,11 @@ static void book(mf_function *f, const mf_edit *edit) {
     mf_book_operand(f, edit->operand);
 }
 
+static bool is_in_bundle(const mf_function *f, mf_inst inst) {
+  const mf_inst_data *data = mf_inst_at(f, inst);
+  return data->block && (data->leader || data->next_member) && !mf_is_debug(f, inst);
+}
+
 void mf_make_edits(mf_change *change) {
   mf_function *f = change->f;
   MF_EACH_ITEM (def, change->lost_defs)
@@ -167,7 +186,7 @@ void mf_make_edits(mf_change *change) {
     if (edit->restore_scc_after)
       preserve_scc(change, edit->inst, edit->restore_scc_after);
     if (edit->kind == MF_EDIT_MOVE)
-      move(change, edit->inst, edit->place);
+      move(change, edit);
   }
   MF_EACH_ITEM (edit, change->edits)
     if (edit->kind == MF_EDIT_ERASE)
@@ -179,6 +198,10 @@ void mf_make_edits(mf_change *change) {
   MF_EACH_ITEM (edit, change->edits)
     if (edit->kind == MF_EDIT_SET_OPCODE && mf_inst_at(f, edit->inst)->block)
       set_opcode(change, edit->inst, (mf_opcode)edit->number);
+  MF_EACH_ITEM (edit, change->edits)
+    if ((edit->kind == MF_EDIT_SET_OPERAND || edit->kind == MF_EDIT_SET_OPCODE) &&
+        is_in_bundle(f, edit->inst))
+      mf_renew_bundle(f, edit->place.before);
   MF_EACH_ITEM (edit, change->edits)
     if (edit->kind == MF_EDIT_ERASE_IF_UNUSED)
       erase_if_unused(change, edit->inst);

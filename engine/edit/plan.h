@@ -15,7 +15,6 @@ typedef enum {
   MF_EDIT_SET_OPCODE,
   MF_EDIT_SET_FLAGS,
   MF_EDIT_CLEAR_FLAGS,
-  MF_EDIT_RELY_ON,
   MF_EDIT_END_BLOCK,
 } mf_edit_kind;
 
@@ -27,20 +26,30 @@ typedef struct {
   unsigned number;  // an opcode or flags
   unsigned toggled; // those of the flags that it changes
   mf_value value;
+  bool keeps_value;          // the new value of an operand is known to equal the old
   mf_inst restore_scc_after; // if $scc is saved before this instruction
 } mf_edit;
 
-#define MF_LAST_TOUCH UINT32_MAX
+#define MF_LAST_TURN UINT32_MAX
 
-// A register that the change reads or writes. Those at one place happen in the order of their edits,
-// and those of the instruction that already stands there come last.
+// A register that a new, moved or altered instruction reads or writes.
 typedef struct {
   mf_value value;
   mf_place place;
-  uint32_t edit; // or MF_LAST_TOUCH
-  bool is_implied;
+  mf_inst inst;
+  uint32_t turn; // among the touches at that place
+  uint32_t edit;
+  bool is_implied; // a write that only the opcode asks for
 } mf_touch;
 typedef MF_VECTOR(mf_touch) mf_touches;
+
+// An instruction whose effect is to happen at another place. With no `new`, it is a load whose readers get
+// what is known of the memory there.
+typedef struct {
+  mf_inst old, new;
+  mf_place place;
+  uint32_t turn;
+} mf_relocation;
 
 typedef struct {
   mf_reg vreg;
@@ -56,17 +65,24 @@ typedef struct {
 struct mf_change {
   mf_function *f;
   mf_inst origin;
-  bool defers_classes, sets_opcodes;
+  bool defers_classes, sets_opcodes, inserts, drops_writes, writes_exec;
   MF_VECTOR(mf_edit) edits;
   MF_VECTOR(mf_new_class) classes; // the last for a register counts
   mf_ids new_vregs, new_blocks;
 
   // A node is marked if its entry equals `serial`.
   uint32_t serial;
-  mf_ids erased_insts, replaced_operands, dropped_writes, searched_merges;
+  mf_ids erased_insts, departing_insts, replaced_operands, implied_writes, dropped_writes, searched_merges;
+  mf_map apart; // pairs of instructions
 
   mf_touches reads, writes, losses;
-  mf_ids lost_defs, scratch;
+  mf_ids lost_defs, readers, scratch;
+  MF_VECTOR(mf_relocation) relocations;
+
+  // Of edit/ancestors.c.
+  mf_ids ancestors, kept_vregs, kept_physical;
+  bool has_kept_registers;
+  mf_operand masked_input; // a read that the last ancestors bypass, and whose definition is a masked write
 
   mf_verdict verdict;
   mf_buffer message;
@@ -86,17 +102,35 @@ static inline bool mf_is_marked(const mf_change *change, const mf_ids *marks, ui
 static inline bool mf_is_to_be_erased(const mf_change *change, mf_inst inst) {
   return mf_is_marked(change, &change->erased_insts, inst);
 }
-// Whether the operand goes with its instruction, or is replaced.
+// Erased or moved.
+static inline bool mf_is_to_depart(const mf_change *change, mf_inst inst) {
+  return mf_is_marked(change, &change->departing_insts, inst);
+}
+// Whether the operand departs with its instruction, or is replaced.
 static inline bool mf_is_to_go(const mf_change *change, mf_operand operand) {
-  return mf_is_to_be_erased(change, mf_owner_of(change->f, operand)) ||
+  return mf_is_to_depart(change, mf_owner_of(change->f, operand)) ||
          mf_is_marked(change, &change->replaced_operands, operand);
 }
+static inline bool mf_is_new_vreg(const mf_change *change, mf_reg reg) {
+  return change->new_vregs.count && reg >= change->new_vregs.items[0];
+}
 
-// The place that this one becomes when the erased instructions are gone.
-static inline mf_place mf_past_erased(const mf_change *change, mf_place place) {
-  while (place.before && mf_is_to_be_erased(change, place.before))
+// The place that this one becomes when the departing instructions are gone.
+static inline mf_place mf_gap_at(const mf_change *change, mf_place place) {
+  while (place.before && mf_is_to_depart(change, place.before))
     place = mf_after(change->f, place.before);
   return place;
+}
+
+// The flag on a reserved register means nothing, and that on a virtual one is as quickly checked as believed.
+static inline bool mf_is_flagged_unread(const mf_function *f, mf_operand def) {
+  const mf_value *value = mf_value_of(f, def);
+  return value->flags & MF_DEAD && mf_is_physical(value->reg) && !mf_is_reserved(f, value->reg);
+}
+
+// Where the lanes are on that take part in a read. Those of a PHI are on before its incoming block branches.
+static inline mf_place mf_lanes_place(const mf_function *f, mf_inst reader, mf_place place) {
+  return mf_is_phi(f, reader) ? mf_before_terminators(f, place.block) : place;
 }
 
 mf_opcode mf_planned_opcode(const mf_change *change, mf_inst inst);
@@ -105,12 +139,55 @@ mf_opcode mf_planned_opcode(const mf_change *change, mf_inst inst);
 bool mf_refuse_change(mf_change *change, mf_verdict verdict, const char *reason);
 bool mf_refuse_value(mf_change *change, mf_verdict verdict, mf_value culprit, const char *reason);
 bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason);
+bool mf_refuse_inst_as(mf_change *change, mf_verdict verdict, mf_opcode opcode, const char *reason);
 
-// The checks, in their order. The first may add to `classes`, and the last may have $scc saved.
+// The steps of a commit, in their order. The first may add to `classes`, and the last may have $scc saved.
 bool mf_check_fit(mf_change *change);
+void mf_list_touches(mf_change *change);
+void mf_list_relocations(mf_change *change);
 bool mf_check_legal(mf_change *change);
-bool mf_check_values(mf_change *change);
+bool mf_check_reads(mf_change *change);
+bool mf_check_writes(mf_change *change);
+bool mf_check_state(mf_change *change);
+bool mf_check_effects(mf_change *change);
 bool mf_check_clobbers(mf_change *change);
+
+// From edit/touches.c.
+
+const mf_edit *mf_move_of(const mf_change *change, mf_inst inst);
+// As mf_holds_same_value, but the writes that the change takes away do not count.
+bool mf_will_hold(const mf_change *change, mf_value value, mf_place a, mf_place b);
+bool mf_touch_precedes(const mf_change *change, const mf_touch *a, const mf_touch *b);
+// The change's own write whose value the read gets, or NULL.
+const mf_touch *mf_own_write_for(const mf_change *change, const mf_touch *read);
+bool mf_is_in_place(const mf_change *change, const mf_touch *write, mf_operand def);
+bool mf_is_rewritten_in_place(const mf_change *change, mf_operand def);
+
+// From edit/ancestors.c.
+
+// Of an insertion, a new operand or an erasure, nearest first. Valid until the next call.
+const mf_ids *mf_ancestors_of(mf_change *change, const mf_edit *edit);
+// Whether the new code reads the register.
+bool mf_is_kept(mf_change *change, mf_reg reg);
+// The instruction that the value was copied from, or none.
+mf_inst mf_lender_of(const mf_change *change, const mf_value *value);
+bool mf_borrows_from(const mf_change *change, mf_inst inst, mf_inst lender);
+
+// From edit/relocations.c.
+
+// By its opcode alone.
+bool mf_has_effect(const mf_function *f, mf_inst inst);
+// If the one is a load and the other an access, the change takes it that memory is the same at both.
+void mf_note_same_memory(mf_change *change, mf_inst load, mf_inst other);
+
+// Shared by the checks.
+
+// Whether the change spells out a write of the lost definition's register.
+bool mf_has_stand_in(const mf_change *change, mf_operand def);
+bool mf_keeps_reader(mf_change *change, mf_operand def);
+// While there are PHIs, a value that the allocator could place crosses edges only in a virtual register. It
+// refuses the change if so.
+bool mf_crosses_too_early(mf_change *change, mf_value value, mf_block from, mf_block to);
 
 void mf_make_edits(mf_change *change);
 

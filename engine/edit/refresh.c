@@ -42,7 +42,7 @@ static uint32_t value_at(const web_finder *w, mf_place place) {
   mf_inst writer = data->last_writer;
   if (writer && mf_inst_at(w->f, writer)->order >= mf_place_order(w->f, place))
     writer =
-        mf_previous_access(w->f, (mf_track){w->vreg, MF_ALL_LANES}, MF_WRITES, mf_position_at(place)).owner;
+        mf_previous_access(w->f, (mf_track){w->vreg, MF_ALL_LANES}, MF_DEFS, mf_position_at(place)).owner;
   return writer ? w->written[writer] : data->live_in;
 }
 

@@ -29,7 +29,8 @@ static void replace_read(mf_change *change, mf_operand def, mf_operand use, mf_v
   mf_function *f = change->f;
   const mf_value *old = mf_value_of(f, use);
   bool is_real = mf_is_read(old) && !mf_is_debug(f, mf_operand_at(f, use)->inst);
-  if (mf_is_to_go(change, use))
+  if (mf_is_to_be_erased(change, mf_owner_of(f, use)) ||
+      mf_is_marked(change, &change->replaced_operands, use))
     return;
   if (!take_part(mf_value_of(f, def), old, &value) || (!is_real && value.kind != MF_VALUE_REG)) {
     if (is_real)
@@ -42,7 +43,10 @@ static void replace_read(mf_change *change, mf_operand def, mf_operand use, mf_v
   if (value.kind == MF_VALUE_REG)
     value.flags =
         (value.flags & MF_UNDEF) | (old->flags & MF_UNDEF ? old->flags & (MF_UNDEF | MF_KILLED) : 0);
+  uint32_t index = change->edits.count;
   mf_change_set_operand(change, use, value);
+  if (index < change->edits.count)
+    change->edits.items[index].keeps_value = true;
 }
 
 void mf_change_replace_reads(mf_change *change, mf_operand def, mf_value value) {

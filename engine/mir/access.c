@@ -210,6 +210,15 @@ static void put_access(mf_buffer *out, const mf_written_access *written) {
   mf_put_char(out, ')');
 }
 
+mf_spelling mf_spell_access_without_pointer(mf_function *f, const mf_access *access) {
+  mf_written_access written = {.access = *access, .base_alignment = access->alignment};
+  written.access.base_kind = MF_BASE_NONE;
+  written.access.offset = 0;
+  mf_buffer text = {.arena = f->arena};
+  put_access(&text, &written);
+  return mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text)));
+}
+
 mf_spelling mf_read_accesses(mf_reader *r) {
   const char *start = r->token.text.start;
   mf_written_access written;

@@ -106,6 +106,8 @@ typedef struct {
 
 // Of the instruction alone: ask each member of a bundle.
 mf_accesses mf_accesses_of(const mf_function *f, mf_inst inst);
+// For an instruction's `accesses`: one memory operand that tells the kind, size, alignment and address space.
+mf_spelling mf_spell_access_without_pointer(mf_function *f, const mf_access *access);
 // Whether !alias.scope and !noalias prove that the two touch different memory, and whether !tbaa does.
 bool mf_scopes_separate(const mf_function *f, const mf_access *a, const mf_access *b);
 bool mf_types_separate(const mf_function *f, const mf_access *a, const mf_access *b);

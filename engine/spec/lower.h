@@ -70,7 +70,6 @@ typedef struct {
   uint32_t slot;
   uint64_t anchor_facts;
   mf_ids spelt_writes; // slots: the physical definitions that its anchor's pattern spells out
-  mf_ids followed;     // slots: the instructions that `with` reached
   bool edits, reports;
   bool is_called; // it is one of some `rules`
 } mf_rule_context;

@@ -170,7 +170,6 @@ static mf_term locate(const matcher *m, const mf_syntax *pattern) {
     mf_term use = mf_lower_as(c, result->value->value, MF_TYPE(OPERAND));
     mf_term inst = mf_hold(c, m->stages, hidden(c, MF_HIDDEN_DEFINING_INST, use.code, 0, 0));
     check(m, inst, result);
-    MF_PUSH(c->arena, c->rule.followed, c->code.items[inst.code].a);
     return inst;
   }
   mf_spec_error(

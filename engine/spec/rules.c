@@ -145,10 +145,6 @@ static void lower_clause(mf_compiler *c, const mf_syntax *clause, bool is_called
     origin = mf_slot_term(c, MF_TYPE(INST), c->rule.slot).code;
   if (c->rule.anchor == MF_TYPE_OPERAND)
     origin = mf_emit_hidden(c, MF_HIDDEN_OWNER, origin, 0, 0);
-  if (c->rule.edits && origin)
-    MF_EACH_ITEM (slot, c->rule.followed)
-      MF_PUSH(c->arena, statements,
-              mf_emit_hidden(c, MF_HIDDEN_RELY_ON, mf_slot_term(c, MF_TYPE(INST), *slot).code, origin, 0));
   mf_term fire = {.code = MF_EMIT(c, FIRE, .detail = (uint16_t)clause->detail,
                                   .a = mf_emit_sequence(c, statements), .b = origin,
                                   .c = mf_emit_site(c, mf_name_location(clause)))};

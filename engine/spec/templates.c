@@ -114,10 +114,6 @@ void mf_lower_template(mf_compiler *c, mf_ids *statements, const mf_syntax *inse
     inst.code = MF_EMIT(c, INSERT, .detail = fills_modifiers, .a = place.code,
                         .b = mf_needed(c, opcode, line->opcodes).code, .c = line->detail);
     inst = bind(c, statements, inst);
-    if (insert->detail == MF_INSTEAD) {
-      uint32_t anchor = mf_slot_term(c, MF_TYPE(INST), c->rule.slot).code;
-      MF_PUSH(c->arena, *statements, mf_emit_hidden(c, MF_HIDDEN_INHERIT_ACCESSES, inst.code, anchor, 0));
-    }
   }
   mf_name_local(c, insert, inst);
 }

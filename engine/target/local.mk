@@ -6,6 +6,7 @@ library_sources += \
   engine/target/encodings.c engine/target/encodings.h \
   engine/target/limits.c engine/target/limits.h \
   engine/target/lookup.c \
+  engine/target/mask_opcodes.c engine/target/mask_opcodes.h \
   engine/target/operands.c engine/target/operands.h \
   engine/target/registers.c \
   engine/target/subtarget.c \

@@ -89,17 +89,6 @@ Test(change, looks_past_a_write_that_it_erases) {
   expect_result("bb.0:\n  $vcc = S_MOV_B64 1\n  S_NOP 0, implicit $vcc\n  S_ENDPGM 0, implicit $vcc\n");
 }
 
-Test(change, a_lane_mask_depends_on_exec_and_a_vector_result_does_not) {
-  begin("bb.0:\n  %0:vgpr_32 = V_MOV_B32_e32 1, implicit $exec\n  %1:sreg_64 = V_CMP_EQ_U32_e64 0, %0, "
-        "implicit $exec\n"
-        "  $exec = S_MOV_B64 -1\n  S_ENDPGM 0\n");
-  mf_change_rely_on(change, nth_inst(f, 1), before(3));
-  expect_refusal(MF_REFUSED_STALE_VALUE, "$exec is written on the way, and a matched result depends on it");
-  change = mf_change_begin(f, 0);
-  mf_change_rely_on(change, nth_inst(f, 0), before(3));
-  expect_result(original);
-}
-
 Test(change, refuses_to_erase_what_is_still_read) {
   begin("bb.0:\n  %0:sreg_32 = S_NOT_B32 1, implicit-def $scc\n  S_ENDPGM 0, implicit $scc\n");
   mf_change_erase(change, nth_inst(f, 0));
@@ -140,7 +129,7 @@ Test(change, a_new_definition_must_reach_every_reader_of_the_old) {
   begin("bb.0:\n  %0:sreg_32 = S_MOV_B32 1\n  S_NOP 0, implicit %0\n  S_ENDPGM 0, implicit %0\n");
   INSERT(before(2), S_MOV_B32, seen(0, 0), mf_imm(1));
   mf_change_erase(change, nth_inst(f, 0));
-  expect_refusal(MF_REFUSED_STILL_READ, "%0 still has a reader");
+  expect_refusal(MF_REFUSED_STILL_READ, "%0 has a reader that its new definition would miss");
 }
 
 Test(change, refuses_to_read_what_it_erases) {
@@ -245,7 +234,7 @@ Test(change, a_move_may_pass_neither_a_reader_nor_a_live_value) {
   begin("bb.0:\n  $sgpr0 = S_MOV_B32 1\n  S_NOP 0, implicit $sgpr0\n  S_NOP 1\n  $sgpr0 = S_MOV_B32 2\n  "
         "S_ENDPGM 0, implicit $sgpr0\n");
   mf_change_move(change, nth_inst(f, 0), before(2));
-  expect_refusal(MF_REFUSED_STILL_READ, "$sgpr0 has a reader that the moved definition would miss");
+  expect_refusal(MF_REFUSED_STILL_READ, "$sgpr0 has a reader that its new definition would miss");
   change = mf_change_begin(f, 0);
   mf_change_move(change, nth_inst(f, 3), before(1));
   expect_refusal(MF_REFUSED_CLOBBER, "$sgpr0 is live where its definition would move to");

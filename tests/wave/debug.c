@@ -38,7 +38,7 @@ static void compare(uint64_t seed) {
                            ? "si-fix-sgpr-copies,split-kill-blocks,detect-dead-lanes,dead-mi-elimination"
                            : "split-kill-blocks,dead-mi-elimination,si-lower-control-flow,machine-scheduler,"
                              "si-wqm,si-optimize-exec-masking-pre-ra,si-late-branch-lowering";
-  journey plain = set_out(seed, seed % 2);
+  journey plain = set_out(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
   journey debugged = plain;
   add_debug_values(&debugged);
   run_passes(&plain, passes);

@@ -206,7 +206,7 @@ static void emit_body(shader *s) {
 static void emit_arguments(shader *s) {
   start_block(s, s->next_block++);
   emit(s, "liveins: $vgpr0, $vgpr1, $sgpr0, $sgpr1");
-  unsigned per_lane = define(s, VGPR, "COPY $vgpr0");
+  unsigned per_lane = s->per_lane = define(s, VGPR, "COPY $vgpr0");
   s->per_quad = define(s, VGPR, "COPY $vgpr1");
   for (unsigned variable = SCALARS; variable < MASKS; variable++)
     s->now.regs[variable] = define(s, SGPR, "COPY $sgpr%u", variable - SCALARS);
@@ -221,8 +221,12 @@ static void emit_arguments(shader *s) {
                                    variable == MASKS ? per_lane : s->per_quad);
 }
 
-const char *generate_shader(mf_arena *arena, uint64_t seed, bool is_ssa) {
-  shader s = {.text.arena = arena, .random = {seed}, .is_ssa = is_ssa, .has_whole_quads = true};
+const char *generate_shader(mf_arena *arena, uint64_t seed, shader_style style) {
+  shader s = {.text.arena = arena,
+              .random = {seed},
+              .is_ssa = style == SSA_SHADER,
+              .sees_lanes = style == LANE_SHADER,
+              .has_whole_quads = true};
   s.is_gfx10 = !one_in(&s.random, 3);
   s.wave_size = s.is_gfx10 && one_in(&s.random, 2) ? 32 : 64;
   mf_putf(&s.text,

@@ -5,9 +5,17 @@
 
 #include "support/arena.h"
 
+typedef enum {
+  PLAIN_SHADER,
+  SSA_SHADER,
+  // Not in SSA form. It also masks lanes without a branch, and has results that depend on which lanes are on,
+  // so whole quad mode would change what it stores.
+  LANE_SHADER,
+} shader_style;
+
 // A whole MIR file, which names its processor and wave size. In SSA form it is what instruction selection
 // leaves, with copies from VGPRs to SGPRs; otherwise each variable is one register that is written many
 // times.
-const char *generate_shader(mf_arena *arena, uint64_t seed, bool is_ssa);
+const char *generate_shader(mf_arena *arena, uint64_t seed, shader_style style);
 
 #endif

@@ -8,7 +8,6 @@
 #include "ir/mutate.h"
 #include "support/file.h"
 #include "tests/harness/random.h"
-#include "tests/wave/generator.h"
 
 // Each input is copied to the PHI's register at the end of its block. That is enough, since the generator
 // never reads a PHI's result after the next one has been computed for it.
@@ -55,13 +54,13 @@ static void flag_last_uses(mf_function *f) {
     mf_inst inst = mf_owner_of(f, operand);
     mf_reg reg = mf_reg_of(f, operand);
     if (reg && !mf_is_reserved(f, reg) && !mf_is_phi(f, inst) &&
-        !mf_is_live(f, mf_use(reg), mf_after(f, inst)))
+        !mf_is_live_in_any_lane(f, mf_use(reg), mf_after(f, inst)))
       mf_set_flags(f, operand, mf_has_flag(f, operand, MF_DEF) ? MF_DEAD : MF_KILLED, true);
   }
 }
 
-journey set_out(uint64_t seed, bool is_ssa) {
-  journey j = {.seed = seed, .text = generate_shader(fixture_arena(), seed, is_ssa)};
+journey set_out(uint64_t seed, shader_style style) {
+  journey j = {.seed = seed, .text = generate_shader(fixture_arena(), seed, style)};
   if (seed % 4 < 2) {
     mf_function *flagged = function_from_file_text("", j.text);
     flag_last_uses(flagged);

@@ -4,6 +4,7 @@
 #define MF_TESTS_WAVE_JOURNEY_H
 
 #include "tests/harness/fixture.h"
+#include "tests/wave/generator.h"
 #include "tests/wave/interpreter.h"
 
 enum { QUICK_SEEDS = 200, LAUNCHES = 3 };
@@ -16,7 +17,7 @@ typedef struct {
   const trace *expected[LAUNCHES];
 } journey;
 
-journey set_out(uint64_t seed, bool is_ssa);
+journey set_out(uint64_t seed, shader_style style);
 // The shader as it now is, without PHIs; and the way back.
 mf_function *runnable(const journey *j);
 void put_back(journey *j, const mf_function *f);

@@ -14,7 +14,7 @@ static void perhaps_run(journey *j, random_source *random, const char *pass) {
 static void run_one_by_one(uint64_t seed) {
   random_source random = {~seed};
   bool is_ssa = seed % 2;
-  journey j = set_out(seed, is_ssa);
+  journey j = set_out(seed, is_ssa ? SSA_SHADER : PLAIN_SHADER);
   if (is_ssa)
     run_passes(&j, "si-fix-sgpr-copies");
   run_passes(&j, "split-kill-blocks");
@@ -35,7 +35,7 @@ Test(wave, each_pass_keeps_what_every_lane_stores) { try_seeds(run_one_by_one); 
 
 // Without printing and reading in between, each pass works with the analyses that the last one left.
 static void run_as_a_chain(uint64_t seed) {
-  journey j = set_out(seed, seed % 2);
+  journey j = set_out(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
   if (seed % 2) {
     run_passes(
         &j, "si-fix-sgpr-copies,split-kill-blocks,dead-mi-elimination,detect-dead-lanes,dead-mi-elimination");
@@ -54,7 +54,7 @@ Test(wave, the_whole_chain_keeps_what_every_lane_stores) { try_seeds(run_as_a_ch
 static void expect_caught(const char *passes, const char *spec, void (*edit)(mf_function *f),
                           const char *symptom) {
   for (uint64_t seed = 1; seed <= QUICK_SEEDS; seed++) {
-    journey j = set_out(seed, false);
+    journey j = set_out(seed, PLAIN_SHADER);
     j.spec = spec;
     run_passes(&j, passes);
     if (edit) {

@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
   mf_buffer text;
   random_source random;
-  bool is_ssa, is_gfx10;
+  bool is_ssa, sees_lanes, is_gfx10;
   unsigned wave_size;
   unsigned next_reg, next_block, block;
-  unsigned buffer, image, sampler, per_quad, per_wave; // arguments
+  unsigned buffer, image, sampler, per_lane, per_quad, per_wave; // arguments
   variables now;
   bool has_whole_quads; // nothing has turned a lane off so far
 } shader;

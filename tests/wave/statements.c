@@ -222,7 +222,63 @@ static void compute_wide_scalar(shader *s) {
   assign(s, variable, "S_ADD_I32 %%%u.sub%u, %%%u" SALU, wide, choose(s, 0, 2), s->now.regs[variable]);
 }
 
+// The next ones have few forms, so that a shader often computes the same twice.
+
+static void store_scalar(shader *s, unsigned reg, const char *part) {
+  emit_store(s, define(s, VGPR, "V_MOV_B32_e32 %%%u%s" VALU, reg, part));
+}
+
+static void take_ballot(shader *s) {
+  unsigned ballot = define(s, MASK, "V_CMP_LT_U32_e64 %%%u, %%%u" VALU, s->per_quad, s->per_lane);
+  if (one_in(&s->random, 2))
+    store_scalar(s, ballot, s->wave_size == 64 ? ".sub0" : "");
+  else
+    select_by(s, ballot, STEERING, SCALARS);
+}
+
+static void read_varying_lane(shader *s) {
+  store_scalar(s, define(s, "sreg_32_xm0", "V_READFIRSTLANE_B32 %%%u" VALU, s->per_lane), "");
+}
+
+static void select_by_scc(shader *s) {
+  compare_scalars(s);
+  unsigned chosen = define(s, SGPR, "S_CSELECT_B32 11, 12, implicit $scc");
+  store_scalar(s, define(s, SGPR, "S_NOT_B32 %%%u" SALU, chosen), "");
+}
+
+static void select_by_vcc(shader *s) {
+  emit(s, "V_CMP_LT_U32_e32 %%%u, %%%u, implicit-def $vcc~" VALU, s->per_quad, pick(s, STEERING, DATA));
+  emit_store(s, define(s, VGPR, "V_CNDMASK_B32_e32 5, %%%u, implicit $vcc~" VALU, s->per_lane));
+}
+
+static void set_constant(shader *s) {
+  assign(s, choose(s, DATA, SCALARS), "V_MOV_B32_e32 %u" VALU, choose(s, 1, 3));
+}
+static void copy_data(shader *s) { emit_store(s, define(s, VGPR, "COPY %%%u", pick(s, DATA, SCALARS))); }
+
+static void mask_lanes(shader *s) {
+  static void (*const inside[])(shader * s) = {set_constant, set_constant, store_variable,    compute_data,
+                                               load,         take_ballot,  read_varying_lane, copy_data};
+  unsigned saved =
+      define(s, MASK, "S_AND_SAVEEXEC_B@ %%%u, implicit-def $exec" SALU VALU, rare_condition(s, 2));
+  do
+    RANDOM_ITEM(&s->random, inside)(s);
+  while (one_in(&s->random, 2));
+  if (one_in(&s->random, 2))
+    emit(s, "$exec~ = S_MOV_B@ %%%u", saved);
+  else
+    emit(s, "$exec~ = S_OR_B@ $exec~, %%%u" SALU, saved);
+  (one_in(&s->random, 2) ? copy_data : compute_data)(s);
+}
+
 void emit_statement(shader *s) {
+  static void (*const of_lanes[])(shader *
+                                  s) = {take_ballot,  read_varying_lane, select_by_scc, select_by_vcc,
+                                        set_constant, mask_lanes,        mask_lanes,    load};
+  if (s->sees_lanes && one_in(&s->random, 2)) {
+    RANDOM_ITEM(&s->random, of_lanes)(s);
+    return;
+  }
   static void (*const common[])(shader *
                                 s) = {store_variable,  store_variable, sample,         sample,       steer_on,
                                       compute_data,    overwrite_data, load,           select_lanes, set_mask,

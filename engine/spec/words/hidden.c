@@ -1,6 +1,5 @@
 // The words that conversions, patterns, templates and actions are lowered to.
 #include "analysis/values.h"
-#include "mir/memory.h"
 #include "spec/words/rows.h"
 #include "target/commute.h"
 
@@ -108,17 +107,6 @@ static mf_datum defining_inst(mf_question *q) {
 
 // Actions
 
-static mf_datum inherit_accesses(mf_question *q) {
-  unsigned foreign = (mf_inst_is(q->f, subject(q), MF_IS_mayLoad) ? 0 : MF_ACCESS_LOAD) |
-                     (mf_inst_is(q->f, subject(q), MF_IS_mayStore) ? 0 : MF_ACCESS_STORE);
-  mf_accesses accesses = mf_accesses_of(q->f, second(q));
-  for (uint32_t at = 0; at < accesses.count; at++)
-    if (accesses.items[at].flags & foreign)
-      return 0;
-  mf_inst_at(q->f, subject(q))->accesses = mf_inst_at(q->f, second(q))->accesses;
-  return 0;
-}
-
 static mf_datum erase(mf_question *q) {
   mf_change_erase(q->change, subject(q));
   return 0;
@@ -181,11 +169,6 @@ static mf_datum set_flags(mf_question *q) {
   return 0;
 }
 
-static mf_datum rely_on(mf_question *q) {
-  mf_change_rely_on(q->change, subject(q), mf_before(q->f, second(q)));
-  return 0;
-}
-
 #define HIDDEN(name, type, ...) [MF_HIDDEN_##name] = {.result = (type), .answer = __VA_ARGS__}
 
 enum { EITHER_MAY_BE_NONE = MF_WORD_SUBJECT_MAY_BE_NONE | MF_WORD_SECOND_MAY_BE_NONE };
@@ -215,7 +198,6 @@ const mf_spec_word mf_hidden_words[] = {
     HIDDEN(BEFORE, PLACE, mf_word_before),
     HIDDEN(AFTER, PLACE, mf_word_after),
     HIDDEN(NEW_REG, REG, mf_word_new_reg),
-    HIDDEN(INHERIT_ACCESSES, NOTHING, inherit_accesses),
     HIDDEN(ERASE, NOTHING, erase),
     HIDDEN(DROP_WRITE, NOTHING, mf_word_drop_write),
     HIDDEN(MOVE, NOTHING, move),
@@ -226,5 +208,4 @@ const mf_spec_word mf_hidden_words[] = {
     HIDDEN(SET_OPCODE, NOTHING, set_opcode),
     HIDDEN(SET_CLASS, NOTHING, set_class),
     HIDDEN(SET_FLAGS, NOTHING, set_flags, MF_WORD_THIRD_MAY_BE_NONE),
-    HIDDEN(RELY_ON, NOTHING, rely_on),
 };

@@ -1,6 +1,7 @@
 // Words about instructions. A bundle is one instruction, with the operands of all its members.
 #include "analysis/accesses.h"
 #include "analysis/cfg.h"
+#include "analysis/effects.h"
 #include "mir/memory.h"
 #include "spec/words/rows.h"
 #include "support/bitset.h"
@@ -151,6 +152,8 @@ static unsigned kinds_of_access(const mf_question *q) {
 }
 
 static mf_datum has_access(mf_question *q) { return (kinds_of_access(q) & q->second) != 0; }
+static mf_datum removable(mf_question *q) { return mf_is_removable(q->f, subject(q)); }
+
 static mf_datum invariant_access(mf_question *q) {
   return (kinds_of_access(q) & (SOME_ACCESS | VARYING_ACCESS)) == SOME_ACCESS;
 }
@@ -185,6 +188,7 @@ const mf_spec_word mf_inst_words[] = {
     {"has_accesses", {INST}, BOOL, IS(has_access, 0, SOME_ACCESS)},
     {"ordered_access", {INST}, BOOL, IS(has_access, 0, ORDERED_ACCESS)},
     {"invariant_access", {INST}, BOOL, IS(invariant_access)},
+    {"removable", {INST}, BOOL, IS(removable)},
     {"", {INST}, BOOL, IS(mf_word_has_trait, MF_WORD_FAMILY, MF_NAMES_TRAIT)},
     {"", {INST}, OPERAND, IS(named_operand, MF_WORD_FAMILY, MF_NAMES_NAMED)},
     {"", {INST}, BOOL, IS(mf_word_has_inst_flags, MF_WORD_INST_FLAGS)},

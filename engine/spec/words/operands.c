@@ -127,7 +127,7 @@ static mf_datum coalescible(mf_question *q) {
 static mf_datum live_at(mf_question *q) {
   mf_value asked = mf_to_value(q->subject);
   mf_place place = mf_to_place(q->second);
-  return names_register(asked) && is_valid(q->f, place) && mf_is_live(q->f, asked, place);
+  return names_register(asked) && is_valid(q->f, place) && mf_is_live_in_any_lane(q->f, asked, place);
 }
 
 static mf_datum definition_at(mf_question *q) {

@@ -1,5 +1,6 @@
 // Words that change the function.
 #include "edit/blocks.h"
+#include "edit/memory_operands.h"
 #include "edit/refresh.h"
 #include "spec/words/rows.h"
 
@@ -24,6 +25,11 @@ mf_datum mf_word_drop_write(mf_question *q) {
   return 0;
 }
 
+static mf_datum no_alias(mf_question *q) {
+  mf_change_no_alias(q->change, subject(q), second(q));
+  return 0;
+}
+
 static mf_datum end_block(mf_question *q) {
   mf_change_end_block(q->change, subject(q));
   return 0;
@@ -32,7 +38,8 @@ static mf_datum end_block(mf_question *q) {
 static mf_datum inherit(mf_question *q) {
   mf_inst_data *heir = mf_inst_at(q->f, subject(q));
   heir->flags |= mf_inst_at(q->f, second(q))->flags;
-  heir->accesses = mf_inst_at(q->f, second(q))->accesses;
+  mf_inst old = second(q);
+  mf_inherit_accesses(q->f, subject(q), &old, 1);
   return 0;
 }
 
@@ -60,6 +67,7 @@ const mf_spec_word mf_verbs[] = {
     {"new_block", {FUNC}, BLOCK, IS(new_block, MF_WORD_CREATES)},
     {"erase_if_unused", {INST}, NOTHING, IS(erase_if_unused, MF_WORD_REPEATABLE)},
     {"drop_write", {OPERAND}, NOTHING, IS(mf_word_drop_write, MF_WORD_REPEATABLE)},
+    {"no_alias", {INST, INST}, NOTHING, IS(no_alias)},
     {"end_block", {INST}, NOTHING, IS(end_block)},
     {"inherit", {INST, INST}, NOTHING, IS(inherit, MF_WORD_AFTER_COMMIT)},
     {"remove_operand", {OPERAND}, NOTHING, IS(remove_operand, MF_WORD_AFTER_COMMIT)},

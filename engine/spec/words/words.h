@@ -84,7 +84,6 @@ typedef enum {
   MF_HIDDEN_BEFORE,
   MF_HIDDEN_AFTER,
   MF_HIDDEN_NEW_REG,
-  MF_HIDDEN_INHERIT_ACCESSES,
   MF_HIDDEN_ERASE,
   MF_HIDDEN_DROP_WRITE,
   MF_HIDDEN_MOVE,
@@ -95,7 +94,6 @@ typedef enum {
   MF_HIDDEN_SET_OPCODE,
   MF_HIDDEN_SET_CLASS,
   MF_HIDDEN_SET_FLAGS,
-  MF_HIDDEN_RELY_ON,
 } mf_hidden_word;
 
 // A word's number is its table's, then its place there. The first table is the hidden words, and a NULL
