@@ -23,4 +23,8 @@ library_sources += \
 
 test_sources += \
   tests/edit/blocks.c \
-  tests/edit/change.c
+  tests/edit/change.c \
+  tests/edit/clauses.c tests/edit/clauses.h \
+  tests/edit/lanes.c \
+  tests/edit/memory.c \
+  tests/edit/state.c
