@@ -155,7 +155,7 @@ bool mf_check_clobbers(mf_change *change);
 // From edit/touches.c.
 
 const mf_edit *mf_move_of(const mf_change *change, mf_inst inst);
-// As mf_holds_same_value, but the writes that the change takes away do not count.
+// As mf_holds_same_value, but the writes that the change takes away do not count. Nor do its own at `b`.
 bool mf_will_hold(const mf_change *change, mf_value value, mf_place a, mf_place b);
 bool mf_touch_precedes(const mf_change *change, const mf_touch *a, const mf_touch *b);
 // The change's own write whose value the read gets, or NULL.

@@ -181,7 +181,8 @@ bool mf_will_hold(const mf_change *change, mf_value value, mf_place a, mf_place 
           !mf_place_dominates(f, mf_place_of_value(f, *def), lower) ||
           !mf_holds_same_value(f, value, upper, before))
         continue;
-      if (!mf_same_place(mf_gap_at(change, upper), mf_gap_at(change, before)) &&
+      mf_place gap = mf_gap_at(change, before);
+      if (!mf_same_place(gap, mf_gap_at(change, upper)) && !mf_same_place(gap, mf_gap_at(change, b)) &&
           mf_is_rewritten_in_place(change, *def))
         return false;
       upper = mf_place_of_value(f, *def);
