@@ -2,7 +2,6 @@ library_sources += \
   engine/passes/sgpr_copies/addresses.c \
   engine/passes/sgpr_copies/banks.c \
   engine/passes/sgpr_copies/banks.h \
-  engine/passes/sgpr_copies/bus.c \
   engine/passes/sgpr_copies/calls.c \
   engine/passes/sgpr_copies/externs.c \
   engine/passes/sgpr_copies/externs.h \
@@ -14,4 +13,5 @@ library_sources += \
   engine/passes/sgpr_copies/repair.h \
   engine/passes/sgpr_copies/score.c \
   engine/passes/sgpr_copies/score.h \
+  engine/passes/sgpr_copies/sources.c \
   engine/passes/sgpr_copies/waterfall.c

@@ -64,7 +64,7 @@ void mf_fit_halves(mf_function *f, mf_operand operand);
 // V_WRITELANE_B32 reads two scalars, which is one more than some constant buses carry.
 void mf_legalize_lane_write(mf_repair *r, mf_inst inst);
 
-// bus.c
+// sources.c
 
 // For a VALU instruction: SGPRs and literals that it cannot take there go through VGPRs.
 void mf_legalize_sources(mf_function *f, mf_inst inst);

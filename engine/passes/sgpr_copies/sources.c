@@ -1,5 +1,6 @@
 // The sources of vector instructions. SGPRs and literals reach them over the constant bus, which carries one
 // or two for each instruction, and some sources can only be VGPRs.
+#include "ir/bus.h"
 #include "passes/sgpr_copies/repair.h"
 #include "target/operands.h"
 
@@ -9,14 +10,6 @@ static const mf_named source_names[MOST_SOURCES] = {MF_NAMED_src0, MF_NAMED_src1
 
 static unsigned type_at(const mf_function *f, mf_operand operand) {
   return mf_opcode_operand(mf_opcode_of(f, mf_operand_at(f, operand)->inst), mf_index_of(f, operand)).type;
-}
-
-static bool is_literal(const mf_function *f, mf_operand operand) {
-  const mf_value *value = mf_value_of(f, operand);
-  if (value->kind == MF_VALUE_REG || !mf_operand_is_source(type_at(f, operand)))
-    return false;
-  return value->kind != MF_VALUE_IMM ||
-         !mf_is_inline_constant(&f->subtarget, value->imm, type_at(f, operand));
 }
 
 static bool is_scalar_read(const mf_function *f, mf_operand operand) {
@@ -38,38 +31,10 @@ static bool selects_high_half(const mf_function *f, mf_operand source) {
          mf_value_of(f, source - 1)->imm & SELECTS_HIGH;
 }
 
-// The different values on the bus of one instruction.
-typedef struct {
-  const mf_value *values[MOST_SOURCES + 1];
-  int count, room;
-} bus;
-
-static bus empty_bus(const mf_function *f, mf_inst inst) {
-  return (bus){.room = (int)mf_constant_bus_limit(&f->subtarget, mf_opcode_of(f, inst))};
-}
-
-// False if there is no room for it.
-static bool board(bus *b, const mf_value *value) {
-  for (int index = 0; index < b->count; index++)
-    if (mf_values_equal(b->values[index], value))
-      return true;
-  if (b->room <= 0)
-    return false;
-  b->room--;
-  b->values[b->count++] = value;
-  return true;
-}
-
 // A copy is a register of its own, and takes a place even if its source has one.
 static bool bus_has_room(const mf_function *f, mf_operand use) {
-  mf_inst inst = mf_operand_at(f, use)->inst;
-  bus b = empty_bus(f, inst);
-  board(&b, mf_value_of(f, use));
-  MF_EACH_OPERAND (other, f, inst)
-    if (other != use && (is_scalar_read(f, other) || is_literal(f, other)) &&
-        !board(&b, mf_value_of(f, other)))
-      return false;
-  return true;
+  mf_bus bus = mf_bus_of(f, mf_operand_at(f, use)->inst, use);
+  return mf_bus_add(&bus, mf_value_of(f, use)) && bus.count <= bus.limit;
 }
 
 static bool takes_sgpr(const mf_function *f, mf_operand use, const mf_value *sgpr) {
@@ -131,23 +96,15 @@ static void move_to_vgprs(mf_function *f, mf_operand source) {
   mf_fit_halves(f, source);
 }
 
-static mf_operand implicit_scalar(const mf_function *f, mf_inst inst) {
-  MF_EACH_OPERAND (operand, f, inst)
-    if (mf_has_flag(f, operand, MF_IMPLICIT) && mf_is_physical(mf_reg_of(f, operand)) &&
-        is_scalar_read(f, operand))
-      return operand;
-  return 0;
-}
-
 // In the short encoding only the first source can be scalar, so a scalar second one tries to change places.
 static void legalize_short_form(mf_function *f, mf_inst inst) {
   mf_opcode opcode = mf_opcode_of(f, inst);
   mf_operand first = mf_named_operand(f, inst, MF_NAMED_src0);
   mf_operand second = mf_named_operand(f, inst, MF_NAMED_src1);
   mf_class needed = mf_needed_class(f, second);
-  bool reads_carry = implicit_scalar(f, inst);
+  bool reads_carry = mf_implicit_bus_read(f, inst);
   if (reads_carry && mf_constant_bus_limit(&f->subtarget, opcode) == 1 &&
-      (is_scalar_read(f, first) || is_literal(f, first)))
+      (is_scalar_read(f, first) || mf_is_literal(f, first)))
     move_to_vgprs(f, first);
   if (mf_class_banks(needed) != MF_BANK_VGPR || class_takes(f, needed, mf_value_of(f, second)))
     return;
@@ -166,7 +123,7 @@ static void legalize_short_form(mf_function *f, mf_inst inst) {
 // The scalar that has the first claim on the bus: one that cannot be in a VGPR, or else one that is read
 // twice.
 static mf_operand first_claim(const mf_function *f, mf_inst inst, const mf_operand *sources) {
-  mf_operand claim = implicit_scalar(f, inst);
+  mf_operand claim = mf_implicit_bus_read(f, inst);
   for (unsigned index = 0; index < MOST_SOURCES && !claim; index++)
     if (mf_reg_of(f, sources[index]) && mf_is_scalar_class(mf_needed_class(f, sources[index])))
       claim = sources[index];
@@ -183,17 +140,18 @@ static void legalize_long_form(mf_function *f, mf_inst inst) {
     sources[index] = mf_named_operand(f, inst, source_names[index]);
   bool must_move[MOST_SOURCES] = {false};
   bool takes_literal = mf_has_feature(&f->subtarget, MF_FEATURE_vop3_literal);
-  bus b = empty_bus(f, inst);
+  mf_bus bus = mf_empty_bus(f, inst);
   mf_operand claim = first_claim(f, inst, sources);
   if (claim)
-    board(&b, mf_value_of(f, claim));
+    mf_bus_add(&bus, mf_value_of(f, claim));
   for (unsigned index = 0; index < MOST_SOURCES && sources[index]; index++) {
-    if (is_literal(f, sources[index])) {
+    if (mf_is_literal(f, sources[index])) {
       // As in llc, it uses up its place even if it moves.
-      must_move[index] = b.room-- <= 0 || !takes_literal;
+      must_move[index] = bus.count >= bus.limit || !takes_literal;
+      bus.limit -= bus.limit > 0;
       takes_literal = false;
     } else if (is_scalar_read(f, sources[index])) {
-      must_move[index] = !board(&b, mf_value_of(f, sources[index]));
+      must_move[index] = !mf_bus_add(&bus, mf_value_of(f, sources[index]));
     }
   }
   for (unsigned index = 0; index < MOST_SOURCES; index++)
