@@ -8,6 +8,7 @@ AM_CFLAGS = -std=c17 -pthread $(shareable) $(warnings) -Wstrict-prototypes -Wmis
 
 library_sources =
 library_generated =
+command_sources =
 test_sources =
 
 bin_PROGRAMS =
@@ -27,9 +28,13 @@ noinst_LIBRARIES = libbootstrap.a
 libbootstrap_a_SOURCES = $(library_sources)
 nodist_libbootstrap_a_SOURCES = $(library_generated)
 
+# What the program and the plugin hold besides the library.
+noinst_LIBRARIES += libcommand.a
+libcommand_a_SOURCES = $(command_sources)
+
 check_PROGRAMS = tests/unit
 tests_unit_SOURCES = $(test_sources)
-tests_unit_LDADD = libcompile.a libmirflow.a $(CRITERION_LIBS)
+tests_unit_LDADD = libcommand.a libmirflow.a $(CRITERION_LIBS)
 
 SUFFIXES = .re
 .re.c:
@@ -49,6 +54,7 @@ include engine/explain/local.mk
 include engine/driver/local.mk
 include engine/compile/local.mk
 include engine/cli/local.mk
+include engine/plugin/local.mk
 include specs/local.mk
 include bench/local.mk
 include examples/local.mk
@@ -72,10 +78,10 @@ tidy: $(BUILT_SOURCES) mirflow.h
 	$(MAKE) $(AM_MAKEFLAGS) --keep-going $(addprefix tidy/,$(shell git -C $(srcdir) ls-files '*.c' '*.cpp'))
 
 tidy/%.cpp:
-	clang-tidy --quiet $(srcdir)/$*.cpp -- -std=c++17 -isystem $$($(LLVM_CONFIG) --includedir)
+	clang-tidy --quiet $(srcdir)/$*.cpp -- -std=c++17 $(DEFS) $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 
 tidy/%.c:
-	clang-tidy --quiet $(srcdir)/$*.c -- -std=c17 -I. $(DEFS) $(mirflow_CPPFLAGS) $(test_paths)
+	clang-tidy --quiet $(srcdir)/$*.c -- -std=c17 -I. $(DEFS) $(AM_CPPFLAGS) $(installed_paths) $(test_paths)
 
 distclean-local:
 	test ! -L specs || rm specs

@@ -8,6 +8,32 @@ AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
 
+# The plugin is optional. LLVM's headers compile slowly, and more so with debug information.
+: ${CXXFLAGS=-O1}
+AC_PROG_CXX
+AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of LLVM 22, for the plugin])
+AC_ARG_WITH([plugin],
+  AS_HELP_STRING([--with-plugin], [require the plugin for LLVM; by default it is built if it can be]))
+AC_CHECK_PROGS([LLVM_CONFIG], [llvm-config-22 llvm-config], [false])
+AS_IF([llvm_headers=$($LLVM_CONFIG --includedir) && test "$llvm_headers" != /usr/include],
+  [AC_SUBST([LLVM_CPPFLAGS], ["-isystem $llvm_headers"])])
+has_plugin=no
+AS_IF([test "$with_plugin" != no], [
+  AC_MSG_CHECKING([for a C++ compiler and the headers of LLVM 22])
+  AC_LANG_PUSH([C++])
+  saved_flags=$CPPFLAGS
+  CPPFLAGS="$CPPFLAGS -std=c++17 $LLVM_CPPFLAGS"
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+    #include <llvm/Config/llvm-config.h>
+    #include <string>
+    static_assert(LLVM_VERSION_MAJOR == 22);]])], [has_plugin=yes])
+  CPPFLAGS=$saved_flags
+  AC_LANG_POP([C++])
+  AC_MSG_RESULT([$has_plugin])])
+AS_IF([test "$with_plugin,$has_plugin" = yes,no],
+  [AC_MSG_ERROR([the plugin needs llvm-22-dev and a C++ compiler])])
+AM_CONDITIONAL([PLUGIN], [test $has_plugin = yes])
+
 # A release tarball holds the scanners and the parser, so only a clone needs these two.
 AM_MISSING_PROG([RE2C], [re2c])
 AM_MISSING_PROG([BISON], [bison])

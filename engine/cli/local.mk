@@ -1,17 +1,31 @@
-bin_PROGRAMS += mirflow
-mirflow_SOURCES = \
-  engine/cli/describe.c engine/cli/describe.h \
-  engine/cli/heap.c engine/cli/heap.h \
-  engine/cli/main.c \
+# What the program and the plugin share.
+command_sources += \
+  engine/cli/home.c engine/cli/home.h \
   engine/cli/options.c engine/cli/options.h \
   engine/cli/output.c engine/cli/output.h \
   engine/cli/overwrite.c engine/cli/overwrite.h \
   engine/cli/plan.c engine/cli/plan.h \
-  engine/cli/queries.c engine/cli/queries.h \
   engine/cli/setup.c engine/cli/setup.h
-mirflow_CPPFLAGS = $(AM_CPPFLAGS) -DMF_INSTALLED_SPECS='"$(pkgdatadir)/specs"'
+
+installed_paths = -DMF_INSTALLED_SPECS='"$(pkgdatadir)/specs"' -DMF_INSTALLED_PLUGIN='"$(pkglibdir)"' \
+  -DMF_PLUGIN_FROM_PROGRAM='"$(shell realpath -sm --relative-to="$(bindir)" "$(pkglibdir)")"'
+engine/cli/home.$(OBJEXT): AM_CPPFLAGS += $(installed_paths)
+engine/cli/home.$(OBJEXT): Makefile
+
+bin_PROGRAMS += mirflow
+mirflow_SOURCES = \
+  engine/cli/builds.c engine/cli/builds.h \
+  engine/cli/describe.c engine/cli/describe.h \
+  engine/cli/heap.c engine/cli/heap.h \
+  engine/cli/main.c \
+  engine/cli/queries.c engine/cli/queries.h
 mirflow_LDFLAGS = $(STATIC_LDFLAGS)
-mirflow_LDADD = libcompile.a libmirflow.a
+mirflow_LDADD = libcommand.a libmirflow.a
+
+# The program alone, from a fresh tree too.
+.PHONY: program
+program: $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) mirflow$(EXEEXT)
 
 dist_man1_MANS = docs/mirflow.1
 

@@ -2,14 +2,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/builds.h"
 #include "cli/heap.h"
 #include "cli/output.h"
 #include "cli/overwrite.h"
-#include "cli/plan.h"
 #include "cli/queries.h"
 #include "cli/setup.h"
 #include "support/file.h"
-#include "support/render.h"
 
 typedef struct {
   int argc;
@@ -19,6 +18,7 @@ typedef struct {
   mf_options options;
   mf_buffer log;
   void *heap_filler;
+  int status; // of a launched command
 } command;
 
 static const mf_source *read_input(command *run) {
@@ -35,9 +35,7 @@ static const mf_source *read_input(command *run) {
 }
 
 static void check_warnings(command *run) {
-  if (run->options.warnings_are_errors && run->reporter.warnings)
-    mf_fail(&run->reporter, MF_NOWHERE, "%u warning%s, and -Werror allows none", run->reporter.warnings,
-            run->reporter.warnings == 1 ? "" : "s");
+  mf_check_warnings(&run->reporter, &run->options, run->reporter.warnings);
 }
 
 static mf_pieces transform(command *run) {
@@ -51,19 +49,20 @@ static mf_pieces transform(command *run) {
 }
 
 static mf_text compile(command *run) {
-  const mf_options *options = &run->options;
-  if (options->print_facts || options->explain || options->dot || options->html)
-    mf_fail(&run->reporter, MF_NOWHERE,
-            "-print-facts, -explain, -dot and -html show a MIR file, so they do not go with -compile");
   const mf_source *input = read_input(run);
   mf_refuse_empty(&run->reporter, input);
-  return mf_compile_as_asked(options, input, &run->log);
+  return mf_compile_as_asked(&run->options, input, &run->log);
 }
 
 static void execute(void *data) {
   command *run = data;
   mf_parse_options(run->arena, run->argc, run->argv, &run->options);
   mf_check_triple(run->arena, mf_target_of(&run->options).triple, MF_NOWHERE);
+  if (run->options.launched.count) {
+    run->status = mf_launch_as_asked(&run->options, &run->log);
+    check_warnings(run);
+    return;
+  }
   mf_protect_named_files(run->arena, &run->options);
   run->heap_filler = mf_prepare_heap_for(&run->options);
   mf_pieces result = {0};
@@ -78,16 +77,10 @@ static void execute(void *data) {
     mf_write_output(run->arena, run->options.output, result);
 }
 
-static mf_render_style style_of(const mf_options *options) {
-  if (options->diagnostics && !strcmp(options->diagnostics, "json"))
-    return MF_RENDER_JSON;
-  return isatty(STDERR_FILENO) && !getenv("NO_COLOR") ? MF_RENDER_COLOR : MF_RENDER_PLAIN;
-}
-
 static void show_messages(void *data) {
   command *run = data;
   if (run->reporter.count || run->reporter.out_of_memory)
-    mf_render_diagnostics(&run->reporter, style_of(&run->options), &run->log);
+    mf_render_diagnostics(&run->reporter, mf_style_of(&run->options), &run->log);
   mf_write_all(STDERR_FILENO, mf_buffer_text(&run->log));
 }
 
@@ -104,7 +97,7 @@ int main(int argc, char **argv) {
   run.arena = run.log.arena = mf_arena_new(&run.reporter);
   if (!run.arena)
     return out_of_memory();
-  int status = mf_attempt(&run.reporter, execute, &run) ? EXIT_SUCCESS : EXIT_FAILURE;
+  int status = mf_attempt(&run.reporter, execute, &run) ? run.status : EXIT_FAILURE;
   if (!mf_attempt(&run.reporter, show_messages, &run))
     status = out_of_memory();
   mf_arena_free(run.arena);

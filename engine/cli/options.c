@@ -48,7 +48,7 @@ static const option_row rows[] = {
     {"simplify-mir", FLAG, FIELD(simplify), NULL, "leave out what a reader can work out"},
     {"for-llc", FLAG, FIELD(for_llc), NULL, "write MIR in the spelling that llc reads back"},
     {"Werror", FLAG, FIELD(warnings_are_errors), NULL, "fail on a warning"},
-    {"diagnostics", CHOICE, FIELD(diagnostics), "text|json", "the form of errors and warnings"},
+    {"diagnostics", CHOICE, FIELD(diagnostics), "text|color|json", "the form of errors and warnings"},
 
     {"Seeing what passes do", HEADING, 0, NULL, NULL},
     {"print-after-all", FLAG, FIELD(print_after_all), NULL, "show each function after each pass"},
@@ -62,7 +62,7 @@ static const option_row rows[] = {
     {"stats", FLAG, FIELD(stats), NULL, "show the counts and the time of each rule"},
     {"time-passes", FLAG, FIELD(time_passes), NULL, "show the time that each pass took"},
 
-    {"Compiling through llc", HEADING, 0, NULL, NULL},
+    {"Compiling, with -compile or with a command of clang, llc or lld after --", HEADING, 0, NULL, NULL},
     {"compile", FLAG, FIELD(compile), NULL, "from IR or MIR to assembly, or to the .o or .hsaco of -o"},
     {"replace", STEP, MF_STEP_REPLACE, "PASS,...",
      "run mirflow's passes in place of llc's; PASS=FILE runs that spec"},
@@ -79,6 +79,7 @@ static const option_row rows[] = {
     {"emit-c", FLAG, FIELD(emit_c), NULL, "print the tables of the specs, as C"},
     {"describe", TEXT, FIELD(describe), "OPCODE", "list its operands and traits, as specs name them"},
     {"list-passes", FLAG, FIELD(list_passes), NULL, "list the built-in passes"},
+    {"print-plugin", FLAG, FIELD(print_plugin), NULL, "print the path of the plugin for LLVM"},
     {"help", FLAG, FIELD(help), NULL, "print this"},
     {"version", FLAG, FIELD(version), NULL, "print the version"},
 };
@@ -113,6 +114,7 @@ static uint32_t parse_count(mf_arena *arena, const option_row *row, const char *
 static void take_option(mf_arena *arena, mf_options *options, const option_row *row, const char *value) {
   void *field = (char *)options + row->where;
   const char **text = field;
+  MF_PUSH(arena, options->words, mf_format(arena, "-%s=%s", row->name, value ? value : "true"));
   if (row->kind == CHOICE && !is_one_of(arena, value, row->value))
     fail_value(arena, row, row->value, value);
   switch (row->kind) {
@@ -129,6 +131,8 @@ static void take_input(mf_arena *arena, mf_options *options, const char *path) {
     mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "there are two inputs, '%s' and '%s'; give one at a time",
             options->input, path);
   options->input = path;
+  if (*path != '-')
+    MF_PUSH(arena, options->words, path);
 }
 
 static struct option *getopt_table(mf_arena *arena) {
@@ -145,19 +149,42 @@ static bool is_spelled_out(const char *word, const option_row *row) {
   return strcspn(word, "=") == strlen(row->name);
 }
 
-static void check_compile_options(mf_arena *arena, const mf_options *options) {
-  bool needs_compile = options->llc || options->start_before || options->start_after ||
-                       options->stop_before || (options->language && !strcmp(options->language, "ir"));
+static bool has_places(const mf_options *options) {
   MF_EACH_ITEM (step, options->steps)
-    needs_compile |= step->kind >= MF_STEP_REPLACE;
-  if (needs_compile && !options->compile)
-    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "only llc reads IR and has a whole pipeline; add -compile");
+    if (step->kind >= MF_STEP_REPLACE && step->kind <= MF_STEP_AFTER)
+      return true;
+  return false;
+}
+
+static void check_compile_options(mf_arena *arena, const mf_options *options) {
+  bool drives_llc = options->llc || options->start_before || options->start_after || options->stop_before ||
+                    (options->language && !strcmp(options->language, "ir"));
+  MF_EACH_ITEM (step, options->steps)
+    drives_llc |= step->kind == MF_STEP_LLC_OPTION;
+  bool names_files = options->input || options->output || options->compile;
+  bool names_target = options->cpu || options->triple || options->features || options->architecture;
+  if (options->launched.count && (drives_llc || names_files || names_target || mf_is_query(options)))
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
+            "the command after -- chooses the files and the target; before it, give only passes and places");
+  bool is_inside_llvm = options->launched.count || options->plugin;
+  if ((drives_llc || (has_places(options) && !is_inside_llvm)) && !options->compile)
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
+            "only llc reads IR and has a whole pipeline; add -compile, or a compiler's command after --");
+}
+
+// A lone word is the input, as for any program, unless only a command makes sense.
+static void take_rest(mf_arena *arena, mf_options *options, char **words, int count) {
+  if (count == 1 && (options->compile || !has_places(options)))
+    take_input(arena, options, *words);
+  else
+    for (int n = 0; n < count; n++)
+      MF_PUSH(arena, options->launched, words[n]);
 }
 
 void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options) {
   const struct option *table = getopt_table(arena);
-  for (int at = optind, code = 0; (code = getopt_long_only(argc, argv, "-:", table, NULL)) != -1;
-       at = optind) {
+  optind = 0; // getopt starts afresh
+  for (int at = 1, code = 0; (code = getopt_long_only(argc, argv, "-:", table, NULL)) != -1; at = optind) {
     const char *word = argv[at] + strspn(argv[at], "-");
     if (code == NO_OPTION)
       take_input(arena, options, optarg);
@@ -169,17 +196,17 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
       options->threads = parse_count(arena, &(option_row){.name = "j"}, word + 1);
     else {
       MF_PUSH(arena, options->steps, (mf_command_step){MF_STEP_UNKNOWN, word});
+      MF_PUSH(arena, options->words, argv[at]);
       optind = at + 1;
     }
   }
-  for (; optind < argc; optind++)
-    take_input(arena, options, argv[optind]);
+  take_rest(arena, options, argv + optind, argc - optind);
   check_compile_options(arena, options);
 }
 
 bool mf_is_query(const mf_options *options) {
-  return options->help || options->version || options->list_passes || options->describe ||
-         options->check_spec || options->emit_c;
+  return options->help || options->version || options->list_passes || options->print_plugin ||
+         options->describe || options->check_spec || options->emit_c;
 }
 
 // Those that people bring along from a command line of llc.
@@ -210,6 +237,7 @@ void mf_fail_unknown_option(mf_arena *arena, const char *word) {
 
 void mf_put_usage(mf_buffer *out) {
   mf_put(out, "usage: mirflow [OPTION...] [FILE]\n"
+              "       mirflow [OPTION...] -- COMPILER [ARGUMENT...]\n"
               "Runs passes on AMDGPU Machine IR, from FILE or standard input. For example:\n"
               "  mirflow -mcpu=gfx1100 -spec wqm.spec shader.mir\n"
               "An option takes one dash or two, and its value follows '=' or a space.\n");

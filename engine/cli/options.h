@@ -2,6 +2,7 @@
 #ifndef MF_CLI_OPTIONS_H
 #define MF_CLI_OPTIONS_H
 
+#include "compile/tool.h"
 #include "support/buffer.h"
 
 // An option whose place among the others matters.
@@ -11,7 +12,7 @@ typedef struct {
     MF_STEP_SPEC,
     MF_STEP_OPTION,
     MF_STEP_UNKNOWN, // it may still be an option of a pass, in llc's spelling
-    // The rest are for -compile.
+    // The rest are for compilations.
     MF_STEP_REPLACE,
     MF_STEP_BEFORE,
     MF_STEP_AFTER,
@@ -35,10 +36,14 @@ typedef struct {
   const char *describe;
   bool print_facts, stats, dot;
   const char *explain, *html;
-  bool check_spec, emit_c, list_passes, help, version;
+  bool check_spec, emit_c, list_passes, print_plugin, help, version;
+
+  mf_command launched; // what follows "--"
+  mf_command words;    // all but that, each as one word, for the plugin to parse again
+  const char *plugin;  // its path, where it is the plugin that parses them
 } mf_options;
 
-// Fills `options`, which starts zeroed. Fails on a bad value.
+// Fills `options`, which starts zeroed but for `plugin`. Fails on a bad value.
 void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options);
 // Whether it asks for something that needs no MIR, such as -help or -emit-c.
 bool mf_is_query(const mf_options *options);

@@ -1,10 +1,19 @@
-// From the command line to a compilation through llc.
+// From the command line to the passes of a compilation and their places. mirflow makes the plan to check it,
+// and the plugin makes it again to follow it. The arena owns it.
 #ifndef MF_CLI_PLAN_H
 #define MF_CLI_PLAN_H
 
-#include "cli/options.h"
+#include "cli/setup.h"
+#include "compile/places.h"
 
-// The result lives in the log's arena.
-mf_text mf_compile_as_asked(const mf_options *options, const mf_source *input, mf_buffer *log);
+typedef struct {
+  mf_pipeline *placed; // the passes that run inside LLVM
+  mf_places places;
+  mf_pipeline *loose;   // those that have no place, and run on MIR input as it is
+  mf_pipeline *watched; // the one of the two that the views follow
+  mf_pictures pictures;
+} mf_pass_plan;
+
+mf_pass_plan *mf_plan_passes(mf_arena *arena, const mf_options *options);
 
 #endif

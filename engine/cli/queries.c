@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "cli/describe.h"
+#include "cli/home.h"
 #include "cli/overwrite.h"
 #include "cli/setup.h"
 
@@ -24,7 +25,7 @@ static const char *symbol_of(mf_arena *arena, const mf_program *program) {
 // Externs are left unchecked, since the spec may be meant for a program that brings its own.
 static void compile_spec(mf_pipeline *pipeline, mf_command_step step, const mf_options *options,
                          mf_buffer *out) {
-  const mf_program *program = mf_load_spec(&pipeline->specs, mf_spec_of_step(pipeline, step));
+  const mf_program *program = mf_load_spec(&pipeline->specs, mf_find_spec(&pipeline->specs, step.text));
   if (!options->emit_c)
     return;
   mf_put(out, "#include <mirflow.h>\n\n");
@@ -59,6 +60,8 @@ mf_text mf_answer_query(mf_arena *arena, const mf_options *options) {
     mf_put(out, PACKAGE_STRING ", for the AMDGPU Machine IR of LLVM 22\n");
   else if (options->list_passes)
     list_passes(out);
+  else if (options->print_plugin)
+    mf_putf(out, "%s\n", mf_find_plugin(arena));
   else if (options->describe)
     mf_describe_opcode(options->describe, mf_target_of(options), out);
   else

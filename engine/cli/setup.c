@@ -1,21 +1,11 @@
 #include "cli/setup.h"
 
-#include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/home.h"
 #include "cli/overwrite.h"
 #include "explain/views.h"
-#include "support/file.h"
-
-// In a build tree it lies beside the program.
-static const char *shipped_specs_folder(mf_arena *arena) {
-  char program[PATH_MAX] = "";
-  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
-    return MF_INSTALLED_SPECS;
-  mf_text folder = mf_folder_of(program);
-  const char *beside = mf_format(arena, "%.*sspecs", MF_TEXT_ARGS(folder));
-  return access(beside, F_OK) ? MF_INSTALLED_SPECS : beside;
-}
 
 static mf_text text_or_none(const char *string) { return mf_text_of(string ? string : ""); }
 
@@ -28,6 +18,17 @@ mf_target_options mf_target_of(const mf_options *options) {
   };
 }
 
+mf_render_style mf_style_of(const mf_options *options) {
+  if (options->diagnostics && strcmp(options->diagnostics, "text") != 0)
+    return strcmp(options->diagnostics, "json") ? MF_RENDER_COLOR : MF_RENDER_JSON;
+  return isatty(STDERR_FILENO) && !getenv("NO_COLOR") ? MF_RENDER_COLOR : MF_RENDER_PLAIN;
+}
+
+void mf_check_warnings(mf_reporter *reporter, const mf_options *options, uint32_t count) {
+  if (options->warnings_are_errors && count)
+    mf_fail(reporter, MF_NOWHERE, "%u warning%s, and -Werror allows none", count, count == 1 ? "" : "s");
+}
+
 mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options) {
   mf_pipeline *pipeline = MF_NEW(arena, mf_pipeline, 1);
   *pipeline = mf_pipeline_make(arena);
@@ -35,20 +36,19 @@ mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options) {
   pipeline->print = (mf_print_options){.simplify = options->simplify, .for_llc = options->for_llc};
   pipeline->verify = options->verify;
   pipeline->threads = options->threads;
+  bool reads_specs = mf_is_query(options);
+  MF_EACH_ITEM (step, options->steps)
+    reads_specs |= step->kind == MF_STEP_SPEC || step->kind == MF_STEP_REPLACE;
+  if (reads_specs)
+    pipeline->specs.folder = mf_shipped_specs_folder(arena, options->plugin);
   return pipeline;
-}
-
-const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_command_step step) {
-  if (!pipeline->specs.folder)
-    pipeline->specs.folder = shipped_specs_folder(pipeline->arena);
-  return mf_find_spec(&pipeline->specs, step.text);
 }
 
 void mf_add_step(mf_pipeline *pipeline, mf_command_step step) {
   if (step.kind == MF_STEP_PASSES)
     mf_add_passes(pipeline, step.text);
   else if (step.kind == MF_STEP_SPEC)
-    mf_add_spec(pipeline, mf_spec_of_step(pipeline, step));
+    mf_add_spec(pipeline, mf_find_spec(&pipeline->specs, step.text));
 }
 
 mf_attribute mf_option_of_step(mf_command_step step) {
@@ -92,7 +92,7 @@ void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_optio
   }
 }
 
-static void add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures *pictures) {
+void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures *pictures) {
   mf_arena *arena = pipeline->arena;
   if (options->print_facts)
     MF_PUSH(arena, pipeline->watchers, mf_watch_facts(arena));
@@ -108,7 +108,7 @@ mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_p
   mf_pipeline *pipeline = mf_empty_pipeline(arena, options);
   MF_EACH_ITEM (step, options->steps)
     mf_add_step(pipeline, *step);
-  add_views(pipeline, options, pictures);
+  mf_add_views(pipeline, options, pictures);
   mf_finish_pipelines(arena, (mf_pipelines){.items = &pipeline, .count = 1}, options);
   return pipeline;
 }

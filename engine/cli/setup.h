@@ -4,14 +4,17 @@
 
 #include "cli/options.h"
 #include "driver/pipeline.h"
+#include "support/render.h"
 
 typedef MF_VECTOR(mf_pipeline *) mf_pipelines;
 
 mf_target_options mf_target_of(const mf_options *options);
+mf_render_style mf_style_of(const mf_options *options);
+// Fails if there were that many warnings, under -Werror.
+void mf_check_warnings(mf_reporter *reporter, const mf_options *options, uint32_t count);
 
 // One with the target and the settings of the command line, and no passes yet.
 mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options);
-const mf_source *mf_spec_of_step(mf_pipeline *pipeline, mf_command_step step);
 // Adds the passes or the spec that the step names, if it names any.
 void mf_add_step(mf_pipeline *pipeline, mf_command_step step);
 // The name and value that the step sets; no name if it sets none.
@@ -24,7 +27,9 @@ typedef struct {
   mf_pieces graph, page;
 } mf_pictures;
 
-// All of that, for every step, with the views that the command line asks for.
+void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures *pictures);
+
+// All of that, for every step.
 mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_pictures *pictures);
 
 #endif

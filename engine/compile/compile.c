@@ -1,151 +1,73 @@
 #include "compile/compile.h"
 
-#include "compile/abi.h"
+#include "compile/channel.h"
 #include "compile/restore.h"
+#include "driver/pipeline.h"
 #include "support/file.h"
 
-typedef struct {
-  mf_llvm *llvm;
-  mf_arena *arena;
-  const mf_compile_plan *plan;
-  mf_buffer *log;
-  const char *input_name;
-
-  const mf_source *code; // IR, MIR or assembly
-  int position;
-  bool is_respelled, is_restored;
-  uint32_t function_count;
-  // Unbroken runs, from the IR and across register allocation, to set the result against.
-  mf_llc_run plain, allocation;
-} compilation;
-
-static int last_position(const compilation *job) { return (int)job->llvm->passes.count; }
-
-static void set_mir(compilation *job, mf_text text) {
-  mf_text next = job->llvm->passes.items[job->position];
-  mf_source *source = MF_NEW(job->arena, mf_source, 1);
-  *source = (mf_source){mf_format(job->arena, "%s (before %.*s)", job->input_name, MF_TEXT_ARGS(next)), text};
-  job->code = source;
-}
-
-static void run_ours(compilation *job, const mf_pipeline *pipeline) {
-  set_mir(job, mf_join_pieces(job->arena, mf_run_pipeline(pipeline, job->code, job->log)));
-  job->is_respelled = true;
-}
-
-static void take_mir_of_llc(compilation *job, mf_text mir) {
-  mf_buffer restored = {.arena = job->arena};
-  mf_restore_state(mir, &restored);
-  set_mir(job, (mf_text){mf_buffer_string(&restored), restored.count});
-  job->is_respelled = false;
-  job->is_restored = true;
-  job->function_count = mf_count_machine_functions(mir);
-}
-
-static void check_stack_alignment(const compilation *job) {
-  mf_text name = mf_find_realigned_function(job->code->text);
-  if (name.length)
-    mf_fail(mf_arena_reporter(job->arena), MF_NOWHERE,
+// State is restored in MIR as llc prints it, so the user's goes through llc once with no pass.
+static mf_text prepare_to_resume(const mf_compilation *job, mf_buffer *log) {
+  mf_arena *arena = log->arena;
+  mf_pipeline respell = mf_pipeline_make(arena);
+  respell.target = job->llvm.target;
+  respell.print.for_llc = true;
+  mf_text mir = mf_join_pieces(arena, mf_run_pipeline(&respell, job->input, log));
+  mf_command command = mf_llc_command(&job->llvm);
+  MF_ADD_WORDS(arena, &command, "-x=mir", "-run-pass=none");
+  mf_tool_result result = mf_run_tool(arena, command, mir);
+  mf_check_llc(&job->llvm);
+  mir = mf_output_of(arena, command, result, mf_format(arena, "on %s", job->input->name));
+  if (mf_count_machine_functions(mir) != mf_function_count(mf_read_module(arena, job->input, respell.target)))
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
+            "llc drops a machine function of %s, as it does when the IR only declares it", job->input->name);
+  mf_text name = mf_find_realigned_function(mir);
+  if (name.length && strstr(mir.start, "isCalleeSavedInfoValid: true"))
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
             "'%.*s' realigns its stack, and llc would give it too little scratch memory if it resumed after "
             "prologepilog; stop it only before register allocation",
             MF_TEXT_ARGS(name));
+  mf_buffer restored = {.arena = arena};
+  mf_restore_state(mir, &restored);
+  const mf_source *source = mf_source_of(arena, job->input->name, mf_buffer_text(&restored));
+  return mf_join_pieces(arena, mf_run_pipeline(&respell, source, log));
 }
 
-static void start_second_opinions(compilation *job, mf_leg leg) {
-  mf_llc_passes passes = job->llvm->passes;
-  mf_leg to_the_end = {leg.from, last_position(job)};
-  if (leg.to == to_the_end.to || job->plan->product == MF_TO_MIR)
-    return;
-  if (leg.from == MF_BEFORE_SELECTION)
-    mf_start_llc(job->llvm, &job->plain, to_the_end, job->code);
-  else if (!mf_is_after_allocation(passes, leg.from) && mf_is_after_allocation(passes, leg.to))
-    mf_start_llc(job->llvm, &job->allocation, to_the_end, job->code);
+static mf_command command_for(const mf_compilation *job) {
+  mf_arena *arena = job->llvm.arena;
+  mf_command command = mf_llc_command(&job->llvm);
+  MF_ADD_WORDS(arena, &command, mf_format(arena, "-load-pass-plugin=%s", job->plugin),
+               job->is_mir ? "-x=mir" : "-x=ir");
+  if (job->product == MF_TO_OBJECT || job->product == MF_TO_CODE_OBJECT)
+    MF_PUSH(arena, command, "-filetype=obj");
+  // A stop at the last pass makes llc print MIR. The plugin leaves out the passes from the real stop on.
+  if (job->product == MF_TO_MIR)
+    MF_PUSH(arena, command, "-stop-after=stack-frame-layout");
+  // With interprocedural allocation, a callee may save no registers, counting on callers that are compiled
+  // after it. Callers that were stopped and resumed would not know.
+  if (job->product == MF_TO_MIR || job->is_mir)
+    MF_PUSH(arena, command, "-enable-ipra=false");
+  if (job->path)
+    MF_ADD_WORDS(arena, &command, "--", job->path);
+  return command;
 }
 
-static void run_leg(compilation *job, mf_leg leg) {
-  if (leg.from != MF_BEFORE_SELECTION && !job->is_respelled)
-    run_ours(job, job->plan->no_passes);
-  if (leg.from != leg.to && mf_is_after_allocation(job->llvm->passes, leg.from))
-    check_stack_alignment(job);
-  start_second_opinions(job, leg);
-  job->code = mf_run_llc(job->llvm, leg, job->code);
-  job->position = leg.to;
-  if (leg.to < last_position(job))
-    take_mir_of_llc(job, job->code->text);
-}
-
-// State is restored in MIR as llc prints it, so the user's goes through llc once with no pass.
-static void reprint_input(compilation *job) {
-  if (!job->is_respelled)
-    run_ours(job, job->plan->no_passes);
-  const mf_module *module = mf_read_module(job->arena, job->code, job->plan->no_passes->target);
-  run_leg(job, (mf_leg){job->position, job->position});
-  if (job->function_count != mf_function_count(module))
-    mf_fail(mf_arena_reporter(job->arena), MF_NOWHERE,
-            "llc drops a machine function of %s, as it does when the IR only declares it", job->input_name);
-}
-
-static void advance(compilation *job, int position) {
-  if (job->position < position && job->position != MF_BEFORE_SELECTION && !job->is_restored)
-    reprint_input(job);
-  while (job->position < position)
-    run_leg(job, mf_next_leg(job->llvm->passes, job->position, position));
-}
-
-static void check_assembly(compilation *job) {
-  mf_text assembly = job->code->text;
-  if (mf_count_assembled_functions(assembly) < job->function_count)
-    mf_fail(mf_arena_reporter(job->arena), MF_NOWHERE, "llc dropped a function of %s on resuming",
-            job->input_name);
-  const mf_source *same_registers = NULL;
-  if (job->plain.tool.process) {
-    const mf_source *plain = mf_finish_llc(job->llvm, &job->plain);
-    mf_check_abi(job->arena, assembly, plain->text);
-    if (mf_is_after_allocation(job->llvm->passes, job->plan->stops.items[0].position))
-      same_registers = plain;
-  }
-  if (job->allocation.tool.process)
-    same_registers = mf_finish_llc(job->llvm, &job->allocation);
-  if (same_registers) {
-    mf_buffer restored = {.arena = job->arena};
-    mf_restore_spill_counts(assembly, same_registers->text, &restored);
-    job->code = mf_source_of(job->arena, job->code->name, mf_buffer_text(&restored));
-  }
-}
-
-static void follow_plan(void *data) {
-  compilation *job = data;
-  const mf_compile_plan *plan = job->plan;
-  MF_EACH_ITEM (stop, plan->stops) {
-    advance(job, stop->position);
-    job->position += stop->replaces;
-    run_ours(job, stop->pipeline);
-  }
-  if (plan->product == MF_TO_MIR) {
-    advance(job, plan->end);
-    run_ours(job, plan->no_passes);
-    return;
-  }
-  advance(job, last_position(job));
-  check_assembly(job);
-  if (plan->product != MF_TO_ASSEMBLY)
-    job->code = mf_assemble(job->llvm, job->code->text);
-  if (plan->product == MF_TO_CODE_OBJECT)
-    job->code = mf_link_object(job->llvm, job->code->text);
-}
-
-mf_text mf_compile(mf_llvm *llvm, const mf_compile_plan *plan, const mf_source *input, mf_buffer *log) {
-  compilation job = {.llvm = llvm,
-                     .arena = llvm->arena,
-                     .plan = plan,
-                     .log = log,
-                     .input_name = input->name,
-                     .code = input,
-                     .position = plan->start};
-  if (mf_attempt(mf_arena_reporter(job.arena), follow_plan, &job))
-    return job.code->text;
-  mf_abandon_tool(&llvm->foreground);
-  mf_abandon_tool(&job.plain.tool);
-  mf_abandon_tool(&job.allocation.tool);
-  mf_give_up(mf_arena_reporter(job.arena));
+mf_text mf_compile(const mf_compilation *job, mf_buffer *log) {
+  mf_arena *arena = log->arena;
+  mf_text input = job->is_mir ? prepare_to_resume(job, log) : job->input->text;
+  mf_command command = command_for(job);
+  const char *channel = mf_open_channel(arena, job->plugin_options);
+  mf_tool_result result = mf_run_tool(arena, command, job->path ? (mf_text){0} : input);
+  unsigned events = mf_read_channel(channel, log);
+  if (events & MF_PLUGIN_FAILED)
+    mf_give_up(mf_arena_reporter(arena));
+  // Asking for the version takes as long as a small compilation, so only a failure pays for it.
+  if (!(events & MF_PLUGIN_LOADED))
+    mf_check_llc(&job->llvm);
+  mf_text code = mf_output_of(arena, command, result, mf_format(arena, "on %s", job->input->name));
+  if (!(events & MF_PLUGIN_PLACED))
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
+            events ? "%s did not run its usual pipeline for AMDGPU, so the passes had no place"
+                   : "%s did not load the plugin, so the passes did not run",
+            job->llvm.llc);
+  return job->product == MF_TO_CODE_OBJECT ? mf_link_object(&job->llvm, code) : code;
 }

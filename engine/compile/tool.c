@@ -1,15 +1,23 @@
 #include "compile/tool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/file.h"
 #include "support/scan.h"
+
+enum { STREAM_COUNT = 3, SIGNAL_STATUS = 128 };
+
+void mf_add_words(mf_arena *arena, mf_command *command, const char *const *words) {
+  for (; *words; words++)
+    MF_PUSH(arena, *command, *words);
+}
 
 static const char *program_in(mf_arena *arena, mf_text folder, const char *name) {
   const char *path = mf_format(arena, "%.*s/%s", MF_TEXT_ARGS(folder), name);
@@ -35,63 +43,81 @@ const char *mf_find_tool(mf_arena *arena, const char *name, const char *beside) 
   return NULL;
 }
 
-static _Noreturn void fail_to_run(mf_arena *arena, const mf_tool *tool, int error) {
-  mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot run '%s': %s", tool->name, strerror(error));
+static int file_in_memory(mf_arena *arena, mf_text text) {
+  int first = memfd_create("mirflow", MFD_CLOEXEC);
+  // If a standard stream is closed, the file must not take its number.
+  int file = first < 0 ? first : fcntl(first, F_DUPFD_CLOEXEC, STREAM_COUNT);
+  if (file < 0 || close(first) || !mf_write_all(file, text) || lseek(file, 0, SEEK_SET))
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot make a file in memory: %s", strerror(errno));
+  return file;
 }
 
-static void open_streams(mf_arena *arena, mf_tool *tool, mf_text input) {
-  for (; tool->stream_count < (int)MF_COUNT(tool->streams); tool->stream_count++)
-    if ((tool->streams[tool->stream_count] = memfd_create("mirflow", MFD_CLOEXEC)) < 0)
-      fail_to_run(arena, tool, errno);
-  if (!mf_write_all(tool->streams[STDIN_FILENO], input) || lseek(tool->streams[STDIN_FILENO], 0, SEEK_SET))
-    fail_to_run(arena, tool, errno);
+const char *mf_shared_file(mf_arena *arena, mf_text text) {
+  return mf_format(arena, "/proc/%d/fd/%d", getpid(), file_in_memory(arena, text));
 }
 
-void mf_start_tool(mf_arena *arena, mf_tool *tool, mf_command command, mf_text input) {
+// Returns only with an error. A compiler's driver is asked to end, so that it can remove its temporary files.
+static int become(char *const *arguments, const int *streams, pid_t parent) {
+  if (prctl(PR_SET_PDEATHSIG, streams ? SIGKILL : SIGTERM) || getppid() != parent)
+    return ESRCH;
+  for (int n = 0; streams && n < STREAM_COUNT; n++)
+    if (dup2(streams[n], n) < 0)
+      return errno;
+  (void)signal(SIGPIPE, SIG_DFL);
+  (void)signal(SIGXFSZ, SIG_DFL);
+  execvp(arguments[0], arguments);
+  return errno;
+}
+
+// An error number, or 0. The child sends its own through a pipe, which a successful exec closes.
+static int run_child(char *const *arguments, const int *streams, int *status) {
+  // Where this is ignored, children are reaped before anyone learns how they ended.
+  (void)signal(SIGCHLD, SIG_DFL);
+  int pipe_ends[2];
+  if (pipe2(pipe_ends, O_CLOEXEC))
+    return errno;
+  pid_t parent = getpid();
+  pid_t child = fork();
+  int error = child < 0 ? errno : 0;
+  if (!child) {
+    error = become(arguments, streams, parent);
+    _exit(write(pipe_ends[1], &error, sizeof error) < 0);
+  }
+  close(pipe_ends[1]);
+  if (!error && (read(pipe_ends[0], &error, sizeof error) < 0 || waitpid(child, status, 0) < 0))
+    error = errno;
+  close(pipe_ends[0]);
+  return error;
+}
+
+static mf_tool_result run(mf_arena *arena, mf_command command, const int *streams) {
   const char **arguments = MF_NEW(arena, const char *, command.count + 1);
   memcpy(arguments, command.items, command.count * sizeof *arguments);
-  tool->name = arguments[0];
-  open_streams(arena, tool, input);
-  posix_spawn_file_actions_t actions;
-  int error = posix_spawn_file_actions_init(&actions);
-  for (int n = 0; n < tool->stream_count && !error; n++)
-    error = posix_spawn_file_actions_adddup2(&actions, tool->streams[n], n);
-  pid_t process = 0;
-  if (!error)
-    error = posix_spawnp(&process, tool->name, &actions, NULL, (char **)arguments, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error)
-    fail_to_run(arena, tool, error);
-  tool->process = process;
-}
-
-static const mf_source *read_stream(mf_arena *arena, const mf_tool *tool, int stream) {
-  lseek(tool->streams[stream], 0, SEEK_SET);
-  return mf_read_descriptor(arena, tool->streams[stream], mf_format(arena, "the output of %s", tool->name));
-}
-
-mf_tool_result mf_finish_tool(mf_arena *arena, mf_tool *tool) {
   int status = 0;
-  pid_t ended = waitpid(tool->process, &status, 0);
-  tool->process = 0;
-  if (ended < 0)
-    fail_to_run(arena, tool, errno);
-  mf_tool_result result = {.output = read_stream(arena, tool, STDOUT_FILENO),
-                           .messages = read_stream(arena, tool, STDERR_FILENO)->text};
+  int error = run_child((char **)arguments, streams, &status);
+  if (error)
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot run '%s': %s", arguments[0], strerror(error));
   if (WIFSIGNALED(status))
-    result.failure = mf_format(arena, "died (%s)", strsignal(WTERMSIG(status)));
-  else if (status)
-    result.failure = "failed";
-  mf_abandon_tool(tool);
-  return result;
+    return (mf_tool_result){.status = SIGNAL_STATUS + WTERMSIG(status),
+                            .failure = mf_format(arena, "died (%s)", strsignal(WTERMSIG(status)))};
+  return (mf_tool_result){.status = WEXITSTATUS(status), .failure = status ? "failed" : NULL};
 }
 
-void mf_abandon_tool(mf_tool *tool) {
-  if (tool->process) {
-    kill(tool->process, SIGKILL);
-    waitpid(tool->process, NULL, 0);
-    tool->process = 0;
-  }
-  while (tool->stream_count)
-    close(tool->streams[--tool->stream_count]);
+mf_tool_result mf_run_in_the_open(mf_arena *arena, mf_command command) { return run(arena, command, NULL); }
+
+static mf_text read_back(mf_arena *arena, int file, const char *program) {
+  lseek(file, 0, SEEK_SET);
+  return mf_read_descriptor(arena, file, mf_format(arena, "the output of %s", program))->text;
+}
+
+mf_tool_result mf_run_tool(mf_arena *arena, mf_command command, mf_text input) {
+  int streams[STREAM_COUNT];
+  for (int n = 0; n < STREAM_COUNT; n++)
+    streams[n] = file_in_memory(arena, n == STDIN_FILENO ? input : (mf_text){0});
+  mf_tool_result result = run(arena, command, streams);
+  result.output = read_back(arena, streams[STDOUT_FILENO], command.items[0]);
+  result.messages = read_back(arena, streams[STDERR_FILENO], command.items[0]);
+  for (int n = 0; n < STREAM_COUNT; n++)
+    close(streams[n]);
+  return result;
 }

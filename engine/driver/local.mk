@@ -1,4 +1,5 @@
 library_sources += \
+  engine/driver/function.c engine/driver/function.h \
   engine/driver/logs.c \
   engine/driver/pipeline.c engine/driver/pipeline.h \
   engine/driver/run.c \

@@ -1,9 +1,8 @@
 // Runs a pipeline on a file. Neighbouring functions form a batch, which is the unit of work of a thread.
 #include <stdlib.h>
 
-#include "driver/pipeline.h"
+#include "driver/function.h"
 #include "driver/threads.h"
-#include "verify/verify.h"
 
 // Bytes of MIR. Less is done sooner than a thread starts.
 enum { BATCH_SIZE = 1 << 16 };
@@ -18,7 +17,7 @@ typedef struct {
 typedef struct {
   const mf_pipeline *pipeline;
   const mf_module *module;
-  char **states; // for each watcher, an array with an item for each function
+  mf_watcher_states states;
   MF_VECTOR(batch) batches;
   batch **by_size; // the largest go first, so that the threads end together
   bool stands_in_for_llc;
@@ -29,34 +28,7 @@ typedef struct {
   batch *batch;
   uint32_t index;
   mf_arena *arena;
-  mf_function *f;
 } function_run;
-
-static mf_watch watch_of(const function_run *job, const mf_watcher *watcher) {
-  char *states = job->run->states[watcher - job->run->pipeline->watchers.items];
-  return (mf_watch){.data = watcher->data,
-                    .state = states + job->index * watcher->state_size,
-                    .f = job->f,
-                    .kept = job->batch->log.arena,
-                    .log = &job->batch->log};
-}
-
-static void run_watched(const function_run *job, const mf_pass *pass) {
-  const mf_pipeline *pipeline = job->run->pipeline;
-  mf_run_settings settings = mf_pipeline_settings(pipeline);
-  MF_EACH_ITEM (watcher, pipeline->watchers) {
-    mf_watch watch = watch_of(job, watcher);
-    if (watcher->before_pass)
-      watcher->before_pass(&watch, pass, &settings);
-  }
-  mf_run_pass(pass, job->f, &settings);
-  for (uint32_t n = pipeline->watchers.count; n--;) {
-    const mf_watcher *watcher = &pipeline->watchers.items[n];
-    mf_watch watch = watch_of(job, watcher);
-    if (watcher->after_pass)
-      watcher->after_pass(&watch, pass);
-  }
-}
 
 static bool has_builtin_name(const mf_pipeline *pipeline) {
   MF_EACH_ITEM (pass, pipeline->passes)
@@ -66,76 +38,28 @@ static bool has_builtin_name(const mf_pipeline *pipeline) {
   return false;
 }
 
-static void print_watched(const function_run *job) {
-  mf_print_options options = job->run->pipeline->print;
-  MF_EACH_ITEM (watcher, job->run->pipeline->watchers) {
-    mf_watch watch = watch_of(job, watcher);
-    if (watcher->before_print)
-      watcher->before_print(&watch, &options);
-  }
+static void run_function(void *data) {
+  function_run *own = data;
+  const module_run *run = own->run;
+  mf_buffer *output = &own->batch->output;
+  MF_RESERVE(output->arena, *output, own->batch->size + own->batch->size / 2);
+  own->arena = mf_arena_child(output->arena);
+  mf_function_run job = {.states = &run->states,
+                         .state_index = own->index,
+                         .module = run->module,
+                         .index = own->index,
+                         .log = &own->batch->log};
+  mf_begin_function(&job, own->arena);
+  if (run->pipeline->passes.count)
+    mf_start_as_llc(job.f);
+  MF_EACH_ITEM (pass, run->pipeline->passes)
+    mf_run_on_function(&job, pass);
+  mf_print_options options = mf_end_function(&job);
   // Tests that were written for llc's passes name the numbers that llc gives. Comments name those of the
   // input.
-  if (job->run->stands_in_for_llc && !options.comment)
-    mf_number_as_llc(job->f);
-  mf_print_function(job->f, &options, &job->batch->output);
-}
-
-static void check_shape(void *f) { mf_check_shape(f); }
-static void verify(void *f) { mf_verify(f); }
-
-static void check_input(const mf_pipeline *pipeline, mf_function *f) {
-  if ((pipeline->verify || pipeline->passes.count) &&
-      !mf_attempt(f->reporter, pipeline->verify ? verify : check_shape, f))
-    mf_give_up(f->reporter);
-}
-
-static void verify_after(const mf_pass *pass, mf_function *f) {
-  if (mf_attempt(f->reporter, verify, f))
-    return;
-  mf_report(f->reporter, MF_NOTE, MF_NOWHERE,
-            "'%.*s' was valid until %s ran; -print-changed shows the result", MF_TEXT_ARGS(f->name),
-            pass->name);
-  mf_give_up(f->reporter);
-}
-
-// A clause is checked where it edits, which misses faults of the whole, such as a branch past a definition.
-// The input is read again only then, to see whether the spec is to blame.
-static bool has_broken(const function_run *job, const mf_pass *pass) {
-  return pass->is_loaded && !mf_is_valid(job->f) &&
-         mf_is_valid(mf_read_function(job->arena, job->run->module, job->index));
-}
-
-static uint32_t input_count(const mf_function *f) { return mf_block_at(f, f->first_block)->live_ins.count; }
-
-// The books make a read of an unwritten physical register valid, by a live-in, so the verifier cannot see it.
-static void warn_of_new_inputs(const mf_pass *pass, mf_function *f, uint32_t old_count) {
-  for (uint32_t n = old_count; n < input_count(f); n++) {
-    mf_buffer reg = {.arena = f->arena};
-    mf_print_value(f, mf_use(mf_block_at(f, f->first_block)->live_ins.items[n].reg), &reg);
-    mf_report(f->reporter, MF_WARNING, f->location, "after %s, '%.*s' reads %s where nothing has written it",
-              pass->name, MF_TEXT_ARGS(f->name), mf_buffer_string(&reg));
-  }
-}
-
-static void run_function(void *data) {
-  function_run *job = data;
-  const mf_pipeline *pipeline = job->run->pipeline;
-  mf_buffer *output = &job->batch->output;
-  MF_RESERVE(output->arena, *output, job->batch->size + job->batch->size / 2);
-  job->arena = mf_arena_child(output->arena);
-  job->f = mf_read_function(job->arena, job->run->module, job->index);
-  check_input(pipeline, job->f);
-  if (pipeline->passes.count)
-    mf_start_as_llc(job->f);
-  MF_EACH_ITEM (pass, pipeline->passes) {
-    uint32_t inputs = input_count(job->f);
-    run_watched(job, pass);
-    if (pass->is_loaded)
-      warn_of_new_inputs(pass, job->f, inputs);
-    if (pipeline->verify || has_broken(job, pass))
-      verify_after(pass, job->f);
-  }
-  print_watched(job);
+  if (run->stands_in_for_llc && !options.comment)
+    mf_number_as_llc(job.f);
+  mf_print_function(job.f, &options, output);
 }
 
 static void run_batch(void *data, uint32_t index) {
@@ -169,20 +93,6 @@ static void make_batches(module_run *run, mf_arena *arena) {
   qsort((void *)run->by_size, run->batches.count, sizeof(batch *), compare_sizes);
 }
 
-static void make_states(module_run *run, mf_arena *arena) {
-  run->states = MF_NEW(arena, char *, run->pipeline->watchers.count);
-  for (uint32_t n = 0; n < run->pipeline->watchers.count; n++)
-    run->states[n] =
-        mf_allocate(arena, mf_function_count(run->module), run->pipeline->watchers.items[n].state_size);
-}
-
-static void start_watchers(const mf_pipeline *pipeline, const mf_source *input) {
-  const mf_scene scene = {input, pipeline->passes.items, pipeline->passes.count};
-  MF_EACH_ITEM (watcher, pipeline->watchers)
-    if (watcher->start)
-      watcher->start(watcher->data, &scene);
-}
-
 static void collect_messages(const module_run *run, mf_buffer *log) {
   mf_reporter *reporter = mf_arena_reporter(log->arena);
   const uint32_t errors = reporter->errors;
@@ -192,11 +102,7 @@ static void collect_messages(const module_run *run, mf_buffer *log) {
     mf_put_text(log, mf_buffer_text(&each->log));
   if (reporter->errors != errors)
     mf_give_up(reporter);
-  for (uint32_t n = 0; n < run->pipeline->watchers.count; n++) {
-    const mf_watcher *watcher = &run->pipeline->watchers.items[n];
-    if (watcher->finish)
-      watcher->finish(watcher->data, run->states[n], mf_function_count(run->module), log);
-  }
+  mf_finish_watchers(&run->states, log);
 }
 
 static mf_pieces collect_output(const module_run *run, mf_arena *arena) {
@@ -219,8 +125,8 @@ mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, m
                     .pipeline = pipeline,
                     .module = mf_read_module(arena, input, pipeline->target)};
   make_batches(&run, arena);
-  make_states(&run, arena);
-  start_watchers(pipeline, input);
+  run.states = mf_start_watchers(arena, pipeline, input);
+  mf_add_watched_functions(&run.states, mf_function_count(run.module));
   mf_run_jobs(arena, pipeline->threads ? pipeline->threads : mf_core_count(), run.batches.count, run_batch,
               &run);
   collect_messages(&run, log);

@@ -51,7 +51,9 @@ static void tried(void *data, mf_run *run, const mf_trial *trial) {
 static void observe(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {
   ledger *own = watch->state;
   own->arena = watch->kept;
-  own->first = own->tallies.count;
+  own->first = 0;
+  for (const mf_pass *earlier = ((const mf_scene *)watch->data)->passes; earlier < pass; earlier++)
+    own->first += rule_count(earlier);
   MF_EXTEND(own->arena, own->tallies, own->first + rule_count(pass));
   own->observer = (mf_observer){.data = own, .trying = trying, .tried = tried, .next = settings->observer};
   settings->observer = &own->observer;
@@ -61,6 +63,9 @@ static void log_rule(const ledger *ledgers, uint32_t count, uint32_t index, cons
                      mf_buffer *log) {
   tally sum = {0};
   for (uint32_t n = 0; n < count; n++) {
+    // In a compilation, a function meets only some of the passes at each place.
+    if (index >= ledgers[n].tallies.count)
+      continue;
     const tally *counts = &ledgers[n].tallies.items[index];
     sum = (tally){sum.tried + counts->tried, sum.fired + counts->fired, sum.refused + counts->refused,
                   sum.nanoseconds + counts->nanoseconds};

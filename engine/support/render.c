@@ -99,7 +99,7 @@ static void put_for_people(mf_buffer *out, mf_line_index *index, const mf_diagno
           severities[diagnostic->severity].name, in_color ? "\033[0m" : "");
   put_printable(out, mf_text_of(diagnostic->message));
   mf_put_char(out, '\n');
-  if (source)
+  if (source && mf_text_unindented(position.text).length)
     put_excerpt(out, position.text, diagnostic->location);
 }
 

@@ -1,7 +1,5 @@
 # `make facts` rewrites gen/facts from LLVM. Only a maintainer runs it, with llvm-22-dev, libzstd-dev and a
 # C++ compiler.
-LLVM_CONFIG = llvm-config-22
-
 extractor_sources = \
   $(srcdir)/gen/llvm/commutes.cpp \
   $(srcdir)/gen/llvm/encodings.cpp \

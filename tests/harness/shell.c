@@ -91,6 +91,16 @@ const char *output_of(const char *format, ...) {
   return result.output;
 }
 
+bool has_plugin(void) {
+  return !shell("mirflow -print-plugin && command -v llc-22 && command -v ld.lld-22 && command -v clang-22")
+              .status;
+}
+
+void need_plugin(void) {
+  if (!has_plugin())
+    cr_skip_test("this needs the plugin, and llc, lld and clang of LLVM 22");
+}
+
 const char *contents_of(const char *path) {
   cr_assert(!access(path, R_OK), "cannot read %s", path);
   return mf_read_file(fixture_arena(), path)->text.start;

@@ -22,6 +22,10 @@ const char *output_of(const char *format, ...) MF_PRINTF(1, 2);
 void expect_refusal(const char *command, const char *reason);
 void expect_part(const char *text, const char *part);
 
+// Whether the plugin was built, and the programs of LLVM 22 are installed. The second skips the test if not.
+bool has_plugin(void);
+void need_plugin(void);
+
 const char *source_root(void);
 const char *contents_of(const char *path);
 void write_file(const char *path, const char *text);

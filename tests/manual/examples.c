@@ -62,8 +62,7 @@ static const char *take_until(const char **text, const char *start) {
 }
 
 static bool needs_missing_llvm(const char *block) {
-  return (strstr(block, "-compile") || strstr(block, "-22 ")) &&
-         shell("command -v llc-22 && command -v llvm-mc-22 && command -v ld.lld-22").status;
+  return (strstr(block, "-compile") || strstr(block, "-22 ")) && !has_plugin();
 }
 
 static void run_console(const char *page, const char *block) {

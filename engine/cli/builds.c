@@ -1,0 +1,164 @@
+#include "cli/builds.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "cli/home.h"
+#include "cli/output.h"
+#include "cli/plan.h"
+#include "compile/compile.h"
+#include "compile/launch.h"
+#include "support/file.h"
+#include "support/scan.h"
+
+#define TRITON_TRAILER "\n========== SCHEDULING DAG"
+
+#define FAIL(arena, ...) mf_fail(mf_arena_reporter(arena), MF_NOWHERE, __VA_ARGS__)
+
+// Whether another process finds the same bytes under that name.
+static bool can_be_read_again(const char *path) {
+  struct stat status;
+  return path && !mf_names_descriptor(path) && !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+// The options for the plugin, and the files that it will read. A pipe gives its spec once, so the plugin is
+// handed a copy.
+static mf_command hand_over(const mf_pass_plan *plan, const mf_options *options, mf_command *files) {
+  mf_arena *arena = plan->placed->arena;
+  mf_command words = {0};
+  MF_EACH_ITEM (word, options->words)
+    MF_PUSH(arena, words, *word);
+  for (int n = 0; n < 2; n++)
+    MF_EACH_ITEM (file, (n ? plan->loose : plan->placed)->specs.files) {
+      const char *name = file->source->name;
+      if (can_be_read_again(name)) {
+        MF_PUSH(arena, *files, mf_absolute_path(arena, name));
+        continue;
+      }
+      MF_EACH_ITEM (word, words) {
+        mf_text rest = mf_text_of(*word);
+        mf_text head = mf_take_until(&rest, mf_format(arena, "=%s", name));
+        if (rest.start && (!rest.length || *rest.start == ','))
+          *word = mf_format(arena, "%.*s=%s%.*s", MF_TEXT_ARGS(head),
+                            mf_shared_file(arena, file->source->text), MF_TEXT_ARGS(rest));
+      }
+    }
+  return words;
+}
+
+int mf_launch_as_asked(const mf_options *options, mf_buffer *log) {
+  mf_launch launch = {.command = options->launched};
+  launch.plugin_options = hand_over(mf_plan_passes(log->arena, options), options, &launch.spec_files);
+  launch.plugin = mf_find_plugin(log->arena);
+  return mf_run_launch(&launch, log);
+}
+
+// -compile
+
+static bool has_suffix(const char *path, const char *suffix) {
+  const char *dot = path ? strrchr(path, '.') : NULL;
+  return dot && !strcmp(dot, suffix);
+}
+
+static bool is_bitcode(mf_text text) { return mf_text_starts(text, "BC\xc0\xde"); }
+
+static bool is_mir(const mf_options *options, const mf_source *input) {
+  if (options->language)
+    return !strcmp(options->language, "mir");
+  return has_suffix(input->name, ".mir") ||
+         (!is_bitcode(input->text) && mf_text_find(input->text, "\nbody:") &&
+          mf_text_find(input->text, "\nname:"));
+}
+
+// llc would compile for the host, or for no processor in particular, and say nothing.
+static void choose_target(mf_llvm *llvm, const mf_source *input) {
+  mf_target_options *target = &llvm->target;
+  mf_text text = is_bitcode(input->text) && !target->cpu.length ? mf_disassemble(llvm, input) : input->text;
+  mf_text triple = mf_text_before(mf_value_after(text, "target triple = \""), "\"");
+  llvm->is_triple_of_input = !target->triple.length && triple.length;
+  if (!target->triple.length)
+    target->triple = triple.length || !target->allows_generic ? triple : mf_text_of("amdgcn");
+  if (!target->triple.length && !is_bitcode(text))
+    FAIL(llvm->arena, "%s has no target triple of AMDGPU; give one, such as -mtriple=amdgcn-amd-amdhsa",
+         input->name);
+  mf_check_triple(llvm->arena, target->triple, MF_NOWHERE);
+  if (!target->cpu.length)
+    target->cpu = mf_text_before(mf_value_after(text, "\"target-cpu\"=\""), "\"");
+  if (!target->cpu.length)
+    FAIL(llvm->arena, "-compile needs a processor; give one, such as -mcpu=gfx942");
+  mf_subtarget_make(target->triple, target->cpu, target->features, mf_arena_reporter(llvm->arena),
+                    MF_NOWHERE);
+}
+
+static mf_llvm choose_llvm(mf_arena *arena, const mf_options *options, const mf_source *input) {
+  mf_llvm llvm = {.arena = arena, .llc = options->llc, .target = mf_target_of(options)};
+  choose_target(&llvm, input);
+  if (!llvm.llc)
+    llvm.llc = mf_find_llc(arena);
+  MF_EACH_ITEM (step, options->steps)
+    if (step->kind == MF_STEP_LLC_OPTION)
+      MF_PUSH(arena, llvm.llc_options, step->text);
+  return llvm;
+}
+
+static void choose_start(mf_arena *arena, mf_options *options, const mf_compilation *job) {
+  bool has_start = options->start_before || options->start_after;
+  if (!job->is_mir && has_start)
+    FAIL(arena, "-start-%s is for MIR, and %s is IR", options->start_before ? "before" : "after",
+         job->input->name);
+  if (!job->is_mir || has_start)
+    return;
+  if (!mf_text_find(job->input->text, TRITON_TRAILER))
+    FAIL(arena, "%s is MIR, so say with -start-before=PASS which of llc's passes comes next",
+         job->input->name);
+  options->start_before = "machine-scheduler";
+  MF_PUSH(arena, options->words, "-start-before=machine-scheduler");
+}
+
+static mf_product choose_product(const mf_options *options) {
+  if (options->stop_before)
+    return MF_TO_MIR;
+  if (has_suffix(options->output, ".hsaco"))
+    return MF_TO_CODE_OBJECT;
+  return has_suffix(options->output, ".o") ? MF_TO_OBJECT : MF_TO_ASSEMBLY;
+}
+
+static mf_text run_on_text(mf_pipeline *pipeline, const mf_compilation *job, mf_text mir, mf_buffer *log) {
+  pipeline->target = job->llvm.target;
+  pipeline->print = (mf_print_options){.for_llc = true};
+  return mf_join_pieces(log->arena,
+                        mf_run_pipeline(pipeline, mf_source_of(log->arena, job->input->name, mir), log));
+}
+
+static void run_loose_passes(const mf_pass_plan *plan, const mf_options *options, mf_compilation *job,
+                             mf_buffer *log) {
+  job->input =
+      mf_source_of(log->arena, job->input->name, run_on_text(plan->loose, job, job->input->text, log));
+  if (plan->watched == plan->loose && options->print_facts)
+    mf_put_text(log, job->input->text);
+}
+
+mf_text mf_compile_as_asked(const mf_options *asked, const mf_source *input, mf_buffer *log) {
+  mf_arena *arena = log->arena;
+  mf_options options = *asked;
+  mf_compilation job = {.llvm = choose_llvm(arena, &options, input),
+                        .input = input,
+                        .is_mir = is_mir(&options, input),
+                        .product = choose_product(&options)};
+  job.path = !job.is_mir && can_be_read_again(options.input) && strcmp(options.input, "-") != 0
+                 ? options.input
+                 : NULL;
+  choose_start(arena, &options, &job);
+  const mf_pass_plan *plan = mf_plan_passes(arena, &options);
+  job.plugin = mf_find_plugin(arena);
+  job.plugin_options = hand_over(plan, &options, &(mf_command){0});
+  // The plugin writes its messages into a file, and cannot see where they end up.
+  if (mf_style_of(&options) == MF_RENDER_COLOR)
+    MF_PUSH(arena, job.plugin_options, "-diagnostics=color");
+  if (plan->loose->passes.count)
+    run_loose_passes(plan, &options, &job, log);
+  mf_text code = mf_compile(&job, log);
+  if (plan->watched == plan->loose && options.html)
+    mf_write_output(arena, options.html, plan->pictures.page);
+  return job.product == MF_TO_MIR ? run_on_text(mf_empty_pipeline(arena, &options), &job, code, log) : code;
+}

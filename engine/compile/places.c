@@ -1,0 +1,123 @@
+#include "compile/places.h"
+
+#include <stdlib.h>
+
+#include "support/scan.h"
+#include "support/suggest.h"
+
+// SGPRs are allocated first, then the VGPRs of whole waves, then the others.
+enum { ALLOCATOR_RUNS = 3 };
+
+#define FAIL(walk, ...) mf_fail(mf_arena_reporter((walk)->arena), MF_NOWHERE, __VA_ARGS__)
+
+mf_point mf_point_at(mf_arena *arena, mf_side side, const char *name) {
+  const char *comma = strchrnul(name, ',');
+  char *end = NULL;
+  long run = strtol(comma + !!*comma, &end, 10);
+  if (*end || run < 0 || run > INT32_MAX || comma == name)
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
+            "'%s' names no pass of llc; a name is such as si-wqm, or dead-mi-elimination,1 for a second run",
+            name);
+  return (mf_point){side, mf_text_between(name, comma), (int)run};
+}
+
+static bool is_at(mf_point wanted, mf_point here) {
+  return wanted.pass.length && wanted.side == here.side && mf_text_equal(wanted.pass, here.pass) &&
+         (wanted.run == here.run || wanted.run == MF_EVERY_RUN);
+}
+
+static mf_point on_side(mf_point point, mf_side side) {
+  point.side = side;
+  return point;
+}
+
+// Which run of the pass this is. Up to the end of instruction selection, no pass has a name.
+static mf_point count_run(mf_pass_walk *walk, mf_text name) {
+  bool is_machine_pass =
+      walk->met.texts.count || mf_text_is(name, "si-fix-sgpr-copies") || mf_text_is(name, "finalize-isel");
+  if (!is_machine_pass || !name.length || mf_text_is(name, "machineverifier"))
+    return (mf_point){0};
+  walk->met.arena = walk->arena;
+  uint32_t id = mf_names_add(&walk->met, name);
+  MF_EXTEND(walk->arena, walk->run_counts, id + 1);
+  return (mf_point){MF_BEFORE_PASS, name, (int)walk->run_counts.items[id]++};
+}
+
+static void follow_allocation(mf_pass_walk *walk, mf_text name) {
+  bool is_allocator = mf_text_is(name, "greedy") || mf_text_starts(name, "regalloc");
+  walk->allocators += is_allocator;
+  walk->is_allocating = (walk->is_allocating || is_allocator) && !mf_text_is(name, "prologepilog");
+}
+
+static const mf_pass_site *site_at(mf_pass_walk *walk, mf_point here) {
+  mf_pass_site site = {.point = here, .new_regs = MF_ANY_NEW_REGS};
+  if (walk->allocators)
+    site.new_regs = walk->allocators < ALLOCATOR_RUNS ? MF_NEW_VECTOR_REGS : MF_NO_NEW_REGS;
+  MF_EXTEND(walk->arena, walk->placement_counts, walk->places->placements.count);
+  MF_EACH_ITEM (placement, walk->places->placements)
+    if (is_at(placement->point, here) || is_at(placement->point, walk->passed_over)) {
+      MF_PUSH(walk->arena, site.passes, placement->pass);
+      walk->placement_counts.items[placement - walk->places->placements.items]++;
+    }
+  return site.passes.count ? memcpy(MF_NEW(walk->arena, mf_pass_site, 1), &site, sizeof site) : NULL;
+}
+
+mf_turn mf_meet_pass(mf_pass_walk *walk, mf_text name) {
+  const mf_places *places = walk->places;
+  mf_point here = count_run(walk, name);
+  mf_turn turn = {0};
+  walk->is_past_start |= !places->start.pass.length || is_at(places->start, here);
+  turn.is_behind = !walk->is_past_start;
+  turn.starts_here = walk->is_past_start && !walk->has_started && places->start.pass.length;
+  walk->has_started = walk->is_past_start;
+  if (turn.starts_here && walk->is_allocating)
+    FAIL(walk,
+         "llc cannot go on before %.*s, since MIR does not hold the state of register allocation; the "
+         "nearest places are before the first allocator and after prologepilog",
+         MF_TEXT_ARGS(name));
+  if (!turn.is_behind && !walk->has_stopped)
+    turn.sites[MF_BEFORE_PASS] = site_at(walk, here);
+  if (!turn.is_behind)
+    walk->passed_over = (mf_point){0};
+  if (is_at(places->stop, here) && turn.is_behind)
+    FAIL(walk, "%.*s comes before the start of this compilation", MF_TEXT_ARGS(name));
+  walk->has_stopped |= is_at(places->stop, here);
+  if (!turn.is_behind && !walk->has_stopped)
+    turn.sites[MF_INSTEAD_OF_PASS] = site_at(walk, on_side(here, MF_INSTEAD_OF_PASS));
+  turn.is_left_out = walk->has_stopped || turn.sites[MF_INSTEAD_OF_PASS];
+  follow_allocation(walk, here.pass);
+  walk->is_past_start |= is_at(places->start, on_side(here, MF_AFTER_PASS));
+  if (here.pass.length)
+    walk->passed_over = walk->is_past_start ? (mf_point){0} : on_side(here, MF_AFTER_PASS);
+  if (walk->is_past_start && !walk->has_stopped)
+    turn.sites[MF_AFTER_PASS] = site_at(walk, on_side(here, MF_AFTER_PASS));
+  return turn;
+}
+
+static void check_exists(const mf_pass_walk *walk, mf_point point) {
+  uint32_t id = mf_names_find(&walk->met, point.pass);
+  if (!point.pass.length || (id && point.run < (int)walk->run_counts.items[id]))
+    return;
+  if (id)
+    FAIL(walk, "llc runs no machine pass '%.*s,%d' in this compilation; its last run is '%.*s,%u'",
+         MF_TEXT_ARGS(point.pass), point.run, MF_TEXT_ARGS(point.pass), walk->run_counts.items[id] - 1);
+  mf_suggestion suggestion = {.typed = point.pass};
+  MF_EACH_ITEM (pass, walk->met.texts)
+    mf_suggest(&suggestion, *pass);
+  FAIL(walk, "llc runs no machine pass '%.*s' in this compilation%s", MF_TEXT_ARGS(point.pass),
+       mf_suggestion_hint(&suggestion, walk->arena));
+}
+
+void mf_end_walk(const mf_pass_walk *walk) {
+  const mf_places *places = walk->places;
+  check_exists(walk, places->start);
+  check_exists(walk, places->stop);
+  if (!walk->has_started)
+    FAIL(walk, "llc cannot go on after its last pass; name an earlier one");
+  MF_EACH_ITEM (placement, places->placements) {
+    check_exists(walk, placement->point);
+    if (!walk->placement_counts.items[placement - places->placements.items])
+      FAIL(walk, "%.*s is not between the start and the end of this compilation",
+           MF_TEXT_ARGS(placement->point.pass));
+  }
+}

@@ -1,0 +1,33 @@
+plugin_sources = \
+  engine/plugin/analyses.cpp engine/plugin/analyses.h \
+  engine/plugin/apply.cpp engine/plugin/apply.h \
+  engine/plugin/bridge.h \
+  engine/plugin/deferred.cpp engine/plugin/deferred.h \
+  engine/plugin/diff.c engine/plugin/diff.h \
+  engine/plugin/edits.h \
+  engine/plugin/entry.cpp \
+  engine/plugin/messages.c \
+  engine/plugin/names.cpp engine/plugin/names.h \
+  engine/plugin/pass.cpp \
+  engine/plugin/pipeline.cpp engine/plugin/pipeline.h \
+  engine/plugin/plugin.c \
+  engine/plugin/print.cpp engine/plugin/print.h \
+  engine/plugin/print_body.cpp \
+  engine/plugin/session.cpp engine/plugin/session.h \
+  engine/plugin/site.c \
+  engine/plugin/state.h
+
+if PLUGIN
+pluginexecdir = $(pkglibdir)
+pluginexec_PROGRAMS = mirflow-plugin.so
+endif
+mirflow_plugin_so_SOURCES = $(plugin_sources)
+mirflow_plugin_so_LDADD = libcommand.a libmirflow.a
+# It is not linked to LLVM's library, so that a compiler with its own copy of LLVM cannot end up with two.
+mirflow_plugin_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/engine/plugin/exports.map
+EXTRA_mirflow_plugin_so_DEPENDENCIES = engine/plugin/exports.map
+EXTRA_DIST += engine/plugin/exports.map
+
+AM_CXXFLAGS = -std=c++17 -pthread -fno-exceptions -fno-rtti -DNDEBUG $(shareable) $(warnings) $(LLVM_CPPFLAGS)
+
+

@@ -1,0 +1,102 @@
+// The pass that stands for one site in LLVM's pipeline.
+#include "plugin/analyses.h"
+#include "plugin/apply.h"
+#include "plugin/session.h"
+
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace mirflow {
+namespace {
+
+mf_source_line locate(void *printed, uint32_t inst) {
+  const DILocation *location = static_cast<Printed *>(printed)->insts[inst]->getDebugLoc();
+  if (!location || location->getFilename().empty())
+    return {};
+  // Strings of metadata end in a NUL.
+  return {location->getFilename().data(), location->getLine(), location->getColumn()};
+}
+
+class SitePass : public MachineFunctionPass {
+public:
+  static char id;
+  SitePass(Session &owner, const mf_pass_site *place, bool isReplacement)
+      : MachineFunctionPass(id), session(owner), site(place), replaces(isReplacement) {}
+
+  StringRef getPassName() const override { return "mirflow"; }
+
+  // An analysis that is computed afresh can steer LLVM to other code, so they are renewed only after an edit.
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &function) override {
+    if (!session.printer)
+      session.printer = std::make_unique<Printer>(*function.getFunction().getParent());
+    Printed printed = session.printer->print(function);
+    const mf_edits *edits = runPasses(function, printed);
+    if (diagnose(session, function.getFunction(), printed) && replaces)
+      giveUp();
+    if (!edits)
+      return false;
+    if (Error error = edit(function, printed, *edits)) {
+      mf_plugin_refuse(session.plugin.get(), toString(std::move(error)).c_str());
+      diagnose(session, function.getFunction(), printed);
+      giveUp();
+    }
+    if (mf_plugin_verifies(session.plugin.get()))
+      function.verify(this, "After the passes of mirflow", &errs());
+    return true;
+  }
+
+private:
+  const mf_edits *runPasses(const MachineFunction &function, Printed &printed) {
+    const TargetMachine &target = function.getTarget();
+    const Function &ir = function.getFunction();
+    std::string attributes = ir.getAttributes().getFnAttrs().getAsString();
+    std::string cpu = target.getTargetCPU().str();
+    // A function's own features take the place of the target's.
+    std::string features = ir.hasFnAttribute("target-features") ? "" : target.getTargetFeatureString().str();
+    mf_handed_function handed{printed.ir.empty() ? nullptr : printed.ir.c_str(),
+                              printed.mir.c_str(),
+                              printed.ir.size(),
+                              printed.mir.size(),
+                              session.printer->hasOneFunction() ? nullptr : printed.name.c_str(),
+                              attributes.c_str(),
+                              target.getTargetTriple().str().c_str(),
+                              cpu.c_str(),
+                              features.c_str(),
+                              locate,
+                              &printed};
+    return mf_plugin_run(session.plugin.get(), site, &handed);
+  }
+
+  Error edit(MachineFunction &function, const Printed &printed, const mf_edits &edits) {
+    if (!session.names)
+      session.names = std::make_unique<Names>(function.getSubtarget(), *session.printer);
+    Analyses analyses(*this, function);
+    if (Error error = analyses.prepare(printed, edits))
+      return error;
+    if (Error error = applyEdits(function, printed, edits, *session.names))
+      return error;
+    return analyses.renew();
+  }
+
+  Session &session;
+  const mf_pass_site *site;
+  bool replaces;
+};
+
+char SitePass::id;
+
+} // namespace
+
+Pass *createSitePass(Session &session, const mf_pass_site *site, bool replaces) {
+  return new SitePass(session, site, replaces);
+}
+
+} // namespace mirflow

@@ -1,0 +1,88 @@
+#include "plugin/pipeline.h"
+
+#include "plugin/deferred.h"
+#include "plugin/session.h"
+
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+
+using namespace llvm;
+
+namespace mirflow {
+namespace {
+
+// TargetPassConfig's own insertPass and substitutePass miss many passes, such as si-wqm. So it is made to add
+// them all through us, and the member for that is private. An explicit instantiation may name it all the
+// same, and the compiler checks its name and type against the headers.
+using Destination = PassManagerBase *TargetPassConfig::*;
+Destination destinationOfPasses();
+template <Destination member> struct Reveal {
+  friend Destination destinationOfPasses() { return member; }
+};
+template struct Reveal<&TargetPassConfig::PM>;
+
+// It is a pass as well, so that the real manager owns it and tells it when the module begins and ends.
+class Pipeline : public ImmutablePass, public PassManagerBase {
+public:
+  static char id;
+  explicit Pipeline(PassManagerBase &manager) : ImmutablePass(id), passes(manager), session(openSession()) {}
+
+  StringRef getPassName() const override { return "mirflow"; }
+
+  void add(Pass *pass) override {
+    const PassInfo *info = PassRegistry::getPassRegistry()->getPassInfo(pass->getPassID());
+    StringRef name = info ? info->getPassArgument() : "";
+    mf_pass_turn turn = mf_plugin_meet_pass(session.plugin.get(), name.data());
+    settle(session);
+    addSite(turn.before, false);
+    addSite(turn.instead, true);
+    // Immutable passes, such as the alias analyses, change no code, and later passes look for them.
+    if ((turn.is_behind || turn.is_left_out) && !pass->getAsImmutablePass()) {
+      delete pass;
+    } else {
+      passes.add(pass);
+      collector = name == "RegUsageInfoCollector" ? info : collector;
+    }
+    addSite(turn.after, false);
+  }
+
+  bool doInitialization(Module &module) override {
+    mf_plugin_begin(session.plugin.get(), module.getModuleIdentifier().c_str());
+    settle(session);
+    return removeDeferredMark(module);
+  }
+
+  bool doFinalization(Module & /*module*/) override {
+    mf_plugin_end(session.plugin.get());
+    settle(session);
+    return false;
+  }
+
+private:
+  void addSite(const mf_pass_site *site, bool replaces) {
+    if (!site)
+      return;
+    passes.add(createSitePass(session, site, replaces));
+    // Callers keep values in the registers that a function is known to leave alone, so that must stay true.
+    if (collector)
+      passes.add(collector->createPass());
+  }
+
+  PassManagerBase &passes;
+  Session session;
+  const PassInfo *collector = nullptr;
+};
+
+char Pipeline::id;
+
+} // namespace
+
+void joinPipeline(PassManagerBase &passes, TargetPassConfig &config) {
+  auto *pipeline = new Pipeline(passes);
+  passes.add(pipeline);
+  config.*destinationOfPasses() = pipeline;
+}
+
+} // namespace mirflow
