@@ -6,6 +6,7 @@ command_sources += \
   engine/compile/llvm.c engine/compile/llvm.h \
   engine/compile/places.c engine/compile/places.h \
   engine/compile/restore.c engine/compile/restore.h \
+  engine/compile/stand_ins.h \
   engine/compile/tool.c engine/compile/tool.h
 
-test_sources += tests/compile/compile.c
+test_sources += tests/compile/compile.c tests/compile/resume.c

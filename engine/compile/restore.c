@@ -1,202 +1,223 @@
 #include "compile/restore.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
+#include "compile/stand_ins.h"
+#include "mir/envelope.h"
 #include "support/scan.h"
+#include "verify/verify.h"
 
-#define FUNCTION_START "\n---\nname:"
+// NULL if the function lacks the key.
+static mf_yaml *parse_key(const mf_function *f, mf_key key, mf_yaml_parser *parser) {
+  const mf_key_entry *entry = f->envelope->entries[key];
+  *parser = (mf_yaml_parser){.arena = f->arena, .source = f->envelope->module->source};
+  return entry ? mf_parse_yaml(parser, mf_entry_text(entry)) : NULL;
+}
 
-enum { STACK_ALIGNMENT = 16 };
+static void replace_key(mf_function *f, mf_key key, const char *lines) {
+  mf_key_entry *entry = MF_NEW(f->arena, mf_key_entry, 1);
+  *entry = (mf_key_entry){.start = lines, .length = (uint32_t)strlen(lines), .key = (uint8_t)key};
+  f->envelope->entries[key] = entry;
+}
+
+// User SGPRs
 
 // The user SGPRs that llc counts as it reads argumentInfo.
 static const struct {
   const char *key;
   long count;
-} user_sgprs[] = {
-    {" privateSegmentBuffer:", 4}, {" dispatchPtr:", 2}, {" queuePtr:", 2},
-    {" kernargSegmentPtr:", 2},    {" dispatchID:", 2},  {" flatScratchInit:", 2},
-    {" implicitBufferPtr:", 2},
+} named_user_sgprs[] = {
+    {"privateSegmentBuffer", 4}, {"dispatchPtr", 2},     {"queuePtr", 2},          {"kernargSegmentPtr", 2},
+    {"dispatchID", 2},           {"flatScratchInit", 2}, {"implicitBufferPtr", 2},
 };
 
-static long number_in(mf_text text) { return text.length ? strtol(text.start, NULL, 10) : 0; }
-static long number_after(mf_text text, const char *key) { return number_in(mf_value_after(text, key)); }
-
-// `function` is a document from just after its "name:".
-static mf_text name_of(mf_text function) { return mf_text_unindented(mf_text_before(function, "\n")); }
-static mf_text info_of(mf_text function) {
-  return mf_text_before(mf_text_after(function, "\nmachineFunctionInfo:"), "\nbody:");
-}
-
-static bool is_entry(mf_text info) { return mf_text_is(mf_value_after(info, " isEntryFunction:"), "true"); }
-// Every kernel is given its work-item ID, and no shader is.
-static bool is_kernel(mf_text info) { return is_entry(info) && mf_text_find(info, " workItemIDX:"); }
-
-// The first system SGPR follows the last user SGPR. Where the IDs come in trap registers, the count of the
-// registers that a dispatch fills tells the same.
-static long true_user_sgprs(mf_text info) {
-  mf_text first_system = mf_text_after(mf_value_after(info, " workGroupIDX:"), "$sgpr");
-  return first_system.length ? number_in(first_system) : number_after(info, " numWaveDispatchSGPRs:");
-}
-
-static long named_user_sgprs(mf_text info) {
+static long count_named_user_sgprs(mf_yaml *arguments) {
   long count = 0;
-  for (size_t n = 0; n < MF_COUNT(user_sgprs); n++)
-    count += mf_text_find(info, user_sgprs[n].key) ? user_sgprs[n].count : 0;
+  for (size_t n = 0; n < MF_COUNT(named_user_sgprs); n++)
+    count += mf_yaml_child(arguments, named_user_sgprs[n].key) ? named_user_sgprs[n].count : 0;
   return count;
 }
 
-// Copies a text with some of its spans replaced, from left to right.
-typedef struct {
-  mf_buffer *out;
-  const char *copied;
-} patcher;
-
-// The caller then puts what takes the span's place.
-static void cut_out(patcher *patch, mf_text span) {
-  mf_put_text(patch->out, mf_text_between(patch->copied, span.start));
-  patch->copied = mf_text_end(span);
+static mf_text info_at(const mf_function *f, const char *key) {
+  const mf_attribute *found = mf_find_info(f, mf_text_of(key));
+  return found ? found->value : (mf_text){0};
 }
 
-// As llc reads stack objects it closes the gaps between their numbers, but not in this one reference.
-static void renumber_scavenging_slot(patcher *patch, mf_text function) {
-  mf_text slot = mf_text_before(mf_text_after(info_of(function), " '%stack."), "'");
-  if (!slot.length)
-    return;
-  mf_text objects = mf_text_after(function, "\nstack:");
-  const char *own = mf_format(patch->out->arena, "- { id: %ld,", number_in(slot));
-  cut_out(patch, slot);
-  mf_put_int(patch->out, mf_text_count(mf_text_before(objects, own), "- { id: "));
+// 0 if the key is missing, or holds something else than the prefix and a number.
+static long number_at(const mf_function *f, const char *key, const char *prefix) {
+  mf_text value = info_at(f, key);
+  return mf_text_starts(value, prefix) ? strtol(mf_copy_text(f->arena, value) + strlen(prefix), NULL, 10) : 0;
+}
+
+// The first system SGPR follows the last user SGPR. With none, the registers that a dispatch fills tell the
+// same.
+static long count_user_sgprs(const mf_function *f) {
+  static const char *const first_system_sgprs[] = {"argumentInfo.workGroupIDX.reg",
+                                                   "argumentInfo.privateSegmentWaveByteOffset.reg"};
+  for (size_t n = 0; n < MF_COUNT(first_system_sgprs); n++)
+    if (mf_text_starts(info_at(f, first_system_sgprs[n]), "$sgpr"))
+      return number_at(f, first_system_sgprs[n], "$sgpr");
+  return number_at(f, "numWaveDispatchSGPRs", "");
+}
+
+static void drop(mf_yaml *node) {
+  if (node)
+    node->is_dropped = true;
+}
+
+// Each member goes on a line of its own, so that more can follow.
+static void put_members(mf_buffer *out, mf_yaml *map, const char *indent) {
+  MF_EACH_CHILD (member, map) {
+    mf_buffer lines = {.arena = out->arena};
+    if (!member->is_dropped)
+      mf_put_yaml(&lines, member);
+    for (mf_text rest = mf_buffer_text(&lines), line; mf_take_part(&rest, "\n", &line);)
+      mf_putf(out, "%s%.*s\n", indent, MF_TEXT_ARGS(line));
+  }
 }
 
 // llc forgets the user SGPRs that have no name: the padding that gfx11 needs, and preloaded arguments where
 // the MIR is Triton's. It counts both once they are called preloaded, and only a processor that can preload
 // makes more of that.
-static void patch_info(patcher *patch, mf_text function) {
-  mf_text info = info_of(function);
-  long named = named_user_sgprs(info);
-  long unnamed = true_user_sgprs(info) - named;
-  mf_text arguments = mf_text_after(info, "\n  argumentInfo:");
-  mf_text count = mf_value_after(arguments, "\n  numKernargPreloadSGPRs:");
-  bool has_lost_sgprs = is_kernel(info) && count.length && unnamed > number_in(count);
-  if (has_lost_sgprs && !mf_text_find(arguments, " firstKernArgPreloadReg:")) {
-    cut_out(patch, (mf_text){arguments.start, 0});
-    mf_putf(patch->out, "\n    firstKernArgPreloadReg: { reg: '$sgpr%ld' }", named);
-  }
-  renumber_scavenging_slot(patch, function);
-  if (has_lost_sgprs) {
-    cut_out(patch, count);
-    mf_put_int(patch->out, unnamed);
-  }
+static void put_arguments_of_kernel(mf_buffer *out, const mf_function *f, mf_yaml *info, mf_yaml *arguments) {
+  long named = count_named_user_sgprs(arguments);
+  long unnamed = count_user_sgprs(f) - named;
+  if (unnamed <= number_at(f, "numKernargPreloadSGPRs", ""))
+    return;
+  drop(mf_yaml_child(info, "numKernargPreloadSGPRs"));
+  drop(mf_yaml_child(arguments, "firstKernArgPreloadReg"));
+  drop(arguments);
+  mf_putf(out, "  numKernargPreloadSGPRs: %ld\n  argumentInfo:\n", unnamed);
+  mf_putf(out, "    firstKernArgPreloadReg: { reg: '$sgpr%ld' }\n", named);
+  put_members(out, arguments, "    ");
 }
 
-// Until finalize-isel, a placeholder stands for a kernel's scratch descriptor, and llc's verifier refuses it.
-// Where the kernel is handed a descriptor and has a stack, that one is certain to take its place.
-static mf_text name_scratch_descriptor(mf_arena *arena, mf_text function) {
-  static const char placeholder[] = "$private_rsrc_reg";
-  mf_text handed = mf_value_after(info_of(function), " privateSegmentBuffer:");
-  bool has_stack =
-      mf_text_find(function, "\nstack:\n") || mf_text_is(mf_value_after(function, " hasCalls:"), "true");
-  if (!handed.length || !has_stack || !mf_text_find(mf_text_after(function, "\nbody:"), placeholder))
-    return function;
-  mf_buffer named = {.arena = arena};
-  for (mf_text part; mf_take_part(&function, placeholder, &part);) {
-    mf_put_text(&named, part);
-    if (function.start)
-      mf_put_text(&named, mf_text_before(mf_text_after(handed, "'"), "'"));
-  }
-  return mf_buffer_text(&named);
+static void restore_user_sgprs(mf_function *f) {
+  mf_yaml_parser parser;
+  mf_yaml *info = parse_key(f, MF_KEY_MACHINE_FUNCTION_INFO, &parser);
+  mf_yaml *arguments = info ? mf_yaml_child(info, "argumentInfo") : NULL;
+  if (!arguments)
+    return;
+  mf_buffer out = {.arena = f->arena};
+  mf_put(&out, "machineFunctionInfo:\n");
+  // llc would count a callable function's arguments as user SGPRs, and under PAL add them to its shader's.
+  // Its calling convention says where they are.
+  if (!mf_yaml_boolean(&parser, mf_yaml_child(info, "isEntryFunction")))
+    drop(arguments);
+  else if (mf_text_is(f->calling_convention, "amdgpu_kernel") ||
+           mf_text_is(f->calling_convention, "spir_kernel"))
+    put_arguments_of_kernel(&out, f, info, arguments);
+  put_members(&out, info, "  ");
+  replace_key(f, MF_KEY_MACHINE_FUNCTION_INFO, mf_buffer_string(&out));
 }
 
-static void put_function(mf_buffer *out, mf_text function) {
-  function = name_scratch_descriptor(out->arena, function);
-  patcher patch = {out, function.start};
-  patch_info(&patch, function);
-  cut_out(&patch, (mf_text){mf_text_end(function), 0});
+// The frame
+
+// As llc reads the alignment of a stack argument it raises that of the frame, which then grows by padding.
+static void keep_frame_alignment(mf_function *f) {
+  mf_yaml_parser frame_parser;
+  mf_yaml_parser parser;
+  mf_yaml *frame = parse_key(f, MF_KEY_FRAME_INFO, &frame_parser);
+  const mf_yaml *most = frame ? mf_yaml_child(frame, "maxAlignment") : NULL;
+  if (!most || !f->envelope->stack.fixed_count)
+    return;
+  uint64_t limit = mf_yaml_number(&frame_parser, frame, "maxAlignment");
+  mf_yaml *objects = parse_key(f, MF_KEY_FIXED_STACK, &parser);
+  MF_EACH_CHILD (object, objects)
+    if (limit && mf_yaml_child(object, "alignment") && mf_yaml_number(&parser, object, "alignment") > limit)
+      mf_yaml_child(object, "alignment")->value = most->value;
+  mf_buffer out = {.arena = f->arena};
+  mf_put_yaml(&out, objects);
+  replace_key(f, MF_KEY_FIXED_STACK, mf_buffer_string(&out));
 }
 
-// The inside of IR's @"...", from a YAML scalar.
-static const char *ir_name(mf_arena *arena, mf_text scalar) {
-  mf_buffer name = {.arena = arena};
-  bool is_quoted = mf_text_starts(scalar, "'") || mf_text_starts(scalar, "\"");
-  for (uint32_t at = is_quoted; at + is_quoted < scalar.length; at++) {
-    at += is_quoted && scalar.start[at] == (scalar.start[0] == '"' ? '\\' : '\'');
-    char character = scalar.start[at];
-    if (character == '"' || character == '\\')
-      mf_putf(&name, "\\%02X", character);
-    else
-      mf_put_char(&name, character);
-  }
-  return mf_buffer_string(&name);
-}
+// What LLVM's parser cannot read
 
-static bool mentions(mf_text code, const char *global) {
-  for (mf_text rest = mf_text_after(code, global); rest.length; rest = mf_text_after(rest, global))
-    if (!isalnum((unsigned char)*rest.start) && !strchr("._$-", *rest.start))
-      return true;
-  return false;
-}
-
-static mf_text ir_body(mf_arena *arena, mf_text ir, const char *name) {
-  const char *heads[] = {mf_format(arena, " @%s(", name), mf_format(arena, " @\"%s\"(", name), NULL};
-  for (mf_text rest = mf_text_after(ir, "\n  define "), code; mf_take_part(&rest, "\n  define ", &code);)
-    if (mf_text_has_any(mf_text_before(code, "\n"), heads))
-      return mf_text_before(code, "\n  }");
-  return (mf_text){0};
-}
-
-typedef MF_VECTOR(const char *) global_names;
-
-// Dynamic LDS shows in a function's dynLDSAlign, but for these, whose alignment is the default.
-static global_names unaligned_dynamic_lds(mf_arena *arena, mf_text ir) {
-  global_names names = {0};
-  for (mf_text rest = mf_text_before(ir, "\n  define "), line; mf_take_part(&rest, "\n", &line);)
-    if (mf_text_find(line, " = external ") && mf_text_find(line, " addrspace(3) global [0 x ") &&
-        number_after(line, ", align ") <= 1)
-      MF_PUSH(arena, names, mf_copy_text(arena, mf_text_before(mf_text_unindented(line), " = ")));
-  return names;
-}
-
-static bool uses_dynamic_lds(mf_arena *arena, mf_text ir, global_names unaligned, mf_text function) {
-  if (number_after(info_of(function), " dynLDSAlign:") > 1)
-    return true;
-  MF_EACH_ITEM (global, unaligned)
-    if (mentions(ir_body(arena, ir, ir_name(arena, name_of(function))), *global))
-      return true;
-  return false;
-}
-
-// llc forgets that a kernel uses dynamic LDS, and so drops a hidden argument. A global of this name tells it.
-static void put_dynamic_lds_marks(mf_buffer *out, mf_text ir, mf_text functions) {
-  global_names unaligned = unaligned_dynamic_lds(out->arena, ir);
-  for (mf_text function; mf_take_part(&functions, FUNCTION_START, &function);) {
-    if (!is_kernel(info_of(function)) || !uses_dynamic_lds(out->arena, ir, unaligned, function))
-      continue;
-    const char *mark = mf_format(out->arena, "llvm.amdgcn.%s.dynlds", ir_name(out->arena, name_of(function)));
-    if (!mf_text_find(ir, mark))
-      mf_putf(out, "\n  @\"%s\" = external addrspace(3) global [0 x i8]", mark);
+static void disguise_mmras(mf_function *f) {
+  MF_EACH_ITEM (inst, f->insts) {
+    mf_text annotations = inst->annotations ? mf_spelt(f, inst->annotations) : (mf_text){0};
+    if (mf_text_starts(annotations, "mmra !"))
+      inst->annotations =
+          mf_names_add(&f->spellings, mf_text_of(mf_format(f->arena, MF_STAND_IN_FOR_MMRA " %.*s",
+                                                           MF_TEXT_ARGS(mf_text_after(annotations, " ")))));
   }
 }
 
-void mf_restore_state(mf_text mir, mf_buffer *out) {
-  mf_text ir = mf_text_before(mir, "\n...\n");
-  mf_text functions = mf_text_after(mir, FUNCTION_START);
-  mf_put_text(out, ir);
-  if (mf_text_find(mf_value_after(ir, "target triple = "), "amdhsa"))
-    put_dynamic_lds_marks(out, ir, functions);
-  mf_put_text(out, mf_text_before(mf_text_from(mir, ir.length), FUNCTION_START));
-  for (mf_text function; mf_take_part(&functions, FUNCTION_START, &function);) {
-    mf_put(out, FUNCTION_START);
-    put_function(out, function);
+static void refuse_long_branches(const mf_function *f) {
+  const mf_key_entry *body = f->envelope->entries[MF_KEY_BODY];
+  const char *flag = body ? mf_text_find(mf_entry_text(body), MF_UNKNOWN_TARGET_FLAG) : NULL;
+  if (flag)
+    mf_fail(f->reporter, mf_locate(f->location.source, (mf_text){flag, sizeof MF_UNKNOWN_TARGET_FLAG - 1}),
+            "cannot resume: MIR does not say where this long branch goes; stop llc before branch-relaxation");
+}
+
+static void name_if_unnamed(mf_function *f) {
+  const mf_embedded *ir = &f->envelope->module->ir;
+  bool is_unnamed = false;
+  MF_EACH_ITEM (number, ir->unnamed)
+    is_unnamed |= mf_text_equal(*number, f->name);
+  if (!is_unnamed)
+    return;
+  if (ir->unnamed.count > 1)
+    mf_fail(
+        f->reporter, f->location,
+        "cannot resume: several functions have no name, and MIR does not say which is which; name them in "
+        "the IR, with opt -passes=name-anon-globals");
+  f->name = mf_text_of(MF_NAME_OF_UNNAMED);
+  replace_key(f, MF_KEY_NAME, "name: " MF_NAME_OF_UNNAMED "\n");
+}
+
+// The parser verifies every function but one that has this property, and llc's own code fails at some places.
+// The plugin verifies where it should pass.
+static void put_off_verifying(mf_function *f) {
+  if (f->properties & MF_FAILED_ISEL)
+    mf_fail(f->reporter, f->location, "cannot resume: GlobalISel gave up on '%.*s'", MF_TEXT_ARGS(f->name));
+  f->properties |= MF_FAILED_ISEL;
+}
+
+static void warn_of_spill_counts(const mf_function *f) {
+  bool has_spilled =
+      mf_text_is(info_at(f, "hasSpilledSGPRs"), "true") || mf_text_is(info_at(f, "hasSpilledVGPRs"), "true");
+  if (has_spilled && f->properties & MF_NO_VREGS && mf_text_is(info_at(f, "isEntryFunction"), "true"))
+    mf_report(f->reporter, MF_WARNING, f->location,
+              "MIR does not hold the number of spills, so the metadata of '%.*s' will say 0",
+              MF_TEXT_ARGS(f->name));
+}
+
+static void prepare_function(mf_function *f) {
+  mf_check_shape(f);
+  refuse_long_branches(f);
+  warn_of_spill_counts(f);
+  restore_user_sgprs(f);
+  keep_frame_alignment(f);
+  // As llc reads stack objects it closes the gaps between their numbers, but not in the scavenging slot's.
+  mf_number_stack_as_llc(f);
+  disguise_mmras(f);
+  name_if_unnamed(f);
+  put_off_verifying(f);
+}
+
+// A declaration at the end of the IR holds the name, until the plugin hands it to the function.
+static void put_head(mf_buffer *out, const mf_module *module, const mf_print_options *options) {
+  mf_print_head(module, options, out);
+  if (module->ir.unnamed.count != 1)
+    return;
+  int margin = (int)strspn(module->ir.text.start, " \t\n");
+  out->count -= (uint32_t)strlen("...\n");
+  mf_putf(out, "%*sdeclare void @" MF_NAME_OF_UNNAMED "()\n...\n", margin, "");
+}
+
+mf_text mf_prepare_resume(mf_arena *arena, const mf_source *mir, mf_target_options target) {
+  const mf_module *module = mf_read_module(arena, mir, target);
+  const mf_print_options options = {.for_llc = true};
+  mf_buffer out = {.arena = arena};
+  put_head(&out, module, &options);
+  for (uint32_t n = 0; n < mf_function_count(module); n++) {
+    mf_arena *own = mf_arena_child(arena);
+    mf_function *f = mf_read_function(own, module, n);
+    prepare_function(f);
+    mf_print_function(f, &options, &out);
+    mf_arena_free(own);
   }
+  return mf_text_of(mf_buffer_string(&out));
 }
-
-mf_text mf_find_realigned_function(mf_text mir) {
-  for (mf_text rest = mf_text_after(mir, FUNCTION_START), function;
-       mf_take_part(&rest, FUNCTION_START, &function);)
-    if (number_after(function, "\n  maxAlignment:") > STACK_ALIGNMENT && !is_entry(info_of(function)))
-      return name_of(function);
-  return (mf_text){0};
-}
-
-uint32_t mf_count_machine_functions(mf_text mir) { return mf_text_count(mir, FUNCTION_START); }

@@ -3,6 +3,7 @@
 #include "plugin/bridge.h"
 #include "plugin/deferred.h"
 #include "plugin/pipeline.h"
+#include "plugin/resume.h"
 
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
@@ -24,9 +25,16 @@ static void joinIfForGpu(TargetMachine &target, PassManagerBase &passes, TargetP
     mirflow::joinPipeline(passes, *config);
 }
 
+// False leaves the making of code to the program.
+static bool prepareModule(Module &module, TargetMachine & /*target*/, CodeGenFileType /*type*/,
+                          raw_pwrite_stream & /*output*/) {
+  mirflow::nameUnnamedFunction(module);
+  return false;
+}
+
 PassPluginLibraryInfo llvmGetPassPluginInfo() {
   checkVersion();
   static const RegisterTargetPassConfigCallback hook(joinIfForGpu);
   mf_announce_plugin();
-  return {LLVM_PLUGIN_API_VERSION, "mirflow", PACKAGE_VERSION, mirflow::markIfDeferred};
+  return {LLVM_PLUGIN_API_VERSION, "mirflow", PACKAGE_VERSION, mirflow::markIfDeferred, prepareModule};
 }

@@ -6,6 +6,7 @@ plugin_sources = \
   engine/plugin/diff.c engine/plugin/diff.h \
   engine/plugin/edits.h \
   engine/plugin/entry.cpp \
+  engine/plugin/lost_state.cpp engine/plugin/lost_state.h \
   engine/plugin/messages.c \
   engine/plugin/names.cpp engine/plugin/names.h \
   engine/plugin/pass.cpp \
@@ -13,6 +14,7 @@ plugin_sources = \
   engine/plugin/plugin.c \
   engine/plugin/print.cpp engine/plugin/print.h \
   engine/plugin/print_body.cpp \
+  engine/plugin/resume.cpp engine/plugin/resume.h \
   engine/plugin/session.cpp engine/plugin/session.h \
   engine/plugin/site.c \
   engine/plugin/state.h

@@ -1,6 +1,7 @@
 #include "plugin/pipeline.h"
 
 #include "plugin/deferred.h"
+#include "plugin/resume.h"
 #include "plugin/session.h"
 
 #include "llvm/IR/LegacyPassManager.h"
@@ -36,15 +37,23 @@ public:
     StringRef name = info ? info->getPassArgument() : "";
     mf_pass_turn turn = mf_plugin_meet_pass(session.plugin.get(), name.data());
     settle(session);
+    if (turn.starts_here)
+      resumption.start(passes);
     addSite(turn.before, false);
     addSite(turn.instead, true);
     // Immutable passes, such as the alias analyses, change no code, and later passes look for them.
-    if ((turn.is_behind || turn.is_left_out) && !pass->getAsImmutablePass()) {
+    if (turn.is_behind && !pass->getAsImmutablePass()) {
+      resumption.skip(name, pass);
+    } else if (turn.is_left_out && !pass->getAsImmutablePass()) {
       delete pass;
     } else {
       passes.add(pass);
       collector = name == "RegUsageInfoCollector" ? info : collector;
+      resumption.follow(name, passes);
     }
+    // With -start-after, a pass of ours may come before the first of LLVM's.
+    if (turn.is_behind && turn.after)
+      resumption.start(passes);
     addSite(turn.after, false);
   }
 
@@ -72,6 +81,7 @@ private:
 
   PassManagerBase &passes;
   Session session;
+  Resumption resumption;
   const PassInfo *collector = nullptr;
 };
 

@@ -1,16 +1,14 @@
-"""Makes Triton 3.6 finish its AMD kernels through mirflow.
+"""Makes Triton 3.6 compile its AMD kernels from LLVM IR through mirflow.
 
     import through_mirflow
     through_mirflow.enable("-replace=machine-scheduler=interleave.spec")
 """
 
-import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from triton import knobs
 
@@ -19,38 +17,24 @@ Stage = Callable[[str, Metadata], str | bytes]
 CACHE = tempfile.TemporaryDirectory(prefix="triton-mirflow-")
 
 
-def dump_mir(make_assembly: Stage, llvm_ir: str, metadata: Metadata) -> bytes:
-    """Runs Triton's own stage, which also names the kernel, for the MIR that it dumps."""
-    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, TRITON_DUMP_MIR=folder):
-        make_assembly(llvm_ir, metadata)
-        (dump,) = Path(folder).iterdir()
-        return dump.read_bytes()
-
-
-def compile_mir(mir: bytes, arguments: list[str], output_name: str) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, output_name)
-        subprocess.run(["mirflow", "-compile", *arguments, "-o", output], input=mir, check=True)
-        return output.read_bytes()
+def target_options(options: Any) -> list[str]:
+    """What Triton tells its own LLVM, and its IR does not say."""
+    of_llc = ["-O3", "-relocation-model=pic", "-enable-no-nans-fp-math", "-trap-unreachable"]
+    if options.enable_fp_fusion:
+        of_llc.append("-fp-contract=fast")
+    features = ["-mattr=-real-true16"] if options.arch.startswith("gfx11") else []
+    return [f"-mcpu={options.arch}", *features, *(f"-llc-option={option}" for option in of_llc)]
 
 
 def enable(*mirflow_options: str) -> None:
-    def replace_stages(_backend: object, stages: dict[str, Stage], options: Any, *_: object) -> None:
-        # Triton's dump names neither its processor nor its features.
-        arguments = [f"-mcpu={options.arch}", "-llc-option=-O3", *mirflow_options]
-        if options.arch.startswith("gfx11"):
-            arguments.append("-mattr=-real-true16")
-        make_assembly = stages["amdgcn"]
-        mir = b""
+    def replace_stage(_backend: object, stages: dict[str, Stage], options: Any, *_: object) -> None:
+        def make_assembly(llvm_ir: str, metadata: Metadata) -> str:
+            (metadata["name"],) = re.findall(r"^define amdgpu_kernel void @(\w+)", llvm_ir, re.MULTILINE)
+            command = ["mirflow", "-compile", *target_options(options), *mirflow_options]
+            return subprocess.run(command, input=llvm_ir, stdout=subprocess.PIPE, text=True, check=True).stdout
 
-        def assembly(llvm_ir: str, metadata: Metadata) -> str:
-            nonlocal mir
-            mir = dump_mir(make_assembly, llvm_ir, metadata)
-            return compile_mir(mir, arguments, "kernel.s").decode()
+        stages["amdgcn"] = make_assembly
 
-        stages["amdgcn"] = assembly
-        stages["hsaco"] = lambda _assembly, _metadata: compile_mir(mir, arguments, "kernel.hsaco")
-
-    knobs.runtime.add_stages_inspection_hook = replace_stages
+    knobs.runtime.add_stages_inspection_hook = replace_stage
     # Triton's cache knows nothing of the options or the specs, so these kernels must not stay in it.
     knobs.cache.dir = CACHE.name

@@ -71,23 +71,13 @@ Test(through_llc, a_spec_that_does_nothing_gives_the_bytes_of_llc) {
       "  cmp llc.o ours.o || exit; done");
 }
 
-Test(through_llc, a_dump_of_triton_keeps_its_preloaded_arguments) {
-  need_plugin();
-  output_of("llc-22 -mcpu=gfx942 -stop-before=machine-scheduler kernel.ll -o - | grep -vi KernargPreload > "
-            "dump.txt;"
-            "printf '%%s\\n' --- '========== SCHEDULING DAG ==========' 'SU(0): [' >> dump.txt");
-  const char *preload = "grep -e user_sgpr_count -e preload_length";
-  cr_assert_str_eq(output_of("mirflow -compile dump.txt -mcpu=gfx942 | %s", preload),
-                   output_of("llc-22 -mcpu=gfx942 kernel.ll -o - | %s", preload));
-}
-
 Test(through_llc, a_callee_saves_nothing_unless_its_callers_are_stopped) {
   need_plugin();
   write_file("calls.ll", calls);
   const char *save = "buffer_store_dword v40";
   cr_assert_null(strstr(output_of("mirflow -compile calls.ll -mcpu=gfx900 -replace=si-wqm"), save));
-  expect_part(output_of("mirflow -compile calls.ll -mcpu=gfx900 -stop-before=si-wqm |"
-                        "mirflow -compile -mcpu=gfx900 -start-before=si-wqm"),
+  expect_part(output_of("mirflow -compile calls.ll -mcpu=gfx900 -stop-before=postmisched |"
+                        "mirflow -compile -mcpu=gfx900 -start-before=postmisched"),
               save);
 }
 
