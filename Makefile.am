@@ -46,6 +46,7 @@ include engine/ir/local.mk
 include engine/mir/local.mk
 include engine/analysis/local.mk
 include engine/edit/local.mk
+include engine/builtins/local.mk
 include engine/spec/local.mk
 include engine/solver/local.mk
 include engine/verify/local.mk

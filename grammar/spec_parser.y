@@ -18,7 +18,7 @@
 }
 
 %code {
-#include "spec/program.h"
+#include "builtins/arithmetic.h"
 #include "support/scan.h"
 
 // Errors leave by mf_fail, so the parser's stacks start at their full size and never come from malloc.
@@ -98,7 +98,9 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 
 %%
 
-spec: items { scanner->result = $1.first; }
+spec
+  : %empty
+  | spec item { scanner->result = append(scanner->result, $2); }
 
 items
   : %empty     { $$ = EMPTY; }
@@ -474,8 +476,30 @@ static int yyreport_syntax_error(const yypcontext_t *context, mf_scanner *scanne
           advice(context, found));
 }
 
-mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source) {
-  mf_scanner scanner = {.arena = arena, .source = source, .cursor = mf_without_byte_order_mark(source->text).start};
-  mf_spec_parse(&scanner);
-  return scanner.result;
+static void parse(void *scanner) { mf_spec_parse(scanner); }
+
+// Where a declaration or a step most likely starts.
+static const char *next_unindented_line(const char *at, const char *end) {
+  do
+    at = mf_line_after(at, end);
+  while (at < end && (*at < 'a' || *at > 'z'));
+  return at;
+}
+
+mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source, mf_pieces *skipped) {
+  const char *end = mf_text_end(source->text);
+  mf_reporter *reporter = mf_arena_reporter(arena);
+  mf_syntax_list items = EMPTY;
+  for (const char *from = mf_without_byte_order_mark(source->text).start;;) {
+    mf_scanner scanner = {.arena = arena, .source = source, .cursor = from, .start = from, .result = items};
+    if (mf_attempt(reporter, parse, &scanner))
+      return scanner.result.first;
+    if (reporter->out_of_memory || reporter->errors > MF_MAX_MISTAKES)
+      mf_give_up(reporter);
+    const char *broken = scanner.result.last == items.last ? from : mf_text_end(mf_text_at(scanner.result.last->location));
+    items = scanner.result;
+    // The token that was not expected may itself start the next line's declaration.
+    from = next_unindented_line(scanner.start > broken + strspn(broken, " \t\r\n") ? scanner.start - 1 : scanner.start, end);
+    MF_PUSH(arena, *skipped, mf_text_between(broken, from));
+  }
 }

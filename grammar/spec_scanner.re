@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "grammar/spec_parser.h"
-#include "spec/words/words.h"
+#include "spec/operations.h"
 
 /*!re2c
   re2c:define:YYCTYPE = "unsigned char";

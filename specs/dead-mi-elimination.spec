@@ -9,8 +9,8 @@ def may_go(i: inst) = (removable(i) or i is LIFETIME_START | LIFETIME_END) and i
 # Readers that no operand shows. A successor's list of live-ins is taken at its word.
 def handed_on(d: operand) =
   any(r in d.inst.block.succs.live_ins: r.overlaps(d.reg)) and d.unchanged(d.inst.after, d.inst.block.end)
-def handed_back(d: operand) =
-  d.reg.owed_to_caller and d.inst.block.last.isReturn and not any(w in d.inst.later.defs: w.reg == d.reg)
+def overwritten(d: operand) = let last = d.definition_at(d.inst.block.end) in last and last.inst != d.inst
+def handed_back(d: operand) = d.reg.owed_to_caller and d.inst.block.last.isReturn and not overwritten(d)
 def read_unseen(d: operand) = d.reg.reserved or handed_on(d) or handed_back(d)
 
 # An instruction goes once all of its readers do, so a cycle of instructions that read each other stays.

@@ -21,7 +21,7 @@ shipped_specs = \
   specs/lints/undefined-lanes.spec
 
 noinst_PROGRAMS += gen/specs_to_c
-gen_specs_to_c_SOURCES = gen/specs_to_c.c
+gen_specs_to_c_SOURCES = gen/specs/main.c gen/specs/native.c gen/specs/native.h
 gen_specs_to_c_LDADD = libbootstrap.a
 
 builtin_passes = engine/passes/builtin.c

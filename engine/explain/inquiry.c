@@ -208,7 +208,7 @@ static void solved(void *data, mf_run *run, const mf_step *step) {
 }
 
 // A clause inside another starts once that one has been committed, so that one is logged first.
-static void trying(void *data, mf_run *run, uint32_t rule, mf_datum anchor) {
+static void trying(void *data, mf_run *run, uint32_t rule, uint32_t anchor) {
   inquiry *own = data;
   own->speaker.run = run;
   if (mf_is_solving_rule(mf_run_program_of(run), rule))

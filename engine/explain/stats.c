@@ -30,7 +30,7 @@ static void charge(ledger *own) {
   own->clock = now;
 }
 
-static void trying(void *data, mf_run *run, uint32_t rule, mf_datum anchor) {
+static void trying(void *data, mf_run *run, uint32_t rule, uint32_t anchor) {
   (void)run;
   (void)anchor;
   ledger *own = data;

@@ -47,7 +47,7 @@ mf_row mf_row_of(const mf_function *f, mf_typed_node node) {
   default: break;
   }
   if (!mf_is_virtual(node.id))
-    return (mf_row){0};
+    return (mf_row){f->first_block, 0};
   mf_operand mention = mf_first_mention(f, node.id);
   return mention ? row_of_inst(f, mf_owner_of(f, mention)) : (mf_row){0};
 }
@@ -123,6 +123,17 @@ static void offer_contents(const fact_walk *walk, const mf_function *f, mf_block
           offer(walk, operand);
 }
 
+static void offer_registers(const fact_walk *walk, const mf_function *f) {
+  mf_ids physical = {0};
+  MF_EACH_ITEM (reg, *mf_physical_nodes(walk->run))
+    MF_PUSH(mf_run_arena(walk->run), physical, *reg);
+  mf_sort_ids(&physical);
+  MF_EACH_ITEM (reg, physical)
+    offer(walk, *reg);
+  for (uint32_t n = 0; n < f->vregs.count; n++)
+    offer(walk, MF_FIRST_VREG + n);
+}
+
 void mf_visit_findings(mf_run *run, uint32_t fact, void (*visit)(void *data, mf_finding finding),
                        void *data) {
   const mf_function *f = mf_run_function(run);
@@ -130,8 +141,7 @@ void mf_visit_findings(mf_run *run, uint32_t fact, void (*visit)(void *data, mf_
   if (walk.type == MF_TYPE_FUNC)
     offer(&walk, MF_THE_FUNCTION);
   else if (walk.type == MF_TYPE_REG)
-    for (uint32_t n = 0; n < f->vregs.count; n++)
-      offer(&walk, MF_FIRST_VREG + n);
+    offer_registers(&walk, f);
   else
     MF_EACH_BLOCK (block, f)
       if (walk.type == MF_TYPE_BLOCK)

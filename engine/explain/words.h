@@ -31,7 +31,8 @@ typedef struct {
   mf_inst inst;
 } mf_row;
 
-// A register is shown at its first definition, and the function at its entry. All zero if there is no place.
+// A virtual register is shown at its first definition, and a physical one or the function at the entry. All
+// zero if there is no place.
 mf_row mf_row_of(const mf_function *f, mf_typed_node node);
 // Differs for each row of a function, and is small enough to index an array.
 static inline uint32_t mf_row_key(mf_row row) { return row.inst ? 2 * row.inst : 2 * row.block + 1; }
@@ -77,8 +78,8 @@ bool mf_is_solving_rule(const mf_program *program, uint32_t rule);
 // Whether it is the trial of a clause that got further than the opcode.
 bool mf_is_worth_telling(const mf_program *program, const mf_trial *trial);
 
-static inline mf_typed_node mf_anchor_of(const mf_program *program, uint32_t rule, mf_datum anchor) {
-  return (mf_typed_node){program->rules[rule].anchor, (uint32_t)anchor};
+static inline mf_typed_node mf_anchor_of(const mf_program *program, uint32_t rule, uint32_t anchor) {
+  return (mf_typed_node){program->rules[rule].anchor, anchor};
 }
 
 #endif

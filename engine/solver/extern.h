@@ -2,8 +2,8 @@
 #ifndef MF_SOLVER_EXTERN_H
 #define MF_SOLVER_EXTERN_H
 
+#include "builtins/datum.h"
 #include "solver/run.h"
-#include "spec/datum.h"
 
 // One program at work on one function.
 typedef struct mf_run mf_run;

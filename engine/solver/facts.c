@@ -1,110 +1,143 @@
-// Keeps the values of facts, and tells those who read one when it grows.
-#include "solver/state.h"
-#include "solver/visit.h"
+#include "solver/facts.h"
 
-uint32_t mf_physical_index(mf_run *run, mf_reg reg) {
-  uint64_t *index = mf_map_slot(&run->physical_indices, reg);
-  if (!*index)
-    *index = 2 * (uint64_t)run->physical_indices.count - 1;
-  return (uint32_t)*index;
-}
-
-uint32_t mf_index_count(const mf_run *run, mf_base_type type) {
+uint32_t mf_node_count(const mf_function *f, mf_base_type type) {
   switch (type) {
-  case MF_TYPE_BLOCK: return run->f->blocks.count;
-  case MF_TYPE_INST: return run->f->insts.count;
-  case MF_TYPE_OPERAND: return run->f->operands.count;
-  case MF_TYPE_REG: return 2 * run->f->vregs.count;
+  case MF_TYPE_BLOCK: return f->blocks.count;
+  case MF_TYPE_INST: return f->insts.count;
+  case MF_TYPE_OPERAND: return f->operands.count;
+  case MF_TYPE_REG: return f->vregs.count;
   default: return MF_THE_FUNCTION + 1;
   }
 }
 
-static inline uint32_t index_in(mf_run *run, uint32_t fact, mf_datum node) {
-  return mf_node_index(run, run->program->facts[fact].node, node);
+static size_t width_of(const mf_fact *fact) {
+  static const uint8_t widths[] = {[MF_AS_BYTE] = 1, [MF_AS_WORD] = 4, [MF_AS_MASK] = 8, [MF_AS_DATUM] = 16};
+  return widths[fact->storage];
 }
 
-// How long an array of the fact is made when the index lies past its end.
-static size_t length_for(const mf_run *run, uint32_t fact, uint32_t index) {
-  uint32_t count = mf_index_count(run, run->program->facts[fact].node);
-  return index < count ? count : (size_t)index + 1;
+static void *lengthened(mf_arena *arena, void *items, uint32_t old_count, uint32_t count, size_t size) {
+  if (!items)
+    return mf_allocate(arena, count, size);
+  char *longer = mf_reallocate(arena, items, old_count * size, count * size);
+  memset(longer + old_count * size, 0, (count - old_count) * size);
+  return longer;
 }
 
-static inline mf_datum value_at(const mf_run *run, uint32_t fact, uint32_t index) {
-  return index < run->facts[fact].values.count ? run->facts[fact].values.items[index] : 0;
+static void lengthen(mf_run *run, const mf_fact *fact, mf_column *column, uint32_t count) {
+  column->values = lengthened(run->arena, column->values, column->count, count, width_of(fact));
+  if (run->keeps_reasons)
+    column->reasons = lengthened(run->arena, column->reasons, column->count, count, sizeof(uint32_t));
+  if (run->solver)
+    column->interest = lengthened(run->solver->arena, column->interest, column->count, count, 1);
+  if (run->solver && column->watchers)
+    column->watchers =
+        lengthened(run->solver->arena, column->watchers, column->count, count, sizeof(uint32_t));
+  column->count = count;
 }
 
-static inline mf_datum value_of(mf_run *run, uint32_t fact, mf_datum node) {
-  return node ? value_at(run, fact, index_in(run, fact, node)) : 0;
-}
-
-mf_datum mf_fact_of(mf_run *run, uint32_t fact, mf_datum node) { return value_of(run, fact, node); }
-
-__attribute__((noinline)) static mf_datum note_premise(mf_run *run, mf_premise premise) {
-  MF_PUSH(run->arena, run->premises, premise);
-  return premise.value;
-}
-
-static inline mf_datum as_premise(mf_run *run, uint32_t fact, mf_datum node, mf_datum value) {
-  return run->keeps_reasons && value ? note_premise(run, (mf_premise){fact, (uint32_t)node, value}) : value;
-}
-
-mf_datum mf_read(mf_run *run, const mf_code *code) {
-  mf_datum node = mf_evaluate(run, code->a);
-  return as_premise(run, code->b, node, value_of(run, code->b, node));
-}
-
-mf_datum mf_read_and_watch(mf_run *run, const mf_code *code) {
-  uint32_t fact = code->b;
-  mf_datum node = mf_evaluate(run, code->a);
-  if (!node)
-    return 0;
-  uint32_t index = index_in(run, fact, node);
-  mf_datum value = value_at(run, fact, index);
-  bool is_top = value == MF_MANY || (value && run->program->facts[fact].type.base == MF_TYPE_BOOL);
-  if (!is_top) {
-    mf_ids *watchers = &run->facts[fact].watchers;
-    if (index >= watchers->count)
-      MF_EXTEND(run->solving, *watchers, length_for(run, fact, index));
-    mf_watch(run, &watchers->items[index]);
+// There may be no room there.
+static mf_cell find_cell(mf_run *run, uint32_t fact, uint32_t node) {
+  bool is_register = run->program->facts[fact].node == MF_TYPE_REG;
+  if (!is_register || mf_is_virtual(node))
+    return (mf_cell){&run->facts[fact].nodes, mf_node_index(is_register, node)};
+  uint64_t *number = mf_map_slot(&run->physical_numbers, node);
+  if (!*number) {
+    MF_PUSH(run->arena, run->physical_regs, node);
+    *number = run->physical_regs.count;
   }
-  return as_premise(run, fact, node, value);
+  return (mf_cell){&run->facts[fact].physical, (uint32_t)*number - 1};
 }
 
-static inline void store_at(mf_run *run, uint32_t fact, uint32_t index, mf_datum value) {
+mf_cell mf_cell_of(mf_run *run, uint32_t fact, uint32_t node) {
+  mf_cell cell = find_cell(run, fact, node);
+  if (cell.index >= cell.column->count) {
+    const mf_fact *declared = &run->program->facts[fact];
+    uint32_t count =
+        cell.column == &run->facts[fact].nodes ? mf_node_count(run->f, declared->node) : cell.index + 16;
+    lengthen(run, declared, cell.column, count + cell.column->count / 4);
+  }
+  return cell;
+}
+
+static void clear(mf_run *run, const mf_fact *fact, mf_column *column) {
+  if (!column->count)
+    return;
+  memset(column->values, 0, column->count * width_of(fact));
+  if (column->reasons)
+    memset(column->reasons, 0, column->count * sizeof(uint32_t));
+  column->interest = MF_NEW(run->solver->arena, uint8_t, column->count);
+}
+
+void mf_open_fact(mf_run *run, uint32_t fact) {
+  const mf_fact *declared = &run->program->facts[fact];
   mf_fact_state *state = &run->facts[fact];
-  if (index >= state->values.count)
-    MF_EXTEND(run->arena, state->values, length_for(run, fact, index));
-  state->values.items[index] = value;
+  clear(run, declared, &state->nodes);
+  clear(run, declared, &state->physical);
+  if (state->nodes.count < mf_node_count(run->f, declared->node))
+    lengthen(run, declared, &state->nodes, mf_node_count(run->f, declared->node));
+  state->is_heeded = declared->anchor_readers || run->keeps_reasons || run->is_observed;
 }
 
-void mf_store(mf_run *run, uint32_t fact, mf_datum node, mf_datum value) {
-  store_at(run, fact, index_in(run, fact, node), value);
+void mf_close_fact(mf_run *run, uint32_t fact) {
+  mf_fact_state *state = &run->facts[fact];
+  state->nodes.interest = state->physical.interest = NULL;
+  state->nodes.watchers = state->physical.watchers = NULL;
 }
 
-static void grow(mf_run *run, mf_premise result, uint32_t index, mf_datum before) {
-  store_at(run, result.fact, index, result.value);
+mf_datum mf_fact_of(mf_run *run, uint32_t fact, uint32_t node) {
+  mf_cell cell = find_cell(run, fact, node);
+  return cell.index < cell.column->count ? mf_load(cell.column, run->program->facts[fact].storage, cell.index)
+                                         : 0;
+}
+
+const mf_ids *mf_physical_nodes(const mf_run *run) { return &run->physical_regs; }
+
+void mf_set_fact(mf_run *run, uint32_t fact, uint32_t node, mf_datum value) {
+  mf_cell cell = mf_cell_of(run, fact, node);
+  mf_store(cell.column, run->program->facts[fact].storage, cell.index, value);
+}
+
+// No path leads back from a physical register, since it has no list of operands. So its readers watch it.
+static void take_interest(mf_run *run, uint32_t fact, uint32_t node, unsigned interest) {
+  mf_cell cell = mf_cell_of(run, fact, node);
+  mf_column *column = cell.column;
+  if (column == &run->facts[fact].physical)
+    interest = MF_IS_WATCHED;
+  column->interest[cell.index] |= (uint8_t)interest;
+  if (interest != MF_IS_WATCHED)
+    return;
+  if (!column->watchers)
+    column->watchers = MF_NEW(run->solver->arena, uint32_t, column->count);
+  mf_watch(run, &column->watchers[cell.index]);
+}
+
+mf_datum mf_read_slowly(mf_run *run, uint32_t fact, uint32_t node, unsigned interest) {
+  mf_datum value = mf_fact_of(run, fact, node);
+  bool is_final = value == MF_MANY || (value && run->program->facts[fact].type.base == MF_TYPE_BOOL);
+  if (interest && !is_final)
+    take_interest(run, fact, node, interest);
+  if (value && run->keeps_reasons)
+    mf_note_premise(run, fact, node, value);
+  return value;
+}
+
+void mf_add_slowly(mf_run *run, uint32_t fact, uint32_t node, mf_datum value) {
+  mf_add_at(run, mf_access_to(fact, &run->program->facts[fact]), node, mf_cell_of(run, fact, node), value);
+}
+
+void mf_fact_grew(mf_run *run, uint32_t fact, uint32_t node, mf_cell cell, mf_datum before) {
+  const mf_fact *declared = &run->program->facts[fact];
+  unsigned interest = cell.column->interest[cell.index];
+  cell.column->interest[cell.index] = 0;
   run->growths++;
   if (run->keeps_reasons)
-    mf_keep_reason(run, result, before);
-
-  mf_fact_state *state = &run->facts[result.fact];
-  mf_base_type type = run->program->facts[result.fact].node;
-  if (index < state->watchers.count)
-    mf_wake(run, &state->watchers.items[index]);
-  if (state->wakes.count && mf_is_visited(run->f, type, result.node))
-    mf_wake_rules(run, &state->wakes, type, result.node);
-}
-
-mf_datum mf_add(mf_run *run, const mf_code *code) {
-  uint32_t fact = code->b;
-  mf_datum node = mf_evaluate(run, code->a);
-  if (!node)
-    return false;
-  mf_datum value = mf_evaluate(run, code->c);
-  uint32_t index = index_in(run, fact, node);
-  mf_datum before = value_at(run, fact, index);
-  mf_datum after = mf_join(run, run->program->facts[fact].type.shape, before, value);
-  if (after != before)
-    grow(run, (mf_premise){fact, (uint32_t)node, after}, index, before);
-  return after != before;
+    mf_keep_reason(
+        run, (mf_premise){fact, .node = node, .value = mf_load(cell.column, declared->storage, cell.index)},
+        before);
+  if (declared->anchor_readers)
+    mf_wake_rules(run, declared->node, node, declared->anchor_readers);
+  if (interest & MF_WAS_READ)
+    mf_invoke(run, declared->waker, &(mf_datum){node});
+  if (interest & MF_IS_WATCHED)
+    mf_wake(run, &cell.column->watchers[cell.index]);
 }

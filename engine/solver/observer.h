@@ -11,7 +11,7 @@ typedef enum { MF_FIRED, MF_STOPPED, MF_REFUSED } mf_outcome;
 // One rule or clause at one node. Instructions of an opcode that cannot match are mostly not tried at all.
 typedef struct {
   uint32_t rule;
-  mf_datum anchor;
+  uint32_t anchor;
   mf_outcome outcome; // a rule has fired if a fact grew
   uint32_t site;      // the condition or piece of a pattern that stopped a clause
   const char *refusal;
@@ -25,21 +25,30 @@ struct mf_observer {
   // After each solve, before any further edit.
   void (*solved)(void *data, mf_run *run, const mf_step *step);
   // Around each trial. Those of the clauses that `then` applies lie inside their caller's.
-  void (*trying)(void *data, mf_run *run, uint32_t rule, mf_datum anchor);
+  void (*trying)(void *data, mf_run *run, uint32_t rule, uint32_t anchor);
   void (*tried)(void *data, mf_run *run, const mf_trial *trial);
+  // Of each clause that matched, and fired or was refused. Unlike the three above, it does not slow the run
+  // down.
+  void (*decided)(void *data, mf_run *run, const mf_trial *trial);
   void (*finished)(void *data, mf_run *run);
 };
 
 const mf_program *mf_run_program_of(const mf_run *run);
-mf_datum mf_fact_of(mf_run *run, uint32_t fact, mf_datum node);
+mf_datum mf_fact_of(mf_run *run, uint32_t fact, uint32_t node);
+// The physical registers that may have facts.
+const mf_ids *mf_physical_nodes(const mf_run *run);
+// While `decided` is told of a refusal: why.
+const char *mf_refusal_of(const mf_run *run);
 // As a spec would write it: "wqm | exact", "%7", "%bb.2". An instruction shows as its MIR.
 void mf_show_datum(const mf_run *run, mf_type type, mf_datum datum, mf_buffer *out);
 // The text of a node of that base type.
-mf_location mf_node_location(const mf_run *run, mf_base_type type, mf_datum node);
+mf_location mf_node_location(const mf_run *run, mf_base_type type, uint32_t node);
 
 // A fact that a rule read, with the value that it had then.
 typedef struct {
-  uint32_t fact, node;
+  uint32_t fact : 31;
+  uint32_t is_element : 1; // the value is only the part of a set that counted
+  uint32_t node;
   mf_datum value;
 } mf_premise;
 
@@ -53,9 +62,9 @@ typedef struct {
   uint32_t origin;  // the index of the reason at the end of its chain
 } mf_reason;
 
-// The growth that gave the fact those flags or lanes or, for other lattices or with `part` none, its present
-// value. NULL if the fact is none or a mark. Reasons move when a later solve adds more.
-const mf_reason *mf_reason_for(mf_run *run, uint32_t fact, mf_datum node, mf_datum part);
+// The growth that gave the fact those flags, lanes or elements or, for other lattices or with `part` none,
+// its present value. NULL if the fact is none or a mark. Reasons move when a later solve adds more.
+const mf_reason *mf_reason_for(mf_run *run, uint32_t fact, uint32_t node, mf_datum part);
 // The growth that best explains this one, or NULL for a rule that read no fact. The chain always ends.
 const mf_reason *mf_reason_behind(mf_run *run, const mf_reason *reason);
 const mf_premise *mf_premises_of(const mf_run *run, const mf_reason *reason);

@@ -1,54 +1,129 @@
-// Tries clauses at nodes.
-#include "solver/state.h"
-#include "solver/visit.h"
+// Tries clauses at nodes: the function, then each block followed by its instructions, each followed by its
+// operands, and then the virtual registers.
+#include "analysis/values.h"
+#include "solver/dispatch.h"
 
-static bool try_clause(mf_run *run, uint32_t index, mf_datum node) {
-  const mf_rule *clause = &run->program->rules[index];
-  if (run->settings->observer)
-    mf_tell_trying(run, index, node);
-  // `then` and C try clauses while another's trial is under way.
-  mf_trial outer = run->trial;
+static inline bool try_clause(mf_run *run, uint32_t clause, uint32_t node) {
   uint64_t version = run->f->version;
-  run->trial = (mf_trial){index, node, .outcome = MF_STOPPED};
+  if (run->is_observed)
+    MF_TELL(run, trying, run, clause, node);
+  run->trial = (mf_trial){clause, node, .outcome = MF_STOPPED};
   run->premises.count = 0;
-  run->slots[clause->slot] = node;
-  bool fired = mf_evaluate(run, clause->code);
+  bool fired = mf_invoke(run, run->program->rules[clause].routine, &(mf_datum){node});
   if (fired) {
     run->trial.outcome = MF_FIRED;
-    run->has_changed[index] |= run->f->version != version;
+    run->has_changed[clause] |= run->f->version != version;
   }
-  if (run->settings->observer)
-    mf_tell_tried(run, &run->trial);
-  run->trial = outer;
+  if (run->is_observed)
+    MF_TELL(run, tried, run, &run->trial);
   return fired;
 }
 
-bool mf_try_clauses(mf_run *run, uint32_t first_rule, uint32_t count, mf_base_type anchor, mf_datum node) {
-  uint64_t opcode = anchor == MF_TYPE_INST ? mf_opcode_bit(mf_opcode_of(run->f, (mf_inst)node)) : UINT64_MAX;
-  const mf_rule *clauses = run->program->rules;
-  for (uint32_t index = first_rule; index < first_rule + count; index++)
-    if (clauses[index].opcodes & opcode && clauses[index].anchor == anchor && try_clause(run, index, node))
+static inline bool try_clauses(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node) {
+  uint64_t clauses = mf_rules_at(run, dispatcher, node);
+  MF_EACH_RULE (clause, run->program, dispatcher->group, clauses)
+    if (try_clause(run, *clause, node))
       return true;
   return false;
 }
 
+bool mf_apply_group(mf_run *run, uint32_t group, uint32_t node) {
+  const mf_dispatcher *dispatcher = mf_dispatcher_of(run, group);
+  return mf_is_visited(run->f, dispatcher->group->anchor, node) && try_clauses(run, dispatcher, node);
+}
+
 typedef struct {
   mf_run *run;
-  const mf_step *step;
+  const mf_dispatcher *dispatchers[MF_TYPE_REG + 1]; // by kind of anchor
 } rewriting;
 
-static void rewrite_at(void *data, mf_base_type anchor, mf_datum node) {
-  const rewriting *r = data;
-  mf_try_clauses(r->run, r->step->first_rule, r->step->rule_count, anchor, node);
+static inline void visit(const rewriting *r, mf_base_type anchor, uint32_t node) {
+  if (r->dispatchers[anchor] && mf_is_visited(r->run->f, anchor, node))
+    try_clauses(r->run, r->dispatchers[anchor], node);
+}
+
+// By index, since an edit of one operand may renumber the others.
+static void visit_inst(const rewriting *r, mf_inst inst) {
+  const mf_function *f = r->run->f;
+  visit(r, MF_TYPE_INST, inst);
+  if (r->dispatchers[MF_TYPE_OPERAND])
+    MF_EACH_MEMBER (member, f, inst)
+      for (unsigned index = 0, count = mf_inst_at(f, member)->operand_count; index < count; index++)
+        if (mf_operand_of(f, member, index))
+          visit(r, MF_TYPE_OPERAND, mf_operand_of(f, member, index));
+}
+
+// A block in the list of nodes to visit, where the rest are instructions.
+#define BLOCK_MARK (UINT32_C(1) << 31)
+
+// The nodes are listed first, so that a rewrite never visits its own output.
+static mf_ids list_nodes(const rewriting *r, mf_arena *scratch, bool is_backward) {
+  const mf_function *f = r->run->f;
+  const mf_dispatcher *of_insts = r->dispatchers[MF_TYPE_INST];
+  bool wants_all = r->dispatchers[MF_TYPE_OPERAND] || (of_insts && !of_insts->entries);
+  mf_ids nodes = {0};
+  MF_EACH_BLOCK (block, f) {
+    if (r->dispatchers[MF_TYPE_BLOCK] && !is_backward)
+      MF_PUSH(scratch, nodes, block | BLOCK_MARK);
+    if (wants_all || of_insts)
+      MF_EACH_INST (inst, f, block)
+        if (wants_all || mf_rules_at_inst(r->run, of_insts, inst))
+          MF_PUSH(scratch, nodes, inst);
+    // Either way, a block is visited before its instructions.
+    if (r->dispatchers[MF_TYPE_BLOCK] && is_backward)
+      MF_PUSH(scratch, nodes, block | BLOCK_MARK);
+  }
+  return nodes;
+}
+
+// Following changes. A `repeat` that erases a chain from its far end would take a round for each link.
+
+void mf_note_neighbours(mf_run *run, mf_inst inst) {
+  mf_function *f = run->f;
+  if (run->trial.rule + 1 != run->followed_clause || !mf_is_placed(f, inst))
+    return;
+  uint32_t first = run->targets.count;
+  mf_cursor operands = mf_operands_of(f, inst);
+  for (mf_operand operand = 0; (operand = mf_next_operand(f, &operands));)
+    mf_collect_inputs(f, operand, run->arena, &run->targets);
+  for (uint32_t n = first; n < run->targets.count; n++)
+    run->targets.items[n] = mf_owner_of(f, run->targets.items[n]);
+  MF_PUSH(run->arena, run->targets, mf_placed_prev(f, inst));
+  MF_PUSH(run->arena, run->targets, mf_placed_next(f, inst));
+  MF_PUSH(run->arena, run->targets, inst);
+}
+
+static void follow_changes(const rewriting *r) {
+  const mf_function *f = r->run->f;
+  while (r->run->suspects.count) {
+    mf_inst inst = MF_POP(r->run->suspects);
+    visit_inst(r, inst);
+    if (r->dispatchers[MF_TYPE_REG])
+      for (unsigned index = 0; index < mf_inst_at(f, inst)->operand_count; index++)
+        if (mf_has_flag(f, mf_operand_of(f, inst, index), MF_DEF))
+          visit(r, MF_TYPE_REG, mf_reg_of(f, mf_operand_of(f, inst, index)));
+  }
 }
 
 void mf_rewrite(mf_run *run, const mf_step *step) {
-  mf_visit visit = {.visit = rewrite_at,
-                    .data = &(rewriting){run, step},
-                    .is_backward = step->kind == MF_STEP_REWRITE_BACKWARD};
-  for (uint32_t n = 0; n < step->rule_count; n++)
-    mf_visit_for(&visit, &run->program->rules[step->first_rule + n]);
+  rewriting r = {.run = run};
+  for (uint32_t group = step->first_group; group < step->first_group + step->group_count; group++)
+    r.dispatchers[run->program->groups[group].anchor] = mf_dispatcher_of(run, group);
   mf_arena *scratch = mf_arena_child(run->arena);
-  mf_visit_nodes(run->f, scratch, &visit);
+  mf_ids nodes = list_nodes(&r, scratch, step->is_backward);
+  uint32_t vreg_count = r.dispatchers[MF_TYPE_REG] ? run->f->vregs.count : 0;
+
+  visit(&r, MF_TYPE_FUNC, MF_THE_FUNCTION);
+  for (uint32_t n = 0; n < nodes.count; n++) {
+    uint32_t node = nodes.items[step->is_backward ? nodes.count - 1 - n : n];
+    if (node & BLOCK_MARK)
+      visit(&r, MF_TYPE_BLOCK, node & ~BLOCK_MARK);
+    else
+      visit_inst(&r, node);
+  }
+  for (uint32_t n = 0; n < vreg_count; n++)
+    visit(&r, MF_TYPE_REG, MF_FIRST_VREG + (step->is_backward ? vreg_count - 1 - n : n));
+  follow_changes(&r);
+  run->trial = (mf_trial){0};
   mf_arena_free(scratch);
 }

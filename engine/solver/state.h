@@ -1,12 +1,37 @@
-// The inside of the solver: the state of one program at work on one function.
+// The inside of the solver: the state of one program at work on one function. The run's arena owns it all.
 #ifndef MF_SOLVER_STATE_H
 #define MF_SOLVER_STATE_H
 
 #include "analysis/reaching.h"
+#include "builtins/edges.h"
+#include "edit/change.h"
 #include "solver/observer.h"
-#include "spec/words/words.h"
+#include "spec/operations.h"
 
-// A piece of work in a solve: a rule at a node or, with no rule, one element of a summary.
+// A slot of the interpreter.
+typedef union {
+  mf_datum datum;
+  mf_cursor cursor;
+} mf_slot_contents;
+
+// One fact for a range of nodes, as arrays by node.
+typedef struct {
+  void *values; // as wide as the fact's mf_storage
+  uint32_t count;
+  uint8_t *interest;  // while it is being solved: MF_WAS_READ and MF_IS_WATCHED
+  uint32_t *watchers; // of a node that is watched, the first
+  uint32_t *reasons;  // one more than the index of the latest
+} mf_column;
+
+enum { MF_WAS_READ = 1, MF_IS_WATCHED = 2 };
+
+typedef struct {
+  mf_column nodes;
+  mf_column physical; // registers, in the order of `physical_regs`
+  bool is_heeded;     // something is to be done whenever it grows
+} mf_fact_state;
+
+// A rule at a node or, with no rule, one element of a summary.
 typedef struct {
   uint32_t rule, node;
 } mf_task;
@@ -19,23 +44,43 @@ typedef struct {
   uint32_t next;
 } mf_watcher_link;
 
-// Indexed by mf_node_index, and only as long as they have had to be.
+// What a group's filter has said of the opcodes that it has met: a direct-mapped cache.
 typedef struct {
-  MF_VECTOR(mf_datum) values;
-  mf_ids watchers; // while it is being solved
-  mf_ids reasons;  // one more than the index of the latest
-  mf_ids wakes;    // the rules that read it at their anchor
-} mf_fact_state;
+  const mf_group *group;
+  uint32_t mask;
+  struct mf_dispatch_entry {
+    uint64_t rules;
+    mf_opcode opcode;
+  } * entries;
+} mf_dispatcher;
 
+// A node that has rules pending or, with MF_TYPE_VOID, an element of a summary.
+typedef struct {
+  uint32_t kind, node;
+} mf_work;
+
+// A solve under way, in an arena of its own.
+typedef struct {
+  mf_arena *arena;
+  const mf_dispatcher *dispatchers[MF_TYPE_REG + 1]; // by kind of anchor
+  uint64_t *pending[MF_TYPE_REG + 1];                // the rules to run again at each node
+  MF_VECTOR(mf_work) worklist;
+  MF_VECTOR(mf_watcher_link) watchers;
+  uint32_t earlier_reasons; // how many were kept before it
+} mf_solver;
+
+// A result that is remembered, with the facts that explain it.
 typedef struct {
   mf_datum value;
-  uint64_t epoch;
-} mf_cache;
+  uint64_t epoch; // the last in which it holds
+  uint32_t first_premise, premise_count;
+} mf_memo_entry;
 
 // What a clause does once its change is committed.
 typedef struct {
-  const mf_code *code;
-  mf_datum subject, second, third;
+  mf_operation operation;
+  uint32_t k;
+  mf_datum a, b;
 } mf_deferred;
 
 typedef struct {
@@ -43,145 +88,172 @@ typedef struct {
   uint8_t positions[MF_MAX_ARGUMENTS]; // where C wants each of the spec's arguments
 } mf_binding;
 
-typedef struct mf_summaries mf_summaries;
-typedef struct mf_sets mf_sets;
-typedef struct mf_sieve mf_sieve;
-
 struct mf_run {
-  const mf_program *program;
-  const mf_code *code;
-  mf_datum *slots;
   mf_function *f;
+  mf_fact_state *facts;
+  const mf_program *program;
+  const mf_native_routine *native; // NULL if all is interpreted
+  mf_slot_contents *slots;
   mf_arena *arena;
   const mf_run_settings *settings;
+  bool is_observed; // rule by rule
+
+  mf_datum *globals;
+  mf_ids *lists; // of the edges that need one
+  MF_VECTOR(mf_datum) arguments;
   mf_binding *externs; // each found when first called
+  mf_buffer text;
+  mf_names strings;
+  struct mf_sets *sets;
+  mf_map physical_numbers; // from 1
+  mf_ids physical_regs;
+  mf_dispatcher *dispatchers; // by group
+  uint64_t admitted;          // by the filter at work
 
-  mf_question question; // to the word at hand
-  mf_fact_state *facts;
-  mf_map physical_indices;
-  mf_sets *sets;
-
-  // Caches and summaries hold until the function, a fact or a `let` changes outside a solve.
+  // Memos and summaries hold for one epoch, until the function, a fact or a `let` changes outside a solve.
   uint64_t epoch;
   uint64_t seen_version; // of the function, when C last called back
-  mf_cache *caches;
-  mf_summaries *summaries;
-  mf_ids *loop_lists; // scratch for each loop's edge
+  mf_memo_entry *memos;  // those with no source
+  mf_datum recalled;
+  mf_arena *epoch_arena; // NULL until one of the next two is needed
+  struct mf_memo_table *memo_table;
+  struct mf_summaries *summaries;
   const mf_reaching *graph;
   uint64_t graph_version; // of the function, for which it is built or may be
 
   // During a solve
-  mf_arena *solving;
-  mf_sieve *sieve;
+  mf_solver *solver;
   mf_task task;   // at hand
   mf_task author; // the same, or for an element, the rule that first asked for its summary
-  MF_VECTOR(mf_task) worklist;
-  MF_VECTOR(mf_watcher_link) watchers;
-  uint64_t **queued; // for each rule of the program, by node
   uint64_t growths;
-  uint32_t earlier_reasons; // how many were kept before it
 
   // During a clause
-  mf_change *change;
+  mf_trial trial;
+  bool is_collecting;
+  mf_change *change; // NULL until the first edit
+  mf_inst origin;
+  uint32_t required_at; // the site of a change that must not be refused
+  uint32_t missing;     // the site of what an action needed, and found to be none
+  uint32_t first_deferred;
   MF_VECTOR(mf_value) operands;
   MF_VECTOR(mf_deferred) deferred;
-  mf_trial trial;
-  uint32_t missing;  // the site of what an action needed, and found to be none
-  bool *has_changed; // for each clause, since its `repeat` last asked
+
+  // Of `repeat`
+  bool *has_changed;        // for each clause, since its `repeat` last asked
+  uint32_t followed_clause; // one more than the clause whose changes are followed, or 0
+  mf_ids targets, suspects; // the instructions next to the change at hand, and next to those made
 
   bool keeps_reasons;
   MF_VECTOR(mf_premise) premises; // of the task or clause at hand
   MF_VECTOR(mf_premise) kept_premises;
   MF_VECTOR(mf_reason) reasons;
+  mf_map element_origins;
 };
 
-// evaluate.c
+// interpret.c
 
-typedef mf_datum (*mf_evaluator)(mf_run *run, const mf_code *code);
-extern const mf_evaluator mf_evaluators[]; // by kind
+mf_datum mf_interpret(mf_run *run, uint32_t routine, const mf_datum *arguments);
+// For an edge that is known only at run time.
+mf_cursor mf_start_edge(mf_run *run, mf_operation edge, uint32_t k, uint32_t source);
+uint32_t mf_step_edge(mf_run *run, mf_operation edge, uint32_t k, mf_cursor *cursor);
 
-// Much of all code is variables, which are not worth a call.
-static inline mf_datum mf_evaluate(mf_run *run, uint32_t at) {
-  const mf_code *code = &run->code[at];
-  return code->kind == MF_CODE_SLOT ? run->slots[code->a] : mf_evaluators[code->kind](run, code);
+// The routine takes its arguments before it does anything else.
+static inline mf_datum mf_invoke(mf_run *run, uint32_t routine, const mf_datum *arguments) {
+  return run->native && run->native[routine] ? run->native[routine](run, arguments)
+                                             : mf_interpret(run, routine, arguments);
 }
 
-// NULL if the key is missing.
-const mf_entry *mf_find_entry(const mf_run *run, uint32_t table, mf_datum key);
-
-// A bundle has the traits of its members too, and inline assembly those that an operand gives it.
-static inline bool mf_opcode_tells_traits(const mf_function *f, mf_inst inst) {
-  return !mf_inst_at(f, inst)->next_member && mf_opcode_of(f, inst) != MF_OP_INLINEASM;
-}
-
-// lattices.c
-
-mf_datum mf_join_shaped(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b);
-static inline mf_datum mf_join(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b) {
-  return shape ? mf_join_shaped(run, shape, a, b) : a | b;
-}
-// `many` loses nothing, and takes nothing away.
-mf_datum mf_set_without(mf_run *run, mf_datum set, mf_datum taken);
-mf_datum mf_singleton(mf_run *run, mf_datum element);
-// None past the last. The set is not `many`.
-mf_datum mf_set_element(const mf_run *run, mf_datum set, uint32_t index);
-
-// facts.c
-
-uint32_t mf_physical_index(mf_run *run, mf_reg reg);
-// Virtual and physical registers share one array, by turns.
-static inline uint32_t mf_node_index(mf_run *run, mf_base_type type, mf_datum node) {
-  if (type != MF_TYPE_REG)
-    return (uint32_t)node;
-  return mf_is_virtual((mf_reg)node) ? 2 * ((uint32_t)node - MF_FIRST_VREG)
-                                     : mf_physical_index(run, (mf_reg)node);
-}
-uint32_t mf_index_count(const mf_run *run, mf_base_type type);
-// Also notes it as a premise.
-mf_datum mf_read(mf_run *run, const mf_code *code);
-mf_datum mf_read_and_watch(mf_run *run, const mf_code *code);
-void mf_store(mf_run *run, uint32_t fact, mf_datum node, mf_datum value);
-// True if it grew.
-mf_datum mf_add(mf_run *run, const mf_code *code);
-
-// solve.c
+// solve.c and rewrite.c
 
 void mf_solve(mf_run *run, const mf_step *step);
-void mf_wake_rules(mf_run *run, const mf_ids *rules, mf_base_type anchor, uint32_t node);
+void mf_wake_rules(mf_run *run, mf_base_type anchor, uint32_t node, uint64_t rules);
 // Adds the task at hand to a list of watchers; wakes a list, and empties it.
 void mf_watch(mf_run *run, uint32_t *watchers);
 void mf_wake(mf_run *run, uint32_t *watchers);
 
-// loops.c and summaries.c
+void mf_rewrite(mf_run *run, const mf_step *step);
+// Applies the first of the group's clauses that fires at the node.
+bool mf_apply_group(mf_run *run, uint32_t group, uint32_t node);
+void mf_note_neighbours(mf_run *run, mf_inst inst);
 
-mf_datum mf_run_loop(mf_run *run, const mf_code *code);
-void mf_new_epoch(mf_run *run);
+// Whether a rule or a clause can have the node for its anchor.
+static inline bool mf_is_visited(const mf_function *f, mf_base_type anchor, uint32_t node) {
+  switch (anchor) {
+  case MF_TYPE_BLOCK: return !mf_block_at(f, node)->is_erased;
+  case MF_TYPE_INST: return mf_is_placed(f, node);
+  case MF_TYPE_OPERAND: return mf_is_placed(f, mf_owner_of(f, node));
+  case MF_TYPE_REG: return mf_is_virtual(node) && mf_is_mentioned(f, node);
+  default: return true;
+  }
+}
+
+// memos.c and summaries.c
+
+void mf_forget(mf_run *run);
+static inline void mf_new_epoch(mf_run *run) {
+  run->epoch++;
+  if (run->epoch_arena)
+    mf_forget(run);
+}
+mf_arena *mf_epoch_arena(mf_run *run);
+// True if the result is known. It is then in `recalled`, and what explains it is among the premises.
+bool mf_recall_slowly(mf_run *run, uint32_t memo, uint32_t source);
+void mf_remember(mf_run *run, uint32_t memo, uint32_t source, mf_datum value, uint32_t first_premise);
+
+// The loop's result for a source. It takes the variables that the loop captures from the stack of arguments.
+mf_datum mf_summarize(mf_run *run, uint32_t loop, uint32_t source);
 // For the worklist: false if the element is queued already; and its new evaluation.
 bool mf_queue_element(mf_run *run, uint32_t index);
 void mf_update_element(mf_run *run, uint32_t index);
 
-// rewrite.c and actions.c
+// reaching.c
 
-void mf_rewrite(mf_run *run, const mf_step *step);
-// Applies the first of the clauses that fires at the node.
-bool mf_try_clauses(mf_run *run, uint32_t first_rule, uint32_t count, mf_base_type anchor, mf_datum node);
-mf_datum mf_perform(mf_run *run, const mf_code *code);
+// The cursor of `inputs` or `readers`, with mf_edge_detail's `k`.
+mf_cursor mf_start_reaching(mf_run *run, uint32_t k, mf_operand operand, bool wants_inputs);
+// The neighbours of a node in the graph, or false if the graph is not in use.
+bool mf_graph_neighbours(const mf_run *run, uint32_t node, bool wants_inputs, const uint32_t **first,
+                         const uint32_t **end);
 
-// run.c, options.c, externs.c, reasons.c and observe.c
+// actions.c
 
-void mf_start_run(mf_run *run, const mf_program *program, mf_function *f, const mf_run_settings *settings);
+void mf_gather_operand(mf_run *run, mf_value value);
+mf_inst mf_insert_gathered(mf_run *run, mf_place place, mf_opcode opcode, uint32_t flags,
+                           bool fills_modifiers);
+void mf_defer(mf_run *run, mf_operation operation, uint32_t k, mf_datum a, mf_datum b);
+// False if it is refused.
+bool mf_commit(mf_run *run);
+void mf_refuse_for_none(mf_run *run, uint32_t site);
+void mf_report_at_node(mf_run *run, mf_severity severity, mf_base_type type, uint32_t node, const char *text);
+
+// options.c, binding.c and externs.c
+
 // False if the settings leave the option alone. Both fail on what the settings get wrong.
 bool mf_given_option(const mf_program *program, uint32_t index, const mf_run_settings *settings,
                      mf_arena *arena, mf_datum *value);
 mf_binding mf_bind_extern(const mf_program *program, uint32_t index, const mf_run_settings *settings,
                           mf_arena *arena);
-mf_datum mf_call_extern(mf_run *run, const mf_code *code);
+void mf_push_argument(mf_run *run, mf_datum argument);
+mf_datum mf_call_extern(mf_run *run, uint32_t index);
+
+// text.c
+
+// Each distinct string is stored once, so a condition that makes one takes no memory the second time.
+mf_datum mf_intern(mf_run *run, mf_text text);
+// Takes the text from that offset on off `run->text`.
+mf_datum mf_end_text(mf_run *run, uint32_t start);
+
+// reasons.c
+
+void mf_note_premise(mf_run *run, uint32_t fact, uint32_t node, mf_datum value);
+// Notes that, of a set among the first `count` premises, it is this part that counts.
+void mf_note_element(mf_run *run, mf_datum part, uint32_t count);
 void mf_keep_reason(mf_run *run, mf_premise result, mf_datum before);
 // Adds a note that says where the facts that the clause at hand read began.
 void mf_report_reasons(mf_run *run);
-void mf_tell_trying(mf_run *run, uint32_t rule, mf_datum anchor);
-void mf_tell_tried(mf_run *run, const mf_trial *trial);
-void mf_tell_solved(mf_run *run, const mf_step *step);
-void mf_tell_finished(mf_run *run);
+
+#define MF_TELL(run, callback, ...)                                                                          \
+  for (const mf_observer *observer = (run)->settings->observer; observer; observer = observer->next)         \
+    if (observer->callback)                                                                                  \
+  observer->callback(observer->data, __VA_ARGS__)
 
 #endif

@@ -1,4 +1,4 @@
-// Compiles a spec to the tables that the solver runs.
+// Compiles a spec to the tables that the solver runs, in three stages: check/, plan/ and lower/.
 #ifndef MF_SPEC_COMPILE_H
 #define MF_SPEC_COMPILE_H
 
@@ -12,7 +12,7 @@ typedef struct {
   void *data;
 } mf_importer;
 
-// Fails on the first mistake. The program lives in the arena, and needs its sources no longer.
+// Reports every mistake, and then fails. The program lives in the arena, and needs its sources no longer.
 const mf_program *mf_compile_spec(mf_arena *arena, const mf_source *source, mf_importer importer);
 
 // What its `pass` line says; "" for a spec that is only imported.

@@ -4,8 +4,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "spec/program.h"
-
 static void put_c_string(mf_buffer *out, mf_text text) {
   mf_put_char(out, '"');
   for (uint32_t at = 0; at < text.length; at++) {
@@ -32,61 +30,51 @@ void mf_put_c_source(mf_buffer *out, const mf_source *source) {
 
 static void put_text(mf_buffer *out, const char *character) { mf_put_int(out, *character); }
 
-static void put_lists(mf_buffer *out, const uint32_t *item) { mf_put_int(out, *item); }
+static void put_slots(mf_buffer *out, const uint8_t *storage) { mf_put_int(out, *storage); }
 
-static void put_code(mf_buffer *out, const mf_code *code) {
-  mf_putf(out, "{%u, %u, %u, %u, %u}", code->kind, code->detail, code->a, code->b, code->c);
+static void put_members(mf_buffer *out, const uint32_t *member) { mf_put_int(out, *member); }
+
+void mf_put_c_datum(mf_buffer *out, mf_datum datum) {
+  mf_putf(out, "MF_DATUM(%#" PRIx64 "U, %#" PRIx64 "U)", (uint64_t)(datum >> 64), (uint64_t)datum);
 }
 
-static void put_loops(mf_buffer *out, const mf_loop *loop) {
-  mf_putf(out, "{%u, %u, %u, %u, %u, %u, %#" PRIx64 ", %u, %u, %u, %u, %u}", loop->fold, loop->shape,
-          loop->edge, loop->source, loop->slot, loop->body, loop->top, loop->spread, loop->limit,
-          loop->captured, loop->is_growing, loop->is_summarized);
+static void put_constants(mf_buffer *out, const mf_datum *datum) { mf_put_c_datum(out, *datum); }
+
+// A struct of nothing but uint32_t.
+static void put_words(mf_buffer *out, const void *item, size_t size) {
+  for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+    uint32_t word = 0;
+    memcpy(&word, (const char *)item + at, sizeof word);
+    mf_put(out, at ? ", " : "{");
+    mf_put_int(out, word);
+  }
+  mf_put_char(out, '}');
 }
 
-static void put_sites(mf_buffer *out, const mf_site *site) {
-  mf_putf(out, "{%u, %u, %u}", site->source, site->offset, site->length);
-}
+#define put_instructions(out, item) put_words(out, item, sizeof(mf_instruction))
+#define put_routines(out, item) put_words(out, item, sizeof(mf_routine))
+#define put_loops(out, item) put_words(out, item, sizeof(mf_loop))
+#define put_tables(out, item) put_words(out, item, sizeof(mf_table))
+#define put_rules(out, item) put_words(out, item, sizeof(mf_rule))
+#define put_steps(out, item) put_words(out, item, sizeof(mf_step))
+#define put_sites(out, item) put_words(out, item, sizeof(mf_site))
+#define put_flags_types(out, item) put_words(out, item, sizeof(mf_flags_type))
+#define put_options(out, item) put_words(out, item, sizeof(mf_spec_option))
+#define put_externs(out, item) put_words(out, item, sizeof(mf_declared_extern))
 
-static void put_rules(mf_buffer *out, const mf_rule *rule) {
-  mf_putf(out, "{%u, %u, %u, %u, %#" PRIx64 ", %#" PRIx64 ", %u, %u}", rule->name, rule->site, rule->slot,
-          rule->code, rule->opcodes, rule->anchor_facts, rule->anchor, rule->is_dormant);
+static void put_entries(mf_buffer *out, const mf_entry *entry) {
+  mf_putf(out, "{%#" PRIx64 ", %u, %u}", entry->key, entry->constant, entry->routine);
 }
 
 static void put_facts(mf_buffer *out, const mf_fact *fact) {
-  mf_putf(out, "{%u, %u, %u, {%u, %u, %u}}", fact->name, fact->site, fact->node, fact->type.base,
-          fact->type.shape, fact->type.flags);
+  mf_putf(out, "{%u, %u, %u, {%u, %u, %u}, %u, %u, %#" PRIx64 "}", fact->name, fact->site, fact->node,
+          fact->type.base, fact->type.shape, fact->type.flags, fact->storage, fact->waker,
+          fact->anchor_readers);
 }
 
-static void put_steps(mf_buffer *out, const mf_step *step) {
-  mf_putf(out, "{%u, %u, %u, %u, %u, %u, %u}", step->kind, step->first_rule, step->rule_count,
-          step->first_fact, step->fact_count, step->code, step->target);
-}
-
-static void put_routines(mf_buffer *out, const mf_routine *routine) {
-  mf_putf(out, "{%u, %u, %u, %u, %u}", routine->code, routine->first_slot, routine->parameter_count,
-          routine->first_rule, routine->rule_count);
-}
-
-static void put_entries(mf_buffer *out, const mf_entry *entry) {
-  mf_putf(out, "{%#" PRIx64 ", %u}", entry->key, entry->code);
-}
-
-static void put_tables(mf_buffer *out, const mf_table *table) {
-  mf_putf(out, "{%u, %u}", table->first_entry, table->entry_count);
-}
-
-static void put_flags_types(mf_buffer *out, const mf_flags_type *type) {
-  mf_putf(out, "{%u, %u}", type->name, type->members);
-}
-
-static void put_options(mf_buffer *out, const mf_spec_option *option) {
-  mf_putf(out, "{%u, %u, %u, %u, %u}", option->name, option->site, option->slot, option->initial,
-          option->type);
-}
-
-static void put_externs(mf_buffer *out, const mf_declared_extern *declared) {
-  mf_putf(out, "{%u, %u, %u}", declared->name, declared->site, declared->signature);
+static void put_groups(mf_buffer *out, const mf_group *group) {
+  mf_putf(out, "{%u, %u, %u, %u, %#" PRIx64 ", %#" PRIx64 "}", group->anchor, group->first_member,
+          group->member_count, group->filter, group->unfiltered, group->starters);
 }
 
 static void put_sources(mf_buffer *out, const mf_source *source) { mf_put_c_source(out, source); }
@@ -109,13 +97,20 @@ static void separate(mf_buffer *out, uint32_t index) {
     mf_put(out, "},\n");                                                                                     \
   }
 
-void mf_emit_c(const mf_program *program, const char *symbol, mf_buffer *out) {
-  mf_putf(out,
-          "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n"
-          "const mf_program %s = {\n"
-          "  .name = %u, .summary = %u, .slot_count = %u, .cache_count = %u, .reports = %u,\n",
-          symbol, program->name, program->summary, program->slot_count, program->cache_count,
-          program->reports);
+void mf_put_c_tables(const mf_program *program, const char *symbol, const char *native, mf_buffer *out) {
+  mf_putf(
+      out,
+      "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n"
+      "const mf_program %s = {\n"
+      "  .name = %u, .summary = %u, .global_count = %u, .memo_count = %u, .list_count = %u, .reports = %u,\n",
+      symbol, program->name, program->summary, program->global_count, program->memo_count,
+      program->list_count, program->reports);
   MF_PROGRAM_TABLES(PUT_TABLE)
+  if (native)
+    mf_putf(out, "  .native = %s,\n", native);
   mf_put(out, "};\n");
+}
+
+void mf_emit_c(const mf_program *program, const char *symbol, mf_buffer *out) {
+  mf_put_c_tables(program, symbol, NULL, out);
 }

@@ -1,43 +1,47 @@
 library_sources += \
-  engine/spec/actions.c \
-  engine/spec/arithmetic.h \
-  engine/spec/calls.c \
-  engine/spec/collections.c \
+  engine/spec/check/actions.c \
+  engine/spec/check/calls.c \
+  engine/spec/check/check.c \
+  engine/spec/check/checker.h \
+  engine/spec/check/collections.c \
+  engine/spec/check/declarations.c \
+  engine/spec/check/expressions.c \
+  engine/spec/check/externs.c \
+  engine/spec/check/lines.c \
+  engine/spec/check/names.c \
+  engine/spec/check/none_comparisons.c \
+  engine/spec/check/operators.c \
+  engine/spec/check/patterns.c \
+  engine/spec/check/quadratic_loops.c \
+  engine/spec/check/rules.c \
+  engine/spec/check/shadowing.c \
+  engine/spec/check/steps.c \
+  engine/spec/check/templates.c \
+  engine/spec/check/terms.c \
+  engine/spec/check/types.c \
   engine/spec/compile.c \
   engine/spec/compile.h \
-  engine/spec/datum.h \
-  engine/spec/declarations.c \
-  engine/spec/emit.c \
   engine/spec/emit_c.c \
   engine/spec/emit_c.h \
-  engine/spec/expressions.c \
-  engine/spec/externs.c \
-  engine/spec/lines.c \
-  engine/spec/lower.h \
-  engine/spec/operators.c \
-  engine/spec/patterns.c \
+  engine/spec/lower/assembler.c \
+  engine/spec/lower/assembler.h \
+  engine/spec/lower/loops.c \
+  engine/spec/lower/lower.c \
+  engine/spec/lower/lower.h \
+  engine/spec/lower/terms.c \
+  engine/spec/operations.c \
+  engine/spec/operations.h \
+  engine/spec/plan/dependencies.c \
+  engine/spec/plan/dispatch.c \
+  engine/spec/plan/plan.c \
+  engine/spec/plan/plan.h \
+  engine/spec/plan/reuse.c \
   engine/spec/program.h \
-  engine/spec/rules.c \
   engine/spec/scanner.h \
-  engine/spec/scope.c \
-  engine/spec/shadowing.c \
-  engine/spec/simplify.c \
-  engine/spec/steps.c \
   engine/spec/syntax.h \
-  engine/spec/templates.c \
+  engine/spec/tree.c \
+  engine/spec/tree.h \
   engine/spec/types.h \
-  engine/spec/typing.c \
-  engine/spec/words/blocks.c \
-  engine/spec/words/functions.c \
-  engine/spec/words/hidden.c \
-  engine/spec/words/insts.c \
-  engine/spec/words/integers.c \
-  engine/spec/words/lookup.c \
-  engine/spec/words/operands.c \
-  engine/spec/words/rows.h \
-  engine/spec/words/target.c \
-  engine/spec/words/verbs.c \
-  engine/spec/words/words.h \
   grammar/spec_parser.c grammar/spec_parser.h grammar/spec_scanner.c
 
 BUILT_SOURCES += grammar/spec_parser.h

@@ -10,6 +10,10 @@ typedef enum { MF_IN_CODE, MF_IN_MIR, MF_IN_STRING } mf_scanner_mode;
 enum { MF_MAX_SCANNER_DEPTH = 16 };
 
 typedef struct {
+  mf_syntax *first, *last;
+} mf_syntax_list;
+
+typedef struct {
   mf_arena *arena;
   const mf_source *source;
   const char *cursor, *start; // the token lies between them
@@ -21,12 +25,8 @@ typedef struct {
     mf_scanner_mode mode;
     const char *opening;
   } modes[MF_MAX_SCANNER_DEPTH];
-  mf_syntax *result;
+  mf_syntax_list result; // so far
 } mf_scanner;
-
-typedef struct {
-  mf_syntax *first, *last;
-} mf_syntax_list;
 
 typedef union {
   mf_syntax *node;

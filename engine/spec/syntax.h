@@ -2,7 +2,7 @@
 #ifndef MF_SPEC_SYNTAX_H
 #define MF_SPEC_SYNTAX_H
 
-#include "support/arena.h"
+#include "support/buffer.h"
 
 // Each with the fields that it uses. A plural is a list.
 typedef enum {
@@ -98,8 +98,12 @@ struct mf_syntax {
   mf_syntax *next;
 };
 
-// The list of declarations and steps. Fails on a syntax error.
-mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source);
+// So many mistakes mean that the file is no spec.
+enum { MF_MAX_MISTAKES = 100 };
+
+// The list of declarations and steps. After a syntax error, which it reports, it goes on with the next line
+// that is not indented, and appends the text that it has left out to `skipped`.
+mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source, mf_pieces *skipped);
 
 static inline mf_location mf_name_location(const mf_syntax *syntax) {
   return mf_locate(syntax->location.source, syntax->name);

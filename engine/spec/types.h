@@ -5,7 +5,7 @@
 #include "support/text.h"
 
 typedef enum {
-  MF_TYPE_VOID, // no value at all: a missing parameter, or the result of a verb
+  MF_TYPE_VOID, // no value at all: a missing parameter, or the result of an action
   // The kinds of node.
   MF_TYPE_FUNC,
   MF_TYPE_BLOCK,
@@ -28,6 +28,8 @@ typedef enum {
   // Of the two constants that take their type from their surroundings.
   MF_TYPE_NONE,
   MF_TYPE_MANY,
+  // Of what has a mistake in it. It fits everywhere, so that the mistake is reported once.
+  MF_TYPE_WRONG,
   MF_TYPE_COUNT
 } mf_base_type;
 
@@ -61,5 +63,13 @@ static inline bool mf_is_lattice(mf_type type) {
 }
 
 const char *mf_base_type_name(mf_base_type base);
+
+// As the number that an operation takes.
+static inline uint32_t mf_pack_type(mf_type type) {
+  return (uint32_t)type.flags << 16 | (uint32_t)type.shape << 8 | type.base;
+}
+static inline mf_type mf_unpack_type(uint32_t packed) {
+  return (mf_type){(uint8_t)packed, (uint8_t)(packed >> 8), (uint16_t)(packed >> 16)};
+}
 
 #endif

@@ -1,16 +1,15 @@
 // The manual and the editors' files keep up with the language.
-#include "spec/words/rows.h"
+#include "spec/operations.h"
 #include "tests/harness/shell.h"
 
 TestSuite(reference, .init = shell_set_up, .fini = shell_tear_down);
 
-Test(reference, lists_every_word) {
+Test(reference, lists_every_built_in_function) {
   const char *page = contents_of(mf_format(fixture_arena(), "%s/docs/vocabulary.md", source_root()));
-  for (const mf_spec_word *const *table = mf_word_tables + 1; *table; table++)
-    for (const mf_spec_word *word = *table; word->name; word++)
-      cr_expect(!*word->name || strstr(page, mf_format(fixture_arena(), "`%s`", word->name)) ||
-                    strstr(page, mf_format(fixture_arena(), "`%s(", word->name)),
-                "%s", word->name);
+  for (const mf_signature *each = mf_signatures; each < mf_signatures + MF_OPERATION_COUNT; each++)
+    cr_expect(!each->name || !*each->name || strstr(page, mf_format(fixture_arena(), "`%s`", each->name)) ||
+                  strstr(page, mf_format(fixture_arena(), "`%s(", each->name)),
+              "%s", each->name);
 }
 
 Test(reference, each_editor_knows_every_keyword) {

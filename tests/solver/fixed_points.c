@@ -1,8 +1,9 @@
 // On random functions, the engine's facts equal those of a naive solver, whatever the order of work and
 // rules.
-#include "solver/state.h"
-#include "solver/visit.h"
+#include "explain/words.h"
+#include "spec/operations.h"
 #include "support/file.h"
+#include "support/scan.h"
 #include "tests/analysis/random_function.h"
 #include "tests/harness/fixture.h"
 
@@ -11,13 +12,15 @@ TestSuite(fixed_points, .init = fixture_set_up, .fini = fixture_tear_down);
 enum { SEEDS = 150 };
 
 // Between them, the rules read and spread each lattice through merges, chains and long collections.
-static const char spec[] =
+static const char declarations[] =
     "flags F { a, b, c }\n"
     "def seed(i: inst, n: int) = (count(i.earlier) + i.block.number * 7 + count(i.operands)) % n == 0\n"
     "solve {\n"
     "  fact inst.wanted: F     fact inst.dead: bool     fact inst.tainted: F   fact operand.used: lanes\n"
     "  fact block.seen: F      fact block.from: set block   fact inst.depth: flat int   fact reg.read: F\n"
     "  fact func.busy: F       fact inst.ahead: bool    fact block.calm: bool  fact inst.near: bool\n"
+    "  fact reg.made: F        fact inst.passed: F      fact block.entered: F\n";
+static const char rules[] =
     "  start:  inst i if seed(i, 11) => i.wanted += a, i.tainted += b, i.depth += i.block.number\n"
     "  want:   inst i => i.inputs.wanted += i.wanted\n"
     "  taint:  inst i => i.tainted += i.inputs.tainted | (if i.block.seen has (a | b) then c)\n"
@@ -35,33 +38,28 @@ static const char spec[] =
     "  each:   block k for i in k.insts if i.tainted has b => i.near += i.dead, k.succs.seen += i.wanted & "
     "k.seen\n"
     "  rest:   inst i if seed(i, 13) for j in i.later if j.near => j.tainted += j.wanted\n"
-    "}\n";
+    "  make:   inst i => i.defs.reg.made += i.wanted | i.uses.reg.made\n"
+    "  pass:   inst i if i.result.read => i.passed += i.prev.passed | i.block.entered | i.result.made\n"
+    "  enter:  block k => k.entered += k.preds.entered | k.last.tainted, k.first.tainted += k.entered - c\n";
 
 typedef struct {
   mf_run *run;
   mf_buffer text;
 } listing;
 
-static void list_node(void *data, mf_base_type anchor, mf_datum node) {
+static void list_finding(void *data, mf_finding finding) {
   listing *out = data;
-  const mf_program *program = out->run->program;
-  for (uint32_t fact = 0; fact < program->facts_count; fact++) {
-    if (program->facts[fact].node != anchor)
-      continue;
-    mf_putf(&out->text, "%s of %u: ", mf_program_text(program, program->facts[fact].name), (unsigned)node);
-    mf_show_datum(out->run, program->facts[fact].type, mf_fact_of(out->run, fact, node), &out->text);
-    mf_put_char(&out->text, '\n');
-  }
-}
-
-static void visit_all(mf_run *run, void (*visit)(void *, mf_base_type, mf_datum), void *data) {
-  mf_visit all = {visit, data, .wants = {false, true, true, true, true, true}, .opcodes = UINT64_MAX};
-  mf_visit_nodes(run->f, run->arena, &all);
+  const mf_program *program = mf_run_program_of(out->run);
+  const mf_fact *fact = &program->facts[finding.fact];
+  mf_putf(&out->text, "%s of %u: ", mf_program_text(program, fact->name), finding.node.id);
+  mf_show_datum(out->run, fact->type, finding.value, &out->text);
+  mf_put_char(&out->text, '\n');
 }
 
 static void list_facts(void *data, mf_run *run) {
   listing out = {run, {.arena = fixture_arena()}};
-  visit_all(run, list_node, &out);
+  for (uint32_t fact = 0; fact < mf_run_program_of(run)->facts_count; fact++)
+    mf_visit_findings(run, fact, list_finding, &out);
   *(const char **)data = mf_buffer_string(&out.text);
 }
 
@@ -72,71 +70,87 @@ static const char *solved(const mf_program *program, mf_function *f, uint64_t sh
   return facts;
 }
 
-static void run_all_rules(void *data, mf_base_type anchor, mf_datum node) {
-  mf_run *run = data;
-  for (const mf_rule *rule = run->program->rules; rule < run->program->rules + run->program->rules_count;
-       rule++)
-    if (rule->anchor == anchor) {
-      run->slots[rule->slot] = node;
-      mf_evaluate(run, rule->code);
-    }
-}
-
 #define COPY_OF(program, table)                                                                              \
   memcpy(mf_allocate(fixture_arena(), (program).table##_count, sizeof *(program).table), (program).table,    \
          (program).table##_count * sizeof *(program).table)
 
-// Every rule at every node, until nothing grows: no worklist, no summaries and no graph.
-static const char *solved_naively(mf_program program, mf_function *f) {
-  mf_loop *loops = COPY_OF(program, loops);
-  for (uint32_t n = 0; n < program.loops_count; n++)
-    loops[n].is_summarized = false;
-  mf_code *code = COPY_OF(program, code);
-  for (uint32_t n = 0; n < program.code_count; n++)
-    code[n].kind = code[n].kind == MF_CODE_WATCHED_FACT ? MF_CODE_FACT : code[n].kind;
-  program.loops = loops;
-  program.code = code;
-  mf_run run;
-  const mf_run_settings settings = {0};
-  mf_start_run(&run, &program, f, &settings);
-  run.graph_version = UINT64_MAX;
-  for (uint64_t growths = UINT64_MAX; growths != run.growths;) {
-    growths = run.growths;
-    visit_all(&run, run_all_rules, &run);
-  }
-  const char *facts = NULL;
-  list_facts((void *)&facts, &run);
-  return facts;
+// It reads facts without asking to be woken, and never remembers a result.
+static mf_instruction naive_instruction(mf_instruction instruction, uint32_t next) {
+  if (instruction.operation == MF_DO_read_and_flag || instruction.operation == MF_DO_read_and_watch)
+    instruction.operation = MF_DO_read_fact;
+  if (instruction.operation == MF_DO_inputs || instruction.operation == MF_DO_readers)
+    instruction.k = mf_edge_detail(instruction.k >> 1, false);
+  if (instruction.operation == MF_DO_recall)
+    instruction.operation = MF_DO_jump;
+  return instruction.operation == MF_DO_is_short ? (mf_instruction){MF_DO_jump, .otherwise = next}
+                                                 : instruction;
 }
 
-static mf_program with_shuffled_rules(mf_program program, random_source *random) {
-  mf_rule *rules = COPY_OF(program, rules);
-  for (uint32_t n = 1; n < program.rules_count; n++) {
-    uint32_t other = random_below(random, n + 1);
-    mf_rule moved = rules[n];
-    rules[n] = rules[other];
-    rules[other] = moved;
+// Every rule at every node, so many times: no worklist, no dispatch and no summaries.
+static const char *swept(mf_program program, mf_function *f, uint32_t times) {
+  mf_instruction *instructions = COPY_OF(program, instructions);
+  for (uint32_t n = 0; n < program.instructions_count; n++)
+    instructions[n] = naive_instruction(instructions[n], n + 1);
+  mf_fact *facts = COPY_OF(program, facts);
+  for (uint32_t n = 0; n < program.facts_count; n++)
+    facts[n].anchor_readers = 0;
+  mf_step *solve = COPY_OF(program, steps);
+  solve->group_count *= times;
+  mf_group *groups = MF_NEW(fixture_arena(), mf_group, solve->group_count);
+  for (uint32_t n = 0; n < solve->group_count; n++) {
+    groups[n] = program.groups[n % program.groups_count];
+    groups[n].filter = 0;
+    groups[n].starters = groups[n].unfiltered = (UINT64_C(1) << groups[n].member_count) - 1;
   }
-  program.rules = rules;
-  return program;
+  program.instructions = instructions;
+  program.facts = facts;
+  program.steps = solve;
+  program.groups = groups;
+  program.groups_count = solve->group_count;
+  return solved(&program, f, 0);
+}
+
+static const char *solved_naively(const mf_program *program, mf_function *f) {
+  const char *before = "";
+  for (uint32_t times = 4;; times *= 2) {
+    const char *facts = swept(*program, f, times);
+    if (strcmp(facts, before) == 0 && times > 4)
+      return facts;
+    before = facts;
+  }
+}
+
+static const mf_program *with_rules_shuffled(random_source *random) {
+  mf_pieces lines = {0};
+  for (mf_text rest = mf_text_of(rules), line; mf_take_part(&rest, "\n", &line);)
+    MF_PUSH(fixture_arena(), lines, line);
+  mf_buffer text = {.arena = fixture_arena()};
+  mf_put(&text, declarations);
+  while (lines.count) {
+    mf_text *chosen = &lines.items[random_below(random, lines.count)];
+    mf_putf(&text, "%.*s\n", MF_TEXT_ARGS(*chosen));
+    *chosen = MF_POP(lines);
+  }
+  mf_put(&text, "}");
+  return mf_compile_spec(fixture_arena(), mf_source_of(fixture_arena(), "t.spec", mf_buffer_text(&text)),
+                         (mf_importer){0});
 }
 
 static void compare_solvers(void *data) {
   (void)data;
-  const mf_source *source = mf_source_of(fixture_arena(), "t.spec", mf_text_of(spec));
-  const mf_program *program = mf_compile_spec(fixture_arena(), source, (mf_importer){0});
   unsigned telling = 0;
   for (uint64_t seed = 1; seed <= SEEDS; seed++) {
     random_source random = {seed};
     mf_function *f = random_function(&random);
     for (uint32_t edits = random_below(&random, 200); edits; edits--)
       edit_at_random(f, &random);
-    const char *expected = solved_naively(*program, f);
-    mf_program shuffled = with_shuffled_rules(*program, &random);
+    const mf_program *program = with_rules_shuffled(&random);
+    const char *expected = solved_naively(program, f);
     cr_assert(strcmp(solved(program, f, 0), expected) == 0, "seed %u", (unsigned)seed);
     cr_assert(strcmp(solved(program, f, seed), expected) == 0, "seed %u, with shuffled work", (unsigned)seed);
-    cr_assert(strcmp(solved(&shuffled, f, 0), expected) == 0, "seed %u, with shuffled rules", (unsigned)seed);
-    telling += strstr(expected, "a | b | c") && strstr(expected, "false");
+    cr_assert(strcmp(solved(with_rules_shuffled(&random), f, 0), expected) == 0,
+              "seed %u, with shuffled rules", (unsigned)seed);
+    telling += strstr(expected, "a | b | c") && strstr(expected, "dead of");
   }
   cr_assert_gt(telling, SEEDS / 4, "too few functions have facts of both kinds to tell the solvers apart");
 }

@@ -27,8 +27,8 @@ static void make_uniform(mf_repair *r, mf_inst first, mf_operand operand) {
       scalar = mf_use(mf_new_vreg(f, MF_CLASS_SGPR_64));
       mf_join_words(f, first, scalar.reg, &words[word], 2);
     }
-    MF_CALL(r->run, r->spec.compare_lanes, operand, first, mf_from_value(r->arena, scalar),
-            mf_from_value(r->arena, words_of(f, whole, word, width)), mf_from_int(width));
+    MF_CALL(r->run, r->spec.compare_lanes, operand, first, mf_from_value(scalar),
+            mf_from_value(words_of(f, whole, word, width)), mf_from_int(width));
   }
   mf_reg uniform = words[0].reg;
   if (count > 1) {

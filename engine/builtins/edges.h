@@ -1,0 +1,158 @@
+// Walks over the collections of the IR. Nothing is edited while one is under way.
+#ifndef MF_BUILTINS_EDGES_H
+#define MF_BUILTINS_EDGES_H
+
+#include "ir/ir.h"
+
+// Where a loop stands. Each edge uses `at` and `end` in its own way, and gives none after its last element.
+typedef struct {
+  uint32_t at, end;
+  uint32_t steps, premise_count; // the solver's
+} mf_cursor;
+
+static inline mf_cursor mf_cursor_at(uint32_t at) { return (mf_cursor){.at = at}; }
+
+// Linked lists, where `at` is the element to come.
+
+static inline uint32_t mf_advance(mf_cursor *cursor, uint32_t next) {
+  uint32_t element = cursor->at;
+  cursor->at = next;
+  return element;
+}
+
+static inline mf_inst mf_next_inst(const mf_function *f, mf_cursor *cursor) {
+  return cursor->at ? mf_advance(cursor, mf_inst_at(f, cursor->at)->next) : 0;
+}
+static inline mf_inst mf_previous_inst(const mf_function *f, mf_cursor *cursor) {
+  return cursor->at ? mf_advance(cursor, mf_inst_at(f, cursor->at)->prev) : 0;
+}
+static inline mf_block mf_next_block(const mf_function *f, mf_cursor *cursor) {
+  return cursor->at ? mf_advance(cursor, mf_block_at(f, cursor->at)->next) : 0;
+}
+static inline mf_operand mf_next_mention(const mf_function *f, mf_cursor *cursor) {
+  return cursor->at ? mf_advance(cursor, mf_operand_at(f, cursor->at)->next) : 0;
+}
+
+// Several lists in turn, where `end` leads to the next.
+
+static inline mf_cursor mf_insts_of(const mf_function *f) { return (mf_cursor){.end = f->first_block}; }
+static inline mf_inst mf_next_inst_anywhere(const mf_function *f, mf_cursor *cursor) {
+  for (; !cursor->at && cursor->end; cursor->end = mf_block_at(f, cursor->end)->next)
+    cursor->at = mf_block_at(f, cursor->end)->first;
+  return mf_next_inst(f, cursor);
+}
+
+static inline mf_cursor mf_mentions_of(const mf_function *f, mf_reg reg) {
+  return mf_is_virtual(reg)
+             ? (mf_cursor){.at = mf_vreg_at(f, reg)->defs.first, .end = mf_vreg_at(f, reg)->uses.first}
+             : mf_cursor_at(0);
+}
+static inline mf_operand mf_next_def_or_use(const mf_function *f, mf_cursor *cursor) {
+  if (!cursor->at) {
+    cursor->at = cursor->end;
+    cursor->end = 0;
+  }
+  return mf_next_mention(f, cursor);
+}
+
+// Arrays, where `end` is the index to come and `at` their block.
+
+static inline mf_block mf_next_pred(const mf_function *f, mf_cursor *cursor) {
+  const mf_block_data *block = mf_block_at(f, cursor->at);
+  return cursor->end < block->preds.count ? block->preds.items[cursor->end++] : 0;
+}
+static inline mf_block mf_next_succ(const mf_function *f, mf_cursor *cursor) {
+  const mf_block_data *block = mf_block_at(f, cursor->at);
+  return cursor->end < block->succs.count ? block->succs.items[cursor->end++].block : 0;
+}
+static inline mf_reg mf_next_live_in(const mf_function *f, mf_cursor *cursor) {
+  const mf_block_data *block = mf_block_at(f, cursor->at);
+  return cursor->end < block->live_ins.count ? block->live_ins.items[cursor->end++].reg : 0;
+}
+
+static inline bool mf_is_mentioned(const mf_function *f, mf_reg vreg) {
+  return mf_vreg_at(f, vreg)->defs.count || mf_vreg_at(f, vreg)->uses.count;
+}
+static inline mf_reg mf_next_mentioned_reg(const mf_function *f, mf_cursor *cursor) {
+  while (cursor->end < f->vregs.count)
+    if (mf_is_mentioned(f, MF_FIRST_VREG + cursor->end++))
+      return MF_FIRST_VREG + cursor->end - 1;
+  return 0;
+}
+
+// Operands: those from `at` up to `end`, and then those of the next member of the bundle that has any.
+
+static inline mf_cursor mf_operands_of(const mf_function *f, mf_inst member) {
+  while (!mf_inst_at(f, member)->operand_count && mf_inst_at(f, member)->next_member)
+    member = mf_inst_at(f, member)->next_member;
+  const mf_inst_data *data = mf_inst_at(f, member);
+  return data->operand_count
+             ? (mf_cursor){.at = data->first_operand, .end = data->first_operand + data->operand_count}
+             : (mf_cursor){.at = 1, .end = 1};
+}
+
+static inline mf_operand mf_next_operand(const mf_function *f, mf_cursor *cursor) {
+  while (cursor->at == cursor->end) {
+    mf_inst member = mf_inst_at(f, mf_operand_at(f, cursor->end - 1)->inst)->next_member;
+    if (__builtin_expect(!member, 1))
+      return 0;
+    mf_cursor rest = mf_operands_of(f, member);
+    cursor->at = rest.at;
+    cursor->end = rest.end;
+  }
+  return cursor->at++;
+}
+
+__attribute__((always_inline)) static inline mf_operand
+mf_next_such_operand(const mf_function *f, mf_cursor *cursor, bool (*is_wanted)(const mf_value *)) {
+  mf_operand operand = 0;
+  while ((operand = mf_next_operand(f, cursor)) && !is_wanted(mf_value_of(f, operand)))
+    continue;
+  return operand;
+}
+
+static inline bool mf_is_implicit_value(const mf_value *value) {
+  return value->flags & MF_IMPLICIT || value->kind == MF_VALUE_REG_MASK;
+}
+static inline bool mf_is_explicit_value(const mf_value *value) { return !mf_is_implicit_value(value); }
+static inline bool mf_is_use_value(const mf_value *value) {
+  return value->kind == MF_VALUE_REG && !(value->flags & MF_DEF) && value->reg;
+}
+
+// Elements that take a search to find: the one in `at`, and then a list from the index `end` on.
+
+static inline mf_cursor mf_just(uint32_t element) { return (mf_cursor){.at = element, .end = UINT32_MAX}; }
+static inline uint32_t mf_next_listed(const mf_ids *list, mf_cursor *cursor) {
+  if (cursor->at)
+    return mf_advance(cursor, 0);
+  return cursor->end < list->count ? list->items[cursor->end++] : 0;
+}
+
+// An instruction that is in no block has no neighbours.
+static inline mf_inst mf_placed_prev(const mf_function *f, mf_inst inst) {
+  return mf_is_placed(f, inst) ? mf_inst_at(f, inst)->prev : 0;
+}
+static inline mf_inst mf_placed_next(const mf_function *f, mf_inst inst) {
+  return mf_is_placed(f, inst) ? mf_inst_at(f, inst)->next : 0;
+}
+
+// Lists the nearest instruction of each neighbouring block, and looks through the empty ones.
+void mf_list_across_edges(const mf_function *f, mf_block block, bool forward, mf_arena *arena, mf_ids *list);
+
+static inline mf_cursor mf_neighbours(const mf_function *f, mf_inst inst, bool forward, mf_arena *arena,
+                                      mf_ids *list) {
+  mf_inst in_block = forward ? mf_placed_next(f, inst) : mf_placed_prev(f, inst);
+  if (in_block)
+    return mf_just(in_block);
+  mf_list_across_edges(f, mf_inst_at(f, inst)->block, forward, arena, list);
+  return mf_cursor_at(0);
+}
+
+// How many orders of its sources a pattern may match.
+unsigned mf_order_count(const mf_function *f, mf_inst inst);
+
+static inline unsigned mf_next_source_order(const mf_function *f, mf_cursor *cursor) {
+  return ++cursor->end == 1 || cursor->end <= mf_order_count(f, cursor->at) ? cursor->end : 0;
+}
+
+#endif

@@ -1,0 +1,16 @@
+library_sources += \
+  engine/builtins/actions.def \
+  engine/builtins/all.def \
+  engine/builtins/arithmetic.h \
+  engine/builtins/blocks.def \
+  engine/builtins/datum.h \
+  engine/builtins/edges.c \
+  engine/builtins/edges.h \
+  engine/builtins/edits.c \
+  engine/builtins/edits.h \
+  engine/builtins/insts.def \
+  engine/builtins/language.def \
+  engine/builtins/operands.def \
+  engine/builtins/queries.c \
+  engine/builtins/queries.h \
+  engine/builtins/target.def

@@ -1,0 +1,115 @@
+// What patterns and templates share: a line of MIR is checked against what its opcode takes.
+#include "builtins/edits.h"
+#include "spec/check/checker.h"
+
+mf_expr mf_check_mir_literal(mf_checker *c, const mf_syntax *syntax) {
+  return syntax->kind == MF_SYNTAX_SUBREG ? mf_check_target_name(c, syntax, MF_TYPE_SUBREG)
+                                          : mf_check_scalar(c, syntax);
+}
+
+// The explicit operands that one side of a line must give.
+typedef struct {
+  mf_opcode opcode;
+  unsigned first, end;
+  bool are_results, omits_modifiers;
+} side;
+
+static side sources_of(mf_opcode opcode, bool omits_modifiers) {
+  return (side){opcode, mf_opcode_def_count(opcode), mf_opcode_operand_count(opcode), false, omits_modifiers};
+}
+
+// The first such operand from the index on.
+static unsigned next_given(side s, unsigned index) {
+  while (s.omits_modifiers && index < s.end && mf_is_modifier(mf_opcode_operand(s.opcode, index).name))
+    index++;
+  return index;
+}
+
+mf_operand_desc mf_desc_of_source(const mf_syntax *line, const mf_syntax *operand, mf_opcode opcode,
+                                  bool omits_modifiers) {
+  side s = sources_of(opcode, omits_modifiers);
+  unsigned index = next_given(s, s.first);
+  for (const mf_syntax *earlier = line->operands; earlier != operand; earlier = earlier->next)
+    index = earlier->detail & MF_SPLICED ? s.end : next_given(s, index + 1);
+  return mf_opcode_operand(opcode, index);
+}
+
+static mf_text operand_name(side s, unsigned index) {
+  mf_named name = mf_opcode_operand(s.opcode, index).name;
+  return name ? mf_target_name(MF_NAMES_NAMED, name) : mf_text_of("_");
+}
+
+static bool check_kind(mf_checker *c, const mf_syntax *operand, side s, unsigned index) {
+  mf_operand_desc desc = mf_opcode_operand(s.opcode, index);
+  const char *needed = NULL;
+  if (operand->value->kind == MF_SYNTAX_NUMBER && desc.type == MF_OPERAND_TYPE_REGISTER)
+    needed = "a register";
+  if (operand->value->kind == MF_SYNTAX_REGISTER && desc.type == MF_OPERAND_TYPE_IMMEDIATE &&
+      !desc.is_register)
+    needed = "an immediate";
+  if (needed)
+    mf_mistake(c, operand->location, "operand %u (%.*s) of %s is %s", index,
+               MF_TEXT_ARGS(operand_name(s, index)), mf_target_string(MF_NAMES_OPCODE, s.opcode), needed);
+  return !needed;
+}
+
+static void report_count(mf_checker *c, const mf_syntax *line, side s, unsigned given) {
+  mf_buffer names = {.arena = c->arena};
+  unsigned count = 0;
+  for (unsigned index = next_given(s, s.first); index < s.end; index = next_given(s, index + 1))
+    mf_putf(&names, "%s%.*s", count++ ? ", " : " (", MF_TEXT_ARGS(operand_name(s, index)));
+  mf_mistake(c, line->location, "%s has %u %s%s%s%s, but this has %u",
+             mf_target_string(MF_NAMES_OPCODE, s.opcode), count, s.are_results ? "result" : "source operand",
+             count == 1 ? "" : "s", mf_buffer_string(&names), count ? ")" : "", given);
+}
+
+// After one mistake the operands may be out of step, so these stop there, and give false.
+static bool check_side(mf_checker *c, const mf_syntax *line, side s) {
+  unsigned index = next_given(s, s.first);
+  unsigned given = 0;
+  for (const mf_syntax *operand = s.are_results ? line->results : line->operands; operand;
+       operand = operand->next) {
+    bool is_rest = operand->value->kind == MF_SYNTAX_REST;
+    if (index <= s.end && (operand->detail & MF_SPLICED || (is_rest && !s.omits_modifiers)))
+      return true;
+    if (is_rest || operand->detail & (MF_IMPLICIT | MF_SPLICED))
+      continue;
+    if (index < s.end && !check_kind(c, operand, s, index))
+      return false;
+    index = next_given(s, index + 1);
+    given++;
+  }
+  bool fits = index == s.end || (index > s.end && mf_opcode_is(s.opcode, MF_IS_isVariadic));
+  if (!fits)
+    report_count(c, line, s, given);
+  return fits;
+}
+
+static bool check_order(mf_checker *c, const mf_syntax *line) {
+  for (const mf_syntax *result = line->results; result; result = result->next)
+    if (result->detail & MF_IMPLICIT) {
+      mf_mistake(c, result->location, "implicit operands come last, as in MIR");
+      return false;
+    }
+  bool past_explicit = false;
+  for (const mf_syntax *operand = line->operands; operand; operand = operand->next) {
+    if (past_explicit && !(operand->detail & (MF_IMPLICIT | MF_SPLICED))) {
+      mf_mistake(c, operand->location, "only implicit operands can follow '...' or an implicit operand");
+      return false;
+    }
+    past_explicit |= operand->detail & MF_IMPLICIT || operand->value->kind == MF_SYNTAX_REST;
+  }
+  return true;
+}
+
+void mf_check_line(mf_checker *c, const mf_syntax *line, mf_expr opcode, bool omits_modifiers) {
+  const mf_datum *opcodes = mf_constants_of(opcode);
+  if (!check_order(c, line) || !opcodes)
+    return;
+  for (int wave = 0; wave <= (opcodes[0] != opcodes[1]); wave++) {
+    mf_opcode known = (mf_opcode)opcodes[wave];
+    if (!check_side(c, line, (side){known, 0, mf_opcode_def_count(known), true, false}) ||
+        !check_side(c, line, sources_of(known, omits_modifiers)))
+      return;
+  }
+}

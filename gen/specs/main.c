@@ -1,0 +1,98 @@
+// usage: specs_to_c SPEC... > builtin.c
+// Compiles the shipped specs, and writes the C behind passes/builtin.h. Each is named from specs/ down.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "gen/specs/native.h"
+#include "spec/emit_c.h"
+#include "support/file.h"
+#include "support/render.h"
+
+typedef struct {
+  mf_arena *arena;
+  char **paths;
+  MF_VECTOR(mf_source) sources;
+} generator;
+
+static const char *name_within_specs(const char *path) {
+  const char *name = path;
+  for (const char *found = strstr(path, "specs/"); found; found = strstr(found + 1, "specs/"))
+    name = found + strlen("specs/");
+  return name;
+}
+
+static const mf_source *named(const generator *g, const char *name) {
+  MF_EACH_ITEM (source, g->sources)
+    if (strcmp(source->name, name) == 0)
+      return source;
+  return NULL;
+}
+
+static const mf_source *find_import(void *data, const mf_source *importer, mf_text name) {
+  const generator *g = data;
+  const char *file = mf_format(g->arena, "%.*s.spec", MF_TEXT_ARGS(name));
+  const mf_source *beside =
+      named(g, mf_format(g->arena, "%.*s%s", MF_TEXT_ARGS(mf_folder_of(importer->name)), file));
+  return beside ? beside : named(g, file);
+}
+
+// So that a profile names the pass.
+static const char *c_name_of(const generator *g, const char *pass) {
+  char *name = mf_format(g->arena, "%s_routines", pass);
+  for (char *dash = name; (dash = strpbrk(dash, "-/"));)
+    *dash = '_';
+  return name;
+}
+
+static void generate(void *data) {
+  generator *g = data;
+  for (char **path = g->paths; *path; path++)
+    MF_PUSH(g->arena, g->sources, (mf_source){name_within_specs(*path), mf_read_file(g->arena, *path)->text});
+
+  mf_buffer out = {.arena = g->arena};
+  mf_buffer passes = {.arena = g->arena};
+  mf_put(&out, "// Generated from specs/.\n#include \"passes/builtin.h\"\n#include \"solver/execute.h\"\n\n"
+               "#pragma GCC diagnostic ignored \"-Wunused-label\"\n"
+               "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
+               "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n"
+               "#pragma GCC diagnostic ignored \"-Wunused-but-set-variable\"\n\n");
+  for (uint32_t n = 0; n < g->sources.count; n++) {
+    const mf_source *source = &g->sources.items[n];
+    const mf_program *program = mf_compile_spec(g->arena, source, (mf_importer){find_import, g});
+    if (!*mf_program_name(program) || mf_text_starts(mf_text_of(source->name), "examples/"))
+      continue;
+    const char *symbol = mf_format(g->arena, "mf_builtin_program_%u", n);
+    const char *native = c_name_of(g, mf_program_name(program));
+    put_native_routines(program, native, &out);
+    mf_put_c_tables(program, symbol, native, &out);
+    mf_putf(&passes, "&%s, ", symbol);
+  }
+  mf_putf(&out, "const mf_program *const mf_builtin_programs[] = {%sNULL};\n", mf_buffer_string(&passes));
+  mf_put(&out, "const mf_source mf_shipped_specs[] = {\n");
+  MF_EACH_ITEM (source, g->sources) {
+    mf_put_c_source(&out, source);
+    mf_put(&out, ",\n");
+  }
+  mf_put(&out, "{0}};\n");
+  if (fwrite(out.items, 1, out.count, stdout) != out.count || fflush(stdout))
+    mf_fail(mf_arena_reporter(g->arena), MF_NOWHERE, "cannot write the tables");
+}
+
+static void print_messages(void *data) {
+  const generator *g = data;
+  mf_buffer messages = {.arena = g->arena};
+  mf_render_diagnostics(mf_arena_reporter(g->arena), MF_RENDER_PLAIN, &messages);
+  (void)fputs(mf_buffer_string(&messages), stderr);
+}
+
+int main(int argc, char **argv) {
+  mf_reporter reporter = {0};
+  generator g = {.arena = mf_arena_new(&reporter), .paths = argv + (argc > 0)};
+  if (!g.arena)
+    return EXIT_FAILURE;
+  bool succeeded = mf_attempt(&reporter, generate, &g) && !reporter.warnings;
+  mf_attempt(&reporter, print_messages, &g);
+  mf_arena_free(g.arena);
+  mf_reporter_clear(&reporter);
+  return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
