@@ -58,6 +58,9 @@ def carry_source(i: inst) =
   let source = if takes_carry(i) and condition(i) is $scc then condition(i).definition.inst in
   if gives_carry(source) then source
 
+# It takes its carry only from $vcc. From gfx10 on there is none for the first word of a sum.
+def has_short_form(i: inst) = if takes_carry(i) then condition(i) is $vcc@ else func.generation < 10
+
 def vcc_can_carry(i: inst) =
   not $vcc@.live_at(i.after)
   and all(u in scc_write(i).readers: $vcc@.unchanged(i.after, u.inst.before))
@@ -210,7 +213,7 @@ rules expand {
   # Carries
 
   short_sum: `{result} = {op} {a}, {b}, implicit-def $scc` as i with form = sum_through_vcc(op)
-    if gives_carry(i) and (not takes_carry(i) or condition(i) is $vcc@) and vcc_can_carry(i)
+    if gives_carry(i) and has_short_form(i) and vcc_can_carry(i)
     => `{result} = {form} {a}, {b}, implicit-def $vcc@` as made, inherit(made, i), hand_over(i, $vcc@)
 
   long_sum: `{result} = {op} {a}, {b}, implicit-def $scc` as i with form = sum_through_mask(op)
@@ -231,6 +234,12 @@ rules expand {
 
   select: `{result} = S_CSELECT_B32 {if_set}, {if_clear}` as i
     => `{result} = V_CNDMASK_B32_e64 0, {if_clear}, 0, {if_set}, {condition(i).reg}`
+
+  # The pseudo for a pair takes only the mask of wave64.
+  select_halves: `_ = S_CSELECT_B64 {if_set}, {if_clear}` as i if @ == 32
+    => before i `{low: vgpr_32} = V_CNDMASK_B32_e64 0, {if_clear}.sub0, 0, {if_set}.sub0, {condition(i).reg}
+                 {high: vgpr_32} = V_CNDMASK_B32_e64 0, {if_clear}.sub1, 0, {if_set}.sub1, {condition(i).reg}`,
+       join_halves(i, low, high, vgprs_like(i.result))
 
   select_pair: `{result} = S_CSELECT_B64 {if_set}, {if_clear}` as i
     => `{result} = V_CNDMASK_B64_PSEUDO {if_clear}, {if_set}, {condition(i).reg}`,

@@ -113,6 +113,7 @@ static void legalize_scalar_operands(mf_repair *r, mf_inst inst) {
       fail_to_move(f, inst);
     } else if (mf_class_bits(needed) == 32 && (reads_words || mf_opcode_of(f, inst) == MF_OP_S_SLEEP_VAR)) {
       mf_reread(f, operand, mf_first_lane(f, inst, MF_CLASS_SReg_32_XM0, mf_read_of(f, operand)));
+      mf_narrow(f, mf_reg_of(f, operand), needed);
     } else {
       mf_read_from_first_lane(f, operand);
     }

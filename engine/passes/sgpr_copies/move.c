@@ -1,6 +1,7 @@
 // The order in which instructions move to the vector unit: first in, first out. The spec expands each.
 #include "analysis/values.h"
 #include "passes/sgpr_copies/repair.h"
+#include "target/encodings.h"
 
 // A buffer instruction or a call waits until all of its operands are where they will stay, so that it needs
 // one loop.
@@ -79,6 +80,7 @@ static void move_inst(mf_repair *r, mf_inst inst) {
   if (result && !mf_only_def(f, result))
     mf_fail(f->reporter, mf_inst_location(f, inst),
             "this result must move to VGPRs, but is defined more than once; the pass needs SSA form");
+  r->has_foreign_code |= !mf_opcode_exists(&f->subtarget, mf_opcode_of(f, inst));
   mf_inst carry_source = 0;
   if (is_scalar) {
     carry_source = (mf_inst)MF_CALL(r->run, r->spec.carry_source, inst);

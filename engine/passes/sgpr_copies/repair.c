@@ -5,6 +5,7 @@
 #include "edit/deferral.h"
 #include "ir/assembly.h"
 #include "passes/sgpr_copies/score.h"
+#include "target/encodings.h"
 #include "verify/verify.h"
 
 typedef struct {
@@ -96,14 +97,21 @@ static bool names_boolean(const mf_function *f, mf_inst inst) {
   return false;
 }
 
-static void check_legal(mf_function *f, mf_inst inst) {
-  if (!mf_is_placed(f, inst))
-    return;
-  const char *fault = mf_is_copy_to_scalar(f, inst) ? "a COPY cannot move a vector register to SGPRs"
-                                                    : mf_fault_in_inst(f, inst);
-  if (fault && !names_boolean(f, inst))
-    mf_fail(f->reporter, mf_inst_location(f, inst), "the repair of an SGPR copy leaves illegal code here: %s",
-            fault);
+// NULL if there is none.
+static const char *fault_of(const mf_repair *r, mf_inst inst, bool is_new) {
+  mf_opcode opcode = mf_opcode_of(r->f, inst);
+  if (mf_is_copy_to_scalar(r->f, inst))
+    return "a COPY cannot move a vector register to SGPRs";
+  if (is_new && !r->has_foreign_code && !mf_opcode_exists(&r->f->subtarget, opcode))
+    return mf_format(r->arena, "this processor has no %s", mf_target_string(MF_NAMES_OPCODE, opcode));
+  return mf_fault_in_inst(r->f, inst);
+}
+
+static void check_legal(const mf_repair *r, mf_inst inst, bool is_new) {
+  const char *fault = mf_is_placed(r->f, inst) ? fault_of(r, inst, is_new) : NULL;
+  if (fault && !names_boolean(r->f, inst))
+    mf_fail(r->f->reporter, mf_inst_location(r->f, inst),
+            "the repair of an SGPR copy leaves illegal code here: %s", fault);
 }
 
 void mf_repair_copies(mf_repair *r) {
@@ -126,7 +134,7 @@ void mf_repair_copies(mf_repair *r) {
     return;
   MF_EACH_ITEM (inst, r->legalized)
     if (*inst < first_made)
-      check_legal(f, *inst);
+      check_legal(r, *inst, false);
   for (mf_inst inst = first_made; inst < f->insts.count; inst++)
-    check_legal(f, inst);
+    check_legal(r, inst, true);
 }

@@ -9,6 +9,7 @@ def always(_i: inst) = true
 
 rules careless {
   two_literals: `{result} = S_NOT_B32 _` => `{result} = S_ADD_I32 1000, 2000`, set result.reg.class = sreg_32
+  too_new: `{result} = S_BREV_B32 {a}` => `{result} = V_PRNG_B32_e32 {a}`
   other: inst i => then expand(i)
 }
 
