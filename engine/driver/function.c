@@ -70,6 +70,7 @@ mf_print_options mf_end_function(const mf_function_run *job) {
 
 static void check_shape(void *f) { mf_check_shape(f); }
 static void verify(void *f) { mf_verify(f); }
+static void verify_again(void *f) { mf_verify_again(f); }
 
 void mf_begin_function(mf_function_run *job, mf_arena *arena) {
   const mf_pipeline *pipeline = job->states->pipeline;
@@ -80,7 +81,7 @@ void mf_begin_function(mf_function_run *job, mf_arena *arena) {
 }
 
 static void verify_after(const mf_pass *pass, mf_function *f) {
-  if (mf_attempt(f->reporter, verify, f))
+  if (mf_attempt(f->reporter, verify_again, f))
     return;
   mf_report(f->reporter, MF_NOTE, MF_NOWHERE,
             "'%.*s' was valid until %s ran; -print-changed shows the result", MF_TEXT_ARGS(f->name),
