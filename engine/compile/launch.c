@@ -105,15 +105,6 @@ static gpu_jobs read_jobs(const launcher *l, mf_text listing) {
   return jobs;
 }
 
-// clang names a HIP file's symbols by a hash of its command line, which is about to change.
-static void keep_unit_id(launcher *l, mf_text listing) {
-  const char *key = "\"-cuid=";
-  mf_text id = mf_text_before(mf_text_after(listing, key), "\"");
-  const char *option = mf_format(l->arena, "-cuid=%.*s", MF_TEXT_ARGS(id));
-  if (id.length && mf_text_count(listing, option) == mf_text_count(listing, key))
-    MF_PUSH(l->arena, l->added, option);
-}
-
 static void defer_to_the_link(const launcher *l) {
   if (find_option(l, "emit-llvm"))
     mf_report(mf_arena_reporter(l->arena), MF_WARNING, MF_NOWHERE,
@@ -124,15 +115,13 @@ static void defer_to_the_link(const launcher *l) {
 }
 
 static void prepare_clang(launcher *l) {
-  mf_text listing = ask(l, "-###", "clang version ");
-  gpu_jobs jobs = read_jobs(l, listing);
+  gpu_jobs jobs = read_jobs(l, ask(l, "-###", "clang version "));
   if (!jobs.makes_code && !jobs.makes_bitcode && !jobs.links)
     return;
   MF_ADD_WORDS(l->arena, &l->added, "--start-no-unused-arguments",
                mf_format(l->arena, "-fpass-plugin=%s", l->launch->plugin));
-  keep_unit_id(l, listing);
   MF_EACH_ITEM (file, l->launch->spec_files)
-    MF_PUSH(l->arena, l->added, mf_format(l->arena, "-fdepfile-entry=%s", *file));
+    MF_ADD_WORDS(l->arena, &l->added, "-Xclang", mf_format(l->arena, "-fdepfile-entry=%s", *file));
   if (jobs.links)
     MF_ADD_WORDS(l->arena, &l->added, jobs.is_main_target ? "-Xlinker" : "-Xoffload-linker", load_option(l));
   MF_PUSH(l->arena, l->added, "--end-no-unused-arguments");

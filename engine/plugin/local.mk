@@ -32,4 +32,4 @@ EXTRA_DIST += engine/plugin/exports.map
 
 AM_CXXFLAGS = -std=c++17 -pthread -fno-exceptions -fno-rtti -DNDEBUG $(shareable) $(warnings) $(LLVM_CPPFLAGS)
 
-
+test_sources += tests/plugin/edits.c tests/plugin/launcher.c

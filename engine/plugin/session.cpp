@@ -45,23 +45,24 @@ Session openSession() {
   lock.unlock();
   if (!plugin)
     report_bad_alloc_error("mirflow: out of memory");
-  Session session{{plugin, mf_close_plugin}, nullptr, nullptr};
+  Session session{{plugin, mf_close_plugin}, nullptr, nullptr, false};
   settle(session);
   return session;
 }
 
-bool diagnose(const Session &session, const Function &function, const Printed &printed) {
+bool diagnose(Session &session, const Function &function, const Printed &printed) {
   for (uint32_t n = 0; const mf_message *message = mf_plugin_message(session.plugin.get(), n); n++) {
     DebugLoc location = message->inst ? printed.insts[message->inst]->getDebugLoc() : DebugLoc();
     function.getContext().diagnose(Message(function, message->text,
                                            location && location.getLine() ? location : DebugLoc(),
                                            message->is_error ? DS_Error : DS_Warning));
+    session.hasDiagnosedError |= message->is_error;
   }
   return mf_plugin_has_failed(session.plugin.get());
 }
 
 void settle(const Session &session) {
-  if (!mf_plugin_has_failed(session.plugin.get()))
+  if (!mf_plugin_has_failed(session.plugin.get()) || session.hasDiagnosedError)
     return;
   for (uint32_t n = 0; const mf_message *message = mf_plugin_message(session.plugin.get(), n); n++)
     if (message->is_error)

@@ -19,14 +19,16 @@ struct Session {
   // These two are made when a function first needs them.
   std::unique_ptr<Printer> printer;
   std::unique_ptr<Names> names;
+  bool hasDiagnosedError; // so the compiler will fail by itself
 };
 
 // With the options of the environment.
 Session openSession();
 
 // Hands the messages of the last call to LLVM's diagnostics. True if there was an error.
-bool diagnose(const Session &session, const llvm::Function &function, const Printed &printed);
-// For a call that is about no function. After an error, the compilation ends here.
+bool diagnose(Session &session, const llvm::Function &function, const Printed &printed);
+// For a call that is about no function. After an error that LLVM does not know of, the compilation
+// ends here.
 void settle(const Session &session);
 [[noreturn]] void giveUp();
 
