@@ -92,9 +92,12 @@ static gpu_jobs read_jobs(const launcher *l, mf_text listing) {
   gpu_jobs jobs = {.is_main_target = mf_text_starts(mf_value_after(listing, "\nTarget: "), "amdgcn")};
   for (mf_text job; mf_take_part(&listing, "\n", &job);) {
     mf_text program = mf_text_before(job, "\" \"");
-    if (mf_text_find(job, "\"-cc1\" \"-triple\" \"amdgcn")) {
+    if (mf_text_find(job, "\"-triple\" \"amdgcn")) {
       jobs.makes_code |= mf_text_find(job, "\"-emit-obj\"") || mf_text_find(job, "\"-S\"");
       jobs.makes_bitcode |= mf_text_find(job, "\"-emit-llvm\"") || mf_text_find(job, "\"-emit-llvm-bc\"");
+    } else if (mf_text_find(job, "\"-triple\" \"spirv64-amd")) {
+      mf_report(mf_arena_reporter(l->arena), MF_WARNING, MF_NOWHERE,
+                "the passes cannot run on amdgcnspirv, whose machine code is made when the program runs");
     } else if (mf_text_starts(job, " \"") &&
                (mf_text_find(program, "clang-linker-wrapper") ||
                 (mf_text_find(program, "lld") && (jobs.is_main_target || mf_text_find(job, "=mcpu=gfx"))))) {

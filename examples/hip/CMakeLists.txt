@@ -9,3 +9,5 @@ find_program(MIRFLOW mirflow REQUIRED)
 set(CMAKE_HIP_COMPILER_LAUNCHER ${MIRFLOW} -before=si-insert-waitcnts -spec ${PROJECT_SOURCE_DIR}/raise.spec --)
 
 add_executable(triple triple.hip)
+# Ninja learns this from the launcher, and CMake's Makefiles do not.
+set_source_files_properties(triple.hip PROPERTIES OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/raise.spec)

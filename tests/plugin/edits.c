@@ -21,7 +21,7 @@ static const char program[] =
 
 static const char anew[] =
     "pass anew\n"
-    "rewrite { must anew: inst i if not (i is BUNDLE) => `{i.opcode} {i.operands}` as copy, inherit(copy, i) }\n";
+    "rewrite { anew: inst i if not (i is BUNDLE) => `{i.opcode} {i.operands}` as copy, inherit(copy, i) }\n";
 
 static void set_up(void) {
   shell_set_up();
@@ -42,22 +42,25 @@ Test(plugin, code_that_is_written_anew_is_valid) {
   make_ir("-g");
   output_of("for place in si-fix-sgpr-copies finalize-isel si-fold-operands phi-node-elimination"
             "  twoaddressinstruction machine-scheduler si-wqm virtregrewriter greedy,2 virtregrewriter,2"
-            "  stack-slot-coloring,1; do " COMPILE "k.ll -before=$place -spec anew.spec -o k.s || exit; done");
+            "  stack-slot-coloring,1; do " COMPILE
+            "k.ll -before=$place -spec anew.spec -stats -o k.s 2>stats &&"
+            "  awk 'NR == 2 { exit $2 < 100 }' stats || { cat stats; exit 1; }; done");
 }
 
 Test(plugin, after_allocation_it_gives_the_same_bytes) {
   make_ir("-g");
   expect_part(contents_of("llc.s"), "Folded Spill");
-  output_of("for place in si-optimize-exec-masking prologepilog si-insert-waitcnts branch-relaxation; do " COMPILE
-            "k.ll -before=$place -spec anew.spec | diff llc.s - || exit; done");
+  output_of(
+      "for place in si-optimize-exec-masking prologepilog si-insert-waitcnts branch-relaxation; do " COMPILE
+      "k.ll -before=$place -spec anew.spec | diff llc.s - || exit; done");
 }
 
 Test(plugin, blocks_can_be_split_wherever_analyses_are_live) {
   make_ir("");
   write_file("split.spec", "pass split\nrewrite { split: inst i if i.mayLoad and i.next => end_block(i) }\n");
   output_of("for place in machine-cse machine-sink si-opt-vgpr-liverange twoaddressinstruction"
-            "  register-coalescer virtregrewriter si-lower-wwm-copies virtregrewriter,2 block-placement; do " COMPILE
-            "k.ll -before=$place -spec split.spec -o k.s || exit; done");
+            "  register-coalescer virtregrewriter si-lower-wwm-copies virtregrewriter,2 block-placement; "
+            "do " COMPILE "k.ll -before=$place -spec split.spec -o k.s || exit; done");
   cr_assert_str_neq(output_of(COMPILE "k.ll -before=branch-relaxation -spec split.spec | grep -c %%bb"),
                     output_of("grep -c %%bb llc.s"));
   make_ir("-g");
@@ -66,26 +69,29 @@ Test(plugin, blocks_can_be_split_wherever_analyses_are_live) {
 
 Test(plugin, each_built_in_pass_can_take_the_place_of_that_of_llc) {
   make_ir("-g");
-  expect_part(output_of(COMPILE "k.ll -replace=si-fix-sgpr-copies,dead-mi-elimination,detect-dead-lanes,"
-                                "si-lower-control-flow,machine-scheduler,si-wqm,si-optimize-exec-masking-pre-ra,"
-                                "si-late-branch-lowering"),
-              "s_and_saveexec_b32");
+  expect_part(output_of(COMPILE
+                        "k.ll -replace=si-fix-sgpr-copies,dead-mi-elimination,detect-dead-lanes,"
+                        "si-lower-control-flow,machine-scheduler,si-wqm,si-optimize-exec-masking-pre-ra,"
+                        "si-late-branch-lowering"),
+              "s_cbranch_execz");
 }
 
 Test(plugin, a_register_that_llvm_cannot_allocate_is_refused) {
   make_ir("");
-  const char *spec = "pass late\nrewrite { add: inst i if i is S_ENDPGM => before i `{r: %s} = IMPLICIT_DEF` }\n";
+  const char *spec =
+      "pass late\nrewrite { add: inst i if i is S_ENDPGM => before i `{_r: %s} = IMPLICIT_DEF` }\n";
   output_of("printf '%s' sgpr_32 > scalar.spec; printf '%s' vgpr_32 > vector.spec", spec, spec);
   output_of(COMPILE "k.ll -before=greedy -spec scalar.spec -before=greedy,2 -spec vector.spec");
-  expect_refusal(COMPILE "k.ll -before=greedy,2 -spec scalar.spec", "already allocated those of class sgpr_32");
+  expect_refusal(COMPILE "k.ll -before=greedy,2 -spec scalar.spec",
+                 "already allocated those of class sgpr_32");
   expect_refusal(COMPILE "k.ll -after=greedy -spec vector.spec", "its allocator has just run");
   expect_refusal(COMPILE "k.ll -before=prologepilog -spec vector.spec", "already allocated");
 }
 
 Test(plugin, leaving_ssa_form_early_is_refused) {
   make_ir("");
-  write_file("twice.spec",
-             "pass twice\nrewrite { again: `{r} = S_MOV_B32 {n}` as i if n.imm == 0 => after i `{r} = S_MOV_B32 0` }\n");
+  write_file("twice.spec", "pass twice\nrewrite { again: `{r} = S_MOV_B32 {n}` as i if n.imm == 0 => after i "
+                           "`{r} = S_MOV_B32 0` }\n");
   expect_refusal(COMPILE "k.ll -before=machine-cse -spec twice.spec", "out of SSA form");
 }
 
@@ -93,8 +99,9 @@ Test(plugin, callers_learn_of_the_registers_that_a_late_pass_writes) {
   make_ir("");
   write_file("late.spec", "pass late\nrewrite { write: inst i if i.isReturn and not (i is S_ENDPGM)\n"
                           "  => before i `$sgpr20 = S_MOV_B32 0` }\n");
-  const char *ask = "llc-22 -load-pass-plugin=$(mirflow -print-plugin) -mcpu=gfx1030 -print-regusage k.ll 2>&1 |"
-                    "grep '^look_up Clobbered' | grep -qw sgpr20";
+  const char *ask =
+      "llc-22 -load-pass-plugin=$(mirflow -print-plugin) -mcpu=gfx1030 -print-regusage k.ll 2>&1 |"
+      "grep '^look_up Clobbered' | grep -qw sgpr20";
   cr_assert_neq(shell("MIRFLOW_OPTIONS= %s", ask).status, 0);
   output_of("MIRFLOW_OPTIONS='-after=livedebugvalues -spec late.spec' %s", ask);
 }

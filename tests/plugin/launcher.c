@@ -9,11 +9,12 @@ static void set_up(void) {
   shell_set_up();
   output_of("cp \"$SOURCE/examples/hip/raise.spec\" .");
   write_file("k.cl", "kernel void k(global int *p) { *p = 3; }\n");
-  write_file("k.hip", "struct dim3 { unsigned x, y, z; };\n"
-                      "extern \"C\" int hipLaunchKernel(const void *, dim3, dim3, void **, __SIZE_TYPE__, void *);\n"
-                      "__attribute__((global)) void k(int *p) {\n"
-                      "  *p = 3;\n"
-                      "}\n");
+  write_file("k.hip",
+             "struct dim3 { unsigned x, y, z; };\n"
+             "extern \"C\" int hipLaunchKernel(const void *, dim3, dim3, void **, __SIZE_TYPE__, void *);\n"
+             "__attribute__((global)) void k(int *p) {\n"
+             "  *p = 3;\n"
+             "}\n");
 }
 
 TestSuite(launcher, .init = set_up, .fini = shell_tear_down);
@@ -42,8 +43,8 @@ Test(launcher, the_linker_runs_them_where_it_makes_the_code) {
   expect_raised(RAISE HIP "-Werror --offload-new-driver -c k.hip");
   expect_raised(RAISE OPENCL "-flto k.cl");
   expect_raised(RAISE OPENCL "-flto=thin -c k.cl && " RAISE "ld.lld-22 -shared k.o");
-  expect_raised(RAISE HIP "-fgpu-rdc -c k.hip && " RAISE HIP_LINK "-fgpu-rdc k.o");
-  cr_assert_not(shell("grep -q 'through mirflow' out").status == 0);
+  expect_raised(RAISE HIP "-mcode-object-version=5 -fgpu-rdc -c k.hip && " RAISE HIP_LINK "-fgpu-rdc k.o");
+  output_of("! grep -q 'through mirflow' out");
   expect_refusal(HIP_LINK "-fgpu-rdc k.o", "launch the link too");
 }
 
@@ -58,10 +59,19 @@ Test(launcher, the_linker_can_replace_any_pass) {
 Test(launcher, host_code_is_left_alone) {
   need_plugin();
   write_file("host.c", "int store(int *p) { return *p = 3; }\n");
-  output_of("clang-22 -O2 -c host.c -o plain.o && " RAISE "clang-22 -O2 -c host.c -o ours.o && cmp plain.o ours.o");
+  output_of("clang-22 -O2 -c host.c -o plain.o && " RAISE
+            "clang-22 -O2 -c host.c -o ours.o && cmp plain.o ours.o");
   write_file("idle.spec", "pass idle\n");
   output_of(HIP "-cuid=1 -c k.hip -o plain.o && mirflow -before=si-wqm -spec idle.spec -- " HIP
                 "-cuid=1 -c k.hip -o ours.o && cmp plain.o ours.o");
+}
+
+Test(launcher, the_output_depends_on_each_spec) {
+  need_plugin();
+  write_file("uses.spec", "pass uses\nimport parts\n");
+  write_file("parts.spec", "def two() = 2\n");
+  expect_part(output_of("mirflow -before=si-wqm -spec uses.spec -- " HIP "-MD -c k.hip && cat k.d"),
+              "/parts.spec");
 }
 
 Test(launcher, messages_are_those_of_the_compiler) {
@@ -70,7 +80,8 @@ Test(launcher, messages_are_those_of_the_compiler) {
   shell_result result = shell(RAISE HIP "-gline-tables-only -c k.hip");
   cr_assert_eq(result.status, 0);
   expect_part(result.errors, "k.hip:4:6: warning: a store\n    k.hip (before si-insert-waitcnts):");
-  expect_refusal("sed -i s/warning/error/ raise.spec; rm k.o; " RAISE HIP "-c k.hip", "k.hip:3:30: error: a store");
+  expect_refusal("sed -i s/warning/error/ raise.spec; rm k.o; " RAISE HIP "-c k.hip",
+                 "k.hip:3:30: error: a store");
   output_of("test ! -e k.o");
 }
 
@@ -85,8 +96,9 @@ Test(launcher, a_spec_is_never_skipped) {
   write_file("old", "#!/bin/sh\necho 'AMD clang version 19.0.0git'\n");
   expect_refusal("chmod +x old; " RAISE "./old -c k.hip", "'./old' is of LLVM 19.0.0git");
   expect_refusal(RAISE "true k.hip", "is no clang, llc or lld");
-  write_file("deaf", "#!/bin/sh\nfor word; do shift; case $word in -fpass-plugin*) ;; *) set -- \"$@\" \"$word\";;"
-                     " esac; done\nexec clang-22 \"$@\"\n");
+  write_file("deaf",
+             "#!/bin/sh\nfor word; do shift; case $word in -fpass-plugin*) ;; *) set -- \"$@\" \"$word\";;"
+             " esac; done\nexec clang-22 \"$@\"\n");
   expect_refusal("chmod +x deaf; " RAISE "./deaf --target=amdgcn-amd-amdhsa -nogpulib -c k.cl -o k.o",
                  "'./deaf' did not run the plugin");
   output_of("test ! -e k.o");
@@ -94,19 +106,23 @@ Test(launcher, a_spec_is_never_skipped) {
 
 Test(launcher, options_reach_the_plugin_as_they_were_given) {
   need_plugin();
-  expect_raised("cp raise.spec \"it's a \\\"\\\\ b.spec\"; mirflow -before si-insert-waitcnts -spec it*.spec -- " OPENCL
-                "-c k.cl");
-  expect_refusal("llc-22 -load-pass-plugin=\"$(mirflow -print-plugin)\" \"$SOURCE/examples/shader.ll\" -o x.s",
-                 "MIRFLOW_OPTIONS");
+  expect_raised(
+      "cp raise.spec \"it's a \\\"\\\\ b.spec\"; mirflow -before si-insert-waitcnts -spec it*.spec -- " OPENCL
+      "-c k.cl");
+  expect_refusal(
+      "llc-22 -load-pass-plugin=\"$(mirflow -print-plugin)\" \"$SOURCE/examples/shader.ll\" -o x.s",
+      "MIRFLOW_OPTIONS");
 }
 
-// Debian 12's HIP runtime is older than clang 22, and its CMake looks for the runtime's package file in another
-// place. The flags and the three lines of CMake make up for that.
+// Debian 12's HIP runtime is older than clang 22, and its CMake looks for the runtime's package file in
+// another place. The flags and the three lines of CMake make up for that.
 Test(launcher, cmake_builds_a_hip_project_and_again_when_its_spec_changes) {
   need_plugin();
-  if (shell("command -v cmake && test -e /usr/include/hip/hip_runtime.h && ls /usr/lib/*/amdgcn/bitcode").status)
+  if (shell("command -v cmake && test -e /usr/include/hip/hip_runtime.h && ls /usr/lib/*/amdgcn/bitcode")
+          .status)
     cr_skip_test("this needs cmake, libamdhip64-dev and rocm-device-libs");
-  output_of("cp -R \"$SOURCE/examples/hip\" project && chmod -R u+w project && mkdir -p rocm/lib/cmake/hip-lang");
+  output_of(
+      "cp -R \"$SOURCE/examples/hip\" project && chmod -R u+w project && mkdir -p rocm/lib/cmake/hip-lang");
   write_file("rocm/lib/cmake/hip-lang/hip-lang-config.cmake",
              "add_library(hip-lang::device INTERFACE IMPORTED)\n"
              "set_property(TARGET hip-lang::device PROPERTY INTERFACE_LINK_LIBRARIES amdhip64)\n"
