@@ -4,6 +4,7 @@
 #include "analysis/cfg.h"
 #include "analysis/masks.h"
 #include "analysis/state.h"
+#include "target/families.h"
 
 // Each round of a nest of loops learns from the back edges. Two are enough for all that llc writes.
 enum { MOST_ROUNDS = 4, SHORT_SCAN = 32 };

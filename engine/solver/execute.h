@@ -3,6 +3,7 @@
 #ifndef MF_SOLVER_EXECUTE_H
 #define MF_SOLVER_EXECUTE_H
 
+#include "analysis/active_lanes.h"
 #include "analysis/cfg.h"
 #include "analysis/effects.h"
 #include "analysis/values.h"
@@ -14,6 +15,7 @@
 #include "solver/facts.h"
 #include "target/commute.h"
 #include "target/conventions.h"
+#include "target/families.h"
 
 // What rows use of the run, where a call would cost more than the work.
 

@@ -18,4 +18,10 @@ static inline bool mf_is_kill(mf_opcode opcode) {
          opcode == MF_OP_SI_KILL_F32_COND_IMM_TERMINATOR;
 }
 
+// Its result in one lane depends on other lanes, or on which are on. A compare does not count.
+bool mf_opcode_crosses_lanes(mf_opcode opcode);
+// It is known to compute the same function in each lane, of that lane's operands and of memory that all
+// share. So equal operands give equal results. False of an opcode that is new to this list.
+bool mf_opcode_is_lanewise(mf_opcode opcode);
+
 #endif

@@ -2,7 +2,7 @@ library_sources += \
   engine/target/classes.c \
   engine/target/commute.c engine/target/commute.h \
   engine/target/conventions.c engine/target/conventions.h \
-  engine/target/families.h \
+  engine/target/families.c engine/target/families.h \
   engine/target/encodings.c engine/target/encodings.h \
   engine/target/limits.c engine/target/limits.h \
   engine/target/lookup.c \

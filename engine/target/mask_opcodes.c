@@ -1,6 +1,5 @@
 #include "target/mask_opcodes.h"
 
-#include "support/scan.h"
 #include "target/families.h"
 
 #define BOTH_SIZES(name, suffix) MF_OP_##name##_B32##suffix : case MF_OP_##name##_B64##suffix
@@ -39,24 +38,5 @@ mf_mask_opcode mf_mask_opcode_of(mf_opcode opcode) {
   case MF_OP_S_CBRANCH_EXECNZ:
   case MF_OP_SI_WATERFALL_LOOP: return (mf_mask_opcode){.branch = MF_OFF_LANES_FALL};
   default: return (mf_mask_opcode){.operation = mf_is_kill(opcode) ? MF_MASK_KILL : MF_MASK_UNKNOWN};
-  }
-}
-
-static bool transposes(mf_opcode opcode) {
-  return mf_opcode_is(opcode, MF_IS_mayLoad) && mf_text_find(mf_target_name(MF_NAMES_OPCODE, opcode), "_TR");
-}
-
-bool mf_opcode_crosses_lanes(mf_opcode opcode) {
-  switch (opcode) {
-  case MF_OP_SI_LIVE_MASK:
-  case MF_OP_SI_PS_LIVE:
-  case MF_OP_SOFT_WQM:
-  case MF_OP_STRICT_WQM:
-  case MF_OP_STRICT_WWM:
-  case MF_OP_WQM: return true;
-  default:
-    return mf_opcode_is(opcode, MF_IS_isConvergent) || mf_opcode_is(opcode, MF_IS_WQM) ||
-           mf_opcode_is(opcode, MF_IS_DPP) || mf_opcode_is(opcode, MF_IS_VINTERP) ||
-           mf_is_lds_transfer(opcode) || transposes(opcode);
   }
 }

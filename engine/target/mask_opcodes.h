@@ -33,7 +33,4 @@ typedef struct {
 
 mf_mask_opcode mf_mask_opcode_of(mf_opcode opcode);
 
-// Its result in one lane depends on other lanes, or on which are on. A compare does not count.
-bool mf_opcode_crosses_lanes(mf_opcode opcode);
-
 #endif

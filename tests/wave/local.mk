@@ -7,4 +7,5 @@ test_sources += \
   tests/wave/passes.c \
   tests/wave/shader.c tests/wave/shader.h \
   tests/wave/statements.c \
+  tests/wave/uniformity.c \
   tests/wave/wave.c tests/wave/wave.h
