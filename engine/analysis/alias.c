@@ -88,6 +88,11 @@ static bool has_true_offset(const place *p) {
          p->access->address_space < MF_SPACE_BUFFER_FAT_POINTER;
 }
 
+static bool have_one_base(const place *a, const place *b) {
+  return a->access->base_kind && a->access->base_kind == b->access->base_kind &&
+         a->access->base == b->access->base;
+}
+
 static bool apart_from_one_base(const place *a, const place *b, mf_shared_values values) {
   bool never_moves = a->access->base_kind == MF_BASE_STACK_OBJECT || is_whole_global(a->access);
   return (values == MF_SAME_VALUES || never_moves) && has_true_offset(a) && has_true_offset(b) &&
@@ -130,13 +135,17 @@ static bool places_apart(const mf_function *f, const place *a, const place *b, m
   if ((!a->writes && !b->writes) ||
       (a->memory != b->memory && a->memory != MF_SPACE_FLAT && b->memory != MF_SPACE_FLAT))
     return true;
-  if (a->access->base_kind && a->access->base_kind == b->access->base_kind &&
-      a->access->base == b->access->base)
+  if (have_one_base(a, b))
     return apart_from_one_base(a, b, values);
   return in_other_objects(a, b) ||
          (values == MF_SAME_VALUES && a->has_scopes && b->has_scopes &&
           mf_scopes_separate(f, a->access, b->access)) ||
          (a->is_exact && b->is_exact && mf_types_separate(f, a->access, b->access));
+}
+
+// Then the instructions' own offsets are not believed against them.
+static bool claim_one_address(const place *a, const place *b) {
+  return have_one_base(a, b) && a->access->offset == b->access->offset;
 }
 
 static bool members_alias(const mf_function *f, const mf_footprint *a, const mf_footprint *b,
@@ -151,7 +160,8 @@ static bool members_alias(const mf_function *f, const mf_footprint *a, const mf_
     for (uint32_t j = 0; j < place_count(b); j++) {
       place second = place_at(b, j);
       if (!places_apart(f, &first, &second, values))
-        return values != MF_SAME_VALUES || !apart_from_one_address(f, a, b);
+        return values != MF_SAME_VALUES || claim_one_address(&first, &second) ||
+               !apart_from_one_address(f, a, b);
     }
   }
   return false;

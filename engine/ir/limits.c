@@ -27,6 +27,7 @@ mf_requests mf_requests_of(const mf_function *f) {
       .vgprs = attribute_bounds(f, "amdgpu-num-vgpr", 0).least,
       .allots_agprs = agprs,
       .agprs = bounds_in(f, agprs, UINT_MAX),
+      .vgpr_block = attribute_bounds(f, "amdgpu-dynamic-vgpr-block-size", 0).least,
       .lds_bytes = bounds_in(f, mf_find_info(f, mf_text_of("ldsSize")), 0).least,
       .is_graphics_shader = mf_convention_named(f->calling_convention)->purpose == MF_FOR_STAGE,
   };

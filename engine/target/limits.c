@@ -7,8 +7,14 @@ static unsigned greater(unsigned a, unsigned b) { return a > b ? a : b; }
 static unsigned divide_up(unsigned a, unsigned b) { return (a / b) + (a % b != 0); }
 static unsigned round_down(unsigned number, unsigned step) { return number / step * step; }
 
-static mf_register_supply vgpr_supply(const mf_subtarget *subtarget) {
-  return mf_processor_of(subtarget)->vgprs[subtarget->wave_size == 64];
+static mf_register_supply vgpr_supply(const mf_subtarget *subtarget, unsigned block) {
+  enum { MOST_BLOCKS = 8 };
+  mf_register_supply supply = mf_processor_of(subtarget)->vgprs[subtarget->wave_size == 64];
+  if (block) {
+    supply.granule = block;
+    supply.addressable = MOST_BLOCKS * block;
+  }
+  return supply;
 }
 
 static bool shares_vector_file(const mf_subtarget *subtarget) {
@@ -37,8 +43,8 @@ unsigned mf_waves_with_sgprs(const mf_subtarget *subtarget, unsigned sgprs) {
   return lesser(waves, most);
 }
 
-unsigned mf_waves_with_vgprs(const mf_subtarget *subtarget, unsigned vgprs) {
-  mf_register_supply supply = vgpr_supply(subtarget);
+unsigned mf_waves_with_vgprs(const mf_subtarget *subtarget, unsigned vgprs, unsigned block) {
+  mf_register_supply supply = vgpr_supply(subtarget, block);
   unsigned granules = greater(divide_up(vgprs, supply.granule), 1);
   return lesser(greater(supply.total / supply.granule / granules, 1), mf_processor_of(subtarget)->max_waves);
 }
@@ -56,8 +62,8 @@ static unsigned sgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
                 subtarget->generation >= 8 ? GFX8_SGPRS : supply.addressable);
 }
 
-unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves) {
-  mf_register_supply supply = vgpr_supply(subtarget);
+unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves, unsigned block) {
+  mf_register_supply supply = vgpr_supply(subtarget, block);
   return lesser(round_down(supply.total / greater(waves, 1), supply.granule), supply.addressable);
 }
 
@@ -125,11 +131,11 @@ static unsigned sgpr_floor(const mf_subtarget *subtarget, unsigned most_waves) {
   return lesser(sgprs_for_waves(subtarget, most_waves + 1) + 1, processor->sgprs.addressable);
 }
 
-static unsigned vgpr_floor(const mf_subtarget *subtarget, unsigned most_waves) {
-  mf_register_supply supply = vgpr_supply(subtarget);
-  unsigned waves = greater(most_waves, mf_waves_with_vgprs(subtarget, supply.addressable));
+static unsigned vgpr_floor(const mf_subtarget *subtarget, unsigned most_waves, unsigned block) {
+  mf_register_supply supply = vgpr_supply(subtarget, block);
+  unsigned waves = greater(most_waves, mf_waves_with_vgprs(subtarget, supply.addressable, block));
   unsigned share = round_down(supply.total / waves, supply.granule);
-  if (share == mf_vgprs_for_waves(subtarget, mf_processor_of(subtarget)->max_waves))
+  if (share == mf_vgprs_for_waves(subtarget, mf_processor_of(subtarget)->max_waves, block))
     return 0;
   return 1 + lesser(share - supply.granule, round_down(supply.total / (waves + 1), supply.granule));
 }
@@ -144,12 +150,12 @@ static unsigned sgpr_limit(const mf_subtarget *subtarget, unsigned asked, mf_bou
   return lesser(all - mf_hidden_sgprs(subtarget), addressable);
 }
 
-static unsigned vector_limit(const mf_subtarget *subtarget, unsigned asked, mf_bounds waves) {
-  unsigned all = mf_vgprs_for_waves(subtarget, waves.least);
+static unsigned vector_limit(const mf_subtarget *subtarget, unsigned asked, mf_bounds waves, unsigned block) {
+  unsigned all = mf_vgprs_for_waves(subtarget, waves.least, block);
   if (!asked)
     return all;
   unsigned wanted = lesser(asked, all) * (shares_vector_file(subtarget) ? 2 : 1);
-  return lesser(greater(wanted, vgpr_floor(subtarget, waves.most)), all);
+  return lesser(greater(wanted, vgpr_floor(subtarget, waves.most, block)), all);
 }
 
 static void share_vector_file(mf_limits *limits, const mf_requests *requests) {
@@ -165,8 +171,10 @@ static void share_vector_file(mf_limits *limits, const mf_requests *requests) {
 
 mf_limits mf_limits_of(const mf_subtarget *subtarget, const mf_requests *requests) {
   mf_limits limits = {.waves = waves_of(subtarget, requests)};
+  if (!shares_vector_file(subtarget) && (requests->vgpr_block == 16 || requests->vgpr_block == 32))
+    limits.vgpr_block = requests->vgpr_block;
   limits.sgprs = sgpr_limit(subtarget, requests->sgprs, limits.waves);
-  limits.vgprs = vector_limit(subtarget, requests->vgprs, limits.waves);
+  limits.vgprs = vector_limit(subtarget, requests->vgprs, limits.waves, limits.vgpr_block);
   if (shares_vector_file(subtarget))
     share_vector_file(&limits, requests);
   else if (mf_has_feature(subtarget, MF_FEATURE_mai_insts))

@@ -15,7 +15,8 @@ typedef struct {
   mf_bounds waves;           // "amdgpu-waves-per-eu"
   unsigned sgprs, vgprs;     // "amdgpu-num-sgpr" and "amdgpu-num-vgpr"
   bool allots_agprs;
-  mf_bounds agprs; // "amdgpu-agpr-alloc", with UINT_MAX for no upper bound
+  mf_bounds agprs;     // "amdgpu-agpr-alloc", with UINT_MAX for no upper bound
+  unsigned vgpr_block; // "amdgpu-dynamic-vgpr-block-size"
   unsigned lds_bytes;
   bool is_graphics_shader; // whose work-group is one wave unless it says otherwise
 } mf_requests;
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
   mf_bounds waves;              // it must fit `least`, and gains nothing above `most`
   unsigned sgprs, vgprs, agprs; // how many of each the register allocator may use
+  unsigned vgpr_block;          // a wave with dynamic VGPRs takes up to eight blocks of so many; otherwise 0
 } mf_limits;
 
 mf_limits mf_limits_of(const mf_subtarget *subtarget, const mf_requests *requests);
@@ -32,8 +34,8 @@ unsigned mf_hidden_sgprs(const mf_subtarget *subtarget);
 
 // These count hidden SGPRs and, from gfx90a on, the AGPRs that share the file of the VGPRs.
 unsigned mf_waves_with_sgprs(const mf_subtarget *subtarget, unsigned sgprs);
-unsigned mf_waves_with_vgprs(const mf_subtarget *subtarget, unsigned vgprs);
-unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves);
+unsigned mf_waves_with_vgprs(const mf_subtarget *subtarget, unsigned vgprs, unsigned block);
+unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves, unsigned block);
 // The most that fit, at the best of the work-group's sizes.
 unsigned mf_waves_with_lds(const mf_subtarget *subtarget, unsigned lds_bytes, mf_bounds work_group_size);
 

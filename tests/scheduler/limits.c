@@ -1,4 +1,5 @@
-// What the scheduler does with a function whose liveness is too large to list.
+// What the scheduler does with a function whose liveness is too large to list, or whose VGPRs are dynamic.
+#include "passes/scheduler/budget.h"
 #include "passes/scheduler/scheduler.h"
 #include "tests/harness/fixture.h"
 
@@ -43,4 +44,14 @@ Test(scheduler_limits, within_the_cap_a_function_is_scheduled_quietly) {
 Test(scheduler_limits, past_the_cap_it_keeps_its_order_with_a_warning) {
   cr_expect_not(second_load_goes_early(function_with_blocks(TOO_MANY_BLOCKS)));
   cr_expect(strstr(take_diagnostics(), "warning: this function keeps its order"));
+}
+
+Test(scheduler_limits, dynamic_vgprs_bound_the_budget) {
+  mf_function *f = function_from_file_text(
+      "gfx1200", "--- |\n"
+                 "  define amdgpu_cs void @f() \"amdgpu-dynamic-vgpr-block-size\"=\"16\" { ret void }\n"
+                 "...\n---\nname: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n");
+  mf_budget budget = mf_budget_of(f);
+  cr_expect_eq(budget.limits[budget.fewest_waves].of[MF_VGPRS], 128 * MF_LANES_PER_REG);
+  cr_expect_eq(budget.limits[13].of[MF_VGPRS], 112 * MF_LANES_PER_REG);
 }

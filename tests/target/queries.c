@@ -1,4 +1,5 @@
 // The expected values are LLVM 22's.
+#include "target/families.h"
 #include "target/limits.h"
 #include "target/operands.h"
 #include "tests/harness/fixture.h"
@@ -148,11 +149,41 @@ Test(target, inline_constants_depend_on_the_type) {
 
 Test(target, occupancy_falls_with_registers_and_lds) {
   mf_subtarget gfx9 = subtarget("gfx900", "");
-  cr_expect_eq(mf_waves_with_vgprs(&gfx9, 24), 10);
-  cr_expect_eq(mf_waves_with_vgprs(&gfx9, 25), 9);
+  cr_expect_eq(mf_waves_with_vgprs(&gfx9, 24, 0), 10);
+  cr_expect_eq(mf_waves_with_vgprs(&gfx9, 25, 0), 9);
   cr_expect_eq(mf_waves_with_sgprs(&gfx9, 81), 9);
-  cr_expect_eq(mf_vgprs_for_waves(&gfx9, 3), 84);
+  cr_expect_eq(mf_vgprs_for_waves(&gfx9, 3, 0), 84);
   cr_expect_eq(mf_waves_with_lds(&gfx9, 32768, (mf_bounds){256, 256}), 2);
+}
+
+Test(target, dynamic_vgprs_come_in_eight_blocks) {
+  mf_subtarget gfx12 = subtarget("gfx1200", "");
+  cr_expect_eq(mf_limits_of(&gfx12, &(mf_requests){.is_graphics_shader = true}).vgprs, 256);
+  cr_expect_eq(mf_limits_of(&gfx12, &(mf_requests){.is_graphics_shader = true, .vgpr_block = 16}).vgprs, 128);
+  cr_expect_eq(mf_limits_of(&gfx12, &(mf_requests){.is_graphics_shader = true, .vgpr_block = 32}).vgprs, 256);
+  cr_expect_eq(mf_waves_with_vgprs(&gfx12, 101, 0), 12);
+  cr_expect_eq(mf_waves_with_vgprs(&gfx12, 101, 16), 13);
+  cr_expect_eq(mf_vgprs_for_waves(&gfx12, 10, 32), 128);
+}
+
+Test(target, only_listed_operations_are_lanewise) {
+  static const mf_opcode lanewise[] = {
+      MF_OP_V_ACCVGPR_READ_B32_e64, MF_OP_V_ADD_U32_e32,  MF_OP_V_ADD3_U32_e64,   MF_OP_V_PK_FMA_F16,
+      MF_OP_V_PERM_B32_e64,         MF_OP_V_XOR3_B32_e64, MF_OP_GLOBAL_LOAD_DWORD};
+  static const mf_opcode others[] = {MF_OP_V_ADD_U32_dpp,
+                                     MF_OP_V_PERMLANE64_B32,
+                                     MF_OP_V_MOVRELS_B32_e32,
+                                     MF_OP_V_MOV_B64_DPP_PSEUDO,
+                                     MF_OP_V_INTERP_P2_F16,
+                                     MF_OP_V_CVT_SCALE_PK8_F16_FP8_e64,
+                                     MF_OP_GLOBAL_LOAD_DWORD_ADDTID,
+                                     MF_OP_GLOBAL_LOAD_TR4_B64,
+                                     MF_OP_GLOBAL_LOAD_LDS_DWORD,
+                                     MF_OP_SCRATCH_LOAD_DWORD};
+  for (size_t at = 0; at < MF_COUNT(lanewise); at++)
+    cr_expect(mf_opcode_is_lanewise(lanewise[at]), "%zu", at);
+  for (size_t at = 0; at < MF_COUNT(others); at++)
+    cr_expect_not(mf_opcode_is_lanewise(others[at]), "%zu", at);
 }
 
 Test(target, registers_beyond_the_limits_are_reserved) {

@@ -22,7 +22,7 @@ mf_budget mf_budget_of(const mf_function *f) {
   for (unsigned waves = budget.fewest_waves; waves <= budget.most_waves; waves++) {
     while (mf_waves_with_sgprs(subtarget, sgprs + mf_hidden_sgprs(subtarget)) < waves)
       sgprs--;
-    int32_t vectors = (int32_t)mf_vgprs_for_waves(subtarget, waves);
+    int32_t vectors = (int32_t)mf_vgprs_for_waves(subtarget, waves, limits.vgpr_block);
     budget.vectors[waves] = vectors;
     budget.limits[waves] = (mf_pressure){{(int32_t)sgprs * MF_LANES_PER_REG,
                                           mf_lesser(vectors, (int32_t)limits.vgprs) * MF_LANES_PER_REG,

@@ -1,12 +1,13 @@
 // Which values may be rematerialised.
+#include "analysis/active_lanes.h"
 #include "analysis/cfg.h"
 #include "analysis/effects.h"
+#include "analysis/values.h"
 #include "passes/scheduler/machine.h"
 #include "passes/scheduler/remat.h"
 
 static bool crosses_lanes(const mf_function *f, mf_inst inst) {
-  return mf_inst_is(f, inst, MF_IS_isConvergent) || mf_inst_is(f, inst, MF_IS_DPP) ||
-         mf_inst_is(f, inst, MF_IS_WQM) || mf_opcode_of(f, inst) == MF_OP_INLINEASM;
+  return mf_crosses_lanes(f, inst) || mf_opcode_of(f, inst) == MF_OP_INLINEASM;
 }
 
 static bool is_pure(const mf_function *f, mf_inst inst) {
@@ -25,18 +26,20 @@ static bool suits_readers(const mf_function *f, mf_reg reg) {
   return true;
 }
 
-// With one definition of each, dominance shows that the source is not written again on the way. Lanes leave a
-// loop at different times, so the reader must be inside any loop that writes it.
+// The source must be live at the reader anyway. Lanes leave a loop at different times, so a value that is
+// made in one stays in it.
 static bool is_available(mf_function *f, const mf_liveness *liveness, const mf_value *source, mf_inst def,
                          mf_inst reader) {
-  mf_operand origin = mf_only_def(f, source->reg);
   mf_block block = mf_inst_at(f, reader)->block;
-  if (!origin || mf_lanes_of(f, source) & ~mf_lanes_in(mf_live_at_end(liveness, block), source->reg))
+  mf_block loop = mf_loop_header(f, mf_inst_at(f, def)->block);
+  if (!mf_is_virtual(source->reg) || !mf_inst_dominates(f, def, reader) ||
+      (loop && !mf_loop_contains(f, loop, block)))
     return false;
-  mf_inst writer = mf_owner_of(f, origin);
-  mf_block loop = mf_loop_header(f, mf_inst_at(f, writer)->block);
-  return mf_inst_dominates(f, writer, def) && mf_inst_dominates(f, def, reader) &&
-         (!loop || mf_loop_contains(f, loop, block));
+  mf_lanes lanes = mf_lanes_of(f, source);
+  bool is_live = !(lanes & ~mf_lanes_in(mf_live_at_end(liveness, block), source->reg)) ||
+                 (!(lanes & ~mf_lanes_in(mf_live_at_start(liveness, block), source->reg)) &&
+                  mf_is_live(f, *source, mf_before(f, reader)));
+  return is_live && mf_holds_same_value(f, *source, mf_before(f, def), mf_before(f, reader));
 }
 
 mf_cheapness mf_cheapness_of(mf_function *f, const mf_liveness *liveness, mf_reg reg) {

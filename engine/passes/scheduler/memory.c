@@ -4,6 +4,7 @@
 // it is already ordered with, so that a chain of accesses that all may alias costs one dependence apiece.
 #include "analysis/effects.h"
 #include "passes/scheduler/graph.h"
+#include "target/families.h"
 
 // A write that finds more than this many acts as a fence, which keeps the work linear.
 enum { MOST_WRITES = 64, MOST_READS = 256 };
@@ -86,6 +87,9 @@ void mf_order_memory(mf_draft *draft) {
   history h = {draft, .fence = MF_NO_NODE, .side_effect = MF_NO_NODE};
   for (mf_node node = 0; node < draft->region->count; node++) {
     mf_side_effect effect = mf_side_effect_of(draft->f, draft->region->nodes[node].inst);
+    // A load that passed a kill would run for lanes that are dead.
+    if (mf_is_kill(mf_opcode_of(draft->f, draft->region->nodes[node].inst)))
+      effect = MF_FENCES;
     if (effect == MF_STORES && (h.writes.count == MOST_WRITES || h.reads.count > MOST_READS))
       effect = MF_FENCES;
     switch (effect) {

@@ -99,6 +99,13 @@ typedef struct {
                       *range##_end = (region)->touched.items + (region)->first_touched[(node) + 1];          \
        (range) < range##_end; (range)++)
 
+static inline mf_node *mf_incoming_order(const mf_region *region, mf_arena *arena) {
+  mf_node *order = MF_NEW(arena, mf_node, region->count);
+  for (mf_node node = 0; node < region->count; node++)
+    order[node] = node;
+  return order;
+}
+
 // The node of that turn, counted from that end.
 static inline mf_node mf_node_at(const mf_region *region, const mf_node *order, mf_end from, uint32_t turn) {
   return order[from == MF_TOP ? turn : region->count - 1 - turn];

@@ -143,6 +143,11 @@ static void redirect(mf_function *f, mf_operand use, mf_reg reg) {
   mf_set_value(f, use, value);
 }
 
+static void forget_debug_uses(mf_function *f, mf_reg reg) {
+  while (mf_vreg_at(f, reg)->debug_uses.first)
+    redirect(f, mf_vreg_at(f, reg)->debug_uses.first, 0);
+}
+
 // Gives each region that reads the value a copy of its own.
 static void scatter(mover *m, mf_reg reg) {
   mf_function *f = m->f;
@@ -163,21 +168,43 @@ static void scatter(mover *m, mf_reg reg) {
       *copy = copy_before(m, def, reg, (mf_inst)mf_map_get(&first_reader, region));
     redirect(f, use, (mf_reg)*copy);
   }
-  while (mf_vreg_at(f, reg)->debug_uses.first)
-    redirect(f, mf_vreg_at(f, reg)->debug_uses.first, 0);
+  forget_debug_uses(f, reg);
   mf_erase(f, def);
 }
 
-uint32_t mf_rematerialise(mf_function *f, mf_arena *scratch, const mf_regions *regions,
+static mf_remat_move sink(const mover *m, mf_reg reg) {
+  mf_function *f = m->f;
+  mf_inst def = def_of(m, reg);
+  mf_remat_move move = {def, mf_after(f, def)};
+  mf_move(f, def, mf_before(f, mf_owner_of(f, mf_vreg_at(f, reg)->uses.first)));
+  return move;
+}
+
+mf_remat mf_rematerialise(mf_function *f, mf_arena *scratch, const mf_regions *regions,
                           const mf_liveness *liveness, mf_pressure limit, mf_cheapness dearest) {
   mover m = {f, scratch, regions, liveness, limit, .verdicts = MF_NEW(scratch, verdict, f->vregs.count)};
   if (!choose_values(&m, MF_CONSTANT) && (dearest == MF_CONSTANT || !choose_values(&m, dearest)))
-    return 0;
+    return (mf_remat){0};
   m.region_of = MF_NEW(scratch, uint32_t, f->insts.count);
   for (uint32_t index = 0; index < regions->count; index++)
     for (mf_node node = 0; node < regions->items[index].count; node++)
       m.region_of[regions->items[index].nodes[node].inst] = index;
+  mf_remat done = {.count = m.taken.count};
   MF_EACH_ITEM (reg, m.taken)
-    scatter(&m, *reg);
-  return m.taken.count;
+    if (verdict_on(&m, *reg)->cheapness == MF_CONSTANT)
+      scatter(&m, *reg);
+  MF_EACH_ITEM (reg, m.taken)
+    if (verdict_on(&m, *reg)->cheapness == MF_RECOMPUTED)
+      MF_PUSH(scratch, done.moves, sink(&m, *reg));
+  return done;
+}
+
+void mf_keep_moves(mf_function *f, const mf_remat *done) {
+  MF_EACH_ITEM (move, done->moves)
+    forget_debug_uses(f, mf_result_of(f, move->inst));
+}
+
+void mf_undo_moves(mf_function *f, const mf_remat *done) {
+  for (uint32_t index = done->moves.count; index--;)
+    mf_move(f, done->moves.items[index].inst, done->moves.items[index].from);
 }

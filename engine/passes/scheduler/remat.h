@@ -13,9 +13,24 @@ typedef enum {
 // Whether the register's only definition gives the same result just before each reader, and at no cost.
 mf_cheapness mf_cheapness_of(mf_function *f, const mf_liveness *liveness, mf_reg reg);
 
+// An instruction that went to its only reader.
+typedef struct {
+  mf_inst inst;
+  mf_place from;
+} mf_remat_move;
+
+typedef struct {
+  uint32_t count; // of the values that were taken
+  MF_VECTOR(mf_remat_move) moves;
+} mf_remat;
+
 // Does nothing unless it can bring every region within the limit, and takes only constants if they will do.
-// Returns the number of values that it took. If there are any, the regions and the liveness are out of date.
-uint32_t mf_rematerialise(mf_function *f, mf_arena *scratch, const mf_regions *regions,
+// If it takes any values, the regions and the liveness are out of date.
+mf_remat mf_rematerialise(mf_function *f, mf_arena *scratch, const mf_regions *regions,
                           const mf_liveness *liveness, mf_pressure limit, mf_cheapness dearest);
+// One of these must follow. To undo, the function must be in the order that mf_rematerialise left; constants
+// stay where they are.
+void mf_keep_moves(mf_function *f, const mf_remat *done);
+void mf_undo_moves(mf_function *f, const mf_remat *done);
 
 #endif

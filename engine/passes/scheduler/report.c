@@ -23,9 +23,7 @@ static void put_figures(mf_buffer *out, const mf_budget *budget, figures before,
 }
 
 static figures incoming_figures(const mf_region *region, mf_arena *arena) {
-  mf_node *order = MF_NEW(arena, mf_node, region->count);
-  for (mf_node node = 0; node < region->count; node++)
-    order[node] = node;
+  mf_node *order = mf_incoming_order(region, arena);
   return (figures){mf_profile_order(region, order, MF_NEW(arena, uint32_t, region->ranges.count)).peak,
                    mf_time_order(region, order, MF_NEW(arena, int32_t, region->count)).cycles};
 }

@@ -105,6 +105,46 @@ static bool could_do_better(const search *s, const mf_budget *budget, unsigned w
          !mf_pressure_within(peak, mf_hard_limit(budget, budget->fewest_waves, peak));
 }
 
+// The order with the node, and all that must lie between it and that end, moved to that end.
+static candidate shift(const search *s, const mf_node *order, mf_node node, mf_end end) {
+  const mf_region *region = s->region;
+  bool *goes = MF_NEW(s->arena, bool, region->count);
+  uint32_t gone = 0;
+  goes[node] = true;
+  for (uint32_t turn = region->count; turn--;) {
+    mf_node next = mf_node_at(region, order, end, turn);
+    gone += goes[next];
+    MF_EACH_LINK (link, region, next, end)
+      goes[link->node] |= goes[next];
+  }
+  mf_node *shifted = MF_NEW(s->arena, mf_node, region->count);
+  uint32_t next_turn[2] = {gone, 0};
+  for (uint32_t turn = 0; turn < region->count; turn++) {
+    mf_node next = mf_node_at(region, order, end, turn);
+    uint32_t at = next_turn[goes[next]]++;
+    shifted[end == MF_TOP ? at : region->count - 1 - at] = next;
+  }
+  return (candidate){.order = shifted};
+}
+
+// The openings all load in much the same sequence. This tries each load first and last, as far as a fixed
+// amount of work allows.
+static void resequence_loads(search *s, const mf_budget *budget, unsigned waves) {
+  enum { MOST_WORK = 2048 };
+  const mf_region *region = s->region;
+  uint32_t tries = MOST_WORK / region->count;
+  for (mf_node node = 0; node < region->count && tries && could_do_better(s, budget, waves); node++) {
+    if (region->nodes[node].traffic != MF_VECTOR_LOAD && region->nodes[node].traffic != MF_LDS_LOAD)
+      continue;
+    tries--;
+    for (mf_end end = MF_TOP; end <= MF_BOTTOM; end++) {
+      candidate next =
+          attempt(s, shift(s, s->best.order, node, end), (mf_tactic){.from = MF_TOP, .aim = MF_NO_GROWTH});
+      consider(s, next, strain(s, budget, waves, next.profile));
+    }
+  }
+}
+
 void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budget, unsigned waves,
                        mf_pressure goal) {
   if (region->count < 2 || mf_pressure_within(region->peak, goal))
@@ -114,6 +154,7 @@ void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budg
   for (size_t index = 0; index < MF_COUNT(openings) && (!index || could_do_better(&s, budget, waves));
        index++)
     tighten(&s, budget, waves, openings[index]);
+  resequence_loads(&s, budget, waves);
   memmove(region->order, s.best.order, region->count * sizeof *region->order);
   region->peak = s.best.profile.peak;
   mf_arena_free(s.arena);

@@ -1,0 +1,116 @@
+// The choice of a plan: each spends the registers that the waves leave, and a trial allocation judges it.
+#include "passes/scheduler/allocation.h"
+#include "passes/scheduler/commit.h"
+#include "passes/scheduler/state.h"
+
+static void check_region(const mf_scheduling *p, const mf_region *region, const mf_node *order,
+                         mf_arena *scratch) {
+  mf_inst *before = MF_NEW(scratch, mf_inst, region->count);
+  mf_inst *after = MF_NEW(scratch, mf_inst, region->count);
+  for (uint32_t turn = 0; turn < region->count; turn++) {
+    before[turn] = region->nodes[turn].inst;
+    after[turn] = region->nodes[order[turn]].inst;
+  }
+  mf_check_order(p->f, before, after, region->count, scratch);
+}
+
+void mf_commit_plan(mf_scheduling *p, const mf_plan *plan) {
+  mf_held_reg *held = MF_NEW(p->arena, mf_held_reg, p->f->vregs.count);
+  for (uint32_t index = 0; index < p->regions.count; index++) {
+    const mf_node *order = plan->regions[index].order;
+    if (p->committed && p->committed[index].order == order)
+      continue;
+    mf_arena *scratch = mf_arena_child(p->arena);
+    if (p->settings->verify)
+      check_region(p, &p->regions.items[index], order, scratch);
+    mf_commit_order(p->f, &p->regions.items[index], order, held, scratch);
+    mf_arena_free(scratch);
+  }
+  p->committed = plan->regions;
+}
+
+void mf_revert_plan(mf_scheduling *p) {
+  mf_plan plan = {.regions = MF_NEW(p->arena, mf_region_plan, p->regions.count)};
+  for (uint32_t index = 0; index < p->regions.count; index++)
+    plan.regions[index].order = mf_incoming_order(&p->regions.items[index], p->arena);
+  mf_commit_plan(p, &plan);
+}
+
+static mf_plan plan_for(mf_scheduling *p, unsigned waves, const mf_plan *earlier) {
+  mf_plan_terms terms = {.limit = mf_limit_to_plan_for(&p->budget, waves, p->peak),
+                         .spill_level = p->budget.vectors[p->budget.fewest_waves] * MF_LANES_PER_REG};
+  return mf_make_plan(p->arena, p->f, &p->regions, terms, earlier);
+}
+
+// Whether so many cycles with fewer waves get more work done than the plan.
+static bool pays(const mf_scheduling *p, const mf_plan *plan, int64_t cycles, unsigned waves) {
+  return cycles * p->waves < plan->cycles * waves;
+}
+
+// More waves hide latency only while each is not slowed by as much. A function that waits on memory may do
+// better with fewer waves that have more loads in flight, but occupancy yields only to a large gain.
+static mf_plan trade_waves(mf_scheduling *p, mf_plan plan) {
+  unsigned fewest = p->budget.fewest_useful_waves;
+  int64_t worthwhile = plan.cycles * 2 / 3;
+  if (!plan.is_tight || p->waves <= fewest || plan.least_cycles >= worthwhile)
+    return plan;
+  mf_plan other = plan_for(p, fewest, &plan);
+  int64_t fewest_cycles = other.cycles;
+  for (unsigned waves = fewest, most = p->waves; waves < most && other.cycles < worthwhile; waves++) {
+    if (!pays(p, &plan, fewest_cycles, waves))
+      continue;
+    other = plan_for(p, waves, &other);
+    if (other.cycles < worthwhile && pays(p, &plan, other.cycles, waves)) {
+      plan = other;
+      p->waves = waves;
+    }
+  }
+  return plan;
+}
+
+unsigned mf_likely_vgprs(const mf_scheduling *p) {
+  return mf_predict_vgprs(p->f, p->liveness, mf_holds_clauses(&p->budget, p->waves));
+}
+
+static int32_t vgprs_for(const mf_scheduling *p, unsigned waves) {
+  return mf_hard_limit(&p->budget, waves, p->peak).of[MF_VGPRS];
+}
+
+// In lanes: what the allocator would use. Far below the limit, the pressure is near enough.
+static int32_t allocate(mf_scheduling *p, const mf_plan *plan) {
+  mf_commit_plan(p, plan);
+  int32_t peak = plan->peak.of[MF_VGPRS];
+  return peak < vgprs_for(p, p->waves) / 2 ? peak : MF_LANES_PER_REG * (int32_t)mf_likely_vgprs(p);
+}
+
+static mf_choice judge(const mf_scheduling *p, mf_plan plan, int32_t used) {
+  unsigned waves = p->waves;
+  while (waves > p->budget.fewest_waves && used > vgprs_for(p, waves))
+    waves--;
+  return (mf_choice){plan, waves, mf_greater(0, used - vgprs_for(p, waves))};
+}
+
+static bool is_better(const mf_choice *a, const mf_choice *b) {
+  if (a->waves != b->waves)
+    return a->waves > b->waves;
+  return a->spilled != b->spilled ? a->spilled < b->spilled : a->plan.cycles < b->plan.cycles;
+}
+
+// Where gaps between tuples would lose a wave, the limit comes down by as much, and other orders are tried.
+void mf_choose_plan(mf_scheduling *p) {
+  mf_plan plan = trade_waves(p, plan_for(p, p->waves, NULL));
+  int32_t allowed = vgprs_for(p, p->waves);
+  bool spills = p->peak.of[MF_VGPRS] > allowed;
+  int32_t used = spills ? p->peak.of[MF_VGPRS] : allocate(p, &plan);
+  p->chosen = judge(p, plan, used);
+  while (!spills && used > allowed && plan.terms.variation < MF_LAST_VARIATION) {
+    mf_plan_terms terms = plan.terms;
+    terms.limit.of[MF_VGPRS] = mf_lesser(terms.limit.of[MF_VGPRS], plan.peak.of[MF_VGPRS]) - (used - allowed);
+    terms.variation++;
+    plan = mf_make_plan(p->arena, p->f, &p->regions, terms, &plan);
+    used = allocate(p, &plan);
+    mf_choice next = judge(p, plan, used);
+    if (is_better(&next, &p->chosen))
+      p->chosen = next;
+  }
+}
