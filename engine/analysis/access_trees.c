@@ -128,8 +128,9 @@ static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block bl
       add_if_access(f, key, kind, operand);
     return;
   }
+  mf_register_filter filter = mf_filter_for((mf_track){key, MF_ALL_LANES}, kind);
   MF_EACH_INST (inst, f, block)
-    MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_MEMBER (member, f, mf_inst_at(f, inst)->filter & filter ? inst : 0)
       MF_EACH_OPERAND (operand, f, member)
         if (mf_may_touch_units(mf_value_of(f, operand), key))
           add_if_access(f, key, kind, operand);

@@ -3,7 +3,7 @@
 #include "analysis/access_trees.h"
 
 // Most answers lie close by. Only past these limits is a tree worth building.
-enum { SHORT_LIST = 16, SHORT_SCAN = 48 };
+enum { SHORT_LIST = 16, SHORT_SCAN = 256, COST_OF_A_LOOK = 8 };
 
 bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b) {
   if (a->kind != MF_VALUE_REG || b->kind != MF_VALUE_REG)
@@ -41,6 +41,21 @@ mf_access_position mf_position_of_access(const mf_function *f, mf_operand operan
   return (mf_access_position){place.block, place.before, operand};
 }
 
+static mf_lanes lanes_of_special(mf_reg reg, uint32_t key) {
+  const mf_reg_info *info = &mf_reg_infos[reg];
+  return info->first_unit / 64 == key ? (((mf_lanes)1 << info->unit_count) - 1) << info->first_unit % 64 : 0;
+}
+
+mf_register_filter mf_filter_for(mf_track track, mf_access_kind kind) {
+  mf_lanes scc = track.lanes & lanes_of_special(MF_REG_SCC, track.key);
+  mf_lanes vcc = track.lanes & lanes_of_special(MF_REG_VCC, track.key);
+  unsigned filter = track.key == MF_BUSY_KEY
+                        ? MF_FILTER_EXEC_OR_MODE
+                        : (scc ? MF_FILTER_SCC : 0) | (vcc ? MF_FILTER_VCC : 0) |
+                              (track.lanes & ~(scc | vcc) ? mf_filter_of_other(64 * track.key) : 0);
+  return (mf_register_filter)(filter << (kind == MF_DEFS ? MF_FILTER_WRITE_SHIFT : 0));
+}
+
 typedef struct {
   mf_function *f;
   mf_track track;
@@ -67,9 +82,12 @@ static bool search_short_list(search *s) {
   const mf_operand_list *list = s->kind == MF_USES ? &vreg->uses : &vreg->defs;
   if (list->count > SHORT_LIST)
     return false;
+  uint64_t from = mf_access_order(s->f, s->from);
   for (mf_operand operand = list->first; operand; operand = mf_operand_at(s->f, operand)->next) {
-    mf_inst inst = mf_operand_at(s->f, operand)->inst;
-    if (mf_inst_at(s->f, inst)->block == s->from.block || mf_is_phi(s->f, inst))
+    const mf_inst_data *inst = mf_inst_at(s->f, mf_owner_of(s->f, operand));
+    bool may_lie_beyond =
+        inst->block == s->from.block && (s->forward ? inst->order >= from : inst->order <= from);
+    if (may_lie_beyond || mf_opcode_is_phi(inst->opcode))
       consider(s, operand);
   }
   return true;
@@ -77,16 +95,24 @@ static bool search_short_list(search *s) {
 
 static bool search_nearby(search *s) {
   const mf_function *f = s->f;
+  mf_register_filter filter = mf_filter_for(s->track, s->kind);
+  if (!(mf_block_at(f, s->from.block)->filter & filter))
+    return true;
   mf_inst inst = s->from.owner || s->forward ? s->from.owner : mf_block_at(f, s->from.block)->last;
-  for (unsigned steps = 0; inst && !s->nearest.operand; steps++) {
-    if (steps == SHORT_SCAN || (steps == 1 && mf_has_access_tree(f, s->track.key, s->kind, s->from.block)))
+  for (unsigned cost = 0; inst && !s->nearest.operand; cost++) {
+    const mf_inst_data *data = mf_inst_at(f, inst);
+    if (cost >= SHORT_SCAN ||
+        (cost == COST_OF_A_LOOK && mf_has_access_tree(f, s->track.key, s->kind, s->from.block)))
       return false;
-    MF_EACH_MEMBER (member, f, inst)
-      if (!mf_is_debug(f, member))
-        MF_EACH_OPERAND (operand, f, member)
-          if (mf_may_touch_units(mf_value_of(f, operand), s->track.key))
-            consider(s, operand);
-    inst = s->forward ? mf_inst_at(f, inst)->next : mf_inst_at(f, inst)->prev;
+    if (data->filter & filter) {
+      cost += cost > COST_OF_A_LOOK ? COST_OF_A_LOOK : 0;
+      MF_EACH_MEMBER (member, f, inst)
+        if (!mf_is_debug(f, member))
+          MF_EACH_OPERAND (operand, f, member)
+            if (mf_may_touch_units(mf_value_of(f, operand), s->track.key))
+              consider(s, operand);
+    }
+    inst = s->forward ? data->next : data->prev;
   }
   return true;
 }
@@ -132,15 +158,53 @@ static void meet_fate(const mf_function *f, mf_inst inst, uint32_t key, mf_fate 
   fate->untouched &= ~(all.read | all.ended);
 }
 
+// One look at each mention of a virtual register that has few, as far as its next write. Gives the place
+// after that, if there is one.
+static mf_place meet_next_write(const mf_function *f, uint32_t vreg, mf_place from, mf_fate *fate) {
+  uint64_t start = mf_place_order(f, from);
+  uint64_t end = UINT64_MAX;
+  mf_inst writer = 0;
+  MF_EACH_DEF (def, f, vreg) {
+    const mf_inst_data *owner = mf_inst_at(f, mf_owner_of(f, def));
+    if (owner->block == from.block && owner->order >= start && owner->order < end) {
+      end = owner->order;
+      writer = mf_owner_of(f, def);
+    }
+  }
+  MF_EACH_USE (use, f, vreg) {
+    const mf_inst_data *owner = mf_inst_at(f, mf_owner_of(f, use));
+    if (mf_opcode_is_phi(owner->opcode)
+            ? !writer && mf_incoming_block(f, use) == from.block
+            : owner->block == from.block && owner->order >= start && owner->order <= end)
+      fate->read |= fate->untouched & mf_effect_of(f, use, vreg).read;
+  }
+  fate->untouched &= ~fate->read;
+  MF_EACH_DEF (def, f, vreg)
+    if (mf_owner_of(f, def) == writer)
+      fate->untouched &= ~mf_effect_of(f, def, vreg).ended;
+  return writer ? mf_after(f, writer) : (mf_place){0};
+}
+
 mf_fate mf_fate_of(mf_function *f, mf_track track, mf_place from) {
   mf_fate fate = {0, track.lanes};
   if (!mf_is_virtual(track.key)) {
-    for (unsigned steps = 0; fate.untouched && from.before && steps < SHORT_SCAN; steps++) {
-      meet_fate(f, from.before, track.key, &fate);
-      from = mf_after(f, from.before);
+    mf_register_filter filter = mf_filter_for(track, MF_USES);
+    filter |= filter << MF_FILTER_WRITE_SHIFT;
+    if (!(mf_block_at(f, from.block)->filter & filter))
+      return fate;
+    for (unsigned cost = 0; fate.untouched && from.before && cost < SHORT_SCAN; cost++) {
+      if (mf_inst_at(f, from.before)->filter & filter) {
+        meet_fate(f, from.before, track.key, &fate);
+        cost += COST_OF_A_LOOK;
+      }
+      from.before = mf_inst_at(f, from.before)->next;
     }
     if (!from.before)
       return fate;
+  } else if (mf_vreg_at(f, track.key)->uses.count + mf_vreg_at(f, track.key)->defs.count <= 2 * SHORT_LIST) {
+    while (from.block && fate.untouched)
+      from = meet_next_write(f, track.key, from, &fate);
+    return fate;
   }
   for (mf_access_position read = mf_position_at(from); fate.untouched;) {
     track.lanes = fate.untouched;

@@ -104,6 +104,9 @@ static inline mf_access_position mf_position_at(mf_place place) {
 
 typedef enum { MF_USES, MF_DEFS } mf_access_kind;
 
+// An instruction or block whose filter has none of these bits has no such access of a physical track.
+mf_register_filter mf_filter_for(mf_track track, mf_access_kind kind);
+
 // The nearest that reads or ends a lane of the track; its `operand` is none if there is none.
 mf_access_position mf_next_access(mf_function *f, mf_track track, mf_access_kind kind,
                                   mf_access_position from);

@@ -10,17 +10,17 @@
 enum { MOST_ROUNDS = 4, SHORT_SCAN = 32 };
 
 bool mf_changes_exec(const mf_function *f, mf_inst inst) {
-  MF_EACH_MEMBER (member, f, inst) {
+  const mf_inst_data *data = mf_inst_at(f, inst);
+  if (data->block && !data->leader && !(data->filter & MF_FILTER_EXEC_OR_MODE << MF_FILTER_WRITE_SHIFT))
+    return mf_is_kill(data->opcode);
+  MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member) {
       const mf_value *value = mf_value_of(f, operand);
       if (value->flags & MF_DEF && (mf_is_exec(value->reg) || value->reg == MF_REG_EXEC_HI) &&
           !mf_is_pin(f, operand))
         return true;
     }
-    if (mf_mask_opcode_of(mf_opcode_of(f, member)).operation == MF_MASK_KILL)
-      return true;
-  }
-  return false;
+  return mf_is_kill(data->opcode);
 }
 
 bool mf_obeys_exec(const mf_function *f, mf_inst inst) {
@@ -397,6 +397,10 @@ bool mf_is_whole_wave(mf_function *f, mf_place place) {
 }
 
 bool mf_may_be_masked(mf_function *f, const mf_value *value) {
+  const mf_masks *known =
+      f->analyses && f->analyses->cfg.version == f->cfg_version ? f->analyses->cfg.masks : NULL;
+  if (known && known->next_rank == known->end_rank && !known->masked.count)
+    return false;
   if (value->kind != MF_VALUE_REG || !value->reg || mf_only_def(f, value->reg) ||
       !mf_is_vector_reg(f, value->reg))
     return false;

@@ -4,9 +4,29 @@
 #include "analysis/liveness.h"
 #include "support/bitset.h"
 
+static void count_tuple(mf_live_regs *live, mf_reg reg, int change) {
+  const mf_reg_info *info = &mf_reg_infos[reg];
+  for (unsigned unit = 0; info->unit_count > 2 && unit < info->unit_count; unit++)
+    live->tuples_over[info->first_unit + unit] += change;
+}
+
+static bool is_in_no_tuple(const mf_live_regs *live, mf_reg reg) {
+  const mf_reg_info *info = &mf_reg_infos[reg];
+  return info->unit_count == 2 && !live->tuples_over[info->first_unit] &&
+         !live->tuples_over[info->first_unit + 1];
+}
+
+static void remove_one(mf_live_regs *live, mf_reg reg) {
+  mf_reg last = MF_POP(live->regs);
+  live->regs.items[live->positions[reg] - 1] = last;
+  live->positions[last] = live->positions[reg];
+  live->positions[reg] = 0;
+  count_tuple(live, reg, -1);
+}
+
 void mf_clear_live_regs(mf_live_regs *live) {
   while (live->regs.count)
-    live->positions[MF_POP(live->regs)] = 0;
+    remove_one(live, MF_LAST(live->regs));
   if (live->has_unit)
     memset(live->has_unit, 0, mf_bitset_words(MF_UNIT_COUNT) * sizeof *live->has_unit);
 }
@@ -16,6 +36,7 @@ static void add_one(mf_live_regs *live, mf_reg reg) {
     return;
   MF_PUSH(live->arena, live->regs, reg);
   live->positions[reg] = (uint16_t)live->regs.count;
+  count_tuple(live, reg, 1);
 }
 
 static void add_with_halves(mf_live_regs *live, mf_reg reg) {
@@ -28,6 +49,7 @@ static void add_live_reg(mf_live_regs *live, mf_reg reg) {
   if (!live->positions) {
     live->positions = MF_NEW(live->arena, uint16_t, MF_REG_COUNT);
     live->has_unit = mf_bitset_new(live->arena, MF_UNIT_COUNT);
+    live->tuples_over = MF_NEW(live->arena, uint16_t, MF_UNIT_COUNT);
   }
   if (live->positions[reg])
     return;
@@ -47,13 +69,6 @@ static void add_live_reg(mf_live_regs *live, mf_reg reg) {
       add_one(live, mf_reg_part(reg, subreg));
 }
 
-static void remove_one(mf_live_regs *live, mf_reg reg) {
-  mf_reg last = MF_POP(live->regs);
-  live->regs.items[live->positions[reg] - 1] = last;
-  live->positions[last] = live->positions[reg];
-  live->positions[reg] = 0;
-}
-
 static uint32_t count_units_in(const uint64_t *set, mf_reg reg) {
   mf_target_list units = mf_reg_units(reg);
   uint32_t count = 0;
@@ -66,9 +81,12 @@ static uint32_t count_units_in(const uint64_t *set, mf_reg reg) {
 static void remove_live_reg(mf_live_regs *live, mf_reg reg) {
   if (!count_units_in(live->has_unit, reg))
     return;
-  MF_EACH_ITEM (other, live->regs)
-    if (*other != reg && mf_regs_overlap(*other, reg))
-      MF_PUSH(live->arena, live->leaving, *other);
+  const mf_reg halves[] = {mf_reg_part(reg, MF_SUBREG_hi16), mf_reg_part(reg, MF_SUBREG_lo16)};
+  bool is_alone = halves[0] && halves[1] && is_in_no_tuple(live, reg);
+  const mf_reg *others = is_alone ? halves : live->regs.items;
+  for (uint32_t index = 0, count = is_alone ? 2 : live->regs.count; index < count; index++)
+    if (mf_regs_overlap(others[index], reg) && others[index] != reg && live->positions[others[index]])
+      MF_PUSH(live->arena, live->leaving, others[index]);
   mf_sort_ids(&live->leaving);
   MF_EACH_ITEM (other, live->leaving)
     remove_one(live, *other);
@@ -134,6 +152,8 @@ void mf_step_backward(mf_live_regs *live, const mf_function *f, mf_inst inst) {
 }
 
 static bool is_outermost(const mf_live_regs *live, const mf_function *f, mf_reg reg) {
+  if (is_in_no_tuple(live, reg))
+    return true;
   MF_EACH_ITEM (other, live->regs)
     if (*other != reg && mf_reg_contains(*other, reg) && !mf_is_reserved(f, *other))
       return false;

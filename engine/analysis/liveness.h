@@ -32,6 +32,7 @@ typedef struct {
   mf_ids regs, leaving;
   uint16_t *positions; // of each register in `regs`, from 1
   uint64_t *has_unit;
+  uint16_t *tuples_over; // how many of `regs` that are wider than 32 bits hold each unit
 } mf_live_regs;
 
 void mf_clear_live_regs(mf_live_regs *live);

@@ -4,8 +4,6 @@
 #include "analysis/graph.h"
 #include "analysis/state.h"
 
-static mf_origin meeting_at(mf_block block) { return mf_pair(block, 0); }
-
 // None if the block does not write the track before the place.
 static mf_origin local_origin(mf_function *f, mf_track track, mf_place place) {
   return mf_previous_access(f, track, MF_DEFS, mf_position_at(place)).owner;
@@ -78,7 +76,7 @@ static void name_region(mf_function *f, mf_memo *memo, mf_block block) {
     region_node *node = &r.nodes.items[search.preorder[index]];
     uint32_t dominator = dominators[search.preorder[index]];
     if (node->block) {
-      node->origin = dominator ? r.nodes.items[dominator].origin : meeting_at(node->block);
+      node->origin = dominator ? r.nodes.items[dominator].origin : mf_meeting_at(node->block);
       *mf_map_slot(&memo->origins, node->block) = node->origin;
     }
   }
@@ -90,7 +88,7 @@ mf_origin mf_origin_at(mf_function *f, mf_track track, mf_place place) {
   if (origin)
     return origin;
   if (place.block == f->first_block || !mf_is_reachable(f, place.block))
-    return meeting_at(place.block);
+    return mf_meeting_at(place.block);
   mf_memo *memo = mf_memo_of(f, track);
   catch_up(f, memo);
   if (!mf_map_get(&memo->origins, place.block))

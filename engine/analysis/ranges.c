@@ -138,12 +138,31 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
   return remembered_live_out(f, memo, block) & lanes;
 }
 
+// $scc and $vcc seldom cross an edge, and the lists of live-ins say so at once.
+static bool stays_in_block(const mf_function *f, mf_register_filter filter, mf_block block) {
+  if (!(f->properties & MF_TRACKS_LIVENESS) || filter & ~(MF_FILTER_SCC | MF_FILTER_VCC))
+    return false;
+  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
+    MF_EACH_ITEM (entry, mf_block_at(f, edge->block)->live_ins)
+      if (entry->reg == MF_REG_SCC || mf_regs_overlap(entry->reg, MF_REG_VCC))
+        return false;
+  return true;
+}
+
 bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place) {
+  mf_register_filter filter = mf_is_virtual(track.key) ? 0 : mf_filter_for(track, MF_USES);
+  if (filter && !(f->filter & filter))
+    return false;
   mf_fate fate = mf_fate_of(f, (mf_track){track.key, lanes}, place);
   if (fate.read || !fate.untouched || !mf_block_at(f, place.block)->succs.count)
     return fate.read;
-  if (mf_is_virtual(track.key) && mf_vreg_at(f, track.key)->uses.count <= FEW_USES &&
-      mf_is_local(f, track.key))
+  if (filter ? stays_in_block(f, filter, place.block)
+             : mf_vreg_at(f, track.key)->uses.count <= FEW_USES && mf_is_local(f, track.key))
     return false;
+  const mf_block_data *block = mf_block_at(f, place.block);
+  if (block->succs.count == 1 &&
+      mf_fate_of(f, (mf_track){track.key, fate.untouched}, mf_block_start(f, block->succs.items[0].block))
+          .read)
+    return true;
   return is_live_out(f, mf_memo_of(f, track), fate.untouched, place.block);
 }

@@ -32,7 +32,7 @@ static void mark_kept_registers(mf_change *change) {
 bool mf_is_kept(mf_change *change, mf_reg reg) {
   mark_kept_registers(change);
   if (mf_is_virtual(reg))
-    return mf_is_marked(change, &change->kept_vregs, reg - MF_FIRST_VREG);
+    return mf_is_marked(&change->kept_vregs, reg - MF_FIRST_VREG);
   MF_EACH_ITEM (kept, change->kept_physical)
     if (mf_regs_overlap(*kept, reg))
       return true;

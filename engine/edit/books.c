@@ -155,9 +155,23 @@ static void clear_wrong_deads(mf_function *f, mf_reg vreg) {
   }
 }
 
+// The way from a register's only definition to a place in the same block passes no other block.
+static bool clear_kills_in_block(mf_function *f, mf_reg vreg, mf_place place) {
+  mf_operand def = mf_only_def(f, vreg);
+  if (!def || mf_place_of(f, def).block != place.block || mf_vreg_at(f, vreg)->uses.count > FEW)
+    return false;
+  MF_EACH_USE (use, f, vreg) {
+    mf_place read = mf_has_flag(f, use, MF_KILLED) ? mf_place_of(f, use) : (mf_place){0};
+    if (read.block == place.block && mf_place_order(f, read) < mf_place_order(f, place))
+      mf_set_flags(f, use, MF_KILLED, false);
+  }
+  return true;
+}
+
 void mf_extend_liveness(mf_function *f, mf_value value, mf_place place) {
   if (mf_is_virtual(value.reg)) {
-    clear_wrong_kills(f, value.reg);
+    if (mf_vreg_at(f, value.reg)->may_be & MF_KILLED && !clear_kills_in_block(f, value.reg, place))
+      clear_wrong_kills(f, value.reg);
     if (mf_vreg_at(f, value.reg)->defs.count <= FEW)
       clear_wrong_deads(f, value.reg);
     else if (mf_vreg_at(f, value.reg)->may_be & MF_DEAD)
@@ -182,14 +196,22 @@ static bool is_scc_handed_on(mf_function *f, mf_place place) {
   return false;
 }
 
-static void book_virtual_def(mf_function *f, mf_operand def) {
-  const mf_value *value = mf_value_of(f, def);
-  if (value->subreg || !mf_only_def(f, value->reg))
+static void book_form(mf_function *f, mf_operand operand) {
+  const mf_value *value = mf_value_of(f, operand);
+  if (!mf_is_virtual(mf_reg_of(f, operand)))
+    return;
+  f->properties &= ~MF_NO_VREGS;
+  if (value->flags & MF_DEF && (value->subreg || !mf_only_def(f, value->reg)))
     f->properties &= ~MF_SSA;
-  if (value->subreg && mf_only_def(f, value->reg))
-    mf_set_flags(f, def, MF_UNDEF, true);
-  // It may have risen out of a loop in which the register is killed.
-  clear_wrong_kills(f, value->reg);
+  if (value->flags & MF_DEF && value->subreg && mf_only_def(f, value->reg))
+    mf_set_flags(f, operand, MF_UNDEF, true);
+}
+
+void mf_book_form(mf_function *f, mf_inst inst) {
+  if (mf_is_phi(f, inst))
+    f->properties &= ~MF_NO_PHIS;
+  MF_EACH_OPERAND (operand, f, inst)
+    book_form(f, operand);
 }
 
 void mf_book_operand(mf_function *f, mf_operand operand) {
@@ -197,16 +219,16 @@ void mf_book_operand(mf_function *f, mf_operand operand) {
   mf_reg reg = mf_reg_of(f, operand);
   if (!reg || mf_is_reserved(f, reg))
     return;
-  if (mf_is_virtual(reg))
-    f->properties &= ~MF_NO_VREGS;
+  book_form(f, operand);
   if (value->flags & (MF_KILLED | MF_DEAD) &&
       ((value->flags & MF_DEF ? mf_has_reader(f, operand) : is_wrong_kill(f, operand)) ||
        (reg == MF_REG_SCC && is_scc_handed_on(f, mf_after(f, mf_owner_of(f, operand))))))
     mf_set_flags(f, operand, MF_KILLED | MF_DEAD, false);
   if (mf_is_read(value))
     mf_extend_liveness(f, *value, mf_place_of(f, operand));
+  // A definition may have risen out of a loop in which its register is killed.
   if (mf_is_virtual(reg) && value->flags & MF_DEF)
-    book_virtual_def(f, operand);
+    clear_wrong_kills(f, reg);
 }
 
 void mf_book_inst(mf_function *f, mf_inst inst) {

@@ -12,6 +12,8 @@ void mf_extend_liveness(mf_function *f, mf_value value, mf_place place);
 // For an operand that was just inserted, moved or altered, and for every operand of such an instruction.
 void mf_book_operand(mf_function *f, mf_operand operand);
 void mf_book_inst(mf_function *f, mf_inst inst);
+// Only the properties, for a new instruction whose operands need no repair, or get it one by one.
+void mf_book_form(mf_function *f, mf_inst inst);
 
 // For a definition that stood at the place. Its readers now get their value from further up, and a later
 // write of a single part may have become the first.

@@ -4,13 +4,30 @@
 #include "edit/memory_operands.h"
 #include "mir/mir.h"
 
+void mf_mark_node(mf_change *change, mf_node_set *set, uint32_t node) {
+  MF_EXTEND(change->f->arena, set->bits, mf_bitset_words(node + 1));
+  mf_bit_set(set->bits.items, node);
+  MF_PUSH(change->f->arena, set->members, node);
+}
+
+static inline void empty(mf_node_set *set) {
+  while (set->members.count)
+    set->bits.items[MF_POP(set->members) / 64] = 0;
+}
+
 static void forget(mf_change *change) {
+  empty(&change->erased_insts);
+  empty(&change->departing_insts);
+  empty(&change->replaced_operands);
+  empty(&change->implied_writes);
+  empty(&change->dropped_writes);
+  empty(&change->searched_merges);
+  empty(&change->kept_vregs);
   change->edits.count = change->classes.count = change->new_vregs.count = change->new_blocks.count = 0;
   change->reads.count = change->writes.count = change->lost_defs.count = 0;
   change->relocations.count = change->kept_physical.count = 0;
   change->sets_opcodes = change->inserts = change->drops_writes = change->writes_exec = false;
   change->has_kept_registers = false;
-  change->serial++;
 }
 
 void mf_change_abandon(mf_change *change) {
@@ -25,6 +42,11 @@ void mf_change_abandon(mf_change *change) {
   forget(change);
 }
 
+static bool is_empty(const mf_change *change) {
+  return !change->edits.count && !change->classes.count && !change->new_vregs.count &&
+         !change->new_blocks.count && !change->drops_writes;
+}
+
 static mf_change *change_of(mf_function *f) {
   if (!f->change) {
     f->change = MF_NEW(f->arena, mf_change, 1);
@@ -36,7 +58,9 @@ static mf_change *change_of(mf_function *f) {
 
 mf_change *mf_change_begin(mf_function *f, mf_inst origin) {
   mf_change *change = change_of(f);
-  mf_change_abandon(change);
+  if (!is_empty(change))
+    mf_change_abandon(change);
+  change->serial++;
   change->origin = origin;
   change->verdict = MF_COMMITTED;
   return change;
@@ -202,11 +226,6 @@ bool mf_refuse_inst_as(mf_change *change, mf_verdict verdict, mf_opcode opcode, 
   if (start_refusal(change, verdict))
     mf_putf(&change->message, "%.*s %s", MF_TEXT_ARGS(mf_target_name(MF_NAMES_OPCODE, opcode)), reason);
   return false;
-}
-
-static bool is_empty(const mf_change *change) {
-  return !change->edits.count && !change->classes.count && !change->new_vregs.count &&
-         !change->new_blocks.count;
 }
 
 // The relocations of one new instruction follow each other.

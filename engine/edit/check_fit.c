@@ -88,7 +88,7 @@ static bool fit_inst(mf_change *change, mf_inst inst, mf_opcode opcode) {
     return mf_refuse_inst(change, opcode, "is given too many operands");
   for (unsigned index = 0; index < count; index++) {
     mf_operand operand = mf_operand_of(f, inst, index);
-    if (!mf_is_marked(change, &change->replaced_operands, operand) &&
+    if (!mf_is_marked(&change->replaced_operands, operand) &&
         !fit_operand(change, inst, opcode, index, *mf_value_of(f, operand)))
       return false;
   }

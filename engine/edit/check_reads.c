@@ -42,7 +42,7 @@ static bool wants_lost_def(mf_change *change, const mf_touch *read) {
     return false;
   if (!seen) {
     def = mf_last_definition(f, read->value, read->place);
-    return def && is_lost(change, def, read) && !mf_is_marked(change, &change->dropped_writes, def);
+    return def && is_lost(change, def, read) && !mf_is_marked(&change->dropped_writes, def);
   }
   change->scratch.count = 0;
   mf_collect_inputs(f, seen, f->arena, &change->scratch);

@@ -288,8 +288,21 @@ static bool check_cross_lane_source(mf_change *change, const mf_edit *edit, mf_i
                          "is not computed in all the lanes that would be read");
 }
 
+// Scalar code that steers $exec and reads no other state, as most of control flow does.
+static bool only_steers(const mf_change *change, mf_inst inst) {
+  const mf_function *f = change->f;
+  if (!change->writes_exec)
+    return false;
+  MF_EACH_OPERAND (operand, f, inst)
+    if (is_given_no_value(change, operand))
+      return false;
+  return mf_inst_is(f, inst, MF_IS_SALU) || mf_is_pin(f, mf_operand_of(f, inst, 2));
+}
+
 static bool check_new_code(mf_change *change, const mf_edit *edit) {
   const mf_function *f = change->f;
+  if (only_steers(change, edit->inst))
+    return true;
   const mf_ids *ancestors = mf_ancestors_of(change, edit);
   if (change->masked_input && mf_obeys_exec(f, edit->inst))
     return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, *mf_value_of(f, change->masked_input),
@@ -311,8 +324,8 @@ static bool check_new_code(mf_change *change, const mf_edit *edit) {
 static bool check_dropped_write(mf_change *change, const mf_edit *erasure, mf_operand def) {
   const mf_function *f = change->f;
   const mf_value *value = mf_value_of(f, def);
-  if (!mf_is_marked(change, &change->dropped_writes, def) || !mf_is_physical(value->reg) ||
-      mf_is_exec(value->reg) || mf_has_stand_in(change, def) || !mf_keeps_reader(change, def))
+  if (!mf_is_marked(&change->dropped_writes, def) || !mf_is_physical(value->reg) || mf_is_exec(value->reg) ||
+      mf_has_stand_in(change, def) || !mf_keeps_reader(change, def))
     return true;
   const mf_ids *ancestors = mf_ancestors_of(change, erasure);
   for (uint32_t index = 1; index < ancestors->count; index++)

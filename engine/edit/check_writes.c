@@ -25,7 +25,7 @@ static bool keeps_reader_in(mf_change *change, const mf_reaching *graph, mf_oper
       if (reader < graph->first_merge) {
         if (!mf_is_to_go(change, reader))
           return true;
-      } else if (!mf_is_marked(change, &change->searched_merges, reader - graph->first_merge)) {
+      } else if (!mf_is_marked(&change->searched_merges, reader - graph->first_merge)) {
         mf_mark_node(change, &change->searched_merges, reader - graph->first_merge);
         MF_PUSH(arena, change->scratch, reader);
       }
@@ -241,7 +241,7 @@ static bool check_lost_def(mf_change *change, mf_operand def) {
   if (mf_has_stand_in(change, def))
     return is_exec || (mf_is_rewritten_in_place(change, def) && !is_repeated_elsewhere(change, def)) ||
            check_rewritten(change, def);
-  if (mf_is_marked(change, &change->dropped_writes, def))
+  if (mf_is_marked(&change->dropped_writes, def))
     return true;
   bool is_read = mf_keeps_reader(change, def) || keeps_reader_in_bundle(change, def) ||
                  (is_exec && steers_unnamed_reader(change, def));

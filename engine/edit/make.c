@@ -73,7 +73,7 @@ static void add_loss(mf_change *change, mf_operand def) {
 static void note_loss(mf_change *change, mf_operand def) {
   const mf_function *f = change->f;
   mf_reg reg = mf_reg_of(f, def);
-  bool may_have_readers = change->writes.count || mf_is_marked(change, &change->dropped_writes, def);
+  bool may_have_readers = change->writes.count || mf_is_marked(&change->dropped_writes, def);
   if (mf_is_virtual(reg) ? !mf_only_def(f, reg) && !is_rewritten(change, reg)
                          : may_have_readers || reg == MF_REG_SCC)
     add_loss(change, def);
@@ -157,10 +157,55 @@ static void start_new_vregs(mf_change *change) {
   }
 }
 
+static bool is_read_again(const mf_change *change, const mf_touch *touch) {
+  MF_EACH_ITEM (read, change->reads)
+    if (read != touch && mf_values_overlap(change->f, &read->value, &touch->value))
+      return true;
+  return false;
+}
+
+// A last read that rises in its block is still the last, unless it passes another.
+static bool rises_past_no_read(const mf_change *change, const mf_touch *read) {
+  mf_function *f = change->f;
+  mf_operand seen = read->value.seen_at;
+  mf_place old = mf_place_of(f, seen);
+  return mf_is_read(&read->value) && mf_only_def(f, read->value.reg) && old.block == read->place.block &&
+         mf_next_access(f, (mf_track){read->value.reg, MF_ALL_LANES}, MF_USES, mf_position_at(read->place))
+                 .operand == seen;
+}
+
+static bool is_carried_over(const mf_change *change, const mf_touch *touch) {
+  const mf_function *f = change->f;
+  mf_operand seen = touch->value.seen_at;
+  mf_inst old = mf_owner_of(f, seen);
+  unsigned flags = touch->value.flags;
+  unsigned old_flags = mf_value_of(f, seen)->flags;
+  return mf_is_to_be_erased(change, old) && !mf_is_phi(f, old) && !mf_is_phi(f, touch->inst) &&
+         mf_values_equal(&touch->value, mf_value_of(f, seen)) &&
+         !((flags ^ old_flags) & (MF_DEF | MF_UNDEF | MF_INTERNAL)) &&
+         !(flags & ~old_flags & (MF_KILLED | MF_DEAD)) &&
+         (mf_same_place(mf_gap_at(change, touch->place), mf_gap_at(change, mf_before(f, old))) ||
+          rises_past_no_read(change, touch)) &&
+         !(flags & (MF_KILLED | MF_DEAD) && is_read_again(change, touch));
+}
+
+static void find_carried_over(const mf_change *change, const mf_touches *touches) {
+  MF_EACH_ITEM (touch, *touches)
+    touch->is_carried_over = touch->value.seen_at && is_carried_over(change, touch);
+}
+
+static void book_inserted(const mf_change *change, const mf_touches *touches) {
+  MF_EACH_ITEM (touch, *touches)
+    if (change->edits.items[touch->edit].kind == MF_EDIT_INSERT && !touch->is_carried_over)
+      mf_book_operand(change->f, touch->operand);
+}
+
 static void book(mf_function *f, const mf_edit *edit) {
   if (!mf_inst_at(f, edit->inst)->block || mf_is_debug(f, edit->inst))
     return;
-  if (edit->kind == MF_EDIT_INSERT || edit->kind == MF_EDIT_MOVE)
+  if (edit->kind == MF_EDIT_INSERT)
+    mf_book_form(f, edit->inst);
+  else if (edit->kind == MF_EDIT_MOVE)
     mf_book_inst(f, edit->inst);
   else if (edit->kind == MF_EDIT_SET_OPERAND ||
            (edit->kind == MF_EDIT_CLEAR_FLAGS && edit->number & MF_UNDEF))
@@ -174,6 +219,10 @@ static bool is_in_bundle(const mf_function *f, mf_inst inst) {
 
 void mf_make_edits(mf_change *change) {
   mf_function *f = change->f;
+  if (change->inserts) {
+    find_carried_over(change, &change->reads);
+    find_carried_over(change, &change->writes);
+  }
   MF_EACH_ITEM (def, change->lost_defs)
     note_loss(change, *def);
   MF_EACH_ITEM (entry, change->classes)
@@ -194,6 +243,8 @@ void mf_make_edits(mf_change *change) {
   start_new_vregs(change);
   MF_EACH_ITEM (edit, change->edits)
     book(f, edit);
+  book_inserted(change, &change->writes);
+  book_inserted(change, &change->reads);
   // Adding an operand renumbers the others, so this waits until no edit names one any more.
   MF_EACH_ITEM (edit, change->edits)
     if (edit->kind == MF_EDIT_SET_OPCODE && mf_inst_at(f, edit->inst)->block)

@@ -4,6 +4,7 @@
 #define MF_EDIT_PLAN_H
 
 #include "edit/change.h"
+#include "support/bitset.h"
 #include "support/buffer.h"
 
 typedef enum {
@@ -39,7 +40,9 @@ typedef struct {
   mf_inst inst;
   uint32_t turn; // among the touches at that place
   uint32_t edit;
-  bool is_implied; // a write that only the opcode asks for
+  mf_operand operand;
+  bool is_implied;      // a write that only the opcode asks for
+  bool is_carried_over; // from an erased instruction in the same gap, so that liveness stays as it is
 } mf_touch;
 typedef MF_VECTOR(mf_touch) mf_touches;
 
@@ -62,6 +65,12 @@ typedef struct {
   mf_block block, target;
 } mf_doubt;
 
+// A set of nodes that is emptied in time proportional to its size.
+typedef struct {
+  MF_VECTOR(uint64_t) bits;
+  mf_ids members;
+} mf_node_set;
+
 struct mf_change {
   mf_function *f;
   mf_inst origin;
@@ -70,17 +79,18 @@ struct mf_change {
   MF_VECTOR(mf_new_class) classes; // the last for a register counts
   mf_ids new_vregs, new_blocks;
 
-  // A node is marked if its entry equals `serial`.
+  mf_node_set erased_insts, departing_insts, replaced_operands, implied_writes, dropped_writes,
+      searched_merges;
+  mf_map apart; // from a pair of instructions to the `serial` of the change that said so
   uint32_t serial;
-  mf_ids erased_insts, departing_insts, replaced_operands, implied_writes, dropped_writes, searched_merges;
-  mf_map apart; // pairs of instructions
 
   mf_touches reads, writes, losses;
   mf_ids lost_defs, readers, scratch;
   MF_VECTOR(mf_relocation) relocations;
 
   // Of edit/ancestors.c.
-  mf_ids ancestors, kept_vregs, kept_physical;
+  mf_ids ancestors, kept_physical;
+  mf_node_set kept_vregs;
   bool has_kept_registers;
   mf_operand masked_input; // a read that the last ancestors bypass, and whose definition is a masked write
 
@@ -92,24 +102,21 @@ struct mf_change {
   MF_VECTOR(mf_doubt) doubts;
 };
 
-static inline void mf_mark_node(mf_change *change, mf_ids *marks, uint32_t node) {
-  MF_EXTEND(change->f->arena, *marks, (size_t)node + 1);
-  marks->items[node] = change->serial;
-}
-static inline bool mf_is_marked(const mf_change *change, const mf_ids *marks, uint32_t node) {
-  return node < marks->count && marks->items[node] == change->serial;
+void mf_mark_node(mf_change *change, mf_node_set *set, uint32_t node);
+static inline bool mf_is_marked(const mf_node_set *set, uint32_t node) {
+  return node / 64 < set->bits.count && mf_bit(set->bits.items, node);
 }
 static inline bool mf_is_to_be_erased(const mf_change *change, mf_inst inst) {
-  return mf_is_marked(change, &change->erased_insts, inst);
+  return mf_is_marked(&change->erased_insts, inst);
 }
 // Erased or moved.
 static inline bool mf_is_to_depart(const mf_change *change, mf_inst inst) {
-  return mf_is_marked(change, &change->departing_insts, inst);
+  return mf_is_marked(&change->departing_insts, inst);
 }
 // Whether the operand departs with its instruction, or is replaced.
 static inline bool mf_is_to_go(const mf_change *change, mf_operand operand) {
   return mf_is_to_depart(change, mf_owner_of(change->f, operand)) ||
-         mf_is_marked(change, &change->replaced_operands, operand);
+         mf_is_marked(&change->replaced_operands, operand);
 }
 static inline bool mf_is_new_vreg(const mf_change *change, mf_reg reg) {
   return change->new_vregs.count && reg >= change->new_vregs.items[0];

@@ -29,8 +29,7 @@ static void replace_read(mf_change *change, mf_operand def, mf_operand use, mf_v
   mf_function *f = change->f;
   const mf_value *old = mf_value_of(f, use);
   bool is_real = mf_is_read(old) && !mf_is_debug(f, mf_operand_at(f, use)->inst);
-  if (mf_is_to_be_erased(change, mf_owner_of(f, use)) ||
-      mf_is_marked(change, &change->replaced_operands, use))
+  if (mf_is_to_be_erased(change, mf_owner_of(f, use)) || mf_is_marked(&change->replaced_operands, use))
     return;
   if (!take_part(mf_value_of(f, def), old, &value) || (!is_real && value.kind != MF_VALUE_REG)) {
     if (is_real)

@@ -19,6 +19,7 @@ static mf_touch touch_by(const mf_change *change, const mf_edit *edit, mf_value 
 static void add_touch(mf_change *change, mf_touch touch, mf_operand operand) {
   const mf_function *f = change->f;
   mf_block incoming = mf_is_phi(f, touch.inst) ? mf_incoming_block(f, operand) : 0;
+  touch.operand = operand;
   if (incoming) {
     touch.place = mf_block_end(incoming);
     touch.turn = MF_LAST_TURN;
@@ -43,7 +44,7 @@ static void add_inserted(mf_change *change, const mf_edit *edit) {
     if (!mf_reg_of(f, operand))
       continue;
     mf_touch touch = touch_by(change, edit, *mf_value_of(f, operand));
-    touch.is_implied = mf_is_marked(change, &change->implied_writes, operand);
+    touch.is_implied = mf_is_marked(&change->implied_writes, operand);
     add_touch(change, touch, operand);
   }
 }
@@ -55,7 +56,7 @@ static void add_departing(mf_change *change, const mf_edit *edit) {
       if (!mf_reg_of(f, operand) || mf_is_debug(f, member))
         continue;
       lose(change, operand);
-      if (edit->kind == MF_EDIT_ERASE || mf_is_marked(change, &change->replaced_operands, operand))
+      if (edit->kind == MF_EDIT_ERASE || mf_is_marked(&change->replaced_operands, operand))
         continue;
       mf_value value = *mf_value_of(f, operand);
       value.seen_at = operand;

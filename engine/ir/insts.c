@@ -33,6 +33,7 @@ static void assign_order(mf_function *f, mf_inst inst) {
 static void set_block(mf_function *f, mf_inst inst, mf_block block) {
   MF_EACH_MEMBER (member, f, inst)
     mf_inst_at(f, member)->block = block;
+  mf_block_at(f, block)->filter |= mf_inst_at(f, inst)->filter;
 }
 
 static void link_at(mf_function *f, mf_place place, mf_inst inst) {

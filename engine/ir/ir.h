@@ -93,10 +93,28 @@ typedef enum {
   MF_INST_FLAG_COUNT
 } mf_inst_flag;
 
+// Which physical registers something may read, in the low byte, and may write, in the high one, so that a
+// search can pass over most code at a glance. Edits only add bits. Registers that passes often ask about have
+// their own.
+typedef uint16_t mf_register_filter;
+
+enum {
+  MF_FILTER_EXEC_OR_MODE = 1,
+  MF_FILTER_SCC = 2,
+  MF_FILTER_VCC = 4,
+  MF_FILTER_OTHERS = 0xf8,
+  MF_FILTER_WRITE_SHIFT = 8
+};
+
+static inline mf_register_filter mf_filter_of_other(unsigned unit) {
+  return (mf_register_filter)(8 << unit / 64 % 5);
+}
+
 // A debug instruction is in no block's list: it hangs on the next real instruction, or on the block's end.
 // So does the inside of a bundle, which hangs on the bundle's first instruction, its leader.
 typedef struct {
   mf_opcode opcode;
+  mf_register_filter filter; // a leader's covers its bundle
   uint32_t operand_count;
   mf_operand first_operand; // the others follow it
   uint32_t flags;
@@ -132,6 +150,7 @@ typedef struct {
   uint32_t offset; // in the source
   mf_spelling ir_name, attributes;
   bool is_erased, is_address_taken;
+  mf_register_filter filter;
   MF_VECTOR(mf_edge) succs;
   mf_ids preds;
   MF_VECTOR(mf_live_in) live_ins;
@@ -182,6 +201,7 @@ typedef struct mf_function {
   mf_text name;
   mf_subtarget subtarget;
   uint32_t properties;
+  mf_register_filter filter;
   mf_text calling_convention;         // as LLVM IR spells it: "amdgpu_ps", "ccc"
   MF_VECTOR(mf_attribute) attributes; // of the IR function, without quotes; optnone has no value
   MF_VECTOR(mf_attribute) info;       // machineFunctionInfo's scalars; a nested key reads "mode.ieee"
@@ -226,6 +246,16 @@ static inline bool mf_is_virtual(mf_reg reg) { return reg >= MF_FIRST_VREG; }
 static inline bool mf_is_physical(mf_reg reg) { return reg && reg < MF_FIRST_VREG; }
 // The mask of active lanes, in either wave size.
 static inline bool mf_is_exec(mf_reg reg) { return reg == MF_REG_EXEC || reg == MF_REG_EXEC_LO; }
+
+// The bits of a read of a physical register.
+static inline mf_register_filter mf_filter_of(mf_reg reg) {
+  if (mf_is_exec(reg) || reg == MF_REG_MODE || reg == MF_REG_EXEC_HI)
+    return MF_FILTER_EXEC_OR_MODE;
+  if (reg == MF_REG_SCC || mf_regs_overlap(reg, MF_REG_VCC))
+    return reg == MF_REG_SCC ? MF_FILTER_SCC : MF_FILTER_VCC;
+  const mf_reg_info *info = &mf_reg_infos[reg];
+  return mf_filter_of_other(info->first_unit) | mf_filter_of_other(info->first_unit + info->unit_count - 1);
+}
 
 static inline mf_opcode mf_opcode_of(const mf_function *f, mf_inst inst) {
   return mf_inst_at(f, inst)->opcode;
@@ -358,7 +388,12 @@ mf_place mf_after_phis(const mf_function *f, mf_block block);
 mf_place mf_before_terminators(const mf_function *f, mf_block block);
 
 // As LLVM asks it: of a bundle, whether any member has the trait.
-bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait);
+bool mf_compound_is(const mf_function *f, mf_inst inst, mf_trait trait);
+static inline bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait) {
+  const mf_inst_data *data = mf_inst_at(f, inst);
+  return data->next_member || data->opcode == MF_OP_INLINEASM ? mf_compound_is(f, inst, trait)
+                                                              : mf_opcode_is(data->opcode, trait);
+}
 static inline bool mf_is_terminator(const mf_function *f, mf_inst inst) {
   return inst && mf_inst_is(f, inst, MF_IS_isTerminator);
 }

@@ -6,6 +6,21 @@ static inline void note_flags(mf_vreg_data *vreg, const mf_value *value) {
   vreg->may_be_written_in_parts |= value->subreg && value->flags & MF_DEF;
 }
 
+static inline void add_to_filters(mf_function *f, mf_operand operand) {
+  const mf_value *value = mf_value_of(f, operand);
+  unsigned filter = 0;
+  if (value->kind == MF_VALUE_REG_MASK)
+    filter = (MF_FILTER_SCC | MF_FILTER_VCC | MF_FILTER_OTHERS) << MF_FILTER_WRITE_SHIFT;
+  else if (value->kind == MF_VALUE_REG && mf_is_physical(value->reg))
+    filter = (unsigned)mf_filter_of(value->reg) << (value->flags & MF_DEF ? MF_FILTER_WRITE_SHIFT : 0);
+  else
+    return;
+  mf_inst_data *owner = mf_inst_at(f, mf_owner_of(f, operand));
+  owner->filter |= filter;
+  mf_block_at(f, owner->block)->filter |= filter;
+  f->filter |= filter;
+}
+
 // The list in which the operand belongs, or NULL. Its register learns of its flags on the way.
 static inline mf_operand_list *list_of(const mf_function *f, mf_operand operand) {
   const mf_operand_data *data = mf_operand_at(f, operand);
@@ -40,8 +55,13 @@ static void delist(mf_function *f, mf_operand_list *list, mf_operand operand) {
 }
 
 void mf_list_operands(mf_function *f, mf_inst inst) {
-  MF_EACH_OPERAND (operand, f, inst)
-    enlist(f, list_of(f, operand), operand);
+  MF_EACH_OPERAND (operand, f, inst) {
+    mf_operand_list *list = list_of(f, operand);
+    if (list)
+      enlist(f, list, operand);
+    else
+      add_to_filters(f, operand);
+  }
 }
 
 void mf_unlist_operands(mf_function *f, mf_inst inst) {
@@ -72,6 +92,7 @@ void mf_set_value(mf_function *f, mf_operand operand, mf_value value) {
   announce_operand(f, operand, false);
   mf_operand_list *old_list = list_of(f, operand);
   mf_operand_at(f, operand)->value = value;
+  add_to_filters(f, operand);
   mf_operand_list *new_list = list_of(f, operand);
   if (new_list != old_list) {
     delist(f, old_list, operand);
@@ -165,6 +186,7 @@ void mf_insert_operand(mf_function *f, mf_inst inst, unsigned index, mf_value va
     renumber(f, slot - 1, slot);
   mf_operand_at(f, inserted)->value = value;
   enlist(f, list_of(f, inserted), inserted);
+  add_to_filters(f, inserted);
   mf_announce(f, inst, true);
 }
 

@@ -73,7 +73,7 @@ static bool member_is(const mf_function *f, mf_inst inst, mf_trait trait) {
   return mf_opcode_is(opcode, trait) || (opcode == MF_OP_INLINEASM && assembly_is(f, inst, trait));
 }
 
-bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait) {
+bool mf_compound_is(const mf_function *f, mf_inst inst, mf_trait trait) {
   if (mf_inst_at(f, inst)->leader)
     return member_is(f, inst, trait);
   MF_EACH_MEMBER (member, f, inst)
