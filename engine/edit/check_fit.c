@@ -26,6 +26,10 @@ static mf_class narrowed(mf_class class, mf_subreg subreg, mf_class wanted) {
 static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
   if (change->defers_classes || !value.reg)
     return true;
+  // Until instruction selection is finalised, $private_rsrc_reg stands for a buffer descriptor.
+  if (value.reg == MF_REG_PRIVATE_RSRC_REG && mf_class_bits(wanted) == 128 &&
+      mf_class_banks(wanted) == MF_BANK_SGPR)
+    return true;
   if (mf_is_physical(value.reg))
     return !wanted || mf_class_contains(wanted, value.reg) ||
            mf_refuse_value(change, MF_REFUSED_CLASS, value, "is not of the class that its operand needs");
@@ -120,6 +124,8 @@ static bool fit_edit(mf_change *change, const mf_edit *edit) {
     return mf_refuse_inst(change, opcode, "is inside a bundle, which goes whole");
   switch (edit->kind) {
   case MF_EDIT_INSERT:
+    if (opcode == MF_OP_BUNDLE)
+      return mf_refuse_inst(change, opcode, "would be a header without members");
     return fit_place(change, edit->inst, edit->place) && fit_inst(change, edit->inst, opcode);
   case MF_EDIT_MOVE:
     if (!mf_is_terminator(f, edit->inst) && follows_terminator(change, edit->place))

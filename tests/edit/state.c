@@ -74,6 +74,11 @@ Test(state, a_definition_and_its_reader_move_together_in_their_order) {
   "BUNDLE implicit-def $sgpr4, implicit-def $sgpr5, implicit $sgpr2 {\n$sgpr4 = S_MOV_B32 $sgpr2\n"          \
   "$sgpr5 = S_BREV_B32 internal $sgpr4\n}\n"
 
+Test(state, a_header_is_not_written_anew_without_its_members) {
+  expect_refused("inst i if i is BUNDLE => `{i.opcode} {i.implicit_operands}`", BUNDLE,
+                 "a header without members");
+}
+
 Test(state, a_header_follows_its_members) {
   expect_in_order(made("operand o if o.reg == $sgpr5 and not o.implicit => set o.reg = $sgpr6", BUNDLE),
                   "BUNDLE implicit-def $sgpr4, implicit-def $sgpr6, implicit $sgpr2 {");
