@@ -78,9 +78,11 @@ static void choose_target(mf_llvm *llvm, const mf_source *input) {
   llvm->is_triple_of_input = !target->triple.length && triple.length;
   if (!target->triple.length)
     target->triple = triple.length || !target->allows_generic ? triple : mf_text_of("amdgcn");
-  if (!target->triple.length && !is_bitcode(text))
+  if (!target->triple.length && !is_bitcode(text)) {
+    mf_refuse_as_ir(mf_arena_reporter(llvm->arena), input);
     FAIL(llvm->arena, "%s has no target triple of AMDGPU; give one, such as -mtriple=amdgcn-amd-amdhsa",
          input->name);
+  }
   mf_check_triple(llvm->arena, target->triple, MF_NOWHERE);
   if (!target->cpu.length)
     target->cpu = mf_text_before(mf_value_after(text, "\"target-cpu\"=\""), "\"");

@@ -58,12 +58,12 @@ static void execute(void *data) {
   command *run = data;
   mf_parse_options(run->arena, run->argc, run->argv, &run->options);
   mf_check_triple(run->arena, mf_target_of(&run->options).triple, MF_NOWHERE);
+  mf_protect_named_files(run->arena, &run->options);
   if (run->options.launched.count) {
     run->status = mf_launch_as_asked(&run->options, &run->log);
     check_warnings(run);
     return;
   }
-  mf_protect_named_files(run->arena, &run->options);
   run->heap_filler = mf_prepare_heap_for(&run->options);
   mf_pieces result = {0};
   if (mf_is_query(&run->options))

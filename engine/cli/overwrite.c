@@ -26,7 +26,7 @@ static bool is_same_file(const struct stat *a, const struct stat *b) {
 }
 
 static bool turns_mir_into_mir(const mf_options *options) {
-  if (mf_is_query(options) || options->dot)
+  if (mf_is_query(options) || options->dot || options->launched.count)
     return false;
   return !options->compile || (options->stop_before && (options->start_before || options->start_after));
 }
@@ -40,9 +40,18 @@ static output output_of(mf_arena *arena, const char *option, const char *path, b
                   .status = regular_file(path, -1)};
 }
 
+// That of -o or, for the launcher, of the compiler's -o.
+static const char *main_output(const mf_options *options) {
+  const char *path = options->output;
+  for (uint32_t n = 1; n < options->launched.count; n++)
+    if (!strcmp(options->launched.items[n - 1], "-o"))
+      path = options->launched.items[n];
+  return path;
+}
+
 static output_list outputs_of(mf_arena *arena, const mf_options *options) {
   output_list outputs = {0};
-  MF_PUSH(arena, outputs, output_of(arena, "o", options->output, turns_mir_into_mir(options)));
+  MF_PUSH(arena, outputs, output_of(arena, "o", main_output(options), turns_mir_into_mir(options)));
   if (options->html)
     MF_PUSH(arena, outputs, output_of(arena, "html", options->html, false));
   return outputs;
@@ -74,6 +83,13 @@ static void protect_file(mf_arena *arena, const output *each, const char *role, 
     refuse(arena, each, mf_format(arena, "the %s '%s'", role, path));
 }
 
+void mf_protect_from_page(mf_arena *arena, const mf_options *options, const char *path) {
+  if (!options->html)
+    return;
+  output page = output_of(arena, "html", options->html, false);
+  protect_file(arena, &page, "compiler's file", path);
+}
+
 void mf_protect_named_files(mf_arena *arena, const mf_options *options) {
   bool is_named = options->input && strcmp(options->input, "-") != 0;
   struct stat input = regular_file(is_named ? options->input : NULL, STDIN_FILENO);
@@ -88,6 +104,8 @@ void mf_protect_named_files(mf_arena *arena, const mf_options *options) {
       if (collide(arena, earlier, each))
         refuse(arena, earlier, mf_format(arena, "the file of %s", each->description));
   }
+  MF_EACH_ITEM (word, options->launched)
+    mf_protect_from_page(arena, options, *word);
 }
 
 void mf_protect_specs(const mf_spec_finder *specs, const mf_options *options) {

@@ -107,8 +107,9 @@ static _Noreturn void advise(mf_reporter *reporter, mf_location location, foreig
             "this is assembly, not MIR; make MIR from its IR with: " MAKE_MIR "kernel.ll");
   case SOURCE:
     mf_fail(reporter, location,
-            "this is OpenCL or HIP source, not MIR; make IR with clang's -S -emit-llvm, and from that MIR "
-            "with: " MAKE_MIR "kernel.ll");
+            "this is OpenCL or HIP source; run the passes inside its compiler, as in: "
+            "mirflow -before=PASS -spec FILE -- clang-22 %s",
+            name);
   case LOG:
     mf_fail(reporter, location,
             "this is a log of -print-after-all or its like, whose debugging dumps lack much of what MIR "
@@ -172,16 +173,32 @@ void mf_refuse_foreign_line(mf_reporter *reporter, mf_location place) {
     mf_fail(reporter, place, "%s is syntax of an LLVM after 22; make the file again with llc 22", syntax);
 }
 
-void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source) {
-  for (mf_text rest = source->text, line; mf_take_part(&rest, "\n", &line);) {
-    bool starts_file = line.start == source->text.start;
-    line = mf_text_unindented(line);
-    if (mf_text_starts(line, "---") || mf_text_starts(line, "name:") || mf_text_starts(line, "body:"))
-      return;
-    foreign_kind kind = kind_of(line, starts_file);
+// By the first line that tells.
+static foreign_kind kind_of_file(const mf_source *source, mf_text *line) {
+  for (mf_text rest = source->text; mf_take_part(&rest, "\n", line);) {
+    bool starts_file = line->start == source->text.start;
+    *line = mf_text_unindented(*line);
+    if (mf_text_starts(*line, "---") || mf_text_starts(*line, "name:") || mf_text_starts(*line, "body:"))
+      break;
+    foreign_kind kind = kind_of(*line, starts_file);
     if (kind)
-      advise(reporter, mf_locate(source, line), kind);
+      return kind;
   }
+  return NOT_FOREIGN;
+}
+
+void mf_refuse_foreign(mf_reporter *reporter, const mf_source *source) {
+  mf_text line;
+  foreign_kind kind = kind_of_file(source, &line);
+  if (kind)
+    advise(reporter, mf_locate(source, line), kind);
+}
+
+void mf_refuse_as_ir(mf_reporter *reporter, const mf_source *source) {
+  mf_text line;
+  foreign_kind kind = kind_of_file(source, &line);
+  if (kind && kind != IR && kind != BITCODE)
+    advise(reporter, mf_locate(source, line), kind);
 }
 
 static bool says_nothing(mf_text line) {

@@ -19,6 +19,8 @@ typedef struct {
 void mf_check_triple(mf_arena *arena, mf_text triple, mf_location location);
 // Fails if the text is nothing but blanks and comments.
 void mf_refuse_empty(mf_reporter *reporter, const mf_source *source);
+// Fails if a text that was given as IR looks like something else, such as source code.
+void mf_refuse_as_ir(mf_reporter *reporter, const mf_source *source);
 // Fails if a text that was given as a spec starts as MIR or Markdown does.
 void mf_refuse_as_spec(mf_reporter *reporter, const mf_source *source);
 

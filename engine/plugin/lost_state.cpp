@@ -171,6 +171,16 @@ static SmallVector<Call> directCallsOf(const MachineFunction &function) {
   return calls;
 }
 
+// A function that is let off saving registers lists no VGPR as saved. One that does may still borrow another
+// for a moment, without it being live.
+static bool keepsConvention(const MachineFunction &callee) {
+  return !TargetFrameLowering::isSafeForNoCSROpt(callee.getFunction()) ||
+         any_of(callee.getFrameInfo().getCalleeSavedInfo(), [&](const CalleeSavedInfo &saved) {
+           return StringRef(callee.getSubtarget().getRegisterInfo()->getName(saved.getReg()))
+               .starts_with("VGPR");
+         });
+}
+
 // A register is saved by reading it, so a saved one is live into the function.
 static MCRegister firstUnsavedRegister(const MachineFunction &callee, const uint32_t *preserved) {
   const MachineRegisterInfo &registers = callee.getRegInfo();
@@ -189,8 +199,7 @@ Error checkCalleesSave(const MachineFunction &function, const MachineModuleInfo 
   DenseSet<std::pair<const Function *, const uint32_t *>> checked;
   for (Call call : directCallsOf(function)) {
     const MachineFunction *callee = info.getMachineFunction(*call.callee);
-    if (!callee || !checked.insert({call.callee, call.preserved}).second ||
-        !TargetFrameLowering::isSafeForNoCSROpt(*call.callee))
+    if (!callee || !checked.insert({call.callee, call.preserved}).second || keepsConvention(*callee))
       continue;
     if (MCRegister reg = firstUnsavedRegister(*callee, call.preserved))
       return refusal(*call.callee,

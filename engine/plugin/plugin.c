@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/output.h"
+#include "cli/overwrite.h"
 #include "compile/channel.h"
 #include "compile/launch.h"
 #include "mir/spell.h"
@@ -98,6 +99,7 @@ static void begin(void *data) {
   const call *arguments = data;
   mf_plugin *plugin = arguments->plugin;
   mf_end_walk(&plugin->walk);
+  mf_protect_from_page(plugin->arena, &plugin->options, arguments->text);
   const mf_source *input = mf_source_of(
       plugin->arena, plugin->options.input ? plugin->options.input : arguments->text, mf_text_of(""));
   plugin->input_name = input->name;

@@ -31,6 +31,7 @@ Test(options, mistakes_are_named) {
   expect_refusal("mirflow shader.mir other.mir", "two inputs");
   expect_refusal("mirflow missing.mir", "cannot read 'missing.mir'");
   expect_refusal("mirflow .", "Is a directory");
+  expect_refusal("echo 'kernel void k() {}' | mirflow -compile -mcpu=gfx900", "OpenCL or HIP source");
   expect_refusal("mirflow -replace=si-wqm shader.mir", "add -compile");
 }
 

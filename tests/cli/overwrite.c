@@ -52,6 +52,14 @@ Test(overwrite, two_outputs_need_two_files) {
   output_of("mirflow shader.mir -html /dev/null -o /dev/null && mirflow shader.mir -html new -o copy/new");
 }
 
+Test(overwrite, nor_does_one_of_a_launched_compiler) {
+  need_plugin();
+  EXPECT_REFUSALS("would overwrite", "mirflow -before=si-wqm -spec mine.spec -- llc-22 in.ll -o helper.txt",
+                  "mirflow -before=si-wqm -spec mine.spec -html in.ll -- llc-22 in.ll -o new",
+                  "mirflow -before=si-wqm -spec mine.spec -html new -- llc-22 in.ll -o new",
+                  "echo in.ll > words; mirflow -replace=si-wqm -html in.ll -- llc-22 @words -o /dev/null");
+}
+
 Test(overwrite, an_empty_input_leaves_the_old_output) {
   EXPECT_REFUSALS("is empty", ": | mirflow -o shader.mir", "printf ' \\r\\n\\t' | mirflow -o shader.mir",
                   "printf '\\357\\273\\277# RUN: llc\\n---\\n...\\n' | mirflow -o shader.mir",
