@@ -40,7 +40,7 @@ static long count_named_user_sgprs(mf_yaml *arguments) {
 
 static mf_text info_at(const mf_function *f, const char *key) {
   const mf_attribute *found = mf_find_info(f, mf_text_of(key));
-  return found ? found->value : (mf_text){0};
+  return found ? found->value : mf_text_of("");
 }
 
 // 0 if the key is missing, or holds something else than the prefix and a number.
