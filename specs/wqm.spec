@@ -117,6 +117,10 @@ rewrite {
 }
 
 rewrite {
+  # A literal has only the low half of a mask.
+  wide_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i if @ == 64 and (mask.imm < -16 or mask.imm > 0xffffffff)
+    => at i.block.start `$exec = S_MOV_B64_IMM_PSEUDO {mask}` as launch, launched_by(i, launch)
+
   must constant_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i
     => at i.block.start `$exec@ = S_MOV_B@ {mask}` as launch, launched_by(i, launch)
 

@@ -55,6 +55,7 @@ static bool names_source(mf_named name) {
   case MF_NAMED_src0Y:
   case MF_NAMED_vsrc1X:
   case MF_NAMED_vsrc1Y:
+  case MF_NAMED_immX:
   case MF_NAMED_imm: return true;
   default: return false;
   }

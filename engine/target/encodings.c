@@ -43,6 +43,9 @@ static mf_field_range as_signed(uint64_t bits) {
 }
 static mf_field_range as_either(uint64_t bits) { return (mf_field_range){as_signed(bits).least, bits}; }
 
+// llc writes a flag that is set as 1 or as -1.
+static mf_field_range flag_range(bool can_be_set) { return can_be_set ? as_either(1) : as_unsigned(0); }
+
 // Some instructions have a signed field, and work only where it is not negative.
 static mf_field_range offset_range(const mf_subtarget *subtarget, mf_opcode opcode, uint64_t bits) {
   bool is_gfx12 = subtarget->generation >= 12;
@@ -81,16 +84,25 @@ static uint64_t cache_policy_bits(const mf_subtarget *subtarget, mf_opcode opcod
   if (!mf_has_feature(subtarget, MF_FEATURE_gfx1250_insts))
     bits &= ~(uint64_t)(NON_VOLATILE | MF_SCALE_OFFSET);
   // This one is part of the opcode, and MIR repeats it.
+  if (mf_opcode_is(opcode, MF_IS_IsAtomicNoRet))
+    return bits & ~(uint64_t)RETURNS;
   return mf_opcode_is(opcode, MF_IS_IsAtomicRet) ? bits | RETURNS : bits;
 }
 
 mf_field_range mf_range_of_field(const mf_subtarget *subtarget, mf_opcode opcode, mf_field field) {
+  // The four modes of an index, and the three parameters of an attribute, have more bits than they use.
+  if (opcode == MF_OP_S_SET_GPR_IDX_ON)
+    return as_unsigned(0xf);
+  if ((opcode == MF_OP_V_INTERP_MOV_F32 || opcode == MF_OP_V_INTERP_MOV_F32_e64) && field.index == 1)
+    return as_unsigned(3);
   switch (mf_opcode_operand(opcode, field.index).name) {
   case MF_NAMED_offset: return offset_range(subtarget, opcode, field.bits);
   case MF_NAMED_simm16: return simm16_range(opcode, field.bits);
   case MF_NAMED_cpol: return as_unsigned(cache_policy_bits(subtarget, opcode, field.bits));
-  case MF_NAMED_gds:
-    return mf_has_feature(subtarget, MF_FEATURE_gds) && field.bits ? as_either(1) : as_unsigned(0);
+  case MF_NAMED_clamp:
+    return flag_range(field.bits && (!mf_opcode_is(opcode, MF_IS_IntClamp) ||
+                                     mf_has_feature(subtarget, MF_FEATURE_int_clamp_insts)));
+  case MF_NAMED_gds: return flag_range(field.bits && mf_has_feature(subtarget, MF_FEATURE_gds));
   // llc sets this bit in every packed opcode, also where there are no halves to select.
   case MF_NAMED_src0_modifiers:
   case MF_NAMED_src1_modifiers:
@@ -98,14 +110,25 @@ mf_field_range mf_range_of_field(const mf_subtarget *subtarget, mf_opcode opcode
     return as_unsigned(field.bits | (mf_opcode_is(opcode, MF_IS_VOP3P) ? MF_MODIFIER_OP_SEL_HI : 0));
   // The first only tells llc of the buffer, and the second is implied from gfx11 on.
   case MF_NAMED_swz:
-  case MF_NAMED_vm: return as_either(1);
+  case MF_NAMED_vm: return flag_range(true);
   case MF_NAMED_imm: return as_either(field.bits);
-  // llc writes a flag that is set as 1 or as -1.
-  default: return field.bits == 1 ? as_either(1) : as_unsigned(field.bits);
+  default: return field.bits == 1 ? flag_range(true) : as_unsigned(field.bits);
   }
 }
 
 // Literals
+
+static bool is_split_in_halves(const mf_subtarget *subtarget, mf_opcode opcode) {
+  switch (opcode) {
+  case MF_OP_S_MOV_B64_IMM_PSEUDO:
+  case MF_OP_V_MOV_B64_PSEUDO:
+  case MF_OP_V_ADD_U64_PSEUDO:
+  case MF_OP_V_SUB_U64_PSEUDO: return true;
+  case MF_OP_S_ADD_U64_PSEUDO:
+  case MF_OP_S_SUB_U64_PSEUDO: return subtarget->generation < 12;
+  default: return false;
+  }
+}
 
 mf_literal_fit mf_fit_of_literal(const mf_subtarget *subtarget, mf_opcode opcode, unsigned index,
                                  int64_t number) {
@@ -113,9 +136,8 @@ mf_literal_fit mf_fit_of_literal(const mf_subtarget *subtarget, mf_opcode opcode
   bool has_32_bits = number >= INT32_MIN && number <= UINT32_MAX;
   if (mf_operand_constant_bits(type) < 64)
     return has_32_bits ? MF_LITERAL_FITS : MF_LITERAL_TOO_WIDE;
-  // The pseudos are split into two moves. Only the short encodings can be followed by 64 bits.
-  if (mf_is_inline_constant(subtarget, number, type) || opcode == MF_OP_V_MOV_B64_PSEUDO ||
-      opcode == MF_OP_S_MOV_B64_IMM_PSEUDO ||
+  // Only the short encodings can be followed by 64 bits.
+  if (mf_is_inline_constant(subtarget, number, type) || is_split_in_halves(subtarget, opcode) ||
       (mf_has_feature(subtarget, MF_FEATURE_64_bit_literals) && !mf_opcode_is(opcode, MF_IS_VOP3) &&
        !mf_opcode_is(opcode, MF_IS_VOP3P)))
     return MF_LITERAL_FITS;
@@ -128,6 +150,6 @@ mf_literal_fit mf_fit_of_literal(const mf_subtarget *subtarget, mf_opcode opcode
   if (is_double)
     return MF_LITERAL_MAY_CHANGE;
   // Opcodes differ on whether they extend the sign. A move does not.
-  bool is_move = opcode == MF_OP_S_MOV_B64 || opcode == MF_OP_V_MOV_B64_e32;
+  bool is_move = opcode == MF_OP_S_MOV_B64 || opcode == MF_OP_S_MOV_B64_term || opcode == MF_OP_V_MOV_B64_e32;
   return number >= 0 && (is_move || number <= INT32_MAX) ? MF_LITERAL_FITS : MF_LITERAL_MAY_CHANGE;
 }

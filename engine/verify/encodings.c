@@ -1,4 +1,4 @@
-// What SDWA and DPP instructions can select, and relative moves.
+// What SDWA, DPP and export instructions can select, and relative moves.
 #include "verify/verifier.h"
 
 static void require_zero(const mf_verifier *v, mf_named name) {
@@ -47,6 +47,9 @@ static void check_sdwa(const mf_verifier *v) {
     require_zero(v, MF_NAMED_src0_modifiers);
   if (mf_number_named(v, MF_NAMED_dst_unused) == UNUSED_PRESERVE)
     check_preserved_result(v);
+  else if (mf_number_named(v, MF_NAMED_dst_unused) == UNUSED_PRESERVE + 1)
+    mf_encoding_fault(v, MF_WARNING, mf_index_named(v, MF_NAMED_dst_unused), "must be from 0 to %d",
+                      UNUSED_PRESERVE);
 }
 
 // Above the quad permutations, a control is a kind in its high bits and an amount in its low four.
@@ -98,6 +101,27 @@ static void check_dpp(const mf_verifier *v) {
     mf_operand_fault(v, index, "must be row_newbcast or row_share in a 64-bit instruction");
 }
 
+static bool is_export_target(const mf_verifier *v, int64_t target) {
+  enum {
+    DEPTH = 8,
+    NOWHERE,
+    POSITION0 = 12,
+    POSITION4 = 16,
+    PRIMITIVE = 20,
+    DUAL_SOURCE0,
+    DUAL_SOURCE1,
+    PARAMETER0 = 32
+  };
+  unsigned generation = v->subtarget->generation;
+  if (target == NOWHERE || target >= PARAMETER0)
+    return generation < 11;
+  if (target == POSITION4 || target == PRIMITIVE)
+    return generation >= 10;
+  if (target == DUAL_SOURCE0 || target == DUAL_SOURCE1)
+    return generation >= 11;
+  return target <= DEPTH || (target >= POSITION0 && target < POSITION4);
+}
+
 // The register that $m0 is added to is part of a vector, which implicit operands name after the opcode's own.
 static void check_relative_move(const mf_verifier *v, bool writes) {
   unsigned first = mf_opcode_operand_count(v->opcode) + mf_opcode_implicit_uses(v->opcode).count;
@@ -118,6 +142,8 @@ void mf_check_encoding(const mf_verifier *v) {
     check_sdwa(v);
   else if (mf_has_trait(v, MF_IS_DPP) || v->opcode == MF_OP_V_MOV_B64_DPP_PSEUDO)
     check_dpp(v);
+  else if (mf_has_trait(v, MF_IS_EXP) && !is_export_target(v, mf_number_named(v, MF_NAMED_tgt)))
+    mf_encoding_fault(v, MF_WARNING, mf_index_named(v, MF_NAMED_tgt), "is no target of this processor");
   else if (v->opcode == MF_OP_V_MOVRELS_B32_e32 || v->opcode == MF_OP_V_MOVRELS_B32_e64)
     check_relative_move(v, false);
   else if (v->opcode == MF_OP_V_MOVRELD_B32_e32 || v->opcode == MF_OP_V_MOVRELD_B32_e64)

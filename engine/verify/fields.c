@@ -15,7 +15,8 @@ static const char *shown_need(const mf_verifier *v, const uint16_t *term) {
   return mf_buffer_string(&text);
 }
 
-static mf_severity severity_of_misfit(const mf_verifier *v, mf_field field, int64_t number) {
+static mf_severity severity_of_misfit(const mf_verifier *v, mf_field field, mf_field_range range,
+                                      int64_t number) {
   bool is_error = false;
   switch (mf_opcode_operand(v->opcode, field.index).name) {
   case MF_NAMED_offset:
@@ -28,16 +29,14 @@ static mf_severity severity_of_misfit(const mf_verifier *v, mf_field field, int6
     break;
   case MF_NAMED_simm16: is_error = true; break;
   case MF_NAMED_gds: is_error = !mf_processor_has(v, MF_FEATURE_gds); break;
-  case MF_NAMED_cpol:
-    is_error = number & MF_SCALE_OFFSET && !mf_processor_has(v, MF_FEATURE_gfx1250_insts);
-    break;
+  case MF_NAMED_cpol: is_error = number & ~range.bits & MF_SCALE_OFFSET; break;
   default: break;
   }
   return is_error ? MF_ERROR : MF_WARNING;
 }
 
 static void report_misfit(const mf_verifier *v, mf_field field, mf_field_range range, int64_t number) {
-  mf_severity severity = severity_of_misfit(v, field, number);
+  mf_severity severity = severity_of_misfit(v, field, range, number);
   if (!range.bits)
     mf_encoding_fault(v, severity, field.index, "must be 0 on this processor");
   else if (range.bits & (range.bits + 1))

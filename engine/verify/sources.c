@@ -5,8 +5,7 @@
 
 // A frame index becomes a register or a constant later, as it fits.
 static bool is_literal(const mf_verifier *v, unsigned index) {
-  return index < v->operand_count && mf_is_literal(v->f, v->first_operand + index) &&
-         mf_value_at(v, index)->kind != MF_VALUE_FRAME_INDEX;
+  return mf_is_literal(v->f, v->first_operand + index) && mf_value_at(v, index)->kind != MF_VALUE_FRAME_INDEX;
 }
 
 // llc's verifier takes the parts of one virtual register for one value.
@@ -44,11 +43,14 @@ static void check_constant_bus(const mf_verifier *v) {
 }
 
 static void check_scalar_literals(const mf_verifier *v) {
-  unsigned first = mf_index_named(v, MF_NAMED_src0);
-  unsigned second = mf_index_named(v, MF_NAMED_src1);
-  if (is_literal(v, first) && is_literal(v, second) &&
-      !mf_values_equal(mf_value_at(v, first), mf_value_at(v, second)))
-    mf_operand_fault(v, second, "is a second literal, and an instruction has room for one");
+  const mf_value *literal = NULL;
+  for (unsigned index = mf_opcode_def_count(v->opcode); index < mf_opcode_operand_count(v->opcode); index++) {
+    if (!is_literal(v, index))
+      continue;
+    if (literal && !mf_values_equal(literal, mf_value_at(v, index)))
+      mf_operand_fault(v, index, "is a second literal, and an instruction has room for one");
+    literal = mf_value_at(v, index);
+  }
 }
 
 static bool takes_only_inline(unsigned type) {

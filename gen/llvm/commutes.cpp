@@ -10,16 +10,16 @@ using namespace llvm;
 // What an opcode computes, whatever its form: V_SUB_F16 for V_SUB_F16_t16_e64.
 static std::string operation(StringRef name) { return name.take_until(isLower).rtrim('_').str(); }
 
-// The minimum and maximum of three floats are not among these, since a signalling NaN gives another result
-// as the last source than as one of the first two.
-static const Regex all_three("^V_(PK_)?((ADD|OR|XOR|MINIMUM|MAXIMUM)3_|(MIN|MAX|MED)3_([IU]|NUM))");
-// These commute, and LLVM has no use for that.
-static const Regex unmarked("^V_(XNOR_|ADD_I16|PK_FMAC_|M(IN|AX)3_F|M(IN|AX)(IMUM)?M(IN|AX)(IMUM)?_|"
-                            "DOT[248]_[A-Z0-9]+_(B?F16|[IU]+[0-9]+|FP8_FP8|BF8_BF8)$)");
-// These do not, though they are marked.
-static const Regex mismarked("^(V_PK_MOV|V_INTERP|S_ADDK|S_MULK)_");
-
 std::map<unsigned, unsigned> commuting_sources(const MCInstrInfo &info) {
+  // The minimum and maximum of three floats are not among these, since a signalling NaN gives another result
+  // as the last source than as one of the first two.
+  const Regex all_three("^V_(PK_)?((ADD|OR|XOR|MINIMUM|MAXIMUM)3_|(MIN|MAX|MED)3_([IU]|NUM))");
+  // These commute, and LLVM has no use for that.
+  const Regex unmarked("^V_(XNOR_|ADD_I16|PK_FMAC_|M(IN|AX)3_F|M(IN|AX)(IMUM)?M(IN|AX)(IMUM)?_|"
+                       "DOT[248]_[A-Z0-9]+_(B?F16|[IU]+[0-9]+|FP8_FP8|BF8_BF8)$)");
+  // These do not, though they are marked.
+  const Regex mismarked("^(V_PK_MOV|V_INTERP|S_ADDK|S_MULK)_");
+
   std::set<std::string> marked;
   std::set<std::string> reversible;
   for (unsigned opcode = 0; opcode < info.getNumOpcodes(); opcode++) {

@@ -29,10 +29,14 @@ public:
       inst.getOperand(index).setImm(bit);
       bits |= bytes(inst) != plain ? bit : 0;
     }
+    constexpr uint32_t scale_offset = 1 << 11;
+    if (machine.operand_name(encoded, index) == "cpol" &&
+        !AMDGPU::supportsScaleOffset(*machine.instructions, encoded))
+      bits &= ~scale_offset;
     return bits;
   }
 
-  const Machine &machine;
+  const Machine &member() const { return machine; }
 
 private:
   SmallString<32> bytes(const MCInst &inst) const {
@@ -42,6 +46,7 @@ private:
     return code;
   }
 
+  const Machine &machine;
   MCCodeEmitter *emitter;
 };
 
@@ -74,6 +79,13 @@ static bool is_expanded(const MCInstrInfo &info, unsigned opcode) {
   return !(info.get(opcode).TSFlags & formats) || exceptions.match(info.getName(opcode));
 }
 
+static bool is_wide_dpp(const Machine &machine, unsigned encoded) {
+  return machine.instructions->getName(encoded).contains("_dpp") &&
+         any_of(machine.encoded_sample(encoded), [&](const MCOperand &operand) {
+           return operand.isReg() && StringRef(machine.registers->getName(operand.getReg())) == "VGPR0_VGPR1";
+         });
+}
+
 // An encoding that only llc uses is spelt like another one in assembly, and needs what that needs.
 static Condition condition_of(const Machine &machine, const std::map<unsigned, Condition> &conditions,
                               unsigned encoded) {
@@ -82,14 +94,18 @@ static Condition condition_of(const Machine &machine, const std::map<unsigned, C
   if (found == conditions.end())
     found = conditions.find(
         machine.opcode_named(variant.sub("", machine.instructions->getName(encoded))).value_or(encoded));
-  return found == conditions.end() ? Condition{} : found->second;
+  Condition condition = found == conditions.end() ? Condition{} : found->second;
+  // The assembler checks this one in code.
+  if (is_wide_dpp(machine, encoded))
+    condition.insert({"dpp-64bit"});
+  return condition;
 }
 
 static Words field_words(const Family &family, unsigned opcode, unsigned encoded) {
-  const MCInstrInfo &info = *family.machine.instructions;
+  const MCInstrInfo &info = *family.member().instructions;
   Words words;
   for (unsigned index = 0; index < info.get(opcode).NumOperands; index++) {
-    std::optional<unsigned> place = family.machine.encoded_index(opcode, index, encoded);
+    std::optional<unsigned> place = family.member().encoded_index(opcode, index, encoded);
     if (place && is_field(info.get(opcode).operands()[index]) &&
         is_field(info.get(encoded).operands()[*place]))
       words.push_back(text("{0}={1:x}", index, family.held_bits(encoded, *place)));
@@ -119,8 +135,8 @@ std::vector<unsigned> write_encodings(const std::string &folder, const Processor
     Forms forms;
     unsigned pseudo = stand_in(any, opcode);
     for (const Family &family : families) {
-      int encoded = family.machine.encoded(pseudo);
-      std::string name = family.machine.subtarget->getCPU().str();
+      int encoded = family.member().encoded(pseudo);
+      std::string name = family.member().subtarget->getCPU().str();
       if (encoded >= 0 && !any.instructions->get(encoded).isPseudo())
         forms[{clause_words(condition_of(any, conditions, encoded)), field_words(family, opcode, encoded)}]
             .push_back(name);

@@ -4,11 +4,6 @@
 
 using namespace llvm;
 
-void require(bool holds, const std::string &assumption) {
-  if (!holds)
-    reportFatalUsageError(Twine("this LLVM breaks an assumption: ") + assumption);
-}
-
 Facts::Facts(const std::string &path, const char *subject) : file(path) {
   if (!file)
     reportFatalUsageError(Twine("cannot write ") + path);

@@ -50,6 +50,9 @@ struct Machine {
   // With a register of its class in each operand that takes one, and 0 in each field.
   llvm::MCInst encoded_sample(unsigned encoded) const;
   std::optional<unsigned> opcode_named(llvm::StringRef name) const;
+  const std::map<llvm::AMDGPU::OpName, std::string> &operand_names() const;
+  // Empty if it has none.
+  llvm::StringRef operand_name(unsigned opcode, size_t index) const;
 
   const llvm::TargetSubtargetInfo *subtarget;
   const llvm::TargetInstrInfo *instructions;
@@ -67,6 +70,9 @@ struct Processors {
 
 void require(bool holds, const std::string &assumption);
 
+Words words_of(llvm::StringRef list);
+const Words &operand_types();
+const std::string &type_name(const llvm::MCOperandInfo &operand);
 // An immediate with bits of its own in the instruction, where a source has a register or a constant.
 bool is_field(const llvm::MCOperandInfo &operand);
 

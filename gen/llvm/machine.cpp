@@ -9,6 +9,11 @@
 
 using namespace llvm;
 
+void require(bool holds, const std::string &assumption) {
+  if (!holds)
+    reportFatalUsageError(Twine("this LLVM breaks an assumption: ") + assumption);
+}
+
 void start_llvm() {
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTarget();
@@ -48,12 +53,12 @@ MachineInstr &Machine::sample(unsigned opcode, const Words &names, int64_t numbe
 }
 
 std::optional<unsigned> Machine::encoded_index(unsigned opcode, unsigned index, unsigned encoded) const {
-  AMDGPU::OpName name = AMDGPU::getOperandIdxName(opcode, static_cast<int16_t>(index));
+  StringRef name = operand_name(opcode, index);
   unsigned count = instructions->get(encoded).NumOperands;
-  if (name == AMDGPU::getOperandIdxName(TargetOpcode::PHI, 0))
+  if (name.empty())
     return index < count ? std::optional(index) : std::nullopt;
   for (unsigned place = 0; place < count; place++)
-    if (AMDGPU::getOperandIdxName(encoded, static_cast<int16_t>(place)) == name)
+    if (operand_name(encoded, place) == name)
       return place;
   return std::nullopt;
 }

@@ -24,24 +24,6 @@ static const char *const target_flag_names =
     "ClampHi IsPacked D16Buf FlatGlobal FPDPRounding FPAtomic IsMAI IsDOT FlatScratch IsAtomicNoRet "
     "IsAtomicRet IsWMMA TiedSourceNotRead IsNeverUniform GWS IsSWMMAC";
 
-// In the order of MCOI::OperandType and then AMDGPU::OperandType.
-static const char *const type_names =
-    "UNKNOWN IMMEDIATE REGISTER MEMORY PCREL UNUSED GENERIC_0 GENERIC_1 GENERIC_2 GENERIC_3 GENERIC_4 "
-    "GENERIC_5 GENERIC_IMM_0 REG_IMM_INT32 REG_IMM_INT64 REG_IMM_INT16 REG_IMM_FP32 REG_IMM_FP64 "
-    "REG_IMM_BF16 REG_IMM_FP16 REG_IMM_V2BF16 REG_IMM_V2FP16 REG_IMM_V2FP16_SPLAT REG_IMM_V2INT16 "
-    "REG_IMM_NOINLINE_V2FP16 REG_IMM_V2INT32 REG_IMM_V2FP32 REG_INLINE_C_INT16 REG_INLINE_C_INT32 "
-    "REG_INLINE_C_INT64 REG_INLINE_C_BF16 REG_INLINE_C_FP16 REG_INLINE_C_FP32 REG_INLINE_C_FP64 "
-    "REG_INLINE_C_V2INT16 REG_INLINE_C_V2BF16 REG_INLINE_C_V2FP16 INLINE_SPLIT_BARRIER_INT32 KIMM32 KIMM16 "
-    "KIMM64 REG_INLINE_AC_INT32 REG_INLINE_AC_FP32 REG_INLINE_AC_FP64 INLINE_C_AV64_PSEUDO INPUT_MODS "
-    "SDWA_VOPC_DST";
-
-static const struct {
-  const char *name, *opcode;
-  int16_t index;
-} named_operands[] = {
-#include "operand-names.inc"
-};
-
 using Image = AMDGPU::MIMGBaseOpcodeInfo;
 
 static constexpr std::pair<const char *, bool Image::*> image_traits[] = {
@@ -62,19 +44,6 @@ static constexpr std::pair<const char *, bool Image::*> image_traits[] = {
 #define MF_PREDICATE_ENTRY(function, trait) {#trait, AMDGPU::function},
 static constexpr std::pair<const char *, bool (*)(unsigned)> predicate_traits[] = {
     MF_OPCODE_PREDICATES(MF_PREDICATE_ENTRY)};
-
-static Words words_of(StringRef list) {
-  Words words;
-  for (StringRef word : split(list, ' '))
-    words.push_back(word.str());
-  return words;
-}
-
-bool is_field(const MCOperandInfo &operand) {
-  static const Words types = words_of(type_names);
-  return operand.RegClass < 0 &&
-         is_contained({"UNKNOWN", "IMMEDIATE", "INPUT_MODS"}, types.at(operand.OperandType));
-}
 
 namespace {
 
@@ -98,9 +67,7 @@ private:
   const std::vector<unsigned> &encodings;
   Machine machine{"generic"};
   const MCInstrInfo &info = *machine.instructions;
-  Words flags = words_of(flag_names), target_flags = words_of(target_flag_names),
-        types = words_of(type_names);
-  std::map<AMDGPU::OpName, std::string> operand_names;
+  Words flags = words_of(flag_names), target_flags = words_of(target_flag_names);
   std::map<int, Words> modal_classes;
   std::map<unsigned, unsigned> commuting = commuting_sources(info);
 };
@@ -114,12 +81,6 @@ Describer::Describer(const Processors &known, const std::vector<unsigned> &encod
       if (operand.isLookupRegClassByHwMode())
         modal_classes.try_emplace(operand.RegClass, classes(operand));
   }
-  operand_names[AMDGPU::getOperandIdxName(TargetOpcode::PHI, 0)] = "";
-  for (auto [name, opcode, index] : named_operands)
-    require(machine.opcode_named(opcode) &&
-                operand_names.emplace(AMDGPU::getOperandIdxName(*machine.opcode_named(opcode), index), name)
-                    .second,
-            text("operand {0} of {1} is {2}", index, opcode, name));
 }
 
 // One for each hardware mode.
@@ -140,10 +101,7 @@ static std::string modal_name(int number, const Words &classes) {
 std::string Describer::operand(unsigned opcode, unsigned index) const {
   const MCInstrDesc &description = info.get(opcode);
   const MCOperandInfo &operand = description.operands()[index];
-  auto name = operand_names.find(AMDGPU::getOperandIdxName(opcode, static_cast<int16_t>(index)));
-  require(name != operand_names.end() && operand.OperandType < types.size(),
-          text("the name and type of operand {0} of {1} are known", index, info.getName(opcode)));
-  std::string word = name->second + ':' + types[operand.OperandType];
+  std::string word = machine.operand_name(opcode, index).str() + ':' + type_name(operand);
   if (operand.isLookupRegClassByHwMode())
     word += ':' + modal_name(operand.RegClass, classes(operand));
   else if (operand.RegClass >= 0)
@@ -232,10 +190,10 @@ void Describer::write_vocabulary(Facts &facts) const {
   append_range(all, make_first_range(predicate_traits));
   append_range(all, make_first_range(image_traits));
   facts.say("names trait", all);
-  Words named = seconds(operand_names);
+  Words named = seconds(machine.operand_names());
   erase(named, "");
   facts.say("names named", named);
-  facts.say("names operand-type", Words(types.begin() + 1, types.end()));
+  facts.say("names operand-type", Words(operand_types().begin() + 1, operand_types().end()));
   facts.say("names operand-flag",
             seconds(machine.instructions->getSerializableDirectMachineOperandTargetFlags()));
   facts.say("names memory-flag",

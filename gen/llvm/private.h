@@ -4,6 +4,7 @@
 #define MF_GEN_LLVM_PRIVATE_H
 
 #include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
 #include <optional>
@@ -102,6 +103,9 @@ const True16D16Info *getT16D16Helper(unsigned);
 const MIMGInfo *getMIMGInfo(unsigned);
 const MIMGBaseOpcodeInfo *getMIMGBaseOpcodeInfo(unsigned);
 const MIMGDimInfo *getMIMGDimInfoByEncoding(uint8_t);
+
+bool supportsScaleOffset(const MCInstrInfo &, unsigned);
+unsigned getAddrSizeMIMGOp(const MIMGBaseOpcodeInfo *, const MIMGDimInfo *, bool, bool);
 
 namespace IsaInfo {
 unsigned getMaxWavesPerEU(const MCSubtargetInfo *);

@@ -1,4 +1,5 @@
 // The expected values are LLVM 22's.
+#include "target/encodings.h"
 #include "target/families.h"
 #include "target/limits.h"
 #include "target/operands.h"
@@ -15,6 +16,33 @@ static mf_reg reg(const char *name) {
   mf_reg found = mf_target_find(MF_NAMES_REG, mf_text_of(name));
   cr_assert(found, "no register %s", name);
   return found;
+}
+
+Test(target, an_opcode_exists_by_features_not_by_name) {
+  static const struct {
+    const char *cpu, *features;
+    mf_opcode opcode;
+    bool exists;
+  } cases[] = {
+      {"gfx906", "", MF_OP_V_FMAC_F32_e32, true},
+      {"gfx906", "-dl-insts", MF_OP_V_FMAC_F32_e32, false},
+      {"gfx900", "+dl-insts", MF_OP_V_FMAC_F32_e32, true},
+      {"gfx1100", "+real-true16", MF_OP_V_ADD_F16_t16_e64, true},
+      {"gfx1100", "-real-true16", MF_OP_V_ADD_F16_t16_e64, false},
+      {"gfx1100", "+wavefrontsize64", MF_OP_V_WMMA_F32_16X16X16_F16_twoaddr_w32, false},
+      {"generic", "", MF_OP_V_MAC_F32_e32, true},
+      {"generic", "", MF_OP_V_ADD_U16_e32, false},
+      {"generic", "+volcanic-islands", MF_OP_V_ADD_U16_e32, true},
+      // A form that TableGen makes and no processor has, and pseudos that llc renames or expands.
+      {"gfx900", "", MF_OP_V_BCNT_U32_B32_sdwa, false},
+      {"gfx900", "", MF_OP_V_FMA_MIX_F16_t16, false},
+      {"gfx900", "", MF_OP_S_AND_B64_term, true},
+      {"gfx900", "", MF_OP_V_ADD_U64_PSEUDO, true},
+  };
+  for (size_t at = 0; at < MF_COUNT(cases); at++) {
+    mf_subtarget chosen = subtarget(cases[at].cpu, cases[at].features);
+    cr_expect_eq(mf_opcode_exists(&chosen, cases[at].opcode), cases[at].exists, "case %zu", at);
+  }
 }
 
 Test(target, every_name_is_found_under_its_number) {
