@@ -146,14 +146,14 @@ solve if func.may_accumulate or find_wanted_banks {
 
 # The direct readers are asked afresh, since a PHI that moves to AGPRs gives its inputs new ones.
 rules choose_bank {
-  accumulate: inst phi if func.may_accumulate and feeds_only_agprs(phi)
+  accumulate: inst phi if feeds_only_agprs(phi)
     and all(u in phi.result.uses if passes_on(u.inst): u.inst.result.wanted_in - agpr == none)
     => set phi.result.class = agpr.class_for(phi.result.class.bits)
 }
 
 # Asks for each PHI's bank, and again for those that feed one that moved. Then copies its inputs there.
-extern legalize_phis(choose_bank: rules(inst), copy_input: action(operand, class))
-run legalize_phis(choose_bank, copy_input)
+extern legalize_phis(may_accumulate: bool, choose_bank: rules(inst), copy_input: action(operand, class))
+run legalize_phis(func.may_accumulate, choose_bank, copy_input)
 
 # 5. Instruction selection sets $m0 before each instruction that reads it. Mostly once is enough.
 

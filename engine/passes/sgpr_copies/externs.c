@@ -3,7 +3,8 @@
 #include "passes/sgpr_copies/m0.h"
 #include "passes/sgpr_copies/repair.h"
 
-#define PHI_PARAMETERS(X) X(choose_bank, "rules(inst)") X(copy_input, "action(operand, class)")
+#define PHI_PARAMETERS(X)                                                                                    \
+  X(may_accumulate, "bool") X(choose_bank, "rules(inst)") X(copy_input, "action(operand, class)")
 
 static mf_repair start_repair(mf_run *run) {
   return (mf_repair){.run = run, .f = mf_run_function(run), .arena = mf_run_arena(run)};
@@ -25,7 +26,7 @@ static mf_datum legalize_phis(mf_run *run, const mf_datum *arguments) {
   memcpy(&spec, arguments, sizeof spec);
   mf_repair r = start_repair(run);
   r.spec.copy_input = spec.copy_input;
-  mf_legalize_phis(&r, spec.choose_bank);
+  mf_legalize_phis(&r, spec.may_accumulate, spec.choose_bank);
   return 0;
 }
 

@@ -49,7 +49,7 @@ static void queue_feeding_phis(mf_repair *r, mf_inst phi) {
 }
 
 // A PHI changes its bank at most once, so this ends.
-void mf_legalize_phis(mf_repair *r, mf_datum choose_bank) {
+void mf_legalize_phis(mf_repair *r, bool may_accumulate, mf_datum choose_bank) {
   mf_function *f = r->f;
   MF_EACH_BLOCK (block, f)
     for (mf_inst first = mf_block_at(f, block)->first; mf_opcode_of(f, first) == MF_OP_PHI;
@@ -57,7 +57,7 @@ void mf_legalize_phis(mf_repair *r, mf_datum choose_bank) {
       MF_PUSH(r->arena, r->queue, first);
       while (r->queue.count) {
         mf_inst phi = MF_POP(r->queue);
-        if (MF_CALL(r->run, choose_bank, phi))
+        if (may_accumulate && MF_CALL(r->run, choose_bank, phi))
           queue_feeding_phis(r, phi);
         if (mf_in_vector_regs(f, mf_operand_of(f, phi, 0)))
           legalize_phi(r, phi);

@@ -59,8 +59,8 @@ void mf_legalize_queued_calls(mf_repair *r);
 
 // Gives the instruction operands that it can take. Fails if it needs SGPRs that it cannot have.
 void mf_legalize(mf_repair *r, mf_inst inst);
-// Lets `choose_bank` decide for each PHI, and copies the inputs of those in vector registers there.
-void mf_legalize_phis(mf_repair *r, mf_datum choose_bank);
+// Lets `choose_bank` move PHIs to AGPRs, if any may, and copies the inputs of each vector PHI to its bank.
+void mf_legalize_phis(mf_repair *r, bool may_accumulate, mf_datum choose_bank);
 // With true16, the operand gets the size that its instruction asks for.
 void mf_fit_halves(mf_function *f, mf_operand operand);
 // V_WRITELANE_B32 reads two scalars, which is one more than some constant buses carry.
