@@ -7,9 +7,11 @@ library_sources += \
   engine/edit/check_clobbers.c \
   engine/edit/check_effects.c \
   engine/edit/check_fit.c \
+  engine/edit/check_lanes.c \
   engine/edit/check_legal.c \
   engine/edit/check_reads.c \
   engine/edit/check_state.c \
+  engine/edit/check_substitutes.c \
   engine/edit/check_writes.c \
   engine/edit/deferral.h \
   engine/edit/make.c \

@@ -189,6 +189,18 @@ void mf_note_same_memory(mf_change *change, mf_inst load, mf_inst other);
 
 // Shared by the checks.
 
+// Its result has a bit for each lane, and $exec goes into it: a compare, a carry, or arithmetic on $exec.
+bool mf_makes_mask_of_exec(const mf_function *f, mf_inst inst);
+// That, or it reads other lanes. A write of $exec does not count: edit/check_effects.c keeps its order.
+bool mf_depends_on_exec(const mf_function *f, mf_inst inst);
+// The instruction's readers would get the same from it if it ran for the lanes that are on at the place.
+bool mf_check_same_lanes(mf_change *change, mf_inst inst, mf_place place);
+// The operand's register holds at the place what it did at the operand.
+bool mf_check_unchanged(mf_change *change, mf_operand old, mf_place place);
+// For an insertion or a new operand that has ancestors.
+bool mf_check_substitutes(mf_change *change, const mf_edit *edit, const mf_ids *ancestors);
+// The instruction's first read that overlaps the value, or none.
+mf_operand mf_read_in(const mf_function *f, mf_inst inst, const mf_value *value);
 // Whether the change spells out a write of the lost definition's register.
 bool mf_has_stand_in(const mf_change *change, mf_operand def);
 bool mf_keeps_reader(mf_change *change, mf_operand def);

@@ -70,6 +70,13 @@ Test(lanes, but_not_under_another_mask_or_after_a_kill) {
                  "depends on which lanes are on");
 }
 
+Test(lanes, nor_if_its_reader_is_written_anew) {
+  const char *rewrite = "`{d} = S_BCNT1_I32_B64 _` with j = first(j in func.insts if j.isCompare)\n"
+                        "=> `{d} = S_BCNT1_I32_B64 {j.result}`";
+  expect_part(made(rewrite, BALLOT COMPARE COUNT), "S_BCNT1_I32_B64 %first");
+  expect_refused(rewrite, BALLOT IF(COMPARE COUNT), "depends on which lanes are on");
+}
+
 Test(lanes, a_compare_has_cleared_only_the_bits_of_its_own_mask) {
   const char *drop = "`{d} = S_AND_B64 $exec, {c}` if c.definition.inst.isCompare => `{d} = COPY {c}`";
 #define AND "%m:sreg_64 = S_AND_B64 $exec, %c, implicit-def dead $scc\n"
