@@ -43,6 +43,14 @@ static inline mf_datum mf_calculate(mf_arithmetic operation, int64_t a, int64_t 
   }
 }
 
+// Whether one of its four 16-bit parts is that: only a part that is zero borrows into a top bit that was
+// clear.
+static inline bool mf_has_halfword(uint64_t word, uint16_t part) {
+  const uint64_t ones = 0x0001000100010001;
+  uint64_t difference = word ^ part * ones;
+  return (difference - ones) & ~difference & ones << 15;
+}
+
 static inline mf_datum mf_exact_log2(uint64_t bits) {
   return __builtin_popcountll(bits) == 1 ? mf_from_int(__builtin_ctzll(bits)) : 0;
 }

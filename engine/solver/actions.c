@@ -76,7 +76,7 @@ static void stop_collecting(mf_run *run) {
 }
 
 static _Noreturn void fail_required(mf_run *run) {
-  if (run->is_observed && run->trial.anchor)
+  if (run->is_observed && run->task.node)
     MF_TELL(run, tried, run, &run->trial);
   mf_location clause = mf_site_location(run->program, run->required_at);
   mf_report(run->f->reporter, MF_ERROR,
@@ -92,7 +92,7 @@ static void refuse(mf_run *run) {
     run->trial.refusal = mf_refusal_of(run);
   if (run->required_at)
     fail_required(run);
-  MF_TELL(run, decided, run, &run->trial);
+  MF_TELL(run, decided, run, run->task.rule, false);
   run->deferred.count = run->first_deferred;
   stop_collecting(run);
 }
@@ -116,9 +116,8 @@ bool mf_commit(mf_run *run) {
       MF_PUSH(run->arena, run->suspects, *target);
   }
   stop_collecting(run);
-  run->trial.outcome = MF_FIRED;
-  if (run->trial.anchor)
-    MF_TELL(run, decided, run, &run->trial);
+  if (run->task.node)
+    MF_TELL(run, decided, run, run->task.rule, true);
   // What `then` applies defers more, above these.
   uint32_t first = run->first_deferred;
   for (uint32_t n = first; n < run->deferred.count; n++) {
@@ -126,5 +125,7 @@ bool mf_commit(mf_run *run) {
     carry_out(run, later.operation, later.k, later.a, later.b);
   }
   run->deferred.count = first;
+  if (run->f->version != version && run->task.node)
+    run->has_changed[run->task.rule] = true;
   return true;
 }

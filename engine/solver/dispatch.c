@@ -5,28 +5,69 @@
 // A large function has a few hundred distinct opcodes.
 enum { SMALLEST_CACHE = 32, LARGEST_CACHE = 1024 };
 
-const mf_dispatcher *mf_dispatcher_of(mf_run *run, uint32_t group) {
-  mf_dispatcher *dispatcher = &run->dispatchers[group];
-  if (dispatcher->group)
-    return dispatcher;
-  dispatcher->group = &run->program->groups[group];
-  if (dispatcher->group->filter) {
+// These stand in for a rule's compiled routine.
+
+static mf_datum do_nothing(mf_run *run, const mf_datum *arguments) {
+  (void)run;
+  (void)arguments;
+  return 0;
+}
+
+static mf_datum run_task(mf_run *run, const mf_datum *arguments) {
+  run->author = run->task;
+  run->premises.count = 0;
+  return mf_invoke(run, run->program->rules[run->task.rule].routine, arguments);
+}
+
+static mf_datum run_observed_task(mf_run *run, const mf_datum *arguments) {
+  uint64_t growths = run->growths;
+  MF_TELL(run, trying, run, run->task.rule, run->task.node);
+  run->trial = (mf_trial){run->task.rule, run->task.node, .outcome = MF_STOPPED};
+  mf_datum fired = run_task(run, arguments);
+  if (fired || run->growths != growths)
+    run->trial.outcome = MF_FIRED;
+  MF_TELL(run, tried, run, &run->trial);
+  return fired;
+}
+
+static struct mf_dispatch_target target_of(const mf_run *run, uint32_t rule) {
+  uint32_t routine = run->program->rules[rule].routine;
+  if (run->native && run->native[routine] && !run->keeps_reasons)
+    return (struct mf_dispatch_target){run->native[routine], rule};
+  return (struct mf_dispatch_target){run->is_observed ? run_observed_task : run_task, rule};
+}
+
+static mf_dispatcher new_dispatcher(mf_run *run, const mf_group *group) {
+  // Past 64 rules, any bit may be set for each 64 of them.
+  uint32_t count = group->member_count <= 64 ? group->member_count : (group->member_count + 63) / 64 * 64;
+  struct mf_dispatch_target *targets = MF_NEW(run->arena, struct mf_dispatch_target, count);
+  for (uint32_t n = 0; n < count; n++)
+    targets[n] = n < group->member_count ? target_of(run, run->program->members[group->first_member + n])
+                                         : (struct mf_dispatch_target){do_nothing, 0};
+  mf_dispatcher dispatcher = {group, targets, .last_targets = targets + (count - 1) / 64 * 64};
+  if (group->filter) {
     uint32_t size = SMALLEST_CACHE;
     while (size < LARGEST_CACHE && size < run->f->insts.count / 2)
       size *= 2;
-    dispatcher->mask = size - 1;
-    dispatcher->entries = MF_NEW(run->arena, struct mf_dispatch_entry, size);
+    dispatcher.mask = size - 1;
+    dispatcher.entries = MF_NEW(run->arena, struct mf_dispatch_entry, size);
   }
   return dispatcher;
 }
 
+const mf_dispatcher *mf_dispatcher_of(mf_run *run, uint32_t group) {
+  if (!run->dispatchers[group].group)
+    run->dispatchers[group] = new_dispatcher(run, &run->program->groups[group]);
+  return &run->dispatchers[group];
+}
+
 // An observer is to hear of the clauses that a trait stops, too.
-uint64_t mf_run_filter(mf_run *run, const mf_dispatcher *dispatcher, mf_inst inst) {
+uint64_t mf_run_filter(mf_run *run, const mf_group *group, mf_inst inst, struct mf_dispatch_entry *entry) {
   mf_opcode opcode = mf_opcode_of(run->f, inst);
-  run->admitted = dispatcher->group->unfiltered;
-  mf_invoke(run, dispatcher->group->filter,
+  run->admitted = group->unfiltered;
+  mf_invoke(run, group->filter,
             (const mf_datum[]){opcode, mf_opcode_tells_traits(run->f, inst) && !run->is_observed});
   if (!mf_inst_at(run->f, inst)->next_member)
-    dispatcher->entries[opcode & dispatcher->mask] = (struct mf_dispatch_entry){run->admitted, opcode};
+    *entry = (struct mf_dispatch_entry){run->admitted, opcode};
   return run->admitted;
 }

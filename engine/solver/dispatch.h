@@ -1,30 +1,41 @@
-// The one opcode dispatch: which rules of a group are worth running at a node.
+// Runs a group's rules or clauses at a node, behind the one opcode dispatch.
 #ifndef MF_SOLVER_DISPATCH_H
 #define MF_SOLVER_DISPATCH_H
 
 #include "solver/state.h"
 
+// It does not change once it is made, so a loop may keep a copy.
 const mf_dispatcher *mf_dispatcher_of(mf_run *run, uint32_t group);
-uint64_t mf_run_filter(mf_run *run, const mf_dispatcher *dispatcher, mf_inst inst);
+uint64_t mf_run_filter(mf_run *run, const mf_group *group, mf_inst inst, struct mf_dispatch_entry *entry);
 
-static inline uint64_t mf_rules_at_inst(mf_run *run, const mf_dispatcher *dispatcher, mf_inst inst) {
-  const mf_inst_data *data = mf_inst_at(run->f, inst);
-  const struct mf_dispatch_entry *entry = &dispatcher->entries[data->opcode & dispatcher->mask];
-  return entry->opcode == data->opcode && !data->next_member ? entry->rules
-                                                             : mf_run_filter(run, dispatcher, inst);
+// Those that are worth running at an instruction, of a group that has a filter.
+static inline uint64_t mf_filtered_rules(mf_run *run, const mf_dispatcher *dispatcher, mf_inst inst,
+                                         const mf_inst_data *data) {
+  struct mf_dispatch_entry *entry = &dispatcher->entries[data->opcode & dispatcher->mask];
+  return __builtin_expect(entry->opcode == data->opcode && !data->next_member, 1)
+             ? entry->rules
+             : mf_run_filter(run, dispatcher->group, inst, entry);
 }
 
 static inline uint64_t mf_rules_at(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node) {
-  return dispatcher->entries ? mf_rules_at_inst(run, dispatcher, node) : dispatcher->group->unfiltered;
+  return dispatcher->entries ? mf_filtered_rules(run, dispatcher, node, mf_inst_at(run->f, node))
+                             : dispatcher->group->unfiltered;
 }
 
-// Goes through the group's rules that are in the mask, in their order, as pointers to their numbers.
-#define MF_EACH_RULE(rule, program, group, mask)                                                             \
-  for (const uint32_t *first_ = (program)->members + (group)->first_member,                                  \
-                      *end_ = first_ + (group)->member_count, *(rule) = NULL;                                \
-       first_ < end_; first_ += end_ - first_ < 64 ? end_ - first_ : 64)                                     \
-    for (uint64_t left_ = (mask);                                                                            \
-         left_ && __builtin_ctzll(left_) < end_ - first_ && ((rule) = first_ + __builtin_ctzll(left_));      \
-         left_ &= left_ - 1)
+// Runs those in the mask in their order. True as soon as one is a clause that fires.
+static inline bool mf_run_rules(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node, uint64_t rules) {
+  const mf_datum argument = node;
+  run->task.node = node;
+  for (const struct mf_dispatch_target *targets = dispatcher->targets;; targets += 64) {
+    for (uint64_t left = rules; left; left &= left - 1) {
+      const struct mf_dispatch_target *target = &targets[__builtin_ctzll(left)];
+      run->task.rule = target->rule;
+      if ((uint8_t)target->routine(run, &argument))
+        return true;
+    }
+    if (__builtin_expect(targets == dispatcher->last_targets, 1))
+      return false;
+  }
+}
 
 #endif

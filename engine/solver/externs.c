@@ -46,12 +46,15 @@ mf_datum mf_call(mf_run *run, mf_datum routine, const mf_datum *arguments) {
     mf_new_epoch(run);
   }
   // `then` applies clauses while another's trial is under way.
-  mf_trial outer = run->trial;
+  mf_task task = run->task;
+  mf_trial trial = run->trial;
+  run->task = (mf_task){0};
   run->premises.count = 0;
   mf_datum result = called->instruction_count
                         ? mf_invoke(run, (uint32_t)routine, arguments)
                         : *arguments && mf_apply_group(run, called->group, (uint32_t)*arguments);
-  run->trial = outer;
+  run->task = task;
+  run->trial = trial;
   if (run->f->reporter->errors != errors)
     mf_give_up(run->f->reporter);
   return result;

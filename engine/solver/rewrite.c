@@ -3,28 +3,8 @@
 #include "analysis/values.h"
 #include "solver/dispatch.h"
 
-static inline bool try_clause(mf_run *run, uint32_t clause, uint32_t node) {
-  uint64_t version = run->f->version;
-  if (run->is_observed)
-    MF_TELL(run, trying, run, clause, node);
-  run->trial = (mf_trial){clause, node, .outcome = MF_STOPPED};
-  run->premises.count = 0;
-  bool fired = mf_invoke(run, run->program->rules[clause].routine, &(mf_datum){node});
-  if (fired) {
-    run->trial.outcome = MF_FIRED;
-    run->has_changed[clause] |= run->f->version != version;
-  }
-  if (run->is_observed)
-    MF_TELL(run, tried, run, &run->trial);
-  return fired;
-}
-
 static inline bool try_clauses(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node) {
-  uint64_t clauses = mf_rules_at(run, dispatcher, node);
-  MF_EACH_RULE (clause, run->program, dispatcher->group, clauses)
-    if (try_clause(run, *clause, node))
-      return true;
-  return false;
+  return mf_run_rules(run, dispatcher, node, mf_rules_at(run, dispatcher, node));
 }
 
 bool mf_apply_group(mf_run *run, uint32_t group, uint32_t node) {
@@ -37,7 +17,8 @@ typedef struct {
   const mf_dispatcher *dispatchers[MF_TYPE_REG + 1]; // by kind of anchor
 } rewriting;
 
-static inline void visit(const rewriting *r, mf_base_type anchor, uint32_t node) {
+__attribute__((always_inline)) static inline void visit(const rewriting *r, mf_base_type anchor,
+                                                        uint32_t node) {
   if (r->dispatchers[anchor] && mf_is_visited(r->run->f, anchor, node))
     try_clauses(r->run, r->dispatchers[anchor], node);
 }
@@ -59,15 +40,22 @@ static void visit_inst(const rewriting *r, mf_inst inst) {
 // The nodes are listed first, so that a rewrite never visits its own output.
 static mf_ids list_nodes(const rewriting *r, mf_arena *scratch, bool is_backward) {
   const mf_function *f = r->run->f;
-  const mf_dispatcher *of_insts = r->dispatchers[MF_TYPE_INST];
-  bool wants_all = r->dispatchers[MF_TYPE_OPERAND] || (of_insts && !of_insts->entries);
+  const mf_dispatcher of_insts =
+      r->dispatchers[MF_TYPE_INST] ? *r->dispatchers[MF_TYPE_INST] : (mf_dispatcher){0};
+  const mf_inst_data *insts = f->insts.items;
+  bool wants_all = r->dispatchers[MF_TYPE_OPERAND] || (of_insts.group && !of_insts.entries);
   mf_ids nodes = {0};
+  if (!wants_all && !of_insts.group && !r->dispatchers[MF_TYPE_BLOCK])
+    return nodes;
   MF_EACH_BLOCK (block, f) {
     if (r->dispatchers[MF_TYPE_BLOCK] && !is_backward)
       MF_PUSH(scratch, nodes, block | BLOCK_MARK);
-    if (wants_all || of_insts)
+    if (wants_all)
       MF_EACH_INST (inst, f, block)
-        if (wants_all || mf_rules_at_inst(r->run, of_insts, inst))
+        MF_PUSH(scratch, nodes, inst);
+    else if (of_insts.group)
+      for (mf_inst inst = mf_block_at(f, block)->first; inst; inst = insts[inst].next)
+        if (mf_filtered_rules(r->run, &of_insts, inst, &insts[inst]))
           MF_PUSH(scratch, nodes, inst);
     // Either way, a block is visited before its instructions.
     if (r->dispatchers[MF_TYPE_BLOCK] && is_backward)
@@ -80,7 +68,7 @@ static mf_ids list_nodes(const rewriting *r, mf_arena *scratch, bool is_backward
 
 void mf_note_neighbours(mf_run *run, mf_inst inst) {
   mf_function *f = run->f;
-  if (run->trial.rule + 1 != run->followed_clause || !mf_is_placed(f, inst))
+  if (run->task.rule + 1 != run->followed_clause || !mf_is_placed(f, inst))
     return;
   uint32_t first = run->targets.count;
   mf_cursor operands = mf_operands_of(f, inst);
@@ -124,6 +112,6 @@ void mf_rewrite(mf_run *run, const mf_step *step) {
   for (uint32_t n = 0; n < vreg_count; n++)
     visit(&r, MF_TYPE_REG, MF_FIRST_VREG + (step->is_backward ? vreg_count - 1 - n : n));
   follow_changes(&r);
-  run->trial = (mf_trial){0};
+  run->task = (mf_task){0};
   mf_arena_free(scratch);
 }

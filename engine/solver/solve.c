@@ -42,86 +42,80 @@ void mf_wake(mf_run *run, uint32_t *watchers) {
 
 // Visiting a node
 
-static inline void run_rule(mf_run *run, uint32_t rule, uint32_t node) {
-  run->task = run->author = (mf_task){rule, node};
-  run->premises.count = 0;
-  mf_invoke(run, run->program->rules[rule].routine, &(mf_datum){node});
-}
-
-static void run_observed(mf_run *run, uint32_t rule, uint32_t node) {
-  uint64_t growths = run->growths;
-  MF_TELL(run, trying, run, rule, node);
-  run_rule(run, rule, node);
-  MF_TELL(run, tried, run,
-          &(mf_trial){rule, node, .outcome = run->growths > growths ? MF_FIRED : MF_STOPPED});
-}
-
-static inline uint64_t take_pending(const mf_solver *solver, mf_base_type anchor, uint32_t node) {
-  if (!solver->pending[anchor])
-    return 0;
-  uint64_t *pending = &solver->pending[anchor][mf_node_index(anchor == MF_TYPE_REG, node)];
-  uint64_t rules = *pending;
+static inline uint64_t take_pending(uint64_t *pending, mf_base_type anchor, uint32_t node) {
+  uint64_t rules = pending ? pending[mf_node_index(anchor == MF_TYPE_REG, node)] : 0;
   if (rules)
-    *pending = 0;
+    pending[mf_node_index(anchor == MF_TYPE_REG, node)] = 0;
   return rules;
 }
 
-// All the rules of the node run together, until none is pending there.
-MF_ALWAYS_INLINE void visit(mf_run *run, const mf_group *group, mf_base_type anchor, uint32_t node,
-                            uint64_t rules) {
-  for (; (rules |= take_pending(run->solver, anchor, node)); rules = 0)
-    MF_EACH_RULE (rule, run->program, group, rules) {
-      if (run->is_observed)
-        run_observed(run, *rule, node);
-      else
-        run_rule(run, *rule, node);
+// Until none is pending there.
+static void run_pending(mf_run *run, mf_base_type anchor, uint32_t node) {
+  for (uint64_t rules = 0; (rules = take_pending(run->solver->pending[anchor], anchor, node));)
+    mf_run_rules(run, run->solver->dispatchers[anchor], node, rules);
+}
+
+// The sweep. Its functions are inlined for each kind of anchor and direction.
+
+typedef struct {
+  mf_run *run;
+  mf_dispatcher dispatcher;
+  uint64_t starters;
+  uint64_t *const *pending;
+} sweep;
+
+// What has been woken ahead of the sweep runs with it, and so in the order that converges.
+MF_ALWAYS_INLINE void visit(const sweep *s, mf_base_type anchor, uint32_t node, uint64_t admitted) {
+  if (admitted & s->starters)
+    mf_run_rules(s->run, &s->dispatcher, node, admitted & s->starters);
+  if (*s->pending && (*s->pending)[mf_node_index(anchor == MF_TYPE_REG, node)])
+    run_pending(s->run, anchor, node);
+}
+
+MF_ALWAYS_INLINE void sweep_blocks(const sweep *s, mf_base_type anchor, bool is_backward) {
+  const mf_function *f = s->run->f;
+  const mf_inst_data *insts = f->insts.items;
+  for (mf_block block = is_backward ? f->last_block : f->first_block; block;
+       block = is_backward ? mf_block_at(f, block)->prev : mf_block_at(f, block)->next) {
+    if (anchor == MF_TYPE_BLOCK) {
+      visit(s, anchor, block, UINT64_MAX);
+      continue;
     }
+    for (mf_inst inst = is_backward ? mf_block_at(f, block)->last : mf_block_at(f, block)->first; inst;
+         inst = is_backward ? insts[inst].prev : insts[inst].next) {
+      uint64_t admitted = anchor == MF_TYPE_INST && s->dispatcher.entries
+                              ? mf_filtered_rules(s->run, &s->dispatcher, inst, &insts[inst])
+                              : UINT64_MAX;
+      if (anchor == MF_TYPE_OPERAND)
+        MF_EACH_MEMBER (member, f, inst)
+          MF_EACH_OPERAND (operand, f, member)
+            visit(s, anchor, operand, admitted);
+      else if (admitted)
+        visit(s, anchor, inst, admitted);
+    }
+  }
 }
 
-// The sweep
-
-MF_ALWAYS_INLINE void start_at(mf_run *run, const mf_dispatcher *dispatcher, mf_base_type anchor,
-                               uint32_t node) {
-  uint64_t rules = dispatcher->group->starters;
-  if (anchor == MF_TYPE_INST)
-    rules &= mf_rules_at(run, dispatcher, node);
-  if (run->settings->shuffle)
-    mf_wake_rules(run, anchor, node, rules);
-  else
-    visit(run, dispatcher->group, anchor, node, rules);
-}
-
-static void sweep_block(mf_run *run, const mf_dispatcher *dispatcher, mf_block block, bool is_backward) {
+static void sweep_group(mf_run *run, const mf_dispatcher *dispatcher, bool is_backward) {
   const mf_function *f = run->f;
   mf_base_type anchor = dispatcher->group->anchor;
-  if (anchor == MF_TYPE_BLOCK) {
-    start_at(run, dispatcher, MF_TYPE_BLOCK, block);
-    return;
-  }
-  for (mf_inst inst = is_backward ? mf_block_at(f, block)->last : mf_block_at(f, block)->first; inst;
-       inst = is_backward ? mf_inst_at(f, inst)->prev : mf_inst_at(f, inst)->next)
-    if (anchor == MF_TYPE_INST)
-      start_at(run, dispatcher, MF_TYPE_INST, inst);
+  const sweep s = {run, *dispatcher, dispatcher->group->starters, &run->solver->pending[anchor]};
+  switch (anchor) {
+  case MF_TYPE_FUNC: visit(&s, MF_TYPE_FUNC, MF_THE_FUNCTION, UINT64_MAX); break;
+  case MF_TYPE_BLOCK: sweep_blocks(&s, MF_TYPE_BLOCK, is_backward); break;
+  case MF_TYPE_OPERAND: sweep_blocks(&s, MF_TYPE_OPERAND, is_backward); break;
+  case MF_TYPE_INST:
+    if (is_backward)
+      sweep_blocks(&s, MF_TYPE_INST, true);
     else
-      MF_EACH_MEMBER (member, f, inst)
-        MF_EACH_OPERAND (operand, f, member)
-          start_at(run, dispatcher, MF_TYPE_OPERAND, operand);
-}
-
-static void sweep(mf_run *run, const mf_dispatcher *dispatcher, bool is_backward) {
-  const mf_function *f = run->f;
-  if (dispatcher->group->anchor == MF_TYPE_FUNC) {
-    start_at(run, dispatcher, MF_TYPE_FUNC, MF_THE_FUNCTION);
-  } else if (dispatcher->group->anchor == MF_TYPE_REG) {
-    for (uint32_t n = 0; n < f->vregs.count; n++) {
-      mf_reg reg = MF_FIRST_VREG + (is_backward ? f->vregs.count - 1 - n : n);
-      if (mf_is_mentioned(f, reg))
-        start_at(run, dispatcher, MF_TYPE_REG, reg);
-    }
-  } else {
-    for (mf_block block = is_backward ? f->last_block : f->first_block; block;
-         block = is_backward ? mf_block_at(f, block)->prev : mf_block_at(f, block)->next)
-      sweep_block(run, dispatcher, block, is_backward);
+      sweep_blocks(&s, MF_TYPE_INST, false);
+    break;
+  default:
+    for (uint32_t count = f->vregs.count, index = is_backward ? count - 1 : 0; index < count;
+         index += is_backward ? UINT32_MAX : 1)
+      if (mf_is_mentioned(f, MF_FIRST_VREG + index))
+        visit(&s, MF_TYPE_REG, MF_FIRST_VREG + index, UINT64_MAX);
+    break;
   }
 }
 
@@ -143,7 +137,7 @@ static void drain(mf_run *run) {
     if (work.kind == MF_TYPE_VOID)
       mf_update_element(run, work.node);
     else
-      visit(run, solver->dispatchers[work.kind]->group, work.kind, work.node, 0);
+      run_pending(run, work.kind, work.node);
   }
 }
 
@@ -158,12 +152,13 @@ void mf_solve(mf_run *run, const mf_step *step) {
 
   for (uint32_t group = step->first_group; group < step->first_group + step->group_count; group++)
     if (run->program->groups[group].starters)
-      sweep(run, mf_dispatcher_of(run, group), step->is_backward);
+      sweep_group(run, mf_dispatcher_of(run, group), step->is_backward ^ (run->settings->shuffle >> 1 & 1));
   drain(run);
 
   for (uint32_t n = 0; n < step->fact_count; n++)
     mf_close_fact(run, step->first_fact + n);
   run->solver = NULL;
+  run->task = (mf_task){0};
   mf_new_epoch(run);
   mf_arena_free(solver.arena);
   MF_TELL(run, solved, run, step);

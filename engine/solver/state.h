@@ -44,14 +44,19 @@ typedef struct {
   uint32_t next;
 } mf_watcher_link;
 
-// What a group's filter has said of the opcodes that it has met: a direct-mapped cache.
+// A group, ready to run.
 typedef struct {
   const mf_group *group;
-  uint32_t mask;
+  const struct mf_dispatch_target {
+    mf_native_routine routine;
+    uint32_t rule;
+  } * targets, *last_targets; // for each of its rules; the second is where the last 64 start
+  // What its filter has said of the opcodes that it has met: a direct-mapped cache.
   struct mf_dispatch_entry {
     uint64_t rules;
     mf_opcode opcode;
   } * entries;
+  uint32_t mask;
 } mf_dispatcher;
 
 // A node that has rules pending or, with MF_TYPE_VOID, an element of a summary.
@@ -96,6 +101,7 @@ struct mf_run {
   mf_slot_contents *slots;
   mf_arena *arena;
   const mf_run_settings *settings;
+  mf_task task;     // the rule or clause at hand; it has no node outside one
   bool is_observed; // rule by rule
 
   mf_datum *globals;
@@ -123,12 +129,11 @@ struct mf_run {
 
   // During a solve
   mf_solver *solver;
-  mf_task task;   // at hand
-  mf_task author; // the same, or for an element, the rule that first asked for its summary
+  mf_task author; // of reasons: the task or, for an element, the rule that first asked for its summary
   uint64_t growths;
 
   // During a clause
-  mf_trial trial;
+  mf_trial trial; // if it is observed
   bool is_collecting;
   mf_change *change; // NULL until the first edit
   mf_inst origin;

@@ -5,8 +5,9 @@
 
 #include "ir/ir.h"
 
-// Only what passes rely on: an instruction has at least its opcode's operands, each of the right kind, and a
-// register has a class where the opcode wants one. Code that llc's verifier refuses may well pass.
+// Of a function just read, only what passes rely on: an instruction has at least its opcode's operands, each
+// of the right kind, and a register has a class where the opcode wants one. Code that llc's verifier refuses
+// may well pass.
 void mf_check_shape(mf_function *f);
 // That, and everything else.
 void mf_verify(mf_function *f);

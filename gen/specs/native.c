@@ -80,7 +80,9 @@ static void put_routine(const mf_program *program, const mf_routine *routine, mf
 
 // A template spends its time in the checks of its edit, so compiling it would only slow the build down.
 static bool is_worth_compiling(const mf_program *program, const mf_routine *routine) {
-  (void)program;
+  for (uint32_t n = 0; n < routine->instruction_count; n++)
+    if (program->instructions[routine->first_instruction + n].operation == MF_DO_insert)
+      return false;
   return routine->instruction_count;
 }
 

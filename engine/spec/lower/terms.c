@@ -190,6 +190,33 @@ static mf_slot lower_operation(mf_assembler *as, const mf_term *term, mf_label o
   return MF_NONE_SLOT;
 }
 
+// A test for one of a few opcodes compares them all at once, as the 16-bit parts of a constant.
+static mf_datum packed_opcodes(const mf_term *look_up) {
+  const mf_tree_table *table = look_up->table;
+  if (!mf_type_is(look_up->a->type, MF_TYPE_OPCODE) || table->entries.count > 8)
+    return 0;
+  mf_datum packed = 0;
+  MF_EACH_ITEM (entry, table->entries) {
+    if (entry->constant != true)
+      return 0;
+    packed = packed << 16 | entry->key;
+  }
+  return packed;
+}
+
+static mf_slot lower_look_up(mf_assembler *as, const mf_term *term, mf_label otherwise) {
+  mf_instruction instruction = {MF_DO_is_among, .a = mf_lower_value(as, term->a, otherwise),
+                                .otherwise = otherwise};
+  mf_datum *packed = MF_NEW(as->arena, mf_datum, 1);
+  if ((*packed = packed_opcodes(term))) {
+    instruction.b = load(as, packed, MF_TYPE(INT), otherwise, true);
+  } else {
+    instruction.operation = MF_DO_look_up;
+    instruction.k = mf_add_table(as, term->table);
+  }
+  return mf_compute(as, instruction, mf_storage_of(term->type));
+}
+
 static mf_fact_access access_to(const mf_assembler *as, const mf_term *term) {
   return mf_access_to(term->symbol->number, &as->facts.items[term->symbol->number]);
 }
@@ -208,9 +235,8 @@ static mf_slot lower_access(mf_assembler *as, const mf_term *term, mf_label othe
     MF_EMIT(as, add_to_fact, .a = node, .b = value, .k = access_to(as, term));
     return MF_NONE_SLOT;
   }
-  mf_instruction instruction = {.a = node, .otherwise = otherwise};
-  instruction.operation = term->kind == MF_TERM_FACT ? way_to_read(as, term->dependency) : MF_DO_look_up;
-  instruction.k = term->kind == MF_TERM_FACT ? access_to(as, term) : mf_add_table(as, term->table);
+  mf_instruction instruction = {way_to_read(as, term->dependency), .a = node, .k = access_to(as, term),
+                                .otherwise = otherwise};
   return mf_compute(as, instruction, mf_storage_of(term->type));
 }
 
@@ -265,6 +291,7 @@ static mf_slot lower_uncached(mf_assembler *as, const mf_term *term, mf_label ot
     return MF_NONE_SLOT;
   case MF_TERM_CHANGE: return lower_change(as, term, otherwise);
   case MF_TERM_NEED: return lower_blamed(as, term, MF_DO_refuse, as->refused, wants_value);
+  case MF_TERM_LOOK_UP: return lower_look_up(as, term, otherwise);
   default: return lower_access(as, term, otherwise);
   }
 }
