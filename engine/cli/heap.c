@@ -13,6 +13,9 @@ enum {
   HEAP_PER_BYTE = 12,     // the text, its functions and the output
   HEAP_PER_SPEC = 512 << 10,
   MOST_FROM_HEAP = 32 << 20,
+  // In a heap that large, the holes that growing arrays leave behind would be much of the memory.
+  LARGE_HEAP = 48 << 20,
+  MOST_FROM_LARGE_HEAP = 512 << 10,
   SPARE = 8, // room costs nothing until it is touched
   LARGEST_STEP = 1 << 30,
 };
@@ -49,5 +52,7 @@ void *mf_prepare_heap_for(const mf_options *options) {
   size_t gap = HUGE_PAGE - (uintptr_t)filler % HUGE_PAGE;
   madvise(filler + gap, (size_t)step + MOST_FROM_HEAP / 2 - HUGE_PAGE, MADV_HUGEPAGE);
   char *trimmed = realloc(filler, gap);
+  if (size >= LARGE_HEAP)
+    mallopt(M_MMAP_THRESHOLD, MOST_FROM_LARGE_HEAP);
   return trimmed ? trimmed : filler;
 }

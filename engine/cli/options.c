@@ -56,7 +56,7 @@ static const option_row rows[] = {
     {"print-schedule", FLAG, FIELD(print_schedule), NULL,
      "show pressure, waves and cycles around scheduling"},
     {"print-facts", FLAG, FIELD(print_facts), NULL, "add the facts of specs to the output, as comments"},
-    {"explain", TEXT, FIELD(explain), "WHERE", "say why, for a line, a register or a block"},
+    {"explain", LIST, FIELD(explain), "WHERE", "say why, for a line, a register or a block"},
     {"dot", FLAG, FIELD(dot), NULL, "write a graph of the blocks and their facts, not MIR"},
     {"html", TEXT, FIELD(html), "FILE", "write a page with each pass's changes, facts and reasons"},
     {"stats", FLAG, FIELD(stats), NULL, "show the counts and the time of each rule"},

@@ -65,6 +65,12 @@ static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_work());
   if (options->stats)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_rules(pipeline->arena));
+  bool has_loaded_pass = false;
+  MF_EACH_ITEM (pass, pipeline->passes)
+    has_loaded_pass |= pass->is_loaded;
+  // Those two say it themselves.
+  if (has_loaded_pass && !options->explain && !options->stats)
+    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_refusals(pipeline->arena));
   if (options->time_passes)
     mf_time_passes(pipeline);
 }
@@ -96,8 +102,9 @@ void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures 
   mf_arena *arena = pipeline->arena;
   if (options->print_facts)
     MF_PUSH(arena, pipeline->watchers, mf_watch_facts(arena));
-  if (options->explain)
-    MF_PUSH(arena, pipeline->watchers, mf_watch_place(arena, options->explain));
+  char *places = options->explain ? mf_copy_text(arena, mf_text_of(options->explain)) : NULL;
+  for (const char *place = NULL; (place = strsep(&places, ","));)
+    MF_PUSH(arena, pipeline->watchers, mf_watch_place(arena, place));
   if (options->dot)
     MF_PUSH(arena, pipeline->watchers, mf_watch_graph(arena, &pictures->graph));
   if (options->html)

@@ -4,6 +4,7 @@ library_sources += \
   engine/explain/graph.c \
   engine/explain/inquiry.c \
   engine/explain/page.c \
+  engine/explain/refusals.c \
   engine/explain/relation.c engine/explain/relation.h \
   engine/explain/stats.c \
   engine/explain/views.h \

@@ -16,6 +16,9 @@ mf_watcher mf_watch_place(mf_arena *arena, const char *where);
 // -stats: logs the counts and the time of each rule.
 mf_watcher mf_watch_rules(mf_arena *arena);
 
+// Notes each clause of a loaded spec that was refused whenever it matched.
+mf_watcher mf_watch_refusals(mf_arena *arena);
+
 // -dot and -html: after a good run, `pieces` holds the graph or the page, in the arena of the log.
 mf_watcher mf_watch_graph(mf_arena *arena, mf_pieces *pieces);
 mf_watcher mf_watch_page(mf_arena *arena, mf_pieces *pieces);

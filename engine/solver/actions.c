@@ -92,7 +92,7 @@ static void refuse(mf_run *run) {
     run->trial.refusal = mf_refusal_of(run);
   if (run->required_at)
     fail_required(run);
-  MF_TELL(run, decided, run, run->task.rule, false);
+  MF_TELL(run, decided, run, run->task.rule, run->task.node, false);
   run->deferred.count = run->first_deferred;
   stop_collecting(run);
 }
@@ -117,7 +117,7 @@ bool mf_commit(mf_run *run) {
   }
   stop_collecting(run);
   if (run->task.node)
-    MF_TELL(run, decided, run, run->task.rule, true);
+    MF_TELL(run, decided, run, run->task.rule, run->task.node, true);
   // What `then` applies defers more, above these.
   uint32_t first = run->first_deferred;
   for (uint32_t n = first; n < run->deferred.count; n++) {

@@ -24,4 +24,6 @@ library_sources += \
   engine/solver/summaries.c \
   engine/solver/text.c
 
-test_sources += tests/solver/fixed_points.c tests/solver/promises.c
+test_sources += \
+  tests/solver/compiled.c tests/solver/fixed_points.c tests/solver/model.c tests/solver/promises.c \
+  tests/solver/sets.c

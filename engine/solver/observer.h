@@ -29,7 +29,7 @@ struct mf_observer {
   void (*tried)(void *data, mf_run *run, const mf_trial *trial);
   // Of each clause that matched, and fired or was refused. Unlike the three above, it does not slow the run
   // down.
-  void (*decided)(void *data, mf_run *run, uint32_t clause, bool has_fired);
+  void (*decided)(void *data, mf_run *run, uint32_t clause, uint32_t anchor, bool has_fired);
   void (*finished)(void *data, mf_run *run);
 };
 

@@ -135,6 +135,12 @@ Test(mistakes, a_spec_past_the_limits_is_refused) {
     mf_putf(&doubling, "def d%d(n: int) = d%d(n) + d%d(n)\n", n, n - 1, n - 1);
   expect_part(errors_in(mf_buffer_string(&doubling)), "operations");
 
+  mf_buffer applying = {.arena = fixture_arena()};
+  mf_put(&applying, "rules r0 { a: inst i => keep }\n");
+  for (int n = 1; n < 40; n++)
+    mf_putf(&applying, "rules r%d { a: inst i => then r%d(i), then r%d(i) }\n", n, n - 1, n - 1);
+  expect_part(errors_in(mf_buffer_string(&applying)), "with the rules of each 'then' written out");
+
   const char *const repeated[] = {"not ", "true and "};
   for (size_t kind = 0; kind < MF_COUNT(repeated); kind++) {
     mf_buffer deep = {.arena = fixture_arena()};

@@ -1,0 +1,13 @@
+report warning inst i                                      #! note: its body reads this variable
+  if any(j in i.earlier: same(j.src0, i.src0)): "a"        #! warning: quadratic time
+report warning block b                                     #! note: its body reads this variable
+  if count(r in func.regs if r.live_at(b.start)) > 9: "b"  #! warning: quadratic time
+report warning func
+  if any(i in func.insts:                                  #! note: its body reads this variable
+         any(j in i.block.insts: j.opcode == i.opcode)): "c"   #! warning: quadratic time
+
+# One answer serves all, or each instruction is met once, or the search ends at the nearest.
+report warning inst i if any(j in i.earlier: j.mayStore): "d"
+report warning block b if any(i in b.insts: i.result.definition.inst.block != b): "e"
+report warning func if any(b in func.blocks: any(i in b.insts: i.next.block == b)): "f"
+report warning inst i if first(j in i.later if j.reads(i.result)).VALU: "g"
