@@ -35,6 +35,10 @@ void *mf_prepare_heap_for(const mf_options *options) {
   uint64_t size = expected_heap(options);
   if (size < SMALL_HEAP)
     return NULL;
+  if (size >= LARGE_HEAP) {
+    mallopt(M_MMAP_THRESHOLD, MOST_FROM_LARGE_HEAP);
+    return NULL;
+  }
   int step = size < LARGEST_STEP / SPARE ? (int)size * SPARE : LARGEST_STEP;
   // The heaps that threads would get have no huge pages.
   mallopt(M_ARENA_MAX, 1);
@@ -52,7 +56,5 @@ void *mf_prepare_heap_for(const mf_options *options) {
   size_t gap = HUGE_PAGE - (uintptr_t)filler % HUGE_PAGE;
   madvise(filler + gap, (size_t)step + MOST_FROM_HEAP / 2 - HUGE_PAGE, MADV_HUGEPAGE);
   char *trimmed = realloc(filler, gap);
-  if (size >= LARGE_HEAP)
-    mallopt(M_MMAP_THRESHOLD, MOST_FROM_LARGE_HEAP);
   return trimmed ? trimmed : filler;
 }

@@ -51,7 +51,17 @@ static mf_text anchor_kind(const mf_syntax *anchor) {
   return anchor->kind == MF_SYNTAX_PATTERN ? mf_text_of("inst") : anchor->type->name;
 }
 
+// What it writes may be illegal on this processor or for these operands, and then the next clause is its fallback.
+static bool may_fall_back(const mf_syntax *clause) {
+  const mf_syntax *action = clause->body;
+  while (action && (action->kind == MF_SYNTAX_KEEP || action->kind == MF_SYNTAX_REPORT || action->kind == MF_SYNTAX_ERASE))
+    action = action->next;
+  return action && !clause->detail;
+}
+
 static bool shadows(const mf_checker *c, const mf_syntax *earlier, const mf_syntax *later) {
+  if (may_fall_back(earlier))
+    return false;
   for (const mf_syntax *qualifier = earlier->qualifiers; qualifier; qualifier = qualifier->next)
     if (qualifier->kind != MF_SYNTAX_LET)
       return false;
