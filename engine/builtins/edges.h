@@ -29,17 +29,24 @@ static inline mf_inst mf_previous_inst(const mf_function *f, mf_cursor *cursor) 
 static inline mf_block mf_next_block(const mf_function *f, mf_cursor *cursor) {
   return cursor->at ? mf_advance(cursor, mf_block_at(f, cursor->at)->next) : 0;
 }
+static inline mf_block mf_previous_block(const mf_function *f, mf_cursor *cursor) {
+  return cursor->at ? mf_advance(cursor, mf_block_at(f, cursor->at)->prev) : 0;
+}
 static inline mf_operand mf_next_mention(const mf_function *f, mf_cursor *cursor) {
   return cursor->at ? mf_advance(cursor, mf_operand_at(f, cursor->at)->next) : 0;
 }
 
 // Several lists in turn, where `end` leads to the next.
 
-static inline mf_cursor mf_insts_of(const mf_function *f) { return (mf_cursor){.end = f->first_block}; }
 static inline mf_inst mf_next_inst_anywhere(const mf_function *f, mf_cursor *cursor) {
   for (; !cursor->at && cursor->end; cursor->end = mf_block_at(f, cursor->end)->next)
     cursor->at = mf_block_at(f, cursor->end)->first;
   return mf_next_inst(f, cursor);
+}
+static inline mf_inst mf_previous_inst_anywhere(const mf_function *f, mf_cursor *cursor) {
+  for (; !cursor->at && cursor->end; cursor->end = mf_block_at(f, cursor->end)->prev)
+    cursor->at = mf_block_at(f, cursor->end)->last;
+  return mf_previous_inst(f, cursor);
 }
 
 static inline mf_cursor mf_mentions_of(const mf_function *f, mf_reg reg) {
@@ -79,6 +86,12 @@ static inline mf_reg mf_next_mentioned_reg(const mf_function *f, mf_cursor *curs
       return MF_FIRST_VREG + cursor->end - 1;
   return 0;
 }
+static inline mf_reg mf_previous_mentioned_reg(const mf_function *f, mf_cursor *cursor) {
+  while (cursor->end)
+    if (mf_is_mentioned(f, MF_FIRST_VREG + --cursor->end))
+      return MF_FIRST_VREG + cursor->end;
+  return 0;
+}
 
 // Operands: those from `at` up to `end`, and then those of the next member of the bundle that has any.
 
@@ -91,24 +104,28 @@ static inline mf_cursor mf_operands_of(const mf_function *f, mf_inst member) {
              : (mf_cursor){.at = 1, .end = 1};
 }
 
+static inline bool mf_enter_next_member(const mf_function *f, mf_cursor *cursor) {
+  mf_inst member = mf_inst_at(f, mf_operand_at(f, cursor->end - 1)->inst)->next_member;
+  if (__builtin_expect(!member, 1))
+    return false;
+  mf_cursor rest = mf_operands_of(f, member);
+  cursor->at = rest.at;
+  cursor->end = rest.end;
+  return cursor->at != cursor->end;
+}
+
 static inline mf_operand mf_next_operand(const mf_function *f, mf_cursor *cursor) {
-  while (cursor->at == cursor->end) {
-    mf_inst member = mf_inst_at(f, mf_operand_at(f, cursor->end - 1)->inst)->next_member;
-    if (__builtin_expect(!member, 1))
-      return 0;
-    mf_cursor rest = mf_operands_of(f, member);
-    cursor->at = rest.at;
-    cursor->end = rest.end;
-  }
-  return cursor->at++;
+  return cursor->at != cursor->end || mf_enter_next_member(f, cursor) ? cursor->at++ : 0;
 }
 
 __attribute__((always_inline)) static inline mf_operand
 mf_next_such_operand(const mf_function *f, mf_cursor *cursor, bool (*is_wanted)(const mf_value *)) {
-  mf_operand operand = 0;
-  while ((operand = mf_next_operand(f, cursor)) && !is_wanted(mf_value_of(f, operand)))
-    continue;
-  return operand;
+  do
+    while (cursor->at != cursor->end)
+      if (is_wanted(mf_value_of(f, cursor->at++)))
+        return cursor->at - 1;
+  while (mf_enter_next_member(f, cursor));
+  return 0;
 }
 
 static inline bool mf_is_implicit_value(const mf_value *value) {

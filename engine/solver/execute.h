@@ -12,6 +12,7 @@
 #include "builtins/queries.h"
 #include "edit/blocks.h"
 #include "edit/refresh.h"
+#include "solver/dispatch.h"
 #include "solver/facts.h"
 #include "target/commute.h"
 #include "target/conventions.h"
@@ -63,6 +64,22 @@ static inline bool mf_recall(mf_run *run, uint32_t memo, uint32_t source) {
 
 static inline mf_datum mf_intern_value(mf_run *run, const mf_attribute *attribute) {
   return attribute ? mf_intern(run, attribute->value) : 0;
+}
+
+// The rules that the sweep is to run at the node.
+static inline uint64_t mf_start_node(mf_run *run, uint32_t group, uint32_t node, uint64_t admitted) {
+  run->task.node = node;
+  if (admitted && __builtin_expect(run->sweeps_rule_by_rule, 0)) {
+    mf_start_rule_by_rule(run, group, node, admitted);
+    return 0;
+  }
+  return admitted;
+}
+
+static inline void mf_finish_node(mf_run *run, mf_base_type anchor, uint32_t node) {
+  const uint64_t *pending = run->solver->pending[anchor];
+  if (pending && pending[mf_node_index(anchor == MF_TYPE_REG, node)] && !run->settings->shuffle)
+    mf_run_pending(run, anchor, node);
 }
 
 static inline void mf_begin_change(mf_run *run, mf_inst origin, uint32_t required_at) {

@@ -35,6 +35,7 @@ static void start_run(mf_run *run, const mf_program *program, mf_function *f,
     run->keeps_reasons |= observer->wants_reasons;
     run->is_observed |= observer->wants_reasons || observer->trying || observer->tried;
   }
+  run->sweeps_rule_by_rule = run->is_observed || run->keeps_reasons || settings->shuffle;
   run->native = run->is_observed || settings->interprets ? NULL : program->native;
   for (uint32_t n = 0; n < program->options_count; n++)
     if (!mf_given_option(program, n, settings, arena, &run->globals[program->options[n].global]))

@@ -14,7 +14,7 @@ typedef struct {
   const mf_extern *const *externs; // tables of the C that specs may call; a NULL ends the list
   const mf_attribute *options;     // values for the spec's `option`s
   uint32_t option_count;
-  uint64_t shuffle;            // if not 0, seeds another order of work, which must change no fact
+  uint64_t shuffle;            // if not 0, seeds a random order of work, which must change no fact
   bool interprets;             // also the routines that are compiled to C, which must change nothing
   const mf_observer *observer; // for explanations and statistics
   bool verify;                 // a pass that can check its own work does

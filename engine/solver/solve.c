@@ -40,82 +40,23 @@ void mf_wake(mf_run *run, uint32_t *watchers) {
   *watchers = 0;
 }
 
-// Visiting a node
+// Running
 
-static inline uint64_t take_pending(uint64_t *pending, mf_base_type anchor, uint32_t node) {
-  uint64_t rules = pending ? pending[mf_node_index(anchor == MF_TYPE_REG, node)] : 0;
-  if (rules)
-    pending[mf_node_index(anchor == MF_TYPE_REG, node)] = 0;
-  return rules;
+// In place of the sweep's own copy of them: for an observer, for reasons, or to leave all work to chance.
+void mf_start_rule_by_rule(mf_run *run, uint32_t group, uint32_t node, uint64_t admitted) {
+  const mf_dispatcher *dispatcher = &run->dispatchers[group];
+  if (run->settings->shuffle)
+    mf_wake_rules(run, dispatcher->group->anchor, node, admitted & dispatcher->group->starters);
+  else
+    mf_run_rules(run, dispatcher, node, admitted & dispatcher->group->starters);
 }
 
-// Until none is pending there.
-static void run_pending(mf_run *run, mf_base_type anchor, uint32_t node) {
-  for (uint64_t rules = 0; (rules = take_pending(run->solver->pending[anchor], anchor, node));)
-    mf_run_rules(run, run->solver->dispatchers[anchor], node, rules);
-}
-
-// The sweep. Its functions are inlined for each kind of anchor and direction.
-
-typedef struct {
-  mf_run *run;
-  mf_dispatcher dispatcher;
-  uint64_t starters;
-  uint64_t *const *pending;
-} sweep;
-
-// What has been woken ahead of the sweep runs with it, and so in the order that converges.
-MF_ALWAYS_INLINE void visit(const sweep *s, mf_base_type anchor, uint32_t node, uint64_t admitted) {
-  if (admitted & s->starters)
-    mf_run_rules(s->run, &s->dispatcher, node, admitted & s->starters);
-  if (*s->pending && (*s->pending)[mf_node_index(anchor == MF_TYPE_REG, node)])
-    run_pending(s->run, anchor, node);
-}
-
-MF_ALWAYS_INLINE void sweep_blocks(const sweep *s, mf_base_type anchor, bool is_backward) {
-  const mf_function *f = s->run->f;
-  const mf_inst_data *insts = f->insts.items;
-  for (mf_block block = is_backward ? f->last_block : f->first_block; block;
-       block = is_backward ? mf_block_at(f, block)->prev : mf_block_at(f, block)->next) {
-    if (anchor == MF_TYPE_BLOCK) {
-      visit(s, anchor, block, UINT64_MAX);
-      continue;
-    }
-    for (mf_inst inst = is_backward ? mf_block_at(f, block)->last : mf_block_at(f, block)->first; inst;
-         inst = is_backward ? insts[inst].prev : insts[inst].next) {
-      uint64_t admitted = anchor == MF_TYPE_INST && s->dispatcher.entries
-                              ? mf_filtered_rules(s->run, &s->dispatcher, inst, &insts[inst])
-                              : UINT64_MAX;
-      if (anchor == MF_TYPE_OPERAND)
-        MF_EACH_MEMBER (member, f, inst)
-          MF_EACH_OPERAND (operand, f, member)
-            visit(s, anchor, operand, admitted);
-      else if (admitted)
-        visit(s, anchor, inst, admitted);
-    }
-  }
-}
-
-static void sweep_group(mf_run *run, const mf_dispatcher *dispatcher, bool is_backward) {
-  const mf_function *f = run->f;
-  mf_base_type anchor = dispatcher->group->anchor;
-  const sweep s = {run, *dispatcher, dispatcher->group->starters, &run->solver->pending[anchor]};
-  switch (anchor) {
-  case MF_TYPE_FUNC: visit(&s, MF_TYPE_FUNC, MF_THE_FUNCTION, UINT64_MAX); break;
-  case MF_TYPE_BLOCK: sweep_blocks(&s, MF_TYPE_BLOCK, is_backward); break;
-  case MF_TYPE_OPERAND: sweep_blocks(&s, MF_TYPE_OPERAND, is_backward); break;
-  case MF_TYPE_INST:
-    if (is_backward)
-      sweep_blocks(&s, MF_TYPE_INST, true);
-    else
-      sweep_blocks(&s, MF_TYPE_INST, false);
-    break;
-  default:
-    for (uint32_t count = f->vregs.count, index = is_backward ? count - 1 : 0; index < count;
-         index += is_backward ? UINT32_MAX : 1)
-      if (mf_is_mentioned(f, MF_FIRST_VREG + index))
-        visit(&s, MF_TYPE_REG, MF_FIRST_VREG + index, UINT64_MAX);
-    break;
+void mf_run_pending(mf_run *run, mf_base_type anchor, uint32_t node) {
+  const mf_dispatcher *dispatcher = run->solver->dispatchers[anchor];
+  uint64_t *pending = &run->solver->pending[anchor][mf_node_index(anchor == MF_TYPE_REG, node)];
+  for (uint64_t rules = 0; (rules = *pending);) {
+    *pending = 0;
+    mf_run_rules(run, dispatcher, node, rules);
   }
 }
 
@@ -137,7 +78,7 @@ static void drain(mf_run *run) {
     if (work.kind == MF_TYPE_VOID)
       mf_update_element(run, work.node);
     else
-      run_pending(run, work.kind, work.node);
+      mf_run_pending(run, work.kind, work.node);
   }
 }
 
@@ -151,8 +92,8 @@ void mf_solve(mf_run *run, const mf_step *step) {
     solver.dispatchers[run->program->groups[group].anchor] = mf_dispatcher_of(run, group);
 
   for (uint32_t group = step->first_group; group < step->first_group + step->group_count; group++)
-    if (run->program->groups[group].starters)
-      sweep_group(run, mf_dispatcher_of(run, group), step->is_backward ^ (run->settings->shuffle >> 1 & 1));
+    if (run->program->groups[group].sweep)
+      mf_invoke(run, run->program->groups[group].sweep, NULL);
   drain(run);
 
   for (uint32_t n = 0; n < step->fact_count; n++)

@@ -103,6 +103,7 @@ struct mf_run {
   const mf_run_settings *settings;
   mf_task task;     // the rule or clause at hand; it has no node outside one
   bool is_observed; // rule by rule
+  bool sweeps_rule_by_rule;
 
   mf_datum *globals;
   mf_ids *lists; // of the edges that need one
@@ -172,6 +173,9 @@ static inline mf_datum mf_invoke(mf_run *run, uint32_t routine, const mf_datum *
 
 void mf_solve(mf_run *run, const mf_step *step);
 void mf_wake_rules(mf_run *run, mf_base_type anchor, uint32_t node, uint64_t rules);
+void mf_start_rule_by_rule(mf_run *run, uint32_t group, uint32_t node, uint64_t admitted);
+// Until no rule is pending at the node.
+void mf_run_pending(mf_run *run, mf_base_type anchor, uint32_t node);
 // Adds the task at hand to a list of watchers; wakes a list, and empties it.
 void mf_watch(mf_run *run, uint32_t *watchers);
 void mf_wake(mf_run *run, uint32_t *watchers);

@@ -36,6 +36,7 @@ library_sources += \
   engine/spec/plan/plan.c \
   engine/spec/plan/plan.h \
   engine/spec/plan/reuse.c \
+  engine/spec/plan/sweeps.c \
   engine/spec/program.h \
   engine/spec/scanner.h \
   engine/spec/syntax.h \

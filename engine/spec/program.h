@@ -125,6 +125,7 @@ typedef struct {
   // Of instructions: a routine of an opcode and of whether that tells the traits. It admits the rules that
   // may apply, beside those of `unfiltered`.
   uint32_t filter;
+  uint32_t sweep; // of a solve: a routine that runs the starters at every node
   uint64_t unfiltered;
   uint64_t starters; // the rules that can add something before any fact at their anchor has grown
 } mf_group;

@@ -63,10 +63,11 @@ static void list_facts(void *data, mf_run *run) {
   *(const char **)data = mf_buffer_string(&out.text);
 }
 
-static const char *solved(const mf_program *program, mf_function *f, uint64_t shuffle) {
+static const char *solved(const mf_program *program, mf_function *f, mf_run_settings settings, bool wants_reasons) {
   const char *facts = NULL;
-  mf_observer observer = {.data = (void *)&facts, .finished = list_facts, .wants_reasons = shuffle % 2};
-  mf_run_program(program, f, &(mf_run_settings){.shuffle = shuffle, .observer = &observer});
+  mf_observer observer = {.data = (void *)&facts, .finished = list_facts, .wants_reasons = wants_reasons};
+  settings.observer = &observer;
+  mf_run_program(program, f, &settings);
   return facts;
 }
 
@@ -99,7 +100,6 @@ static const char *swept(mf_program program, mf_function *f, uint32_t times) {
   mf_group *groups = MF_NEW(fixture_arena(), mf_group, solve->group_count);
   for (uint32_t n = 0; n < solve->group_count; n++) {
     groups[n] = program.groups[n % program.groups_count];
-    groups[n].filter = 0;
     groups[n].starters = groups[n].unfiltered = (UINT64_C(1) << groups[n].member_count) - 1;
   }
   program.instructions = instructions;
@@ -107,7 +107,7 @@ static const char *swept(mf_program program, mf_function *f, uint32_t times) {
   program.steps = solve;
   program.groups = groups;
   program.groups_count = solve->group_count;
-  return solved(&program, f, 0);
+  return solved(&program, f, (mf_run_settings){0}, true);
 }
 
 static const char *solved_naively(const mf_program *program, mf_function *f) {
@@ -146,9 +146,9 @@ static void compare_solvers(void *data) {
       edit_at_random(f, &random);
     const mf_program *program = with_rules_shuffled(&random);
     const char *expected = solved_naively(program, f);
-    cr_assert(strcmp(solved(program, f, 0), expected) == 0, "seed %u", (unsigned)seed);
-    cr_assert(strcmp(solved(program, f, seed), expected) == 0, "seed %u, with shuffled work", (unsigned)seed);
-    cr_assert(strcmp(solved(with_rules_shuffled(&random), f, 0), expected) == 0,
+    cr_assert(strcmp(solved(program, f, (mf_run_settings){0}, false), expected) == 0, "seed %u", (unsigned)seed);
+    cr_assert(strcmp(solved(program, f, (mf_run_settings){.shuffle = seed}, seed % 2), expected) == 0, "seed %u, with shuffled work", (unsigned)seed);
+    cr_assert(strcmp(solved(with_rules_shuffled(&random), f, (mf_run_settings){0}, seed % 2), expected) == 0,
               "seed %u, with shuffled rules", (unsigned)seed);
     telling += strstr(expected, "a | b | c") && strstr(expected, "dead of");
   }

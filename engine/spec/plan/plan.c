@@ -44,5 +44,9 @@ const mf_plan *mf_plan_spec(mf_tree *tree) {
   for (uint32_t routine = 0, count = tree->routines.count; routine < count; routine++)
     if (tree->routines.items[routine].body)
       mf_plan_reuse(plan, routine);
+  MF_EACH_ITEM (step, tree->steps)
+    for (uint32_t n = 0; step->kind == MF_STEP_SOLVE && n < step->group_count; n++)
+      if (plan->groups.items[step->first_group + n].starters)
+        mf_plan_sweep(plan, &plan->groups.items[step->first_group + n], step->is_backward);
   return plan;
 }

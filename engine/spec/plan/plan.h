@@ -52,6 +52,8 @@ void mf_plan_dependencies(mf_plan *plan, mf_step *solve);
 void mf_plan_dispatch(mf_plan *plan, mf_group *group);
 // reuse.c: which results are remembered.
 void mf_plan_reuse(mf_plan *plan, uint32_t routine);
+// sweeps.c: the routine that runs the group's starters at every node. It shares their terms.
+void mf_plan_sweep(mf_plan *plan, mf_group *group, bool is_backward);
 
 static inline const mf_tree_routine *mf_routine_of_rule(const mf_tree *tree, uint32_t rule) {
   return &tree->routines.items[tree->rules.items[rule].routine];
