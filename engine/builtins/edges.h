@@ -14,26 +14,26 @@ static inline mf_cursor mf_cursor_at(uint32_t at) { return (mf_cursor){.at = at}
 
 // Linked lists, where `at` is the element to come.
 
-static inline uint32_t mf_advance(mf_cursor *cursor, uint32_t next) {
+static inline uint32_t mf_move_on(mf_cursor *cursor, uint32_t next) {
   uint32_t element = cursor->at;
   cursor->at = next;
   return element;
 }
 
 static inline mf_inst mf_next_inst(const mf_function *f, mf_cursor *cursor) {
-  return cursor->at ? mf_advance(cursor, mf_inst_at(f, cursor->at)->next) : 0;
+  return cursor->at ? mf_move_on(cursor, mf_inst_at(f, cursor->at)->next) : 0;
 }
 static inline mf_inst mf_previous_inst(const mf_function *f, mf_cursor *cursor) {
-  return cursor->at ? mf_advance(cursor, mf_inst_at(f, cursor->at)->prev) : 0;
+  return cursor->at ? mf_move_on(cursor, mf_inst_at(f, cursor->at)->prev) : 0;
 }
 static inline mf_block mf_next_block(const mf_function *f, mf_cursor *cursor) {
-  return cursor->at ? mf_advance(cursor, mf_block_at(f, cursor->at)->next) : 0;
+  return cursor->at ? mf_move_on(cursor, mf_block_at(f, cursor->at)->next) : 0;
 }
 static inline mf_block mf_previous_block(const mf_function *f, mf_cursor *cursor) {
-  return cursor->at ? mf_advance(cursor, mf_block_at(f, cursor->at)->prev) : 0;
+  return cursor->at ? mf_move_on(cursor, mf_block_at(f, cursor->at)->prev) : 0;
 }
 static inline mf_operand mf_next_mention(const mf_function *f, mf_cursor *cursor) {
-  return cursor->at ? mf_advance(cursor, mf_operand_at(f, cursor->at)->next) : 0;
+  return cursor->at ? mf_move_on(cursor, mf_operand_at(f, cursor->at)->next) : 0;
 }
 
 // Several lists in turn, where `end` leads to the next.
@@ -141,7 +141,7 @@ static inline bool mf_is_use_value(const mf_value *value) {
 static inline mf_cursor mf_just(uint32_t element) { return (mf_cursor){.at = element, .end = UINT32_MAX}; }
 static inline uint32_t mf_next_listed(const mf_ids *list, mf_cursor *cursor) {
   if (cursor->at)
-    return mf_advance(cursor, 0);
+    return mf_move_on(cursor, 0);
   return cursor->end < list->count ? list->items[cursor->end++] : 0;
 }
 

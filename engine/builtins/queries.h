@@ -10,10 +10,6 @@
 static inline bool mf_opcode_tells_traits(const mf_function *f, mf_inst inst) {
   return !mf_inst_at(f, inst)->next_member && mf_opcode_of(f, inst) != MF_OP_INLINEASM;
 }
-static inline bool mf_has_trait(const mf_function *f, mf_inst inst, mf_trait trait) {
-  return mf_opcode_tells_traits(f, inst) ? mf_opcode_is(mf_opcode_of(f, inst), trait)
-                                         : mf_inst_is(f, inst, trait);
-}
 
 bool mf_reads_register(const mf_function *f, mf_inst inst, mf_reg reg);
 // A call's mask writes what it does not preserve.

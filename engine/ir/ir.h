@@ -214,6 +214,7 @@ typedef struct mf_function {
   mf_block first_block, last_block;
   uint32_t next_block_number, next_vreg_number;
   mf_names spellings;
+  mf_ids samples; // of the instructions that were read, at least one of each opcode and kinds of operands
 
   uint64_t version, cfg_version; // rise with every edit, and with every edit of blocks or edges
   struct mf_envelope *envelope;  // the rest of its document, for the printer
@@ -388,7 +389,7 @@ mf_place mf_after_phis(const mf_function *f, mf_block block);
 mf_place mf_before_terminators(const mf_function *f, mf_block block);
 
 // As LLVM asks it: of a bundle, whether any member has the trait.
-bool mf_compound_is(const mf_function *f, mf_inst inst, mf_trait trait);
+bool mf_compound_is(const mf_function *f, mf_inst inst, mf_trait trait) __attribute__((pure));
 static inline bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait) {
   const mf_inst_data *data = mf_inst_at(f, inst);
   return data->next_member || data->opcode == MF_OP_INLINEASM ? mf_compound_is(f, inst, trait)
@@ -408,7 +409,12 @@ static inline mf_class mf_class_of(const mf_function *f, mf_reg reg) {
 // What the opcode asks for there or, in inline assembly, the constraint; or none.
 mf_class mf_needed_class(const mf_function *f, mf_operand operand);
 // The lanes of its register that the value names.
-mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value);
+static inline mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value) {
+  if (value->subreg)
+    return mf_subreg_lanes(value->subreg);
+  mf_class class = mf_class_of(f, value->reg);
+  return class ? mf_class_lanes(class) : MF_ALL_LANES;
+}
 // The size of the register, or of the part, that the value names.
 unsigned mf_bits_of(const mf_function *f, mf_value value);
 // That part of a register. With no such part, a virtual one has no index, and a physical one is $noreg.

@@ -132,13 +132,6 @@ mf_class mf_needed_class(const mf_function *f, mf_operand operand) {
   return mf_asm_group_class(group);
 }
 
-mf_lanes mf_lanes_of(const mf_function *f, const mf_value *value) {
-  if (value->subreg)
-    return mf_subreg_lanes(value->subreg);
-  mf_class class = mf_class_of(f, value->reg);
-  return class ? mf_class_lanes(class) : MF_ALL_LANES;
-}
-
 unsigned mf_bits_of(const mf_function *f, mf_value value) {
   return value.subreg ? mf_subreg_bits(value.subreg) : mf_class_bits(mf_class_of(f, value.reg));
 }

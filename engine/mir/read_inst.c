@@ -196,6 +196,21 @@ static void complete_operands(mf_reader *r, mf_text text, mf_opcode opcode) {
     MF_PUSH(r->f->arena, r->branches, r->f->insts.count);
 }
 
+// Few instructions differ in shape from all before them, and only those need a look at their opcode's
+// description.
+static void take_sample(mf_reader *r, mf_inst inst, mf_opcode opcode) {
+  const mf_value *value = r->values.items;
+  uint64_t shape =
+      2U * opcode + (r->values.count && value->kind == MF_VALUE_REG && mf_is_virtual(value->reg));
+  for (uint32_t n = 0; n < r->values.count; n++)
+    shape = shape * 0x9e3779b97f4a7c15U + value[n].kind * 4U + (value[n].flags & (MF_DEF | MF_IMPLICIT)) + 1;
+  shape = mf_mix(shape) | 1;
+  uint64_t *known = &r->sampled[shape >> (64 - MF_SAMPLE_BITS)];
+  if (*known != shape)
+    MF_PUSH(r->f->arena, r->f->samples, inst);
+  *known = shape;
+}
+
 mf_inst mf_read_inst(mf_reader *r) {
   mf_function *f = r->f;
   const char *start = r->token.text.start;
@@ -207,6 +222,7 @@ mf_inst mf_read_inst(mf_reader *r) {
   complete_operands(r, mf_text_since(r, start), opcode);
 
   mf_inst inst = mf_new_inst(f, opcode, r->values.items, r->values.count);
+  take_sample(r, inst, opcode);
   mf_inst_at(f, inst)->flags = flags;
   mf_inst_at(f, inst)->offset = (uint32_t)(start - r->yaml.source->text.start);
   if (mf_is_debug(f, inst))

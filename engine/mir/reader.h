@@ -8,6 +8,8 @@
 // Of a block, a virtual register or a stack object. Passes number new ones from the highest upwards.
 #define MF_MAX_NUMBER ((uint32_t)INT32_MAX)
 
+enum { MF_SAMPLE_BITS = 8 };
+
 typedef struct {
   mf_function *f;
   mf_envelope *envelope;
@@ -22,6 +24,7 @@ typedef struct {
   mf_map named_vregs;         // by spelling
   mf_map blocks_by_number;
   mf_ids branches; // instructions whose block operands still hold the offset of their text
+  uint64_t sampled[1 << MF_SAMPLE_BITS]; // the hashes of the latest of the function's `samples`
 } mf_reader;
 
 static inline void mf_advance(mf_reader *r) {

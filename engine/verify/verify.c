@@ -83,34 +83,25 @@ static mf_verifier start(mf_function *f, mf_reporter *reporter) {
       .f = f, .subtarget = &f->subtarget, .arena = mf_arena_child(f->arena), .reporter = reporter};
 }
 
-// All that an instruction's shape depends on, as a hash, where each virtual register has a class.
-static uint64_t shape_of(const mf_function *f, const mf_inst_data *inst) {
-  const mf_operand_data *operand = mf_operand_at(f, inst->first_operand);
-  uint64_t shape = mf_mix(2U * inst->opcode + (inst->operand_count && mf_is_virtual(operand->value.reg)));
-  for (const mf_operand_data *end = operand + inst->operand_count; operand < end; operand++)
-    shape = (shape + (operand->value.flags << 8 & (MF_DEF | MF_IMPLICIT) << 8) + operand->value.kind) *
-            0x9e3779b97f4a7c15U;
-  return shape | 1;
+// They stand for all, where each virtual register has a class.
+static bool are_samples_shaped(mf_verifier v) {
+  mf_reporter unheard = {.escape = v.reporter->escape};
+  v.reporter = &unheard;
+  bool is_shaped = true;
+  MF_EACH_ITEM (vreg, v.f->vregs)
+    is_shaped &= vreg->class != 0;
+  for (uint32_t n = 0; is_shaped && n < v.f->samples.count; n++) {
+    turn_to(&v, v.f->samples.items[n]);
+    is_shaped = mf_check_inst_shape(&v);
+  }
+  mf_reporter_clear(&unheard);
+  return is_shaped;
 }
 
-// Few instructions differ in shape from all before them, so most need no look at their opcode's description.
-// In a function just read, the order of their numbers is that of the text.
 void mf_check_shape(mf_function *f) {
-  enum { CACHE_BITS = 9 };
   mf_verifier v = start(f, f->reporter);
-  uint64_t known[1 << CACHE_BITS] = {0};
-  bool has_classes = true;
-  MF_EACH_ITEM (vreg, f->vregs)
-    has_classes &= vreg->class != 0;
-  const mf_inst_data *insts = f->insts.items;
-  for (mf_inst inst = 1; inst < f->insts.count; inst++) {
-    uint64_t shape = shape_of(f, &insts[inst]);
-    if (known[shape >> (64 - CACHE_BITS)] == shape)
-      continue;
-    turn_to(&v, inst);
-    if (mf_check_inst_shape(&v) && has_classes)
-      known[shape >> (64 - CACHE_BITS)] = shape;
-  }
+  if (!are_samples_shaped(v))
+    visit_all(&v, mf_check_inst_shape);
   mf_arena_free(v.arena);
 }
 

@@ -63,7 +63,8 @@ static void list_facts(void *data, mf_run *run) {
   *(const char **)data = mf_buffer_string(&out.text);
 }
 
-static const char *solved(const mf_program *program, mf_function *f, mf_run_settings settings, bool wants_reasons) {
+static const char *solved(const mf_program *program, mf_function *f, mf_run_settings settings,
+                          bool wants_reasons) {
   const char *facts = NULL;
   mf_observer observer = {.data = (void *)&facts, .finished = list_facts, .wants_reasons = wants_reasons};
   settings.observer = &observer;
@@ -146,8 +147,10 @@ static void compare_solvers(void *data) {
       edit_at_random(f, &random);
     const mf_program *program = with_rules_shuffled(&random);
     const char *expected = solved_naively(program, f);
-    cr_assert(strcmp(solved(program, f, (mf_run_settings){0}, false), expected) == 0, "seed %u", (unsigned)seed);
-    cr_assert(strcmp(solved(program, f, (mf_run_settings){.shuffle = seed}, seed % 2), expected) == 0, "seed %u, with shuffled work", (unsigned)seed);
+    cr_assert(strcmp(solved(program, f, (mf_run_settings){0}, false), expected) == 0, "seed %u",
+              (unsigned)seed);
+    cr_assert(strcmp(solved(program, f, (mf_run_settings){.shuffle = seed}, seed % 2), expected) == 0,
+              "seed %u, with shuffled work", (unsigned)seed);
     cr_assert(strcmp(solved(with_rules_shuffled(&random), f, (mf_run_settings){0}, seed % 2), expected) == 0,
               "seed %u, with shuffled rules", (unsigned)seed);
     telling += strstr(expected, "a | b | c") && strstr(expected, "dead of");

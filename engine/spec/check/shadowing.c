@@ -51,10 +51,12 @@ static mf_text anchor_kind(const mf_syntax *anchor) {
   return anchor->kind == MF_SYNTAX_PATTERN ? mf_text_of("inst") : anchor->type->name;
 }
 
-// What it writes may be illegal on this processor or for these operands, and then the next clause is its fallback.
+// What it writes may be illegal on this processor or for these operands, and then the next clause is its
+// fallback.
 static bool may_fall_back(const mf_syntax *clause) {
   const mf_syntax *action = clause->body;
-  while (action && (action->kind == MF_SYNTAX_KEEP || action->kind == MF_SYNTAX_REPORT || action->kind == MF_SYNTAX_ERASE))
+  while (action && (action->kind == MF_SYNTAX_KEEP || action->kind == MF_SYNTAX_REPORT ||
+                    action->kind == MF_SYNTAX_ERASE))
     action = action->next;
   return action && !clause->detail;
 }

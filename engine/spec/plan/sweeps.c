@@ -14,9 +14,10 @@ static mf_variable *new_element(mf_arena *arena, mf_base_type type) {
   return element;
 }
 
-static mf_term *for_each(mf_arena *arena, mf_variable *element, mf_operation edge, mf_term *source, mf_term *body) {
-  return MF_TERM(arena, LOOP, .fold = MF_FOLD_EACH, .operation = edge, .variable = element, .a = source, .b = body,
-                 .plan = MF_NEW(arena, mf_term_plan, 1));
+static mf_term *for_each(mf_arena *arena, mf_variable *element, mf_operation edge, mf_term *source,
+                         mf_term *body) {
+  return MF_TERM(arena, LOOP, .fold = MF_FOLD_EACH, .operation = edge, .variable = element, .a = source,
+                 .b = body, .plan = MF_NEW(arena, mf_term_plan, 1));
 }
 
 static mf_term *visit(const mf_plan *plan, const mf_group *group, mf_term *node) {
@@ -30,11 +31,13 @@ static mf_term *visit(const mf_plan *plan, const mf_group *group, mf_term *node)
     const mf_tree_routine *routine = mf_routine_of_rule(plan->tree, rule);
     mf_term *is_admitted = MF_TERM(arena, APPLY, .operation = MF_DO_start_rule, .type = MF_TYPE(BOOL),
                                    .k = rule << 6 | n % 64, .a = mf_variable_term(arena, admitted));
-    mf_term *body = MF_TERM(arena, LET, .variable = routine->parameters.items[0], .a = node, .b = routine->body);
+    mf_term *body =
+        MF_TERM(arena, LET, .variable = routine->parameters.items[0], .a = node, .b = routine->body);
     MF_PUSH(arena, steps, MF_TERM(arena, IF, .a = is_admitted, .b = body));
   }
-  mf_term *start = MF_TERM(arena, APPLY, .operation = group->filter ? MF_DO_start_filtered_node : MF_DO_start_node,
-                           .type = MF_TYPE(LANES), .k = (uint32_t)(group - plan->groups.items), .a = node);
+  mf_term *start =
+      MF_TERM(arena, APPLY, .operation = group->filter ? MF_DO_start_filtered_node : MF_DO_start_node,
+              .type = MF_TYPE(LANES), .k = (uint32_t)(group - plan->groups.items), .a = node);
   mf_term *rules = MF_TERM(arena, IF, .a = mf_variable_term(arena, admitted),
                            .b = mf_chain_terms(arena, MF_TERM_SEQUENCE, steps.items, steps.count));
   return MF_TERM(arena, SEQUENCE, .a = MF_TERM(arena, LET, .variable = admitted, .a = start, .b = rules),
@@ -48,7 +51,8 @@ void mf_plan_sweep(mf_plan *plan, mf_group *group, bool is_backward) {
   mf_arena *arena = plan->tree->arena;
   mf_term *function = mf_constant_term(arena, MF_TYPE(FUNC), MF_THE_FUNCTION, MF_THE_FUNCTION);
   mf_variable *node = new_element(arena, group->anchor);
-  mf_term *sweep = visit(plan, group, group->anchor == MF_TYPE_FUNC ? function : mf_variable_term(arena, node));
+  mf_term *sweep =
+      visit(plan, group, group->anchor == MF_TYPE_FUNC ? function : mf_variable_term(arena, node));
   if (group->anchor == MF_TYPE_OPERAND) {
     mf_variable *inst = new_element(arena, MF_TYPE_INST);
     sweep = for_each(arena, node, MF_DO_operands, mf_variable_term(arena, inst), sweep);
