@@ -1,121 +1,22 @@
 #include "target/families.h"
 
-#include <stdlib.h>
-
 #include "support/scan.h"
 
-// What follows V_ or V_PK_ in the name of an operation that stays within its lane. In the order of strcmp.
-static const char lanewise_stems[][16] = {"ACCVGPR",
-                                          "ADD",
-                                          "ADD3",
-                                          "ADDC",
-                                          "ALIGNBIT",
-                                          "ALIGNBYTE",
-                                          "AND",
-                                          "ASHR",
-                                          "ASHRREV",
-                                          "BCNT",
-                                          "BFE",
-                                          "BFI",
-                                          "BFM",
-                                          "BFREV",
-                                          "BITOP3",
-                                          "CEIL",
-                                          "CMP",
-                                          "CMPS",
-                                          "CMPSX",
-                                          "CMPX",
-                                          "CNDMASK",
-                                          "COS",
-                                          "CUBEID",
-                                          "CUBEMA",
-                                          "CUBESC",
-                                          "CUBETC",
-                                          "CVT",
-                                          "DIV",
-                                          "DOT2",
-                                          "DOT2C",
-                                          "DOT4",
-                                          "DOT4C",
-                                          "DOT8",
-                                          "DOT8C",
-                                          "EXP",
-                                          "FFBH",
-                                          "FFBL",
-                                          "FLOOR",
-                                          "FMA",
-                                          "FMAAK",
-                                          "FMAC",
-                                          "FMAMK",
-                                          "FRACT",
-                                          "FREXP",
-                                          "LDEXP",
-                                          "LERP",
-                                          "LOG",
-                                          "LSHL",
-                                          "LSHLREV",
-                                          "LSHR",
-                                          "LSHRREV",
-                                          "MAC",
-                                          "MAD",
-                                          "MADAK",
-                                          "MADMK",
-                                          "MAX",
-                                          "MAX3",
-                                          "MAXIMUM",
-                                          "MAXIMUM3",
-                                          "MAXIMUMMINIMUM",
-                                          "MAXMIN",
-                                          "MED3",
-                                          "MIN",
-                                          "MIN3",
-                                          "MINIMUM",
-                                          "MINIMUM3",
-                                          "MINIMUMMAXIMUM",
-                                          "MINMAX",
-                                          "MOV",
-                                          "MQSAD",
-                                          "MSAD",
-                                          "MUL",
-                                          "MULLIT",
-                                          "NOT",
-                                          "OR",
-                                          "OR3",
-                                          "PACK",
-                                          "PERM",
-                                          "PRNG",
-                                          "QSAD",
-                                          "RCP",
-                                          "RNDNE",
-                                          "RSQ",
-                                          "SAD",
-                                          "SAT",
-                                          "SIN",
-                                          "SQRT",
-                                          "SUB",
-                                          "SUBB",
-                                          "SUBBREV",
-                                          "SUBREV",
-                                          "SWAP",
-                                          "TANH",
-                                          "TRIG",
-                                          "TRUNC",
-                                          "XAD",
-                                          "XNOR",
-                                          "XOR",
-                                          "XOR3"};
-
-static int compare_stem(const void *key, const void *stem) {
-  const mf_text *text = key;
-  int order = strncmp(text->start, stem, text->length);
-  return order ? order : -((const char *)stem)[text->length];
-}
+// The words that follow V_ or V_PK_ in the names of operations that stay within their lane.
+static const char lanewise_stems[] =
+    "_ACCVGPR_ADD_ADD3_ADDC_ALIGNBIT_ALIGNBYTE_AND_ASHR_ASHRREV_BCNT_BFE_BFI_BFM_BFREV_BITOP3_CEIL_CMP"
+    "_CMPS_CMPSX_CMPX_CNDMASK_COS_CUBEID_CUBEMA_CUBESC_CUBETC_CVT_DIV_DOT2_DOT2C_DOT4_DOT4C_DOT8_DOT8C_EXP"
+    "_FFBH_FFBL_FLOOR_FMA_FMAAK_FMAC_FMAMK_FRACT_FREXP_LDEXP_LERP_LOG_LSHL_LSHLREV_LSHR_LSHRREV_MAC_MAD"
+    "_MADAK_MADMK_MAX_MAX3_MAXIMUM_MAXIMUM3_MAXIMUMMINIMUM_MAXMIN_MED3_MIN_MIN3_MINIMUM_MINIMUM3"
+    "_MINIMUMMAXIMUM_MINMAX_MOV_MQSAD_MSAD_MUL_MULLIT_NOT_OR_OR3_PACK_PERM_PRNG_QSAD_RCP_RNDNE_RSQ_SAD_SAT"
+    "_SIN_SQRT_SUB_SUBB_SUBBREV_SUBREV_SWAP_TANH_TRIG_TRUNC_XAD_XNOR_XOR_XOR3_";
 
 static bool is_lanewise_arithmetic(mf_text name) {
   if (!mf_text_starts(name, "V_"))
     return false;
-  mf_text stem = mf_text_before(mf_text_after(name, mf_text_starts(name, "V_PK_") ? "V_PK_" : "V_"), "_");
-  return bsearch(&stem, lanewise_stems, MF_COUNT(lanewise_stems), sizeof *lanewise_stems, compare_stem);
+  const char *before = name.start + strlen(mf_text_starts(name, "V_PK_") ? "V_PK" : "V");
+  const char *after = strchr(before + 1, '_');
+  return after && memmem(lanewise_stems, sizeof lanewise_stems, before, (size_t)(after + 1 - before));
 }
 
 // Each lane has its own scratch memory, which a flat address or a buffer may lead to.

@@ -7,7 +7,7 @@
 #include "passes/scheduler/machine.h"
 #include "support/bitset.h"
 
-enum { MOST_VGPRS = 1024, WIDEST_TUPLE = 32, LONGEST_CLAUSE = 15, LONGEST_LOCAL = 512 };
+enum { MOST_VGPRS = 1024, WIDEST_TUPLE = 32, LONGEST_CLAUSE = 15, LONGEST_LOCAL = 512, ADDRESS_REGS = 3 };
 
 // Lanes that are live in a run of slots. There is a slot after each instruction and at each block's start.
 typedef struct {
@@ -36,9 +36,10 @@ typedef struct {
   mf_ids live_physical;
   uint64_t *taken[MOST_VGPRS + WIDEST_TUPLE]; // the slots of each VGPR
   unsigned count;
-} rehearsal;
+  bool has_scattered_address; // an image instruction in the NSA encoding
+} trial;
 
-static interval *interval_of(const rehearsal *r, mf_reg reg) {
+static interval *interval_of(const trial *r, mf_reg reg) {
   interval *found = mf_is_virtual(reg) ? &r->intervals[reg - MF_FIRST_VREG] : NULL;
   return found && found->width ? found : NULL;
 }
@@ -52,7 +53,7 @@ static uint64_t part_of_word(uint32_t word, uint32_t start, uint32_t end) {
   return word == end / 64 ? bits & ~(UINT64_MAX << end % 64) : bits;
 }
 
-static void take(rehearsal *r, unsigned vgpr, uint32_t start, uint32_t end) {
+static void take(trial *r, unsigned vgpr, uint32_t start, uint32_t end) {
   if (!r->taken[vgpr])
     r->taken[vgpr] = mf_bitset_new(r->arena, (size_t)r->slot_count + 1);
   for (uint32_t word = start / 64; word <= end / 64; word++)
@@ -60,14 +61,14 @@ static void take(rehearsal *r, unsigned vgpr, uint32_t start, uint32_t end) {
   r->count = vgpr < r->count ? r->count : vgpr + 1;
 }
 
-static bool is_taken(const rehearsal *r, unsigned vgpr, uint32_t start, uint32_t end) {
+static bool is_taken(const trial *r, unsigned vgpr, uint32_t start, uint32_t end) {
   for (uint32_t word = start / 64; r->taken[vgpr] && word <= end / 64; word++)
     if (r->taken[vgpr][word] & part_of_word(word, start, end))
       return true;
   return false;
 }
 
-static void add_segment(rehearsal *r, interval *i, mf_lanes lanes, uint32_t start, uint32_t end) {
+static void add_segment(trial *r, interval *i, mf_lanes lanes, uint32_t start, uint32_t end) {
   segment *latest = &r->segments.items[i->segments];
   if (latest->lanes == lanes && latest->start == end) {
     latest->start = start;
@@ -79,7 +80,7 @@ static void add_segment(rehearsal *r, interval *i, mf_lanes lanes, uint32_t star
 }
 
 // The walk goes up, so these are the lanes that are live before the current slot.
-static void set_live(rehearsal *r, interval *i, mf_lanes lanes) {
+static void set_live(trial *r, interval *i, mf_lanes lanes) {
   if (lanes == i->live)
     return;
   if (i->live && r->slot < i->live_until)
@@ -88,12 +89,12 @@ static void set_live(rehearsal *r, interval *i, mf_lanes lanes) {
   i->live_until = r->slot;
 }
 
-static void end_physical(rehearsal *r, unsigned vgpr) {
+static void end_physical(trial *r, unsigned vgpr) {
   take(r, vgpr, r->slot, r->physical_until[vgpr] ? r->physical_until[vgpr] : r->slot + 1);
   r->physical_until[vgpr] = 0;
 }
 
-static void visit_physical(rehearsal *r, const mf_value *value) {
+static void visit_physical(trial *r, const mf_value *value) {
   unsigned first = mf_reg_index(value->reg);
   for (unsigned vgpr = first; vgpr < first + (mf_reg_units(value->reg).count + 1) / 2; vgpr++) {
     if (value->flags & MF_DEF) {
@@ -105,7 +106,7 @@ static void visit_physical(rehearsal *r, const mf_value *value) {
   }
 }
 
-static void visit(rehearsal *r, mf_inst inst, bool (*is_wanted)(const mf_value *)) {
+static void visit(trial *r, mf_inst inst, bool (*is_wanted)(const mf_value *)) {
   MF_EACH_OPERAND (operand, r->f, inst) {
     const mf_value *value = mf_value_of(r->f, operand);
     if (!is_wanted(value))
@@ -127,7 +128,7 @@ static void visit(rehearsal *r, mf_inst inst, bool (*is_wanted)(const mf_value *
   }
 }
 
-static void pair_up(rehearsal *r, mf_inst copy) {
+static void pair_up(trial *r, mf_inst copy) {
   const mf_value *ends[] = {mf_value_of(r->f, mf_operand_of(r->f, copy, 0)),
                             mf_value_of(r->f, mf_operand_of(r->f, copy, 1))};
   for (int end = 0; end < 2 && ends[1]->kind == MF_VALUE_REG && ends[0]->subreg == ends[1]->subreg; end++) {
@@ -143,7 +144,7 @@ static bool is_clause_load(const mf_function *f, mf_inst inst) {
   return inst && mf_is_vector_memory(opcode) && !mf_opcode_is(opcode, MF_IS_mayStore);
 }
 
-static void hold_clause(rehearsal *r, mf_inst last) {
+static void hold_clause(trial *r, mf_inst last) {
   const mf_function *f = r->f;
   if (!is_clause_load(f, last) || !is_clause_load(f, mf_inst_at(f, last)->prev) ||
       is_clause_load(f, mf_inst_at(f, last)->next))
@@ -156,7 +157,7 @@ static void hold_clause(rehearsal *r, mf_inst last) {
   r->slot--;
 }
 
-static void cross_edge(rehearsal *r, mf_live_list list, bool is_entering) {
+static void cross_edge(trial *r, mf_live_list list, bool is_entering) {
   for (const mf_live_in *item = list.items; list.count--; item++) {
     interval *i = interval_of(r, item->reg);
     if (i) {
@@ -166,12 +167,14 @@ static void cross_edge(rehearsal *r, mf_live_list list, bool is_entering) {
   }
 }
 
-static void walk_block(rehearsal *r, const mf_liveness *liveness, mf_block block, bool holds_clauses) {
+static void walk_block(trial *r, const mf_liveness *liveness, mf_block block, bool holds_clauses) {
   cross_edge(r, mf_live_at_end(liveness, block), true);
   MF_EACH_INST_BACKWARD (inst, r->f, block) {
     r->slot--;
     if (holds_clauses)
       hold_clause(r, inst);
+    if (mf_opcode_is(mf_opcode_of(r->f, inst), MF_IS_MIMG) && mf_named_operand(r->f, inst, MF_NAMED_vaddr1))
+      r->has_scattered_address = true;
     if (mf_opcode_of(r->f, inst) == MF_OP_COPY)
       pair_up(r, inst);
     visit(r, inst, mf_is_write);
@@ -186,7 +189,7 @@ static void walk_block(rehearsal *r, const mf_liveness *liveness, mf_block block
   }
 }
 
-static bool fits(const rehearsal *r, const interval *i, unsigned place) {
+static bool fits(const trial *r, const interval *i, unsigned place) {
   for (const segment *s = &r->segments.items[i->segments]; s->lanes; s = &r->segments.items[s->next])
     for (unsigned dword = 0; dword < i->width; dword++)
       if (s->lanes >> 2 * dword & 3 && is_taken(r, place + dword, s->start, s->end))
@@ -194,7 +197,7 @@ static bool fits(const rehearsal *r, const interval *i, unsigned place) {
   return true;
 }
 
-static void assign(rehearsal *r, interval *i, unsigned alignment) {
+static void assign(trial *r, interval *i, unsigned alignment) {
   const interval *twin = interval_of(r, i->twin);
   unsigned place = twin ? twin->place - 1U : i->twin ? mf_reg_index(i->twin) : MOST_VGPRS;
   unsigned step = i->width > 1 ? alignment : 1;
@@ -213,7 +216,7 @@ typedef struct {
   uint32_t index;
 } claim;
 
-static uint64_t priority_of(const rehearsal *r, const interval *i) {
+static uint64_t priority_of(const trial *r, const interval *i) {
   bool is_global = i->is_global || i->length > LONGEST_LOCAL || i->width >= WIDEST_TUPLE / 2;
   uint32_t class = (uint32_t)mf_is_physical(i->twin) << 9 | is_global << 8 | i->width;
   return mf_pair(class, is_global ? i->length : r->slot_count - r->segments.items[i->segments].start);
@@ -225,7 +228,7 @@ static int compare_claims(const void *first, const void *second) {
   return a->priority != b->priority ? (a->priority > b->priority ? -1 : 1) : (a->index < b->index ? -1 : 1);
 }
 
-static void assign_all(rehearsal *r) {
+static void assign_all(trial *r) {
   claim *claims = MF_NEW(r->arena, claim, r->f->vregs.count);
   uint32_t count = 0;
   for (uint32_t index = 0; index < r->f->vregs.count; index++)
@@ -239,7 +242,7 @@ static void assign_all(rehearsal *r) {
 
 unsigned mf_predict_vgprs(const mf_function *f, const mf_liveness *liveness, bool holds_clauses) {
   mf_arena *arena = mf_arena_child(f->arena);
-  rehearsal *r = MF_NEW(arena, rehearsal, 1);
+  trial *r = MF_NEW(arena, trial, 1);
   r->f = f;
   r->arena = arena;
   r->slot = r->slot_count = f->insts.count + f->blocks.count;
@@ -253,7 +256,9 @@ unsigned mf_predict_vgprs(const mf_function *f, const mf_liveness *liveness, boo
   for (mf_block block = f->last_block; block; block = mf_block_at(f, block)->prev)
     walk_block(r, liveness, block, holds_clauses);
   assign_all(r);
-  unsigned count = r->count;
+  // Once clauses have lowered llc's own estimate of the waves, it takes more registers to make such addresses
+  // consecutive.
+  unsigned count = r->count + (holds_clauses && r->has_scattered_address ? ADDRESS_REGS : 0);
   mf_arena_free(arena);
   return count;
 }

@@ -96,6 +96,15 @@ static bool is_better(const mf_choice *a, const mf_choice *b) {
   return a->spilled != b->spilled ? a->spilled < b->spilled : a->plan.cycles < b->plan.cycles;
 }
 
+// A small function can afford more tries.
+static unsigned last_variation(const mf_scheduling *p) {
+  enum { SMALL_FUNCTION = 1000, MORE_TRIES = 8 };
+  uint32_t size = 0;
+  MF_EACH_ITEM (region, p->regions)
+    size += region->count;
+  return MF_LAST_VARIATION + (size < SMALL_FUNCTION ? MORE_TRIES : 0);
+}
+
 // Where gaps between tuples would lose a wave, the limit comes down by as much, and other orders are tried.
 void mf_choose_plan(mf_scheduling *p) {
   mf_plan plan = trade_waves(p, plan_for(p, p->waves, NULL));
@@ -103,7 +112,7 @@ void mf_choose_plan(mf_scheduling *p) {
   bool spills = p->peak.of[MF_VGPRS] > allowed;
   int32_t used = spills ? p->peak.of[MF_VGPRS] : allocate(p, &plan);
   p->chosen = judge(p, plan, used);
-  while (!spills && used > allowed && plan.terms.variation < MF_LAST_VARIATION) {
+  while (!spills && used > allowed && plan.terms.variation < last_variation(p)) {
     mf_plan_terms terms = plan.terms;
     terms.limit.of[MF_VGPRS] = mf_lesser(terms.limit.of[MF_VGPRS], plan.peak.of[MF_VGPRS]) - (used - allowed);
     terms.variation++;

@@ -215,10 +215,23 @@ static void find_fastest(search *s) {
     try_tactics(s, enter(s, start, (mf_tactic){.from = MF_BOTTOM, .aim = MF_DEPTH_FIRST}));
 }
 
-// The last variation stays with its opening, which keeps few values live for long.
+// From the last opening on, a variation stays with its lean order, which keeps few values live for long.
+// Those after it also start from another order, with one node at an end.
 static void find_another(search *s, unsigned variation) {
+  enum { SCATTER = 7919 };
+  const mf_region *region = s->region;
+  mf_tactic opening = openings[variation % MF_COUNT(openings)];
+  if (variation > MF_LAST_VARIATION) {
+    candidate shifted = shift(s, region->order, variation * SCATTER % region->count, variation % 2);
+    candidate next = attempt(s, shifted, opening);
+    if (mf_pressure_within(next.profile.peak, s->limit)) {
+      s->best = next;
+      s->is_tight = true;
+      return;
+    }
+  }
   s->is_tight = true;
-  candidate start = enter(s, s->best, openings[variation % MF_COUNT(openings)]);
+  candidate start = enter(s, s->best, opening);
   if (variation < MF_LAST_VARIATION)
     go_up_and_down(s, start, MF_CRITICAL_PATH);
 }
