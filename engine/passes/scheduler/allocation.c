@@ -197,13 +197,24 @@ static bool fits(const trial *r, const interval *i, unsigned place) {
   return true;
 }
 
+// One word of one dword rules out most places, at a fraction of the cost of the whole test.
+static unsigned lowest_place(const trial *r, const interval *i, unsigned step) {
+  const segment *first = &r->segments.items[i->segments];
+  uint64_t *const *taken = r->taken + __builtin_ctzll(first->lanes) / 2;
+  uint32_t word = first->start / 64;
+  uint64_t slots = part_of_word(word, first->start, first->end);
+  unsigned place = 0;
+  while (place < MOST_VGPRS && ((taken[place] && taken[place][word] & slots) || !fits(r, i, place)))
+    place += step;
+  return place;
+}
+
 static void assign(trial *r, interval *i, unsigned alignment) {
   const interval *twin = interval_of(r, i->twin);
   unsigned place = twin ? twin->place - 1U : i->twin ? mf_reg_index(i->twin) : MOST_VGPRS;
   unsigned step = i->width > 1 ? alignment : 1;
   if (place >= MOST_VGPRS || place % step || !fits(r, i, place))
-    for (place = 0; place < MOST_VGPRS && !fits(r, i, place);)
-      place += step;
+    place = lowest_place(r, i, step);
   i->place = (uint16_t)(place + 1);
   for (const segment *s = &r->segments.items[i->segments]; s->lanes; s = &r->segments.items[s->next])
     for (unsigned dword = 0; dword < i->width; dword++)

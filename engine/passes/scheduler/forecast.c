@@ -16,9 +16,23 @@ static span join(const span *early, const span *late) {
                 mf_pressure_max(early->highest, mf_pressure_sum(early->total, late->highest))};
 }
 
-static void rejoin_above(mf_forecast *forecast, uint32_t turn) {
-  for (size_t at = (forecast->leaves + turn) / 2; at; at /= 2)
+static void spoil_parent(mf_forecast *forecast, uint32_t at) {
+  if (at == 1 || forecast->is_stale[at / 2])
+    return;
+  forecast->is_stale[at / 2] = true;
+  forecast->stale[forecast->stale_count++] = at / 2;
+}
+
+// Most nodes go in the plan's order, and ask nothing, so the tree is mended only for a question. All leaves
+// are equally deep, so the queue meets each span after those below it.
+static void mend_tree(mf_forecast *forecast) {
+  for (uint32_t next = 0; next < forecast->stale_count; next++) {
+    size_t at = forecast->stale[next];
     forecast->tree[at] = join(&forecast->tree[2 * at], &forecast->tree[2 * at + 1]);
+    forecast->is_stale[at] = false;
+    spoil_parent(forecast, (uint32_t)at);
+  }
+  forecast->stale_count = 0;
 }
 
 static void adjust_leaf(span *leaf, mf_file file, int32_t amount) {
@@ -32,7 +46,7 @@ static void relieve(mf_forecast *forecast, uint32_t turn, const mf_range *range)
   if (!forecast->tree)
     return;
   adjust_leaf(&forecast->tree[forecast->leaves + turn], range->file, -range->weight);
-  rejoin_above(forecast, turn);
+  spoil_parent(forecast, forecast->leaves + turn);
 }
 
 static void list_turns(mf_forecast *forecast, const mf_node *plan) {
@@ -58,6 +72,8 @@ static void plant_tree(mf_forecast *forecast, mf_arena *arena, const mf_node *pl
   for (forecast->leaves = 1; forecast->leaves < region->count;)
     forecast->leaves *= 2;
   forecast->tree = MF_NEW(arena, span, 2 * (size_t)forecast->leaves);
+  forecast->is_stale = MF_NEW(arena, bool, forecast->leaves);
+  forecast->stale = MF_NEW(arena, uint32_t, forecast->leaves);
   span *leaves = forecast->tree + forecast->leaves;
   for (uint32_t turn = 0; turn < region->count; turn++)
     leaves[turn].highest = region->nodes[mf_node_at(region, plan, forecast->from, turn)].fleeting;
@@ -69,8 +85,8 @@ static void plant_tree(mf_forecast *forecast, mf_arena *arena, const mf_node *pl
     if (range->touches && !range->crosses[mf_other_end(forecast->from)])
       adjust_leaf(&leaves[forecast->turns[state->last]], range->file, -range->weight);
   }
-  for (size_t at = forecast->leaves - 1; at; at--)
-    forecast->tree[at] = join(&forecast->tree[2 * at], &forecast->tree[2 * at + 1]);
+  for (uint32_t turn = 0; turn < region->count; turn += 2)
+    spoil_parent(forecast, forecast->leaves + turn);
 }
 
 mf_forecast mf_start_forecast(mf_arena *arena, const mf_region *region, const mf_node *plan, mf_end from,
@@ -121,11 +137,12 @@ void mf_forecast_place(mf_forecast *forecast, uint32_t turn, mf_node node) {
   }
   if (forecast->tree) {
     forecast->tree[forecast->leaves + turn] = (span){0};
-    rejoin_above(forecast, turn);
+    spoil_parent(forecast, forecast->leaves + turn);
   }
 }
 
-mf_pressure mf_peak_before(const mf_forecast *forecast, uint32_t turn) {
+mf_pressure mf_peak_before(mf_forecast *forecast, uint32_t turn) {
+  mend_tree(forecast);
   span before = {0};
   for (size_t at = forecast->leaves + turn; at > 1; at /= 2)
     if (at % 2)
@@ -133,6 +150,7 @@ mf_pressure mf_peak_before(const mf_forecast *forecast, uint32_t turn) {
   return mf_pressure_sum(forecast->now, before.highest);
 }
 
-mf_pressure mf_peak_ahead(const mf_forecast *forecast) {
+mf_pressure mf_peak_ahead(mf_forecast *forecast) {
+  mend_tree(forecast);
   return mf_pressure_sum(forecast->now, forecast->tree[1].highest);
 }

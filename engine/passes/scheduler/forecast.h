@@ -18,6 +18,8 @@ typedef struct {
   uint32_t *turns;
   struct mf_forecast_span *tree;
   uint32_t leaves;
+  bool *is_stale; // of each inner span
+  uint32_t *stale, stale_count;
 } mf_forecast;
 
 // Without `looks_ahead` it keeps only `now` and `change`, which is faster.
@@ -25,7 +27,7 @@ mf_forecast mf_start_forecast(mf_arena *arena, const mf_region *region, const mf
                               bool looks_ahead);
 void mf_forecast_place(mf_forecast *forecast, uint32_t turn, mf_node node);
 // The highest pressure from now until that turn, and from now on. Both need `looks_ahead`.
-mf_pressure mf_peak_before(const mf_forecast *forecast, uint32_t turn);
-mf_pressure mf_peak_ahead(const mf_forecast *forecast);
+mf_pressure mf_peak_before(mf_forecast *forecast, uint32_t turn);
+mf_pressure mf_peak_ahead(mf_forecast *forecast);
 
 #endif

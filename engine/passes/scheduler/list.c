@@ -104,7 +104,7 @@ static void measure_paths(scheduler *s) {
   }
 }
 
-static bool is_affordable(const scheduler *s, uint32_t turn) {
+static bool is_affordable(scheduler *s, uint32_t turn) {
   if (!s->terms->is_bound || turn == s->front)
     return true;
   mf_pressure change = {0};
