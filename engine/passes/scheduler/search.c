@@ -127,13 +127,21 @@ static candidate shift(const search *s, const mf_node *order, mf_node node, mf_e
   return (candidate){.order = shifted};
 }
 
+static bool misses_narrowly(const search *s, const mf_budget *budget, unsigned waves) {
+  enum { FEW_LANES = 8 * MF_LANES_PER_REG };
+  mf_pressure peak = s->best.profile.peak;
+  unsigned reached = mf_waves_at(budget, peak);
+  return reached < waves && could_do_better(s, budget, waves) &&
+         peak.of[MF_VGPRS] <= mf_hard_limit(budget, reached + 1, peak).of[MF_VGPRS] + FEW_LANES;
+}
+
 // The openings all load in much the same sequence. This tries each load first and last, as far as a fixed
 // amount of work allows.
 static void resequence_loads(search *s, const mf_budget *budget, unsigned waves) {
   enum { MOST_WORK = 2048 };
   const mf_region *region = s->region;
   uint32_t tries = MOST_WORK / region->count;
-  for (mf_node node = 0; node < region->count && tries && could_do_better(s, budget, waves); node++) {
+  for (mf_node node = 0; node < region->count && tries && misses_narrowly(s, budget, waves); node++) {
     if (region->nodes[node].traffic != MF_VECTOR_LOAD && region->nodes[node].traffic != MF_LDS_LOAD)
       continue;
     tries--;
