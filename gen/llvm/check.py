@@ -22,11 +22,13 @@ CPOL_PARSER_BITS = 0x780
 # Each pattern is of who takes a number, its field, the opcode, and what the other says.
 KNOWN_DIFFERENCES = {
     "MIR has it, and assembly does not":
-        r"mirflow (swz|vm|op_sel|op_sel_hi|neg_lo|neg_hi|src._modifiers) \w+ $",
+        r"mirflow (swz|vm|op_sel|op_sel_hi|neg_lo|neg_hi|src._modifiers|cpol(?= BUFFER_WBL2)) \w+ $",
     "it fits, but is no value for this opcode":
         r"mirflow (cpol|dst_sel|src._modifiers|dmask|tfe|r128|d16|a16|dim|cbsz|blgp|matrix_\w+) \w+ .",
     "llc's verifier refuses it":
         r"llvm-mc (simm16|dst_unused|lwe|dmask) ",
+    "it would return a value into a register that MIR does not name":
+        r"llvm-mc cpol \w+_ATOMIC_\w+ cpol of \w+, 1,",
     "the processor gets it wrong":
         r"llvm-mc offset .* known to get wrong",
 }
@@ -167,6 +169,8 @@ def main() -> None:
     counts: Counter[tuple[str, str]] = Counter()
     examples = defaultdict(list)
     chosen = subtargets()
+    if not chosen:
+        sys.exit("no subtarget matches")
     with ThreadPoolExecutor(cpu_count()) as pool:
         for found in pool.map(check, chosen):
             for subject, verdict, example in found:
