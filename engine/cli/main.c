@@ -64,7 +64,8 @@ static void execute(void *data) {
     check_warnings(run);
     return;
   }
-  run->heap_filler = mf_prepare_heap_for(&run->options);
+  if (!run->options.compile)
+    run->heap_filler = mf_prepare_heap_for(&run->options);
   mf_pieces result = {0};
   if (mf_is_query(&run->options))
     MF_PUSH(run->arena, result, mf_answer_query(run->arena, &run->options));

@@ -92,8 +92,8 @@ static void verify_after(const mf_pass *pass, mf_function *f) {
 // A clause is checked where it edits, which misses faults of the whole, such as a branch past a definition.
 // The input is read again only then, to see whether the spec is to blame.
 static bool has_broken(const mf_function_run *job, const mf_pass *pass) {
-  return pass->is_loaded && !mf_is_valid(job->f) &&
-         mf_is_valid(mf_read_function(job->f->arena, job->module, job->index));
+  return pass->is_loaded && !(job->is_untouched && job->is_untouched(job->data, job->f)) &&
+         !mf_is_valid(job->f) && mf_is_valid(mf_read_function(job->f->arena, job->module, job->index));
 }
 
 static uint32_t input_count(const mf_function *f) { return mf_block_at(f, f->first_block)->live_ins.count; }

@@ -25,6 +25,9 @@ typedef struct {
   uint32_t index; // in the module
   mf_buffer *log;
   mf_function *f;
+  // If set, it says whether `f` is still as it was read, which spares verifying it.
+  bool (*is_untouched)(const void *data, const mf_function *f);
+  const void *data;
 } mf_function_run;
 
 // Reads it into `f`, and checks that the passes can make sense of it.

@@ -26,7 +26,7 @@ static uint32_t node_named(const mf_function *f, mf_text name) {
 static mf_metadata_node parse_node(const mf_function *f, mf_memory_facts *facts, mf_text name) {
   if (!facts->has_own_nodes)
     index_own_nodes(f, facts);
-  mf_text text = mf_find_definition(&f->envelope->module->ir.others, name);
+  mf_text text = mf_find_definition(&mf_whole_ir(f->envelope->module)->others, name);
   mf_llvm_cursor cursor = mf_llvm_start(text.length ? text : mf_find_definition(&facts->own_nodes, name));
   mf_metadata_node node = {.is_parsed = true};
   for (bool has_more = mf_llvm_seek(&cursor, '{'); has_more; has_more = mf_llvm_seek(&cursor, ',')) {

@@ -25,7 +25,6 @@ typedef struct mf_envelope {
   const mf_module *module;
   const mf_document *document;
   const mf_key_entry *entries[MF_KEY_UNKNOWN];
-  mf_text definition; // of the IR function
 
   // llc printed it, so what passes only carry along needs no respelling.
   bool is_printed;

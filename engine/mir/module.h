@@ -86,7 +86,14 @@ struct mf_module {
   MF_VECTOR(mf_document) documents;
   MF_VECTOR(mf_key_entry) entries;
   mf_text appendix; // what Triton puts after the MIR
+  // If set, `ir` has only the signatures of the functions, and this brings the rest when someone needs it.
+  const mf_embedded *(*load_ir)(void *data);
+  void *loader_data;
 };
+
+static inline const mf_embedded *mf_whole_ir(const mf_module *module) {
+  return module->load_ir ? module->load_ir(module->loader_data) : &module->ir;
+}
 
 // Text that was unescaped or respelt lies outside the source.
 static inline bool mf_lies_in(mf_text part, mf_text whole) {

@@ -10,6 +10,10 @@ static mf_text name_of(const mf_function *f, mf_text token) {
   return mf_plain_name(f->arena, mf_text_from(token, 1));
 }
 
+static mf_text global_named(const mf_function *f, mf_text name) {
+  return mf_find_definition(&mf_whole_ir(f->envelope->module)->globals, name);
+}
+
 // A parameter's text is its type, attributes and name. One with no name takes the next number.
 static void index_parameters(const mf_function *f, mf_memory_facts *facts, mf_llvm_cursor *cursor) {
   unsigned number = 0;
@@ -33,7 +37,7 @@ static void index_parameters(const mf_function *f, mf_memory_facts *facts, mf_ll
 // An instruction's text is what follows its "=".
 static const mf_memory_facts *with_locals(const mf_function *f) {
   mf_memory_facts *facts = mf_memory_facts_of(f);
-  mf_llvm_cursor cursor = mf_llvm_start(facts->has_locals ? (mf_text){0} : f->envelope->definition);
+  mf_llvm_cursor cursor = mf_llvm_start(facts->has_locals ? (mf_text){0} : global_named(f, f->name));
   facts->has_locals = true;
   if (!mf_llvm_seek(&cursor, MF_TOKEN_GLOBAL))
     return facts;
@@ -74,7 +78,7 @@ static ir_value value_at(const mf_function *f, mf_llvm_cursor cursor) {
     return local_value(f, name_of(f, text));
   if (cursor.token.kind == MF_TOKEN_GLOBAL)
     return (ir_value){GLOBAL, name_of(f, text),
-                      mf_llvm_start(mf_find_definition(&f->envelope->module->ir.globals, name_of(f, text)))};
+                      mf_llvm_start(global_named(f, name_of(f, text)))};
   mf_llvm_cursor end = cursor;
   mf_llvm_seek(&end, ',');
   return (ir_value){CONSTANT, mf_text_between(text.start, end.token.text.start), cursor};

@@ -13,10 +13,10 @@ static void read_ir_function(mf_function *f, const mf_embedded *ir) {
   f->calling_convention = mf_text_of("ccc");
   if (!ir->text.length)
     return;
-  f->envelope->definition = mf_find_definition(&ir->globals, f->name);
-  if (!f->envelope->definition.length || *f->envelope->definition.start == '@')
+  mf_text definition = mf_find_definition(&ir->globals, f->name);
+  if (!definition.length || *definition.start == '@')
     mf_fail(f->reporter, f->location, "the file's LLVM IR has no function @%.*s", MF_TEXT_ARGS(f->name));
-  mf_read_signature(f, ir, f->envelope->definition);
+  mf_read_signature(f, ir, definition);
 }
 
 // As in llc, the function's processor beats the command line's, and the command line's features come last.

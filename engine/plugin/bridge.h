@@ -64,14 +64,14 @@ typedef struct {
 } mf_source_line;
 
 typedef struct {
-  const char *ir;  // of the whole module, or NULL if it is as it was the last time
-  const char *mir; // of the function
-  size_t ir_size, mir_size;
-  const char *name;       // for messages; NULL for a module's only function
-  const char *attributes; // which passes may have changed since the IR was printed
+  const char *mir; // a file, whose IR has only the function's signature
+  size_t mir_size;
+  const char *name; // for messages; NULL for a module's only function
   const char *triple, *cpu, *features;
   // Where an instruction comes from, by the debug information. Line 0 if nobody knows.
   mf_source_line (*locate)(void *data, uint32_t inst);
+  // The module's whole IR, which few passes need. NULL if it is as it was the last time.
+  const char *(*print_ir)(void *data, size_t *size);
   void *data;
 } mf_handed_function;
 

@@ -12,8 +12,22 @@ using namespace llvm;
 namespace mirflow {
 namespace {
 
-mf_source_line locate(void *printed, uint32_t inst) {
-  const DILocation *location = static_cast<Printed *>(printed)->insts[inst]->getDebugLoc();
+// For the questions that the C side asks while the passes run.
+struct Answers {
+  Printer &printer;
+  const Printed &printed;
+  std::string ir;
+};
+
+const char *printIr(void *data, size_t *size) {
+  Answers &answers = *static_cast<Answers *>(data);
+  answers.ir = answers.printer.printModuleOnce();
+  *size = answers.ir.size();
+  return *size ? answers.ir.c_str() : nullptr;
+}
+
+mf_source_line locate(void *data, uint32_t inst) {
+  const DILocation *location = static_cast<Answers *>(data)->printed.insts[inst]->getDebugLoc();
   if (!location || location->getFilename().empty())
     return {};
   // Strings of metadata end in a NUL.
@@ -54,24 +68,22 @@ public:
   }
 
 private:
-  const mf_edits *runPasses(const MachineFunction &function, Printed &printed) {
+  const mf_edits *runPasses(const MachineFunction &function, const Printed &printed) {
     const TargetMachine &target = function.getTarget();
     const Function &ir = function.getFunction();
-    std::string attributes = ir.getAttributes().getFnAttrs().getAsString();
     std::string cpu = target.getTargetCPU().str();
     // A function's own features take the place of the target's.
     std::string features = ir.hasFnAttribute("target-features") ? "" : target.getTargetFeatureString().str();
-    mf_handed_function handed{printed.ir.empty() ? nullptr : printed.ir.c_str(),
-                              printed.mir.c_str(),
-                              printed.ir.size(),
+    Answers answers{*session.printer, printed, {}};
+    mf_handed_function handed{printed.mir.c_str(),
                               printed.mir.size(),
                               session.printer->hasOneFunction() ? nullptr : printed.name.c_str(),
-                              attributes.c_str(),
                               target.getTargetTriple().str().c_str(),
                               cpu.c_str(),
                               features.c_str(),
                               locate,
-                              &printed};
+                              printIr,
+                              &answers};
     return mf_plugin_run(session.plugin.get(), site, &handed);
   }
 

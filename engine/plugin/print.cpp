@@ -33,25 +33,27 @@ void describeProperties(const MachineFunction &function, yaml::MachineFunction &
   keys.NoVRegs = properties.hasNoVRegs();
 }
 
+void describeArguments(const MachineRegisterInfo &registers, yaml::MachineFunction &keys) {
+  for (auto [physical, copy] : registers.liveins())
+    keys.LiveIns.push_back(
+        {textOf(printReg(physical, registers.getTargetRegisterInfo())), copy ? textOf(printReg(copy)) : ""});
+}
+
 // Most registers have lost all their operands by the time of allocation, and are left out.
-void describeRegisters(const MachineFunction &function, yaml::MachineFunction &keys) {
+void printRegisters(const MachineFunction &function, raw_ostream &out) {
   const MachineRegisterInfo &registers = function.getRegInfo();
   const TargetRegisterInfo *target = registers.getTargetRegisterInfo();
-  DenseSet<Register> arguments;
-  for (auto [physical, copy] : registers.liveins()) {
-    keys.LiveIns.push_back({textOf(printReg(physical, target)), copy ? textOf(printReg(copy)) : ""});
-    arguments.insert(copy);
-  }
+  DenseSet<Register> arguments(from_range, make_second_range(registers.liveins()));
+  out << "registers:\n";
   for (unsigned index = 0, count = registers.getNumVirtRegs(); index < count; index++) {
     Register reg = Register::index2VirtReg(index);
     // The last one is listed anyway, so that new registers get the numbers that LLVM will give them.
     if (registers.reg_empty(reg) && !arguments.contains(reg) && index + 1 < count)
       continue;
-    yaml::VirtualRegisterDefinition &item = keys.VirtualRegisters.emplace_back();
-    item.ID = index;
-    item.Class = textOf(printRegClassOrBank(reg, registers, target));
-    for (StringRef flag : target->getVRegFlagsOfReg(reg, function))
-      item.RegisterFlags.emplace_back(flag.str());
+    out << "  - { id: " << index << ", class: " << printRegClassOrBank(reg, registers, target)
+        << ", preferred-register: '', flags: [ ";
+    interleaveComma(target->getVRegFlagsOfReg(reg, function), out);
+    out << " ] }\n";
   }
 }
 
@@ -103,9 +105,27 @@ void describeSavedRegisters(const MachineFunction &function, yaml::MachineFuncti
       keys.StackObjects[saved.getFrameIdx()].CalleeSavedRegister = textOf(printReg(saved.getReg(), target));
 }
 
+// LLVM spells a calling convention only as part of a function.
+std::string conventionOf(const Function &function) {
+  Module scratch("", function.getContext());
+  Function *sample = Function::Create(FunctionType::get(Type::getVoidTy(scratch.getContext()), false),
+                                      GlobalValue::ExternalLinkage, "sample", scratch);
+  sample->setCallingConv(function.getCallingConv());
+  std::string text;
+  raw_string_ostream(text) << *sample;
+  return StringRef(text).split("declare ").second.split("void ").first.str();
+}
+
+void printSignature(const Function &function, ModuleSlotTracker &slots, raw_ostream &out) {
+  out << "--- |\n  define " << conventionOf(function);
+  function.printAsOperand(out << "void ", false, slots);
+  out << "() " << function.getAttributes().getFnAttrs().getAsString() << " { unreachable }\n...\n";
+}
+
 } // namespace
 
-std::string Printer::printModule() {
+void Printer::numberModule() {
+  isModulePrinted = false;
   sizes.clear();
   for (const Function &function : module)
     if (!function.isDeclaration())
@@ -115,8 +135,12 @@ std::string Printer::printModule() {
     numbering = storage;
     moduleNodeCount = storage->getNextMetadataSlot();
   });
+}
+
+std::string Printer::printModuleOnce() {
   std::string text;
-  raw_string_ostream(text) << module;
+  if (!std::exchange(isModulePrinted, true))
+    raw_string_ostream(text) << module;
   return text;
 }
 
@@ -135,7 +159,7 @@ Printed Printer::print(MachineFunction &function) {
   const Function &ir = function.getFunction();
   // A few rare passes change a function's IR just before its selection, after others were compiled.
   if (sizes.lookup(&ir) != ir.getInstructionCount())
-    printed.ir = printModule();
+    numberModule();
   tracker->getMachine();
   tracker->incorporateFunction(ir);
   tracker->getLocalSlot(&ir.front()); // the first question makes it number things
@@ -149,21 +173,37 @@ Printed Printer::print(MachineFunction &function) {
   yaml::MachineFunction keys;
   keys.Name = printed.name;
   describeProperties(function, keys);
-  describeRegisters(function, keys);
+  describeArguments(function.getRegInfo(), keys);
   describeFrame(function.getFrameInfo(), keys);
   describeSavedRegisters(function, keys);
   keys.MachineFuncInfo.reset(function.getTarget().convertFuncInfoToYAML(function));
   ownNodes.clear();
-  keys.Body.Value.Value = printBody(function, printed);
+  for (const MachineBasicBlock &block : function)
+    for (const MachineInstr &inst : block.instrs())
+      for (const MachineMemOperand *access : inst.memoperands()) {
+        collectOwnNodes(access->getAAInfo().Scope);
+        collectOwnNodes(access->getAAInfo().NoAlias);
+      }
   for (const MDNode *node : ownNodes) {
     raw_string_ostream text(keys.MachineMetadataNodes.emplace_back().Value);
     node->print(text, *tracker, &module);
   }
 
-  raw_string_ostream text(printed.mir);
-  yaml::Output document(text);
+  std::string text;
+  raw_string_ostream stream(text);
+  yaml::Output document(stream);
   document.setWriteDefaultValues(true);
   document << keys;
+
+  // The two long keys would take YAML's writer longer than all the rest.
+  auto [head, rest] = StringRef(text).split("registers:       []\n");
+  raw_string_ostream out(printed.mir);
+  out.SetBuffered();
+  printSignature(ir, *tracker, out);
+  printRegisters(function, out << head);
+  out << rest.rsplit("\nbody:").first << "\nbody: |\n";
+  out.flush();
+  printBody(function, printed);
   return printed;
 }
 

@@ -22,7 +22,6 @@ namespace mirflow {
 
 struct Printed {
   std::string name, mir;
-  std::string ir; // of the module, unless an earlier function brought it
   // By the numbers of edits.h, so each starts with a null.
   std::vector<llvm::MachineInstr *> insts{nullptr};
   std::vector<llvm::MachineBasicBlock *> blocks{nullptr};
@@ -33,17 +32,20 @@ public:
   explicit Printer(llvm::Module &printed) : module(printed) {}
 
   Printed print(llvm::MachineFunction &function);
+  // With the same numbers as the functions. Empty if an earlier call gave it.
+  std::string printModuleOnce();
   bool hasOneFunction() const { return sizes.size() == 1; }
   // The numbers in the text.
   llvm::ModuleSlotTracker &slots() { return *tracker; }
 
 private:
-  std::string printModule();
-  std::string printBody(llvm::MachineFunction &function, Printed &printed);
+  void numberModule();
+  void printBody(llvm::MachineFunction &function, Printed &printed);
   void collectOwnNodes(const llvm::MDNode *node);
 
   llvm::Module &module;
-  llvm::DenseMap<const llvm::Function *, unsigned> sizes; // when the module was printed
+  llvm::DenseMap<const llvm::Function *, unsigned> sizes; // when the module was numbered
+  bool isModulePrinted = false;
   std::unique_ptr<llvm::ModuleSlotTracker> tracker;
   llvm::AbstractSlotTrackerStorage *numbering = nullptr;
   unsigned moduleNodeCount = 0;

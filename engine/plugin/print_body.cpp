@@ -25,13 +25,14 @@ public:
   ~BodyPrinter() { out.flush(); }
 
   void printHead(const MachineBasicBlock &block) {
-    block.printName(out, MachineBasicBlock::PrintNameIr | MachineBasicBlock::PrintNameAttributes, &slots);
-    out << ":\n  successors: ";
+    block.printName(out << "  ", MachineBasicBlock::PrintNameIr | MachineBasicBlock::PrintNameAttributes,
+                    &slots);
+    out << ":\n    successors: ";
     ListSeparator edges;
     for (auto edge = block.succ_begin(); edge != block.succ_end(); ++edge)
       out << edges << printMBBReference(**edge) << '('
           << format_hex(block.getSuccProbability(edge).getNumerator(), 10) << ')';
-    out << "\n  liveins: ";
+    out << "\n    liveins: ";
     ListSeparator liveIns;
     for (const auto &live : block.liveins_dbg()) {
       out << liveIns << printReg(live.PhysReg, &registers);
@@ -42,7 +43,7 @@ public:
   }
 
   void printLine(const MachineInstr &inst) {
-    out.indent(inst.isBundledWithPred() ? 4 : 2);
+    out.indent(inst.isBundledWithPred() ? 6 : 4);
     unsigned index = printDefinitions(inst);
     uint32_t flags = flagsForMirflow(inst.getFlags());
     for (unsigned bit = 0; flags >> bit && *mf_inst_flag_word(bit); bit++)
@@ -54,7 +55,7 @@ public:
       printOperand(inst, index, false);
     printTrailers(inst);
     if (inst.isBundledWithPred() != inst.isBundledWithSucc())
-      out << (inst.isBundledWithSucc() ? " {" : "\n  }");
+      out << (inst.isBundledWithSucc() ? " {" : "\n    }");
     out << '\n';
   }
 
@@ -139,24 +140,16 @@ private:
 
 } // namespace
 
-std::string Printer::printBody(MachineFunction &function, Printed &printed) {
-  std::string text;
-  {
-    BodyPrinter body(function, *tracker, text);
-    for (MachineBasicBlock &block : function) {
-      printed.blocks.push_back(&block);
-      body.printHead(block);
-      for (MachineInstr &inst : block.instrs()) {
-        for (const MachineMemOperand *access : inst.memoperands()) {
-          collectOwnNodes(access->getAAInfo().Scope);
-          collectOwnNodes(access->getAAInfo().NoAlias);
-        }
-        printed.insts.push_back(&inst);
-        body.printLine(inst);
-      }
+void Printer::printBody(MachineFunction &function, Printed &printed) {
+  BodyPrinter body(function, *tracker, printed.mir);
+  for (MachineBasicBlock &block : function) {
+    printed.blocks.push_back(&block);
+    body.printHead(block);
+    for (MachineInstr &inst : block.instrs()) {
+      printed.insts.push_back(&inst);
+      body.printLine(inst);
     }
   }
-  return text;
 }
 
 } // namespace mirflow

@@ -1,5 +1,4 @@
-// Runs the passes of one site on one function. The function comes as a file of its own, and the module's IR,
-// which all functions share, comes once.
+// Runs the passes of one site on one function, which comes as a MIR file of its own.
 #include "mir/envelope.h"
 #include "plugin/diff.h"
 #include "plugin/state.h"
@@ -19,9 +18,14 @@ static mf_text checked_text(mf_plugin *plugin, const char *start, size_t size) {
   return (mf_text){start, (uint32_t)size};
 }
 
-// Indented, as in a MIR file.
-static void index_ir(mf_plugin *plugin) {
-  mf_text rest = checked_text(plugin, plugin->handed->ir, plugin->handed->ir_size);
+// All functions share it. It is indented, as in a MIR file.
+static const mf_embedded *load_ir(void *data) {
+  mf_plugin *plugin = data;
+  size_t size = 0;
+  const char *printed = plugin->handed->print_ir(plugin->handed->data, &size);
+  if (!printed)
+    return &plugin->ir;
+  mf_text rest = checked_text(plugin, printed, size);
   mf_buffer ir = {.arena = plugin->arena};
   MF_RESERVE(ir.arena, ir, rest.length + rest.length / 4);
   for (const char *line = rest.start, *next = NULL; line < mf_text_end(rest); line = next) {
@@ -32,13 +36,12 @@ static void index_ir(mf_plugin *plugin) {
   const char *start = mf_buffer_string(&ir);
   plugin->ir = (mf_embedded){0};
   mf_index_embedded(plugin->arena, &plugin->ir, start, start + ir.count);
+  return &plugin->ir;
 }
 
 static const mf_module *read_module(mf_plugin *plugin) {
   const mf_handed_function *handed = plugin->handed;
   mf_arena *arena = plugin->scratch;
-  if (handed->ir)
-    index_ir(plugin);
   const char *name =
       mf_format(arena, "%s%s%s (%s)", handed->name ? handed->name : "", handed->name ? " in " : "",
                 plugin->input_name, mf_site_name(arena, plugin->site));
@@ -49,14 +52,9 @@ static const mf_module *read_module(mf_plugin *plugin) {
                                      (mf_target_options){.triple = mf_text_of(handed->triple),
                                                          .cpu = mf_text_of(handed->cpu),
                                                          .features = mf_text_of(handed->features)});
-  module->ir = plugin->ir;
+  module->load_ir = load_ir;
+  module->loader_data = plugin;
   return module;
-}
-
-static void renew_attributes(const mf_plugin *plugin, mf_function *f) {
-  f->attributes.count = 0;
-  mf_read_signature(f, &plugin->ir,
-                    mf_text_of(mf_format(f->arena, "define @f() %s {\n", plugin->handed->attributes)));
 }
 
 static void check_new_registers(mf_plugin *plugin, const mf_function *f) {
@@ -85,15 +83,17 @@ static void check_properties(const mf_plugin *plugin, const mf_function *f) {
           MF_TEXT_ARGS(f->name));
 }
 
+static bool is_untouched(const void *snapshot, const mf_function *f) { return !mf_find_edits(snapshot, f); }
+
 void mf_run_site(mf_plugin *plugin) {
   mf_function_run job = {.states = &plugin->states,
                          .state_index = plugin->states.function_count,
                          .module = read_module(plugin),
-                         .log = &plugin->log};
+                         .log = &plugin->log,
+                         .is_untouched = is_untouched};
   mf_add_watched_functions(&plugin->states, 1);
   mf_begin_function(&job, plugin->scratch);
-  renew_attributes(plugin, job.f);
-  plugin->snapshot = mf_take_snapshot(job.f);
+  job.data = plugin->snapshot = mf_take_snapshot(job.f);
   MF_EACH_ITEM (pass, plugin->site->passes)
     mf_run_on_function(&job, &plugin->plan->placed->passes.items[*pass]);
   mf_print_options options = mf_end_function(&job);

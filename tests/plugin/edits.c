@@ -76,6 +76,34 @@ Test(plugin, each_built_in_pass_can_take_the_place_of_that_of_llc) {
               "s_cbranch_execz");
 }
 
+Test(plugin, a_memory_operand_that_is_new_reaches_llvm) {
+  make_ir("");
+  write_file("narrow.spec",
+             "pass narrow\nrewrite { half: `{data} = GLOBAL_LOAD_DWORD {address}, {offset}, {policy}`\n"
+             "  => `{data} = GLOBAL_LOAD_USHORT {address}, {offset}, {policy}` }\n");
+  expect_part(output_of(COMPILE "k.ll -after=finalize-isel -spec narrow.spec -stop-before=machine-cse |"
+                                "grep GLOBAL_LOAD_USHORT"),
+              ":: (load (s16), align 1, addrspace 1)");
+}
+
+static bool load_sinks(const char *qualifier, const char *options) {
+  return !strcmp(
+      output_of("echo 'int f(global int *%s a, global float *b) { int v = *a; *b = 1; return v; }' |"
+                "clang-22 -O2 %s --target=amdgcn-amd-amdhsa -nogpulib -S -emit-llvm -x cl - -o - |" COMPILE
+                "-after=finalize-isel -spec sink.spec -stop-before=opt-phis | grep -om1 'GLOBAL_[LS]'",
+                qualifier, options),
+      "GLOBAL_S\n");
+}
+
+Test(plugin, passes_learn_from_the_ir_what_may_alias) {
+  need_plugin();
+  write_file("sink.spec", "pass sink\nrewrite { sink: inst i if i.mayLoad\n"
+                          "  with store = first(x in i.later if x.mayStore) => move i to store.after }\n");
+  cr_assert_not(load_sinks("", "-fno-strict-aliasing"));
+  cr_assert(load_sinks("restrict", "-fno-strict-aliasing"));
+  cr_assert(load_sinks("", ""));
+}
+
 Test(plugin, a_register_that_llvm_cannot_allocate_is_refused) {
   make_ir("");
   const char *spec =
