@@ -5,7 +5,7 @@
 #include "cli/options.h"
 
 // The result lives in the log's arena.
-mf_text mf_compile_as_asked(const mf_options *options, const mf_source *input, mf_buffer *log);
+mf_text mf_compile_as_asked(const mf_options *asked, const mf_source *input, mf_buffer *log);
 // The exit status of the command after "--".
 int mf_launch_as_asked(const mf_options *options, mf_buffer *log);
 

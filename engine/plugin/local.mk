@@ -30,6 +30,13 @@ mirflow_plugin_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/engine/plugin
 EXTRA_mirflow_plugin_so_DEPENDENCIES = engine/plugin/exports.map
 EXTRA_DIST += engine/plugin/exports.map
 
+if PLUGIN
+# The installed program finds the installed plugin, from any folder, and llc can load it.
+installcheck-local:
+	cd / && "$(bindir)/mirflow" -print-plugin | grep -Fx "$$(realpath "$(pkglibdir)")/mirflow-plugin.so"
+	cd / && "$(bindir)/mirflow" -compile "$(pkgdatadir)/examples/shader.ll" -replace=si-wqm=wqm.spec | grep s_wqm
+endif
+
 AM_CXXFLAGS = -std=c++17 -pthread -fno-exceptions -fno-rtti -DNDEBUG $(shareable) $(warnings) $(LLVM_CPPFLAGS)
 
 test_sources += tests/plugin/edits.c tests/plugin/launcher.c
