@@ -64,7 +64,7 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 %token <number> NUMBER "a number" OPERAND_FLAG "an operand flag" INST_FLAG "an instruction flag"
 %token NEWLINE "a new line" ELLIPSIS "'...'" ARROW "'=>'" ADD "'+='"
 %token EQUAL "'=='" UNEQUAL "'!='" AT_MOST "'<='" AT_LEAST "'>='" SHIFT_LEFT "'<<'" SHIFT_RIGHT "'>>'"
-%token ACTION "'action'" AFTER "'after'" AND "'and'" AS "'as'" AT "'at'" BACKWARD "'backward'"
+%token ACTION "'action'" AFTER "'after'" ALL "'all'" AND "'and'" AS "'as'" AT "'at'" BACKWARD "'backward'"
 %token BEFORE "'before'" BY "'by'" DEF "'def'" ELSE "'else'" ERASE "'erase'" EXTERN "'extern'" FACT "'fact'"
 %token FLAGS "'flags'" FOR "'for'" HAS "'has'" IF "'if'" IMPORT "'import'" IN "'in'" IS "'is'" KEEP "'keep'"
 %token LET "'let'" MOVE "'move'" MUST "'must'" NOT "'not'" OPTION "'option'" OR "'or'" PASS "'pass'"
@@ -77,9 +77,9 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 %type <node> template line opcode operand bare_operand hole arguments parameters extern_parameters result_type
 %type <node> steps actions clauses operands filter
 %type <list> items names entries parameter_list extern_parameter_list solve_items additions clause_list
-%type <list> qualifiers action_list argument_list pieces lines operand_list opcodes
+%type <list> walk qualifiers action_list argument_list pieces lines operand_list opcodes
 %type <text> naming
-%type <number> inst_flags backward
+%type <number> inst_flags backward all
 
 %precedence THEN IN
 %precedence ELSE
@@ -172,7 +172,9 @@ extern_parameter
 
 step
   : SOLVE condition '{' solve_items '}' { $$ = WHEN($2, NODE(SOLVE, .items = $4.first)); }
-  | REWRITE backward condition clauses  { $$ = WHEN($3, NODE(REWRITE, .detail = (uint32_t)$2, .items = $4)); }
+  | REWRITE all backward condition clauses {
+      $$ = WHEN($4, NODE(REWRITE, .detail = (uint32_t)($2 | $3), .items = $5));
+    }
   | REPEAT steps WHILE NAME             { $$ = NODE(REPEAT, .name = $4, .items = $2); }
   | LET NAME '=' expression             { $$ = NODE(LET, .name = $2, .value = $4); }
   | RUN call condition                  { $$ = WHEN($3, NODE(RUN, .value = $2)); }
@@ -195,7 +197,11 @@ condition
 
 backward
   : %empty   { $$ = false; }
-  | BACKWARD { $$ = true; }
+  | BACKWARD { $$ = MF_GOES_BACKWARD; }
+
+all
+  : %empty { $$ = 0; }
+  | ALL    { $$ = MF_FIRES_ALL; }
 
 /* Rules and clauses */
 
@@ -296,6 +302,9 @@ expression
   | NAME '(' NAME IN expression filter quantified ')' {
       $$ = NODE(QUANTIFIER, .name = $1, .range = NODE(FOR, .name = $3, .value = $5), .filter = $6, .body = $7);
     }
+  | NAME '(' NAME walk filter quantified ')' {
+      $$ = NODE(QUANTIFIER, .name = $1, .range = NODE(WALK, .name = $3, .items = $4.first), .filter = $5, .body = $6);
+    }
   | IF expression THEN expression                 { $$ = NODE(IF, .condition = $2, .body = $4); }
   | IF expression THEN expression ELSE expression { $$ = NODE(IF, .condition = $2, .body = $4, .otherwise = $6); }
   | LET NAME '=' expression IN expression         { $$ = NODE(LET, .name = $2, .value = $4, .body = $6); }
@@ -326,6 +335,10 @@ expression
 optional_expression
   : %empty { $$ = NULL; }
   | expression
+
+walk
+  : NAME expression      { $$ = append(EMPTY, NODE(ENTRY, .name = $1, .value = $2)); }
+  | walk NAME expression { $$ = append($1, NODE(ENTRY, .name = $2, .value = $3)); }
 
 filter: condition
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "grammar/spec_parser.h"
+#include "mir/spell.h"
 #include "spec/operations.h"
 
 /*!re2c
@@ -83,6 +84,7 @@ static bool expects_name(const mf_scanner *s, int keyword) {
   switch (s->previous) {
   case T_ERASE: return keyword != T_MUST;
   case T_YYEOF: case T_NAME: case T_NUMBER: case T_REGISTER: case T_ARROW: case T_KEEP: case T_REWRITE:
+  case T_ALL:
   case '{': case '}': case ')': case ',': case '`': case '"':
     return false;
   default: return true;
@@ -137,6 +139,7 @@ static int scan_code(mf_scanner *s, mf_semantic_value *value) {
 
       "action"         { return soft(s, value, T_ACTION); }
       "after"          { return soft(s, value, T_AFTER); }
+      "all"            { return s->previous == T_REWRITE ? T_ALL : with_text(s, value, 0, T_NAME); }
       "as"             { return soft(s, value, T_AS); }
       "at"             { return soft(s, value, T_AT); }
       "backward"       { return soft(s, value, T_BACKWARD); }
@@ -224,6 +227,13 @@ static int mir_word(const mf_scanner *s, mf_semantic_value *value) {
   return flags ? with_number(value, flags, T_INST_FLAG) : with_text(s, value, 0, T_NAME);
 }
 
+static int delay(const mf_scanner *s, mf_semantic_value *value) {
+  int64_t bits = mf_read_delay(token_text(s, 0));
+  if (bits < 0)
+    fail(s, "expected a delay such as .id0_VALU_DEP_1_skip_NEXT_id1_SALU_CYCLE_1");
+  return with_number(value, bits, T_NUMBER);
+}
+
 static int scan_mir(mf_scanner *s, mf_semantic_value *value) {
   const char *marker = NULL;
   for (;;) {
@@ -240,6 +250,7 @@ static int scan_mir(mf_scanner *s, mf_semantic_value *value) {
       dashed          { return mir_word(s, value); }
       "$" word        { return with_text(s, value, 1, T_REGISTER); }
       "%subreg." word { return with_text(s, value, strlen("%subreg."), T_SUBREG); }
+      ".id0_" word    { return delay(s, value); }
       "-"? number     { return number(s, value); }
       "{"             { return enter(s, MF_IN_CODE, '{'); }
       "`"             { return leave(s, '`'); }

@@ -2,7 +2,7 @@
 #ifndef MF_BUILTINS_EDGES_H
 #define MF_BUILTINS_EDGES_H
 
-#include "ir/ir.h"
+#include "ir/bundles.h"
 
 // Where a loop stands. Each edge uses `at` and `end` in its own way, and gives none after its last element.
 typedef struct {
@@ -151,6 +151,18 @@ static inline mf_inst mf_placed_prev(const mf_function *f, mf_inst inst) {
 }
 static inline mf_inst mf_placed_next(const mf_function *f, mf_inst inst) {
   return mf_is_placed(f, inst) ? mf_inst_at(f, inst)->next : 0;
+}
+
+// Of an open bundle, without its header. `end` is the member to come.
+static inline mf_cursor mf_members_of(const mf_function *f, mf_inst leader) {
+  if (mf_open_leader(f, leader) != leader)
+    return mf_cursor_at(0);
+  return (mf_cursor){.end = mf_opcode_of(f, leader) == MF_OP_BUNDLE ? mf_next_joined(f, leader) : leader};
+}
+static inline mf_inst mf_next_member(const mf_function *f, mf_cursor *cursor) {
+  cursor->at = cursor->end;
+  cursor->end = mf_next_joined(f, cursor->at);
+  return cursor->at;
 }
 
 // Lists the nearest instruction of each neighbouring block, and looks through the empty ones.

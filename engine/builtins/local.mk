@@ -3,6 +3,7 @@ library_sources += \
   engine/builtins/all.def \
   engine/builtins/arithmetic.h \
   engine/builtins/blocks.def \
+  engine/builtins/bundles.def \
   engine/builtins/datum.h \
   engine/builtins/edges.c \
   engine/builtins/edges.h \
@@ -13,4 +14,5 @@ library_sources += \
   engine/builtins/operands.def \
   engine/builtins/queries.c \
   engine/builtins/queries.h \
-  engine/builtins/target.def
+  engine/builtins/target.def \
+  engine/builtins/walks.def

@@ -4,7 +4,9 @@
 
 #include "analysis/values.h"
 #include "builtins/edges.h"
+#include "mir/envelope.h"
 #include "mir/memory.h"
+#include "mir/spell.h"
 #include "target/conventions.h"
 #include "target/operands.h"
 
@@ -66,6 +68,15 @@ unsigned mf_kinds_of_access(const mf_function *f, mf_inst inst) {
   return kinds;
 }
 
+bool mf_access_same_object(const mf_function *f, mf_inst a, mf_inst b) {
+  mf_accesses first = mf_accesses_of(f, a);
+  mf_accesses second = mf_accesses_of(f, b);
+  mf_spelling object = first.count == 1 && second.count == 1 ? first.items->pointer.object : 0;
+  return object && object == second.items->pointer.object &&
+         first.items->address_space == second.items->address_space &&
+         !mf_text_is(mf_spelt(f, object), "poison") && !mf_text_is(mf_spelt(f, object), "undef");
+}
+
 // Operands
 
 mf_operand mf_definition_of(mf_function *f, mf_operand use) {
@@ -122,6 +133,24 @@ mf_datum mf_part_of_value(mf_value whole, mf_subreg index) {
     return 0;
   mf_value part = mf_part_of(whole, index);
   return (mf_is_virtual(part.reg) ? part.subreg : part.reg) ? mf_from_value(part) : 0;
+}
+
+// It is spelt as its name and then any offset: "@table + 4". A name with a space in it ends in a quote.
+mf_datum mf_displaced(mf_function *f, mf_value address, int64_t bytes) {
+  if (address.kind != MF_VALUE_GLOBAL && address.kind != MF_VALUE_SYMBOL)
+    return 0;
+  mf_text name = mf_spelt(f, address.spelling);
+  const char *digits = memrchr(name.start, ' ', name.length);
+  uint64_t offset = 0;
+  if (digits && mf_text_end(name)[-1] >= '0' && mf_text_end(name)[-1] <= '9') {
+    offset = strtoull(digits, NULL, 10) * (digits[-1] == '-' ? UINT64_MAX : 1);
+    name = mf_text_between(name.start, digits - strlen(" +"));
+  }
+  mf_buffer text = {.arena = f->arena};
+  mf_put_text(&text, name);
+  mf_put_offset(&text, (int64_t)(offset + (uint64_t)bytes));
+  address.spelling = mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text)));
+  return mf_from_value(address);
 }
 
 bool mf_are_coalescible(const mf_function *f, mf_value a, mf_value b) {

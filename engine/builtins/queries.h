@@ -21,6 +21,8 @@ mf_operand mf_implicit_operand(const mf_function *f, mf_inst inst, mf_reg reg, u
 
 enum { MF_SOME_ACCESS = 1, MF_ORDERED_ACCESS = 2, MF_VARYING_ACCESS = 4 };
 unsigned mf_kinds_of_access(const mf_function *f, mf_inst inst);
+// Whether each has one memory operand, and the two point into one object of the IR.
+bool mf_access_same_object(const mf_function *f, mf_inst a, mf_inst b);
 
 // Operands
 
@@ -71,6 +73,8 @@ static inline mf_value mf_seen_at(mf_value value, mf_operand operand) {
 }
 // None if it has no such part.
 mf_datum mf_part_of_value(mf_value whole, mf_subreg index);
+// The address that many bytes further on. None unless it is a global or a symbol.
+mf_datum mf_displaced(mf_function *f, mf_value address, int64_t bytes);
 // Whether one register could hold both.
 bool mf_are_coalescible(const mf_function *f, mf_value a, mf_value b);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/accesses.h"
 #include "edit/books.h"
+#include "mir/envelope.h"
 
 static mf_inst first_member(const mf_function *f, mf_inst leader) {
   return mf_opcode_of(f, leader) == MF_OP_BUNDLE ? mf_inst_at(f, leader)->next_member : leader;
@@ -12,12 +13,24 @@ static bool contains(const mf_value *whole, const mf_value *part) {
          (mf_is_physical(whole->reg) && mf_is_physical(part->reg) && mf_reg_contains(whole->reg, part->reg));
 }
 
+// A physical register may be written part by part.
 static bool is_written_before(const mf_function *f, mf_inst leader, mf_operand use) {
   mf_inst own = mf_operand_at(f, use)->inst;
+  mf_reg reg = mf_reg_of(f, use);
+  mf_target_list units = mf_reg_units(mf_is_physical(reg) ? reg : 0);
+  uint64_t unwritten = units.count < 64 ? (UINT64_C(1) << units.count) - 1 : UINT64_MAX;
   for (mf_inst member = first_member(f, leader); member != own; member = mf_inst_at(f, member)->next_member)
-    MF_EACH_OPERAND (def, f, member)
-      if (mf_is_write(mf_value_of(f, def)) && contains(mf_value_of(f, def), mf_value_of(f, use)))
+    MF_EACH_OPERAND (def, f, member) {
+      const mf_value *written = mf_value_of(f, def);
+      if (!mf_is_write(written) ||
+          (written->reg != reg && !mf_values_overlap(f, written, mf_value_of(f, use))))
+        continue;
+      for (uint32_t n = 0; n < units.count; n++)
+        if (mf_regs_overlap(written->reg, mf_regs_starting_at(units.items[n]).items[0]))
+          unwritten &= ~(UINT64_C(1) << n);
+      if (!unwritten)
         return true;
+    }
   return false;
 }
 
@@ -61,11 +74,15 @@ static void list_in_header(mf_function *f, mf_inst header, mf_operand operand) {
   mf_book_operand(f, mf_operand_of(f, header, index));
 }
 
-void mf_renew_bundle(mf_function *f, mf_inst leader) {
+static void mark_internal_reads(mf_function *f, mf_inst leader) {
   MF_EACH_MEMBER (member, f, first_member(f, leader))
     MF_EACH_OPERAND (operand, f, member)
-      if (mf_reg_of(f, operand) && !mf_has_flag(f, operand, MF_DEF))
+      if (mf_reg_of(f, operand) && !mf_has_flag(f, operand, MF_DEF) && !mf_is_debug(f, member))
         mf_set_flags(f, operand, MF_INTERNAL, is_written_before(f, leader, operand));
+}
+
+void mf_renew_bundle(mf_function *f, mf_inst leader) {
+  mark_internal_reads(f, leader);
   if (mf_opcode_of(f, leader) != MF_OP_BUNDLE)
     return;
   for (unsigned index = mf_inst_at(f, leader)->operand_count; index--;)
@@ -75,4 +92,62 @@ void mf_renew_bundle(mf_function *f, mf_inst leader) {
     MF_EACH_OPERAND (operand, f, member)
       if (concerns_header(f, operand))
         list_in_header(f, leader, operand);
+}
+
+// Each register once, with the liveness flag of its last mention. A read is undefined only if all are.
+static void sum_up(mf_function *f, mf_inst header, unsigned role) {
+  unsigned first = mf_inst_at(f, header)->operand_count;
+  MF_EACH_MEMBER (member, f, first_member(f, header))
+    MF_EACH_OPERAND (operand, f, member) {
+      mf_value value = *mf_value_of(f, operand);
+      if (!concerns_header(f, operand) || (value.flags & MF_DEF) != role)
+        continue;
+      unsigned index = first;
+      while (index < mf_inst_at(f, header)->operand_count &&
+             mf_reg_of(f, mf_operand_of(f, header, index)) != value.reg)
+        index++;
+      unsigned defs = mf_is_virtual(value.reg) ? MF_DEF | MF_EARLY_CLOBBER : MF_DEF;
+      unsigned flags = value.flags & (role ? defs : MF_UNDEF);
+      if (index == mf_inst_at(f, header)->operand_count)
+        mf_insert_operand(f, header, index, mf_with_flags(mf_use(value.reg), MF_IMPLICIT | flags));
+      mf_operand summary = mf_operand_of(f, header, index);
+      mf_set_flags(f, summary, (MF_UNDEF & ~flags) | MF_DEAD, false);
+      mf_set_flags(f, summary, value.flags & (value.subreg ? MF_KILLED : MF_KILLED | MF_DEAD), true);
+    }
+}
+
+// None if an access has none, since that may touch anything. Those of the first access are not repeated.
+static mf_spelling merged_accesses(mf_function *f, mf_inst header) {
+  mf_buffer text = {.arena = f->arena};
+  mf_spelling first = 0;
+  MF_EACH_MEMBER (member, f, first_member(f, header)) {
+    mf_spelling own = mf_inst_at(f, member)->accesses;
+    if (!mf_opcode_is(mf_opcode_of(f, member), MF_IS_mayLoad) &&
+        !mf_opcode_is(mf_opcode_of(f, member), MF_IS_mayStore) && mf_opcode_of(f, member) != MF_OP_INLINEASM)
+      continue;
+    if (!own)
+      return 0;
+    if (own != first) {
+      mf_put(&text, first ? ", " : "");
+      mf_put_text(&text, mf_spelt(f, own));
+    }
+    first = first ? first : own;
+  }
+  return first ? mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text))) : 0;
+}
+
+void mf_finalize_bundle(mf_function *f, mf_inst leader) {
+  bool has_header = mf_opcode_of(f, leader) == MF_OP_BUNDLE;
+  if (has_header && !mf_inst_at(f, leader)->operand_count) {
+    mark_internal_reads(f, leader);
+    sum_up(f, leader, MF_DEF);
+    sum_up(f, leader, 0);
+    MF_EACH_MEMBER (member, f, leader)
+      mf_inst_at(f, leader)->flags |=
+          mf_inst_at(f, member)->flags & (1U << MF_FRAME_SETUP | 1U << MF_FRAME_DESTROY);
+  } else {
+    mf_renew_bundle(f, leader);
+  }
+  if (has_header)
+    mf_inst_at(f, leader)->accesses = merged_accesses(f, leader);
 }

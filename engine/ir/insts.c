@@ -1,4 +1,5 @@
 // Instructions, and their places in blocks.
+#include "ir/bundles.h"
 #include "ir/links.h"
 
 enum { ORDER_STRIDE = 1 << 24 };
@@ -41,18 +42,22 @@ static void link_at(mf_function *f, mf_place place, mf_inst inst) {
   mf_chain(f, place.block, inst, place.before);
   set_block(f, inst, place.block);
   assign_order(f, inst);
+  if (f->joins_previous.count)
+    mf_set_joins_previous(f, inst, mf_joins_previous(f, place.before));
   mf_inst_at(f, inst)->debug = mf_take_debug(f, place);
 }
 
 static void unlink_inst(mf_function *f, mf_inst inst) {
   mf_place gap = mf_after(f, inst);
+  if (f->joins_previous.count && !mf_joins_previous(f, inst))
+    mf_set_joins_previous(f, gap.before, false);
   mf_inst debug = mf_take_debug(f, mf_before(f, inst));
   *mf_debug_slot(f, gap) = mf_join_debug(f, debug, mf_debug_at(f, gap));
   mf_chain(f, gap.block, mf_inst_at(f, inst)->prev, gap.before);
   mf_tidy_debug(f, gap);
 }
 
-static void add_at(mf_function *f, mf_place place, mf_inst inst) {
+void mf_link_inst(mf_function *f, mf_place place, mf_inst inst) {
   if (mf_is_debug(f, inst)) {
     mf_inst_at(f, inst)->block = place.block;
     mf_inst_at(f, inst)->prev = inst;
@@ -60,6 +65,10 @@ static void add_at(mf_function *f, mf_place place, mf_inst inst) {
   } else {
     link_at(f, place, inst);
   }
+}
+
+static void add_at(mf_function *f, mf_place place, mf_inst inst) {
+  mf_link_inst(f, place, inst);
   MF_EACH_MEMBER (member, f, inst)
     mf_list_operands(f, member);
   mf_announce(f, inst, true);

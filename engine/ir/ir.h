@@ -221,6 +221,8 @@ typedef struct mf_function {
   struct mf_unit_sets *unit_sets;
   struct mf_analyses *analyses;
   struct mf_change *change;
+  struct mf_open_bundles *open_bundles; // while they are: see ir/bundles.h
+  MF_VECTOR(bool) joins_previous;
   // If set, it is told of each operand of a real instruction: before it leaves its place or changes, and
   // after it has arrived.
   void (*observer)(struct mf_function *f, mf_operand operand, bool arrived);

@@ -10,6 +10,9 @@ void mf_unlist_operands(mf_function *f, mf_inst inst);
 // Tells the observer of every operand of the instruction and of its bundle.
 void mf_announce(mf_function *f, mf_inst inst, bool arrived);
 
+// Gives an instruction or a debug instruction its place, and does nothing about its operands.
+void mf_link_inst(mf_function *f, mf_place place, mf_inst inst);
+
 // A chain of debug instructions is named by its first, whose `prev` is its last. Either may be empty.
 mf_inst mf_join_debug(mf_function *f, mf_inst first, mf_inst second);
 static inline mf_inst *mf_debug_slot(mf_function *f, mf_place place) {

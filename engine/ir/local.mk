@@ -2,6 +2,7 @@ library_sources += \
   engine/ir/assembly.h \
   engine/ir/blocks.c \
   engine/ir/build.c \
+  engine/ir/bundles.c engine/ir/bundles.h \
   engine/ir/bus.c engine/ir/bus.h \
   engine/ir/debug.c \
   engine/ir/function.c \
@@ -11,7 +12,8 @@ library_sources += \
   engine/ir/links.h \
   engine/ir/mutate.h \
   engine/ir/operands.c \
-  engine/ir/query.c
+  engine/ir/query.c \
+  engine/ir/timing.h
 
 test_sources += \
   tests/ir/mutate.c

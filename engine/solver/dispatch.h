@@ -22,7 +22,8 @@ static inline uint64_t mf_rules_at(mf_run *run, const mf_dispatcher *dispatcher,
                              : dispatcher->group->unfiltered;
 }
 
-// Runs those in the mask in their order. True as soon as one is a clause that fires.
+// Runs those in the mask in their order. True as soon as one is a clause that fires and is the last
+// to.
 static inline bool mf_run_rules(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node, uint64_t rules) {
   const mf_datum argument = node;
   run->task.node = node;
@@ -30,8 +31,14 @@ static inline bool mf_run_rules(mf_run *run, const mf_dispatcher *dispatcher, ui
     for (uint64_t left = rules; left; left &= left - 1) {
       const struct mf_dispatch_target *target = &targets[__builtin_ctzll(left)];
       run->task.rule = target->rule;
-      if ((uint8_t)target->routine(run, &argument))
+      if (!(uint8_t)target->routine(run, &argument))
+        continue;
+      if (!dispatcher->group->fires_all || !mf_is_visited(run->f, dispatcher->group->anchor, node))
         return true;
+      // It may have changed the opcode.
+      rules = mf_rules_at(run, dispatcher, node);
+      left = (rules | left) & -(left & -left);
+      run->task.node = node;
     }
     if (__builtin_expect(targets == dispatcher->last_targets, 1))
       return false;

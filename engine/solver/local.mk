@@ -22,7 +22,9 @@ library_sources += \
   engine/solver/solve.c \
   engine/solver/state.h \
   engine/solver/summaries.c \
-  engine/solver/text.c
+  engine/solver/text.c \
+  engine/solver/walks.c \
+  engine/solver/walks.h
 
 test_sources += \
   tests/solver/compiled.c tests/solver/fixed_points.c tests/solver/model.c tests/solver/promises.c \

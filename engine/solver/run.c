@@ -1,4 +1,5 @@
 // Takes a program's steps in order.
+#include "edit/open_bundles.h"
 #include "solver/state.h"
 
 void mf_check_program(const mf_program *program, const mf_run_settings *settings, mf_arena *arena) {
@@ -80,6 +81,7 @@ void mf_run_program(const mf_program *program, mf_function *f, const mf_run_sett
     mf_new_epoch(&run);
   }
   MF_TELL(&run, finished, &run);
+  mf_close_bundles(f);
   mf_arena_free(run.arena);
   if (f->reporter->errors != errors)
     mf_give_up(f->reporter);

@@ -107,6 +107,8 @@ struct mf_run {
 
   mf_datum *globals;
   mf_ids *lists; // of the edges that need one
+  struct mf_walk *walks;
+  uint32_t walk_count;
   MF_VECTOR(mf_datum) arguments;
   mf_binding *externs; // each found when first called
   mf_buffer text;

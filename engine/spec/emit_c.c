@@ -73,8 +73,9 @@ static void put_facts(mf_buffer *out, const mf_fact *fact) {
 }
 
 static void put_groups(mf_buffer *out, const mf_group *group) {
-  mf_putf(out, "{%u, %u, %u, %u, %u, %#" PRIx64 ", %#" PRIx64 "}", group->anchor, group->first_member,
-          group->member_count, group->filter, group->sweep, group->unfiltered, group->starters);
+  mf_putf(out, "{%u, %u, %u, %u, %u, %u, %#" PRIx64 ", %#" PRIx64 "}", group->anchor, group->fires_all,
+          group->first_member, group->member_count, group->filter, group->sweep, group->unfiltered,
+          group->starters);
 }
 
 static void put_sources(mf_buffer *out, const mf_source *source) { mf_put_c_source(out, source); }

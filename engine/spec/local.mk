@@ -19,6 +19,7 @@ library_sources += \
   engine/spec/check/templates.c \
   engine/spec/check/terms.c \
   engine/spec/check/types.c \
+  engine/spec/check/walks.c \
   engine/spec/compile.c \
   engine/spec/compile.h \
   engine/spec/emit_c.c \

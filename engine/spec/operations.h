@@ -43,6 +43,9 @@ enum {
   MF_FIXED = 1 << 12,      // no edit changes its result
   MF_COSTLY = 1 << 13,     // worth remembering
 
+  MF_OF_WALK = 1 << 28, // its second argument is the walk that its first comes from, and is not written
+  MF_NEEDS_OPEN_BUNDLES = 1 << 29,
+
   // Edges
   MF_SHORT = 1 << 14,  // never worth a summary
   MF_LONG = 1 << 15,   // as long as a block or the function

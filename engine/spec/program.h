@@ -121,6 +121,7 @@ typedef struct {
 // bit of the first.
 typedef struct {
   uint32_t anchor;
+  uint32_t fires_all; // of clauses: not just the first that can
   uint32_t first_member, member_count;
   // Of instructions: a routine of an opcode and of whether that tells the traits. It admits the rules that
   // may apply, beside those of `unfiltered`.
@@ -139,7 +140,7 @@ typedef enum {
 } mf_step_kind;
 
 typedef struct {
-  uint32_t kind, is_backward;
+  uint32_t kind, is_backward, fires_all;
   uint32_t first_rule, rule_count, first_group, group_count, first_fact, fact_count;
   uint32_t routine, target;
 } mf_step;

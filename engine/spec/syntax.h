@@ -16,7 +16,8 @@ typedef enum {
   MF_SYNTAX_OPERATOR,   // detail: an mf_operator; left, and right if it has two sides
   MF_SYNTAX_IF,         // condition, body, otherwise; of an expression, an action or a step
   MF_SYNTAX_LET,        // name, value, and a body in an expression
-  MF_SYNTAX_QUANTIFIER, // name, range: a FOR; filter, body
+  MF_SYNTAX_QUANTIFIER, // name, range: a FOR or a WALK; filter, body
+  MF_SYNTAX_WALK,       // name; items: for `before y`, `within n` and so on, an ENTRY with a name and a value
   // Patterns and templates
   MF_SYNTAX_LINE,    // results, opcodes, operands; detail: instruction flags
   MF_SYNTAX_OPERAND, // value, part; detail: operand flags
@@ -56,7 +57,7 @@ typedef enum {
   MF_SYNTAX_EXTERN, // name, parameters, type
   // Steps, with IF and LET
   MF_SYNTAX_SOLVE,   // items
-  MF_SYNTAX_REWRITE, // items; detail: true for `backward`
+  MF_SYNTAX_REWRITE, // items; detail: MF_GOES_BACKWARD and MF_FIRES_ALL
   MF_SYNTAX_REPEAT,  // name, items
   MF_SYNTAX_RUN,     // value: a call
   MF_SYNTAX_STOP,    // condition
@@ -76,6 +77,8 @@ typedef enum {
 } mf_operator;
 
 typedef enum { MF_INSTEAD, MF_BEFORE, MF_AFTER, MF_AT } mf_insertion;
+
+enum { MF_GOES_BACKWARD = 1, MF_FIRES_ALL = 2 };
 
 typedef struct mf_syntax mf_syntax;
 struct mf_syntax {

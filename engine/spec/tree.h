@@ -15,15 +15,16 @@
 typedef struct mf_term mf_term;
 typedef struct mf_symbol mf_symbol;
 
-typedef struct {
+typedef struct mf_variable {
   mf_location declared; // its name; nowhere for one of the compiler's own
   mf_type type;
-  const mf_term *binder; // its `let` or loop; NULL for a parameter of its routine
-  bool is_growing;       // it holds what a fact that is being solved gave
-  bool is_sure;          // it is never none
-  bool outlives_binder;  // it is the operand where a register was seen, and is read where that is used
-  uint32_t age;          // the planner's: it rises in the order of binding
-  uint32_t slot;         // the lowering's
+  const mf_term *binder;    // its `let` or loop; NULL for a parameter of its routine
+  struct mf_variable *walk; // of the element of a walk: what holds that
+  bool is_growing;          // it holds what a fact that is being solved gave
+  bool is_sure;             // it is never none
+  bool outlives_binder;     // it is the operand where a register was seen, and is read where that is used
+  uint32_t age;             // the planner's: it rises in the order of binding
+  uint32_t slot;            // the lowering's
 } mf_variable;
 
 // Each with the fields that it uses. Every term gives a datum; that of an action means nothing.

@@ -57,6 +57,8 @@ static void apply(mf_subtarget *subtarget, mf_text setting, mf_reporter *reporte
   bool has_sign = is_off || setting.start[0] == '+';
   mf_text name = {setting.start + has_sign, setting.length - has_sign};
   uint32_t feature = mf_target_find(MF_NAMES_FEATURE, name);
+  if (feature == MF_FEATURE_xnack)
+    subtarget->may_replay = !is_off && mf_has_feature(subtarget, MF_FEATURE_xnack_support);
   if (!feature)
     mf_report(reporter, MF_WARNING, MF_NOWHERE, "ignoring unknown feature '%.*s'", MF_TEXT_ARGS(name));
   else if (is_off)
@@ -74,6 +76,7 @@ static void enable_defaults(mf_subtarget *subtarget) {
   enable(subtarget, MF_FEATURE_enable_ds128);
   enable(subtarget, MF_FEATURE_enable_prt_strict_null);
   subtarget->generation = generation_of(subtarget);
+  subtarget->may_replay = mf_has_feature(subtarget, MF_FEATURE_xnack_support);
   if (subtarget->is_hsa) {
     enable(subtarget, MF_FEATURE_unaligned_access_mode);
     enable(subtarget, MF_FEATURE_trap_handler);

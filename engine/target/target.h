@@ -45,6 +45,7 @@ typedef struct mf_subtarget {
   uint8_t mode;   // LLVM's hardware mode, on which the class of an operand may depend
   uint8_t family; // of processors that encode the pseudos alike
   bool is_hsa;
+  bool may_replay; // accesses that fault, so XNACK is supported and not turned off
   uint64_t features[MF_FEATURE_WORDS];
 } mf_subtarget;
 

@@ -95,7 +95,8 @@ static void step(walk *w, mf_inst leader) {
   const mf_function *f = w->v->f;
   MF_EACH_MEMBER (inst, f, leader)
     MF_EACH_OPERAND (operand, f, inst)
-      if (mf_is_read(mf_value_of(f, operand)) && mf_is_physical(mf_reg_of(f, operand)))
+      if (mf_is_read(mf_value_of(f, operand)) && mf_is_physical(mf_reg_of(f, operand)) &&
+          !mf_is_debug(f, inst))
         check_read(w, inst, mf_reg_of(f, operand));
   MF_EACH_MEMBER (inst, f, leader)
     MF_EACH_OPERAND (operand, f, inst) {

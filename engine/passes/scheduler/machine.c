@@ -21,12 +21,6 @@ bool mf_is_vector_memory(mf_opcode opcode) {
          mf_opcode_is(opcode, MF_IS_VIMAGE) || mf_opcode_is(opcode, MF_IS_VSAMPLE);
 }
 
-// The moves to and from AGPRs belong to the matrix unit too, but have no third source.
-bool mf_is_matrix(mf_opcode opcode) {
-  return (mf_opcode_is(opcode, MF_IS_IsMAI) && mf_opcode_named(opcode, MF_NAMED_src2) >= 0) ||
-         mf_opcode_is(opcode, MF_IS_IsWMMA) || mf_opcode_is(opcode, MF_IS_IsSWMMAC);
-}
-
 static mf_traffic traffic_of(mf_opcode opcode) {
   bool has_result = mf_opcode_def_count(opcode);
   if (mf_opcode_is(opcode, MF_IS_SMRD))
@@ -61,15 +55,6 @@ static void describe_copy(const mf_function *f, const mf_subtarget *timed, mf_no
       data->issue - 1;
 }
 
-// A scaled matrix instruction takes twice as long on 8-bit floats, which are formats 0 and 1.
-static mf_timing_variant variant_of(const mf_function *f, mf_inst inst) {
-  if (!mf_opcode_is(mf_opcode_of(f, inst), MF_IS_IsMAI))
-    return MF_TIMING_PLAIN;
-  bool has_bytes = mf_value_of(f, mf_named_operand(f, inst, MF_NAMED_cbsz))->imm <= 1 ||
-                   mf_value_of(f, mf_named_operand(f, inst, MF_NAMED_blgp))->imm <= 1;
-  return has_bytes ? MF_TIMING_VECTOR : MF_TIMING_PLAIN;
-}
-
 static bool is_volatile(const mf_function *f, mf_inst inst) {
   mf_accesses accesses = mf_accesses_of(f, inst);
   return accesses.count && accesses.items[0].flags & MF_ACCESS_VOLATILE;
@@ -79,7 +64,7 @@ static void add_member(const mf_function *f, const mf_subtarget *timed, mf_inst 
   mf_opcode opcode = mf_opcode_of(f, member);
   if (opcode == MF_OP_BUNDLE || mf_opcode_is(opcode, MF_IS_isMeta))
     return;
-  const mf_timing *timing = mf_opcode_timing(timed, opcode, variant_of(f, member));
+  const mf_timing *timing = mf_opcode_timing(timed, opcode, mf_timing_variant_of(f, member));
   uint8_t matrix = timing->busy[MF_RESOURCE_HWXDL];
   data->latency = mf_greater(data->latency, data->issue + mf_greater(1, timing->latency));
   data->issue++;

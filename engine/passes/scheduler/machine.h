@@ -2,6 +2,7 @@
 #ifndef MF_PASSES_SCHEDULER_MACHINE_H
 #define MF_PASSES_SCHEDULER_MACHINE_H
 
+#include "ir/timing.h"
 #include "passes/scheduler/region.h"
 
 // The subtarget whose timings stand for those of the function: the generic processor has none of its own.
@@ -13,6 +14,5 @@ mf_file mf_file_of(mf_class class);
 bool mf_is_ordinary_physical(const mf_function *f, mf_reg reg);
 
 bool mf_is_vector_memory(mf_opcode opcode);
-bool mf_is_matrix(mf_opcode opcode);
 
 #endif

@@ -153,6 +153,10 @@ static void check_allowed_here(mf_checker *c, const mf_signature *builtin, const
     fault = "changes the function, so it belongs in a 'let' step or in an action";
   if (builtin->result.base == MF_TYPE_VOID && c->is_repeating && !(builtin->traits & MF_REPEATABLE))
     fault = "cannot stand inside 'repeat', where clauses may only erase and turn flags on";
+  if (builtin->traits & MF_NEEDS_OPEN_BUNDLES && !c->has_open_bundles)
+    fault = "needs the step 'run open_bundles()' before it";
+  if (builtin == &mf_signatures[MF_DO_open_bundles] || builtin == &mf_signatures[MF_DO_close_bundles])
+    c->has_open_bundles = builtin == &mf_signatures[MF_DO_open_bundles];
   if (fault)
     mf_mistake(c, mf_name_location(call), "'%.*s' %s", MF_TEXT_ARGS(call->name), fault);
 }
@@ -187,6 +191,11 @@ static mf_expr apply_builtin(mf_checker *c, mf_builtin builtin, mf_expr subject,
                              const mf_syntax *call) {
   const mf_signature *signature = &mf_signatures[builtin.operation];
   check_allowed_here(c, signature, call);
+  if (signature->traits & MF_OF_WALK)
+    return has_argument_count(c, call, 1) ? mf_apply(c, (mf_term){.operation = builtin.operation,
+                                                                  .a = subject.term,
+                                                                  .b = mf_walk_of(c, subject, call)})
+                                          : check_the_rest(c, call);
   bool takes_feature = signature->traits & MF_TAKES_FEATURE;
   if (!has_argument_count(c, call,
                           (rest != call->arguments) + takes_feature + signature->parameters[1].exists +

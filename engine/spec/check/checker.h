@@ -62,7 +62,8 @@ typedef struct {
 
   mf_rule_context rule;
   uint32_t first_growing_fact; // those from here on are being solved, if `is_solving`
-  bool is_solving, is_repeating, is_nested, may_create;
+  bool is_solving, is_repeating, is_nested, fires_all, is_checking_unused, has_open_bundles, may_create;
+  uint32_t walk_count;
   const mf_syntax *procedure_call; // of the `run` step at hand
 } mf_checker;
 
@@ -171,6 +172,13 @@ bool mf_is_quantifier(mf_text name);
 mf_expr mf_check_quantifier(mf_checker *c, const mf_syntax *syntax);
 // The same with no variable, as in count(b.preds).
 mf_expr mf_quantify(mf_checker *c, const mf_syntax *syntax, mf_expr collection);
+
+// walks.c
+
+// Adds the stages of a walk, and names and gives its element.
+mf_expr mf_check_walk(mf_checker *c, mf_stage **stages, const mf_syntax *range);
+// The walk that the element comes from, for a call such as `x.distance`.
+mf_term *mf_walk_of(mf_checker *c, mf_expr element, const mf_syntax *call);
 
 // calls.c and externs.c
 

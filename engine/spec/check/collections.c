@@ -200,6 +200,14 @@ mf_expr mf_quantify(mf_checker *c, const mf_syntax *syntax, mf_expr collection) 
   return consume(c, syntax, collection);
 }
 
+static mf_expr check_range(mf_checker *c, mf_stage **stages, const mf_syntax *range) {
+  if (range->kind == MF_SYNTAX_WALK)
+    return mf_check_walk(c, stages, range);
+  mf_expr element = mf_enter(c, stages, mf_check_expr(c, range->value), range->value);
+  mf_name_local(c, range, element);
+  return element;
+}
+
 mf_expr mf_check_quantifier(mf_checker *c, const mf_syntax *syntax) {
   quantifier which = find_quantifier(syntax->name);
   if (which == NO_QUANTIFIER)
@@ -207,8 +215,7 @@ mf_expr mf_check_quantifier(mf_checker *c, const mf_syntax *syntax) {
                "only any, all, count, first, last, only, join and each take 'x in'");
   mf_local *outer = c->locals;
   mf_stage *stages = NULL;
-  mf_expr element = mf_enter(c, &stages, mf_check_expr(c, syntax->range->value), syntax->range->value);
-  mf_name_local(c, syntax->range, element);
+  mf_expr element = check_range(c, &stages, syntax->range);
   c->locals->is_used |= !syntax->body;
   if (syntax->filter)
     mf_add_filter(c, &stages, mf_check_condition(c, syntax->filter));

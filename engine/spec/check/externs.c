@@ -175,7 +175,7 @@ void mf_check_unused(mf_checker *c, mf_symbol *symbol) {
   mf_variables parameters = {0};
   c->here = symbol->syntax->location;
   c->rule = (mf_rule_context){.anchor = mf_new_parameter(c, &parameters, MF_TYPE(INST))};
-  c->may_create = c->is_solving = true;
+  c->may_create = c->is_solving = c->is_checking_unused = c->has_open_bundles = true;
   c->first_growing_fact = c->tree->facts.count;
   mf_expand(c, symbol, new_parameters(c, symbol->syntax->parameters, &parameters), symbol->syntax);
 }

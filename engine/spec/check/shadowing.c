@@ -86,7 +86,7 @@ void mf_check_shadowing(mf_checker *c, const mf_syntax *list, const mf_syntax *r
     if (mf_text_equal(earlier->name, rule->name))
       mf_mistake_with_note(c, mf_name_location(rule), "another rule here has this name; rename one",
                            mf_name_location(earlier), "this is the other");
-    else if (!c->is_solving && shadows(c, earlier, rule))
+    else if (!c->is_solving && !c->fires_all && shadows(c, earlier, rule))
       mf_mistake_with_note(
           c, mf_name_location(rule),
           "an earlier clause with no condition matches all that this one does; put this one first",

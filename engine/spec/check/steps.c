@@ -35,10 +35,13 @@ static void check_solve(mf_checker *c, const mf_syntax *syntax) {
 
 static void check_rewrite(mf_checker *c, const mf_syntax *syntax) {
   mf_step step = {.kind = MF_STEP_REWRITE,
-                  .is_backward = syntax->detail,
+                  .is_backward = syntax->detail & MF_GOES_BACKWARD,
+                  .fires_all = (syntax->detail & MF_FIRES_ALL) != 0,
                   .first_rule = c->tree->rules.count,
                   .rule_count = mf_syntax_count(syntax->items)};
+  c->fires_all = step.fires_all;
   mf_check_clauses(c, syntax->items, false);
+  c->fires_all = false;
   add_step(c, step);
 }
 

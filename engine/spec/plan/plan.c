@@ -35,6 +35,8 @@ const mf_plan *mf_plan_spec(mf_tree *tree) {
   MF_EACH_ITEM (step, tree->steps) {
     step->first_group = plan->groups.count;
     step->group_count = add_groups(plan, step->first_rule, step->rule_count);
+    for (uint32_t n = 0; n < step->group_count; n++)
+      plan->groups.items[step->first_group + n].fires_all = step->fires_all;
     if (step->kind == MF_STEP_SOLVE)
       mf_plan_dependencies(plan, step);
   }

@@ -1,0 +1,74 @@
+#include "solver/walks.h"
+
+void mf_add_walks(mf_run *run, uint32_t count) {
+  struct mf_walk *walks = MF_NEW(run->arena, struct mf_walk, 2 * (size_t)count);
+  if (run->walks)
+    memcpy(walks, run->walks, run->walk_count * sizeof *walks);
+  run->walks = walks;
+  run->walk_count = 2 * count;
+}
+
+static void add_lead(mf_run *run, struct mf_walk *walk, mf_walk_lead lead) {
+  MF_PUSH(run->arena, walk->leads, lead);
+  mf_walk_lead *heap = walk->leads.items;
+  uint32_t at = walk->leads.count - 1;
+  for (; at && heap[(at - 1) / 2].distance > lead.distance; at = (at - 1) / 2)
+    heap[at] = heap[(at - 1) / 2];
+  heap[at] = lead;
+}
+
+static mf_walk_lead take_lead(struct mf_walk *walk) {
+  mf_walk_lead *heap = walk->leads.items;
+  mf_walk_lead nearest = heap[0];
+  mf_walk_lead last = MF_POP(walk->leads);
+  uint32_t at = 0;
+  for (uint32_t child = 1; child < walk->leads.count; at = child, child = 2 * at + 1) {
+    child += child + 1 < walk->leads.count && heap[child + 1].distance < heap[child].distance;
+    if (heap[child].distance >= last.distance)
+      break;
+    heap[at] = heap[child];
+  }
+  heap[at] = last;
+  return nearest;
+}
+
+// Leads are followed in the order of their distance, but a block's own cost is not known when it is left. So
+// a block counts as entered only when its lead is taken.
+static void add_neighbours(mf_run *run, struct mf_walk *walk, mf_block block, int64_t distance) {
+  const mf_block_data *data = mf_block_at(run->f, block);
+  for (uint32_t n = 0; n < (walk->is_forward ? data->succs.count : data->preds.count); n++)
+    add_lead(
+        run, walk,
+        (mf_walk_lead){distance, 0, walk->is_forward ? data->succs.items[n].block : data->preds.items[n]});
+}
+
+// The nearest instruction of the lead's block, unless the walk has been there.
+static mf_inst enter(mf_run *run, struct mf_walk *walk, mf_walk_lead lead) {
+  MF_EXTEND(run->arena, walk->entered, run->f->blocks.count);
+  if (walk->entered.items[lead.block] == walk->serial)
+    return 0;
+  walk->entered.items[lead.block] = walk->serial;
+  const mf_block_data *data = mf_block_at(run->f, lead.block);
+  if (!data->first)
+    add_neighbours(run, walk, lead.block, lead.distance);
+  return walk->is_forward ? data->first : data->last;
+}
+
+mf_inst mf_switch_leads(mf_run *run, struct mf_walk *walk) {
+  if (walk->goes_on) {
+    const mf_inst_data *data = mf_inst_at(run->f, walk->at);
+    mf_walk_lead onward = {walk->distance + walk->cost, walk->is_forward ? data->next : data->prev, 0};
+    if (onward.inst)
+      add_lead(run, walk, onward);
+    else
+      add_neighbours(run, walk, data->block, onward.distance);
+  }
+  walk->goes_on = false;
+  while (walk->leads.count) {
+    mf_walk_lead lead = take_lead(walk);
+    walk->distance = lead.distance;
+    if ((walk->at = lead.inst ? lead.inst : enter(run, walk, lead)))
+      return walk->at;
+  }
+  return 0;
+}
