@@ -1,5 +1,5 @@
 # The example of the library, against the installed copy alone.
-installcheck-local:
+installcheck-local: installcheck-plugin
 	$(CC) -Wall -Wextra $(WERROR) $(CFLAGS) $(srcdir)/examples/library/cost-model.c -o cost-model \
 	  $$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --cflags --libs mirflow)
 	./cost-model $(srcdir)/examples/library/slow-instructions.spec < $(srcdir)/examples/shader.mir 2>&1 | \

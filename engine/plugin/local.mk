@@ -30,9 +30,10 @@ mirflow_plugin_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/engine/plugin
 EXTRA_mirflow_plugin_so_DEPENDENCIES = engine/plugin/exports.map
 EXTRA_DIST += engine/plugin/exports.map
 
-if PLUGIN
 # The installed program finds the installed plugin, from any folder, and llc can load it.
-installcheck-local:
+.PHONY: installcheck-plugin
+installcheck-plugin:
+if PLUGIN
 	cd / && "$(bindir)/mirflow" -print-plugin | grep -Fx "$$(realpath "$(pkglibdir)")/mirflow-plugin.so"
 	cd / && "$(bindir)/mirflow" -compile "$(pkgdatadir)/examples/shader.ll" -replace=si-wqm=wqm.spec | grep s_wqm
 endif
