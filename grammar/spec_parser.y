@@ -70,7 +70,7 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 %token LET "'let'" MOVE "'move'" MUST "'must'" NOT "'not'" OPTION "'option'" OR "'or'" PASS "'pass'"
 %token REPEAT "'repeat'" REPLACE "'replace'" REPORT "'report'" REWRITE "'rewrite'" RULES "'rules'" RUN "'run'"
 %token SET "'set'" SOLVE "'solve'" STOP "'stop'" TABLE "'table'" THEN "'then'" TO "'to'" WHEN "'when'"
-%token WHILE "'while'" WITH "'with'"
+%token STATE "'state'" TRANSFER "'transfer'" WHILE "'while'" WITH "'with'"
 
 %type <node> item step fact parameter extern_parameter type rule addition clause plain_clause anchor qualifier action branch
 %type <node> condition else_steps else_actions entry expression optional_expression call string quantified
@@ -79,7 +79,8 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 %type <list> items names entries parameter_list extern_parameter_list solve_items additions clause_list
 %type <list> walk qualifiers action_list argument_list pieces lines operand_list opcodes
 %type <text> naming
-%type <number> inst_flags backward all
+%type <node> key
+%type <number> inst_flags backward all bound
 
 %precedence THEN IN
 %precedence ELSE
@@ -118,6 +119,10 @@ item
   | ACTION NAME parameters actions                { $$ = NODE(ACTION, .name = $2, .parameters = $3, .body = $4); }
   | RULES NAME clauses                            { $$ = NODE(RULES, .name = $2, .items = $3); }
   | EXTERN NAME extern_parameters result_type     { $$ = NODE(EXTERN, .name = $2, .parameters = $3, .type = $4); }
+  | STATE NAME key ':' type                       { $$ = NODE(STATE, .detail = true, .name = $2, .body = $3, .type = $5); }
+  | STATE NAME '.' NAME key ':' type {
+      $$ = NODE(STATE, .detail = true, .name = $4, .anchor = NODE(TYPE, .name = $2), .body = $5, .type = $7);
+    }
   | fact
   | step
 
@@ -133,7 +138,15 @@ entries
 
 entry: expression ARROW expression { $$ = NODE(ENTRY, .left = $1, .right = $3); }
 
-fact: FACT NAME '.' NAME ':' type { $$ = NODE(FACT, .name = $4, .anchor = NODE(TYPE, .name = $2), .type = $6); }
+fact: FACT NAME '.' NAME key ':' type {
+    $$ = NODE(FACT, .name = $4, .anchor = NODE(TYPE, .name = $2), .body = $5, .type = $7);
+    if ($5)
+      $$->kind = MF_SYNTAX_STATE;
+  }
+
+key
+  : %empty       { $$ = NULL; }
+  | '(' NAME ')' { $$ = NODE(TYPE, .name = $2); }
 
 /* Types and parameters */
 
@@ -141,6 +154,11 @@ type
   : NAME                               { $$ = NODE(TYPE, .name = $1); }
   | NAME NAME                          { $$ = NODE(TYPE, .name = $1, .type = NODE(TYPE, .name = $2)); }
   | NAME extern_parameters result_type { $$ = NODE(TYPE, .name = $1, .parameters = $2, .type = $3, .detail = true); }
+  | NAME bound '.' '.' bound           { $$ = NODE(BOUNDS, .name = $1, .left = NODE(NUMBER, .number = $2), .right = NODE(NUMBER, .number = $5)); }
+
+bound
+  : NUMBER
+  | '-' NUMBER { $$ = (int64_t)(0 - (uint64_t)$2); }
 
 result_type
   : %empty   { $$ = NULL; }
@@ -175,6 +193,7 @@ step
   | REWRITE all backward condition clauses {
       $$ = WHEN($4, NODE(REWRITE, .detail = (uint32_t)($2 | $3), .items = $5));
     }
+  | TRANSFER backward clauses           { $$ = NODE(TRANSFER, .detail = (uint32_t)$2, .items = $3); }
   | REPEAT steps WHILE NAME             { $$ = NODE(REPEAT, .name = $4, .items = $2); }
   | LET NAME '=' expression             { $$ = NODE(LET, .name = $2, .value = $4); }
   | RUN call condition                  { $$ = WHEN($3, NODE(RUN, .value = $2)); }
@@ -273,6 +292,7 @@ action
   | MOVE expression TO expression     { $$ = NODE(MOVE, .left = $2, .right = $4); }
   | SET expression                    { $$ = NODE(SET, .left = $2); }
   | SET expression '=' expression     { $$ = NODE(SET, .left = $2, .right = $4); }
+  | SET expression ADD expression     { $$ = NODE(SET, .detail = true, .left = $2, .right = $4); }
   | LET NAME '=' expression           { $$ = NODE(LET, .name = $2, .value = $4); }
   | FOR NAME IN expression actions    { $$ = NODE(FOR, .name = $2, .value = $4, .body = $5); }
   | THEN call                         { $$ = NODE(THEN, .value = $2); }

@@ -85,6 +85,7 @@ static bool expects_name(const mf_scanner *s, int keyword) {
   case T_ERASE: return keyword != T_MUST;
   case T_YYEOF: case T_NAME: case T_NUMBER: case T_REGISTER: case T_ARROW: case T_KEEP: case T_REWRITE:
   case T_ALL:
+  case T_TRANSFER:
   case '{': case '}': case ')': case ',': case '`': case '"':
     return false;
   default: return true;
@@ -169,6 +170,11 @@ static int scan_code(mf_scanner *s, mf_semantic_value *value) {
       "to"             { return soft(s, value, T_TO); }
       "when"           { return soft(s, value, T_WHEN); }
       "while"          { return soft(s, value, T_WHILE); }
+
+      // These are names, unless what follows leaves no doubt.
+      "state" / blank+ word ([.(] | blank* ":") { return soft(s, value, T_STATE); }
+      "transfer" / blank* "{" { return soft(s, value, T_TRANSFER); }
+      "transfer" / blank+ "backward" { return soft(s, value, T_TRANSFER); }
 
       word     { return with_text(s, value, 0, T_NAME); }
       "$" word { return with_text(s, value, 1, T_REGISTER); }

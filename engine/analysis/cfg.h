@@ -27,6 +27,9 @@ bool mf_loop_contains(mf_function *f, mf_block header, mf_block block);
 // Rises along every edge but a loop's back edges, and gives each loop one run of numbers. 0 if it is
 // unreachable.
 uint32_t mf_block_rank(mf_function *f, mf_block block);
+mf_block mf_block_of_rank(mf_function *f, uint32_t rank);
+// How many blocks it has, with those of its inner loops; 0 for a block that is no header.
+uint32_t mf_loop_size(mf_function *f, mf_block header);
 // The highest dominator of the block, or else the block, whose rank is at least `lowest`, in logarithmic
 // time. The blocks' ranks may be any that rise from a dominator down.
 mf_block mf_climb_dominators(mf_function *f, mf_block block, const uint32_t *ranks, uint32_t lowest);

@@ -23,6 +23,7 @@ typedef struct mf_flow {
   mf_ids order;
   mf_block_tree dominators, post_dominators, loops;
   bool *is_header;
+  mf_block *ranked; // by rank
 } mf_flow;
 
 mf_flow *mf_flow_of(mf_function *f);

@@ -58,6 +58,9 @@ static const mf_flow *loops_of(mf_function *f) {
     unfinished_ancestors[block] = flow->search.parents[block];
   }
   flow->loops = mf_number_tree(flow, finder.parents, &flow->search);
+  flow->ranked = MF_NEW(arena, mf_block, count + 1);
+  MF_EACH_ITEM (block, flow->order)
+    flow->ranked[flow->loops.first[*block]] = *block;
   return flow;
 }
 
@@ -73,6 +76,12 @@ bool mf_loop_contains(mf_function *f, mf_block header, mf_block block) {
 }
 
 uint32_t mf_block_rank(mf_function *f, mf_block block) { return loops_of(f)->loops.first[block]; }
+
+mf_block mf_block_of_rank(mf_function *f, uint32_t rank) { return loops_of(f)->ranked[rank]; }
+
+uint32_t mf_loop_size(mf_function *f, mf_block header) {
+  return loops_of(f)->is_header[header] ? loops_of(f)->loops.size[header] : 0;
+}
 
 // The header of the innermost loop that holds both the block and the rank, which is not below the block's.
 static mf_block loop_reaching(const mf_flow *flow, mf_block block, uint32_t rank) {

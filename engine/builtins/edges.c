@@ -1,5 +1,6 @@
 #include "builtins/edges.h"
 
+#include "analysis/cfg.h"
 #include "target/commute.h"
 
 void mf_list_across_edges(const mf_function *f, mf_block block, bool forward, mf_arena *arena, mf_ids *list) {
@@ -31,4 +32,9 @@ unsigned mf_order_count(const mf_function *f, mf_inst inst) {
     if (mf_bits_that_fix_order(opcode, index) & (uint64_t)mf_immediate_at(f, inst, index))
       return 1;
   return mf_source_order_count(opcode);
+}
+
+mf_cursor mf_blocks_of_loop(mf_function *f, mf_block header) {
+  uint32_t first = mf_block_rank(f, header);
+  return (mf_cursor){.at = first, .end = first + mf_loop_size(f, header)};
 }

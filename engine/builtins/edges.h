@@ -145,6 +145,23 @@ static inline uint32_t mf_next_listed(const mf_ids *list, mf_cursor *cursor) {
   return cursor->end < list->count ? list->items[cursor->end++] : 0;
 }
 
+// The ranks from `at` up to `end`.
+mf_cursor mf_blocks_of_loop(mf_function *f, mf_block header);
+
+// The members of a flags value, which `at` and `end` hold between them.
+
+static inline mf_cursor mf_flags_of(uint64_t flags) {
+  return (mf_cursor){.at = (uint32_t)flags, .end = (uint32_t)(flags >> 32)};
+}
+
+static inline uint64_t mf_next_flag(mf_cursor *cursor) {
+  uint64_t flags = (uint64_t)cursor->end << 32 | cursor->at;
+  uint64_t rest = flags & (flags - 1);
+  cursor->at = (uint32_t)rest;
+  cursor->end = (uint32_t)(rest >> 32);
+  return flags ^ rest;
+}
+
 // An instruction that is in no block has no neighbours.
 static inline mf_inst mf_placed_prev(const mf_function *f, mf_inst inst) {
   return mf_is_placed(f, inst) ? mf_inst_at(f, inst)->prev : 0;

@@ -14,5 +14,6 @@ library_sources += \
   engine/builtins/operands.def \
   engine/builtins/queries.c \
   engine/builtins/queries.h \
+  engine/builtins/states.def \
   engine/builtins/target.def \
   engine/builtins/walks.def

@@ -179,3 +179,15 @@ mf_datum mf_number_in(const char *text) {
   long long value = strtoll(text, &end, 0);
   return end != text && !*end ? mf_from_int(value) : 0;
 }
+
+mf_reg mf_dword_around(mf_reg reg) {
+  if (mf_is_virtual(reg) || mf_reg_infos[reg].unit_count != 1)
+    return reg;
+  for (unsigned back = 0; back < 2 && back <= mf_reg_infos[reg].first_unit; back++) {
+    mf_target_list starting = mf_regs_starting_at((mf_unit)(mf_reg_infos[reg].first_unit - back));
+    MF_EACH_ITEM (whole, starting)
+      if (mf_reg_part(*whole, back ? MF_SUBREG_hi16 : MF_SUBREG_lo16) == reg)
+        return *whole;
+  }
+  return reg;
+}

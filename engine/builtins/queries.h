@@ -47,6 +47,9 @@ static inline mf_class mf_class_of_operand(const mf_function *f, mf_operand oper
   return whole && part ? mf_class_part(whole, part) : whole;
 }
 
+// The 32-bit register of which it is a half, or else itself.
+mf_reg mf_dword_around(mf_reg reg);
+
 static inline bool mf_is_placed_read(const mf_function *f, mf_operand operand) {
   return mf_is_read(mf_value_of(f, operand)) && mf_is_placed(f, mf_owner_of(f, operand));
 }

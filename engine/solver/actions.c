@@ -39,6 +39,7 @@ void mf_report_at_node(mf_run *run, mf_severity severity, mf_base_type type, uin
                        const char *text) {
   mf_report(run->f->reporter, severity, mf_node_location(run, type, node), "%s", text ? text : "");
   mf_report_reasons(run);
+  mf_report_state_origin(run);
 }
 
 static void carry_out(mf_run *run, mf_operation operation, uint32_t k, mf_datum a_datum, mf_datum b_datum) {
@@ -104,7 +105,27 @@ void mf_refuse_for_none(mf_run *run, uint32_t site) {
   refuse(run);
 }
 
+// Of a clause in a transfer that is not yet stable, only the marks count.
+static void rehearse(mf_run *run) {
+  run->has_dropped_edits |= run->change != NULL;
+  if (run->change)
+    mf_change_abandon(run->change);
+  stop_collecting(run);
+  for (uint32_t n = run->first_deferred; n < run->deferred.count; n++) {
+    mf_deferred later = run->deferred.items[n];
+    if (later.operation == MF_DO_set_fact)
+      carry_out(run, later.operation, later.k, later.a, later.b);
+    else
+      run->has_dropped_edits = true;
+  }
+  run->deferred.count = run->first_deferred;
+}
+
 bool mf_commit(mf_run *run) {
+  if (run->is_rehearsing) {
+    rehearse(run);
+    return true;
+  }
   uint64_t version = run->f->version;
   if (run->change && mf_change_commit(run->change) != MF_COMMITTED) {
     refuse(run);

@@ -16,10 +16,12 @@
 #include "ir/timing.h"
 #include "solver/dispatch.h"
 #include "solver/facts.h"
+#include "solver/states.h"
 #include "solver/walks.h"
 #include "target/commute.h"
 #include "target/conventions.h"
 #include "target/families.h"
+#include "target/limits.h"
 
 // What rows use of the run, where a call would cost more than the work.
 

@@ -21,11 +21,14 @@ library_sources += \
   engine/solver/sets.h \
   engine/solver/solve.c \
   engine/solver/state.h \
+  engine/solver/states.c \
+  engine/solver/states.h \
   engine/solver/summaries.c \
   engine/solver/text.c \
+  engine/solver/transfer.c \
   engine/solver/walks.c \
   engine/solver/walks.h
 
 test_sources += \
-  tests/solver/compiled.c tests/solver/fixed_points.c tests/solver/model.c tests/solver/promises.c \
+  tests/solver/compiled.c tests/solver/fixed_points.c tests/solver/model.c tests/solver/promises.c tests/solver/transfers.c \
   tests/solver/sets.c

@@ -1,6 +1,6 @@
 // Takes a program's steps in order.
 #include "edit/open_bundles.h"
-#include "solver/state.h"
+#include "solver/states.h"
 
 void mf_check_program(const mf_program *program, const mf_run_settings *settings, mf_arena *arena) {
   mf_datum value = 0;
@@ -29,6 +29,7 @@ static void start_run(mf_run *run, const mf_program *program, mf_function *f,
       .epoch = 1,
       .memos = MF_NEW(arena, mf_memo_entry, program->memo_count),
       .has_changed = MF_NEW(arena, bool, program->rules_count),
+      .states = MF_NEW(arena, mf_state_values, program->states_count),
       .keeps_reasons = program->reports,
       .element_origins.arena = arena,
   };
@@ -61,6 +62,7 @@ static uint32_t take_step(mf_run *run, uint32_t index, uint32_t *rounds) {
   switch (step->kind) {
   case MF_STEP_SOLVE: mf_solve(run, step); break;
   case MF_STEP_REWRITE: mf_rewrite(run, step); break;
+  case MF_STEP_TRANSFER: mf_transfer(run, step); break;
   case MF_STEP_EVALUATE: mf_invoke(run, step->routine, NULL); break;
   case MF_STEP_JUMP_UNLESS: return mf_invoke(run, step->routine, NULL) ? index + 1 : step->target;
   default: return repeat(run, index, rounds);

@@ -93,6 +93,12 @@ typedef struct {
   uint8_t positions[MF_MAX_ARGUMENTS]; // where C wants each of the spec's arguments
 } mf_binding;
 
+// Where a value of a state came from.
+typedef struct {
+  uint32_t state, rule;
+  mf_inst inst;
+} mf_state_source;
+
 struct mf_run {
   mf_function *f;
   mf_fact_state *facts;
@@ -146,6 +152,12 @@ struct mf_run {
   MF_VECTOR(mf_value) operands;
   MF_VECTOR(mf_deferred) deferred;
 
+  // Of `transfer`
+  struct mf_state_values *states;
+  mf_state_source state_origin; // of the last value that the clause at hand read
+  bool is_rehearsing;           // the states are not yet stable, so edits and reports are dropped
+  bool has_dropped_edits;
+
   // Of `repeat`
   bool *has_changed;        // for each clause, since its `repeat` last asked
   uint32_t followed_clause; // one more than the clause whose changes are followed, or 0
@@ -171,7 +183,7 @@ static inline mf_datum mf_invoke(mf_run *run, uint32_t routine, const mf_datum *
                                              : mf_interpret(run, routine, arguments);
 }
 
-// solve.c and rewrite.c
+// solve.c, rewrite.c and transfer.c
 
 void mf_solve(mf_run *run, const mf_step *step);
 void mf_wake_rules(mf_run *run, mf_base_type anchor, uint32_t node, uint64_t rules);
@@ -183,6 +195,7 @@ void mf_watch(mf_run *run, uint32_t *watchers);
 void mf_wake(mf_run *run, uint32_t *watchers);
 
 void mf_rewrite(mf_run *run, const mf_step *step);
+void mf_transfer(mf_run *run, const mf_step *step);
 // Applies the first of the group's clauses that fires at the node.
 bool mf_apply_group(mf_run *run, uint32_t group, uint32_t node);
 void mf_note_neighbours(mf_run *run, mf_inst inst);

@@ -56,6 +56,7 @@ static void put_words(mf_buffer *out, const void *item, size_t size) {
 #define put_loops(out, item) put_words(out, item, sizeof(mf_loop))
 #define put_tables(out, item) put_words(out, item, sizeof(mf_table))
 #define put_rules(out, item) put_words(out, item, sizeof(mf_rule))
+#define put_states(out, item) put_words(out, item, sizeof(mf_state))
 #define put_steps(out, item) put_words(out, item, sizeof(mf_step))
 #define put_sites(out, item) put_words(out, item, sizeof(mf_site))
 #define put_flags_types(out, item) put_words(out, item, sizeof(mf_flags_type))

@@ -15,6 +15,7 @@ library_sources += \
   engine/spec/check/quadratic_loops.c \
   engine/spec/check/rules.c \
   engine/spec/check/shadowing.c \
+  engine/spec/check/states.c \
   engine/spec/check/steps.c \
   engine/spec/check/templates.c \
   engine/spec/check/terms.c \

@@ -55,6 +55,8 @@ enum {
   MF_INPUTS = 1 << 17,
   MF_READERS = 1 << 18,
   MF_CHAIN = 1 << 19,
+
+  MF_TRANSIENT = 1 << 29, // it is about a state, which changes without an edit, so nothing remembers it
 };
 
 typedef struct {

@@ -109,6 +109,17 @@ static inline bool mf_accesses_registers(mf_fact_access access) { return access 
 static inline mf_type_shape mf_accessed_shape(mf_fact_access access) { return access >> 2 & 3; }
 static inline mf_storage mf_accessed_storage(mf_fact_access access) { return access & 3; }
 
+typedef enum { MF_UNORDERED_STATE, MF_LEAST_STATE, MF_GREATEST_STATE } mf_state_order;
+
+// A state of a transfer or, if it does not flow, a fact with keys.
+typedef struct {
+  uint32_t name;
+  uint32_t node; // an mf_base_type
+  uint32_t key_count, flows;
+  uint32_t shape;
+  uint32_t order, low, high; // of a bounded integer; the bounds are signed
+} mf_state;
+
 // A rule of a solve, or a clause.
 typedef struct {
   uint32_t name, site;
@@ -134,6 +145,7 @@ typedef struct {
 typedef enum {
   MF_STEP_SOLVE,
   MF_STEP_REWRITE,
+  MF_STEP_TRANSFER,
   MF_STEP_EVALUATE,
   MF_STEP_JUMP_UNLESS, // to `target`, unless `routine` holds
   MF_STEP_REPEAT,      // to `target`, if clause `first_rule` has changed something since the last time
@@ -181,6 +193,7 @@ typedef struct {
   X(mf_table, tables)                                                                                        \
   X(mf_entry, entries)                                                                                       \
   X(mf_fact, facts)                                                                                          \
+  X(mf_state, states)                                                                                        \
   X(mf_rule, rules)                                                                                          \
   X(mf_group, groups)                                                                                        \
   X(uint32_t, members)                                                                                       \

@@ -37,12 +37,13 @@ typedef enum {
   MF_SYNTAX_ERASE,   // value
   MF_SYNTAX_REPLACE, // left, right
   MF_SYNTAX_MOVE,    // left, right
-  MF_SYNTAX_SET,     // left, right
+  MF_SYNTAX_SET,     // left, right; detail: true for `+=`
   MF_SYNTAX_THEN,    // value: a call
   MF_SYNTAX_REPORT,  // name: the severity; value
   MF_SYNTAX_KEEP,
   // Declarations
   MF_SYNTAX_TYPE,   // name; parameters and type, as in `def(inst): bool`, or type, as in `flat int`
+  MF_SYNTAX_BOUNDS, // name: min or max; left and right, each a NUMBER
   MF_SYNTAX_RULE,   // name, anchor, qualifiers, body; detail: true for `must`
   MF_SYNTAX_PASS,   // name, value
   MF_SYNTAX_IMPORT, // name
@@ -52,15 +53,17 @@ typedef enum {
   MF_SYNTAX_ENTRY,  // left, right
   MF_SYNTAX_DEF,    // name, parameters, body
   MF_SYNTAX_FACT,   // name, anchor, type
+  MF_SYNTAX_STATE,  // name, anchor, type, body: the type of its keys; detail: false for a fact with keys
   MF_SYNTAX_ACTION, // name, parameters, body
   MF_SYNTAX_RULES,  // name, items
   MF_SYNTAX_EXTERN, // name, parameters, type
   // Steps, with IF and LET
-  MF_SYNTAX_SOLVE,   // items
-  MF_SYNTAX_REWRITE, // items; detail: MF_GOES_BACKWARD and MF_FIRES_ALL
-  MF_SYNTAX_REPEAT,  // name, items
-  MF_SYNTAX_RUN,     // value: a call
-  MF_SYNTAX_STOP,    // condition
+  MF_SYNTAX_SOLVE,    // items
+  MF_SYNTAX_REWRITE,  // items; detail: MF_GOES_BACKWARD and MF_FIRES_ALL
+  MF_SYNTAX_TRANSFER, // the same
+  MF_SYNTAX_REPEAT,   // name, items
+  MF_SYNTAX_RUN,      // value: a call
+  MF_SYNTAX_STOP,     // condition
 } mf_syntax_kind;
 
 // The others are those of mf_arithmetic, which lie below these.

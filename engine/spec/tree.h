@@ -102,6 +102,7 @@ typedef enum {
   MF_SYMBOL_ACTION,
   MF_SYMBOL_RULES,
   MF_SYMBOL_FACT,
+  MF_SYMBOL_STATE, // or a fact with keys
   MF_SYMBOL_TABLE,
   MF_SYMBOL_EXTERN,
   MF_SYMBOL_GLOBAL, // an option or a `let` step
@@ -114,7 +115,8 @@ struct mf_symbol {
   mf_symbol_kind kind;
   const mf_syntax *syntax;
   mf_type subject, result;
-  uint32_t number;       // among the facts, externs or globals; of a flag, its bit
+  mf_type key;           // of a state
+  uint32_t number;       // among the facts, states, externs or globals; of a flag, its bit
   uint32_t routine;      // of `rules`, or of an option's default
   uint32_t size;         // of `rules`: their terms, with the rules that they apply written out
   mf_tree_table *table;  // of a table
@@ -147,6 +149,11 @@ typedef struct {
   uint32_t routine;
 } mf_tree_rule;
 
+typedef struct {
+  const mf_symbol *symbol;
+  mf_state state;
+} mf_tree_state;
+
 typedef MF_VECTOR(const mf_symbol *) mf_symbols;
 
 // Rules, routines and steps are numbered as in the program.
@@ -156,6 +163,7 @@ typedef struct {
   MF_VECTOR(const mf_source *) sources;
   MF_VECTOR(mf_symbol *) symbols; // the latest of each name
   mf_symbols facts, options, externs, flags_types;
+  MF_VECTOR(mf_tree_state) states;
   uint32_t global_count;
   MF_VECTOR(mf_tree_routine) routines;
   MF_VECTOR(mf_tree_rule) rules;

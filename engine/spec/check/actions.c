@@ -126,7 +126,8 @@ static mf_term *set_member(mf_checker *c, const mf_syntax *action) {
 }
 
 static mf_term *check_set(mf_checker *c, const mf_syntax *action) {
-  mf_term *of_member = set_member(c, action);
+  mf_term *of_member = mf_check_state_setting(c, action);
+  of_member = of_member ? of_member : set_member(c, action);
   if (of_member)
     return of_member;
   mf_expr operand = mf_check_scalar(c, action->left);

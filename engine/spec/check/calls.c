@@ -129,6 +129,8 @@ static mf_expr apply_symbol(mf_checker *c, mf_symbol *symbol, mf_expr subject, c
   if (symbol->kind == MF_SYMBOL_RULES)
     return mf_mistake(c, call->location, "rules run after the clause is committed; write 'then %.*s(...)'",
                       MF_TEXT_ARGS(call->name));
+  if (symbol->kind == MF_SYMBOL_STATE)
+    return mf_read_state_at(c, symbol, call, &subject);
   bool has_one = symbol->kind == MF_SYMBOL_FACT || symbol->kind == MF_SYMBOL_TABLE;
   if (!has_argument_count(c, call, has_one ? 1 : mf_syntax_count(symbol->syntax->parameters)))
     return check_the_rest(c, call);
@@ -290,6 +292,9 @@ static mf_expr check_without_arguments(mf_checker *c, const mf_syntax *call) {
 static mf_expr check_any_call(mf_checker *c, const mf_syntax *call) {
   if (!call->arguments)
     return check_without_arguments(c, call);
+  mf_expr of_state = mf_check_state_call(c, call);
+  if (of_state.term)
+    return of_state;
   // The first argument of an extern may be the name of a def, which is no expression.
   const mf_symbol *symbol = mf_find_symbol(c, call->name);
   if (symbol && symbol->kind == MF_SYMBOL_EXTERN && !symbol->subject.base)

@@ -62,7 +62,8 @@ typedef struct {
 
   mf_rule_context rule;
   uint32_t first_growing_fact; // those from here on are being solved, if `is_solving`
-  bool is_solving, is_repeating, is_nested, fires_all, is_checking_unused, has_open_bundles, may_create;
+  bool is_solving, is_transferring, is_repeating, is_nested;
+  bool fires_all, is_checking_unused, has_open_bundles, may_create;
   uint32_t walk_count;
   const mf_syntax *procedure_call; // of the `run` step at hand
 } mf_checker;
@@ -214,6 +215,17 @@ void mf_check_template(mf_checker *c, mf_terms *actions, const mf_syntax *insert
 // It is a mistake to put a modifier where a source goes.
 void mf_require_source(mf_checker *c, mf_expr value, const mf_syntax *where);
 mf_term *mf_check_actions(mf_checker *c, const mf_syntax *actions);
+
+// states.c
+
+void mf_declare_state(mf_checker *c, const mf_syntax *syntax);
+// The syntax is its name, or a call of it whose `first` argument has been checked.
+mf_expr mf_read_state_at(mf_checker *c, const mf_symbol *symbol, const mf_syntax *syntax,
+                         const mf_expr *first);
+// NULL unless the `set` is of a state.
+mf_term *mf_check_state_setting(mf_checker *c, const mf_syntax *action);
+// `advance`, `forget`, `holders` or `origin` of a state. Any other call has no term.
+mf_expr mf_check_state_call(mf_checker *c, const mf_syntax *call);
 
 // rules.c, declarations.c and steps.c
 

@@ -50,6 +50,10 @@ static mf_stage *nest(mf_stage *outer, mf_stage *inner) {
 mf_expr mf_enter(mf_checker *c, mf_stage **stages, mf_expr collection, const mf_syntax *where) {
   if (mf_is_wrong(collection))
     return mf_wrong(c);
+  if (!collection.stages && collection.type.base == MF_TYPE_FLAGS) {
+    mf_require_settled(c, &collection, where, "flag by flag");
+    return mf_add_loop(c, stages, collection, MF_DO_flags_members, collection.type);
+  }
   if (!collection.stages && collection.type.shape != MF_SET)
     return mf_mistake(c, where->location, "this is one %s, where a collection is needed",
                       mf_type_name(c, collection.type));

@@ -93,12 +93,12 @@ static void add_key(mf_checker *c, table_builder *builder, const mf_syntax *synt
   mf_expr key = mf_check_scalar(c, syntax);
   if (!builder->symbol.subject.base || builder->symbol.subject.base == MF_TYPE_WRONG)
     builder->symbol.subject = key.type;
-  bool is_element = mf_is_element_type(key.type);
+  bool is_element = mf_is_element_type(key.type) || key.type.base == MF_TYPE_FLAGS;
   key = mf_convert(c, key, builder->symbol.subject, syntax);
   const mf_datum *keys = mf_constants_of(key);
   if (!keys || !is_element || !keys[0]) {
     if (!mf_is_wrong(key))
-      mf_mistake(c, syntax->location, "a key is a constant: a number, or a name of the target's");
+      mf_mistake(c, syntax->location, "a key is a constant: a number, a flag, or a name of the target's");
     return;
   }
   mf_tree_table *table = builder->symbol.table;
@@ -192,6 +192,7 @@ bool mf_check_declaration(mf_checker *c, const mf_syntax *syntax) {
   case MF_SYNTAX_DEF: declare_inlined(c, syntax, MF_SYMBOL_DEF); break;
   case MF_SYNTAX_ACTION: declare_inlined(c, syntax, MF_SYMBOL_ACTION); break;
   case MF_SYNTAX_FACT: check_fact(c, syntax); break;
+  case MF_SYNTAX_STATE: mf_declare_state(c, syntax); break;
   case MF_SYNTAX_RULES: check_rules(c, syntax); break;
   case MF_SYNTAX_EXTERN: mf_declare_extern(c, syntax); break;
   default: return false;

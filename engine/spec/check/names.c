@@ -202,6 +202,8 @@ static mf_expr value_of_symbol(mf_checker *c, mf_symbol *symbol, const mf_syntax
   switch (symbol->kind) {
   case MF_SYMBOL_GLOBAL: return MF_APPLY(c, global, .k = symbol->number, .type = symbol->result);
   case MF_SYMBOL_FLAG: return mf_constant(c, symbol->result, UINT64_C(1) << symbol->number % 64);
+  case MF_SYMBOL_STATE:
+    return symbol->syntax->anchor ? (mf_expr){0} : mf_read_state_at(c, symbol, syntax, NULL);
   case MF_SYMBOL_DEF: return symbol->syntax->parameters ? (mf_expr){0} : mf_expand(c, symbol, NULL, syntax);
   default: return (mf_expr){0};
   }

@@ -34,6 +34,8 @@ static mf_stage *check_head(mf_checker *c, const mf_syntax *rule, mf_variables *
   if (!mf_is_node_type(type) && type.base != MF_TYPE_WRONG)
     type = mf_mistake(c, anchor->location, "a rule starts from func, block, inst, operand, reg or a pattern")
                .type;
+  if (c->is_transferring && (type.base == MF_TYPE_OPERAND || type.base == MF_TYPE_REG))
+    mf_mistake(c, anchor->location, "a clause of a transfer starts from func, block, inst or a pattern");
   c->here = rule->location;
   c->rule = (mf_rule_context){.anchor = mf_new_parameter(c, parameters, type), .is_called = is_called};
   c->rule.anchor.term->variable->is_sure = true;
@@ -122,8 +124,9 @@ static uint32_t check_clause(mf_checker *c, const mf_syntax *clause, bool is_cal
   mf_stage *stages = check_head(c, clause, &parameters, is_called);
   c->may_create = true;
   mf_term *actions = mf_check_actions(c, clause->body);
-  mf_expr change = MF_MAKE(c, CHANGE, .type = MF_TYPE(BOOL), .k = clause->detail, .a = actions,
-                           .b = origin_of(c, c->rule.anchor), .location = mf_name_location(clause));
+  mf_expr change =
+      MF_MAKE(c, CHANGE, .type = MF_TYPE(BOOL), .k = clause->detail || c->is_transferring, .a = actions,
+              .b = origin_of(c, c->rule.anchor), .location = mf_name_location(clause));
   uint32_t size = c->size - size_before + c->rule.applied_size;
   finish(c, clause, parameters, mf_fold_stages(c, stages, MF_FOLD_UNTIL, change, clause));
   return size;

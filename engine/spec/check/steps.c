@@ -34,14 +34,16 @@ static void check_solve(mf_checker *c, const mf_syntax *syntax) {
 }
 
 static void check_rewrite(mf_checker *c, const mf_syntax *syntax) {
-  mf_step step = {.kind = MF_STEP_REWRITE,
+  c->is_transferring = syntax->kind == MF_SYNTAX_TRANSFER;
+  mf_step step = {.kind = c->is_transferring ? MF_STEP_TRANSFER : MF_STEP_REWRITE,
                   .is_backward = syntax->detail & MF_GOES_BACKWARD,
-                  .fires_all = (syntax->detail & MF_FIRES_ALL) != 0,
+                  .fires_all = c->is_transferring || syntax->detail & MF_FIRES_ALL,
                   .first_rule = c->tree->rules.count,
                   .rule_count = mf_syntax_count(syntax->items)};
   c->fires_all = step.fires_all;
   mf_check_clauses(c, syntax->items, false);
   c->fires_all = false;
+  c->is_transferring = false;
   add_step(c, step);
 }
 
@@ -114,6 +116,7 @@ static void check_when(mf_checker *c, const mf_syntax *syntax) {
 static void check_step(mf_checker *c, const mf_syntax *syntax) {
   switch (syntax->kind) {
   case MF_SYNTAX_SOLVE: check_solve(c, syntax); break;
+  case MF_SYNTAX_TRANSFER:
   case MF_SYNTAX_REWRITE: check_rewrite(c, syntax); break;
   case MF_SYNTAX_REPEAT: check_repeat(c, syntax); break;
   case MF_SYNTAX_LET: check_let(c, syntax); break;

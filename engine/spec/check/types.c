@@ -47,6 +47,8 @@ static mf_type resolve_name(mf_checker *c, const mf_syntax *syntax) {
 }
 
 mf_type mf_resolve_type(mf_checker *c, const mf_syntax *syntax) {
+  if (syntax->kind == MF_SYNTAX_BOUNDS)
+    return mf_mistake(c, syntax->location, "only a state, or a fact with keys, can have bounds").type;
   if (syntax->detail)
     return mf_mistake(c, syntax->location, "only a parameter of an extern can have such a type").type;
   if (!syntax->type)

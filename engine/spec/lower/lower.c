@@ -63,6 +63,10 @@ static void lower_declarations(mf_assembler *as, const mf_plan *plan) {
   lower_flags_types(as);
   MF_EACH_ITEM (fact, tree->facts)
     lower_fact(as, *fact, plan->facts[(*fact)->number]);
+  MF_EACH_ITEM (declared, tree->states) {
+    MF_PUSH(as->arena, as->states, declared->state);
+    MF_LAST(as->states).name = add_name(as, declared->symbol);
+  }
   MF_EACH_ITEM (rule, tree->rules)
     MF_PUSH(as->arena, as->rules,
             (mf_rule){mf_add_text(as, rule->syntax->name), mf_add_site(as, rule->syntax->location),

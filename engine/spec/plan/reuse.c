@@ -46,7 +46,7 @@ static profile own_profile(const mf_term *term) {
   case MF_TERM_APPLY:
     own.cost = traits & MF_COSTLY ? WORTH_CACHING : 1;
     own.varies = !(traits & MF_FIXED);
-    own.acts = traits & MF_CREATES;
+    own.acts = traits & (MF_CREATES | MF_TRANSIENT);
     own.reads_facts = term->operation == MF_DO_call_extern;
     break;
   case MF_TERM_LOOK_UP:
@@ -56,6 +56,7 @@ static profile own_profile(const mf_term *term) {
   case MF_TERM_LOOP:
     own.cost = WORTH_CACHING;
     own.varies = true;
+    own.acts = traits & MF_TRANSIENT;
     break;
   case MF_TERM_FACT:
     own.cost = own.varies = own.reads_facts = true;

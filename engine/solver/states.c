@@ -1,0 +1,189 @@
+#include "solver/states.h"
+
+#include "solver/facts.h"
+
+#define EACH_KEY(key, keys)                                                                                  \
+  for (uint64_t left_ = (keys), (key) = 0; left_ && ((key) = (uint64_t)__builtin_ctzll(left_), true);        \
+       left_ &= left_ - 1)
+
+// The sparse sets
+
+static mf_holding *find(const mf_state_values *values, uint32_t index, uint64_t key) {
+  const mf_state_column *column = &values->columns[key];
+  return index < values->count && values->keys[index] >> key & 1
+             ? &column->holdings.items[column->positions[index]]
+             : NULL;
+}
+
+static void make_room(mf_run *run, uint32_t state, uint32_t index) {
+  const mf_state *declared = &run->program->states[state];
+  mf_state_values *values = &run->states[state];
+  uint32_t count = declared->node == MF_TYPE_REG ? index + 256 : mf_node_count(run->f, declared->node);
+  count += values->count / 2;
+  values->keys =
+      mf_reallocate(run->arena, values->keys, values->count * sizeof(uint64_t), count * sizeof(uint64_t));
+  memset(values->keys + values->count, 0, (count - values->count) * sizeof(uint64_t));
+  if (!values->columns)
+    values->columns = MF_NEW(run->arena, mf_state_column, declared->key_count);
+  for (mf_state_column *column = values->columns; column < values->columns + declared->key_count; column++)
+    if (column->positions)
+      column->positions = mf_reallocate(run->arena, column->positions, values->count * sizeof(uint32_t),
+                                        count * sizeof(uint32_t));
+  values->count = count;
+}
+
+static void add(mf_run *run, mf_holding holding) {
+  mf_state_values *values = &run->states[holding.state];
+  if (holding.index >= values->count)
+    make_room(run, holding.state, holding.index);
+  mf_state_column *column = &values->columns[holding.key];
+  if (!column->positions)
+    column->positions = mf_reallocate(run->arena, NULL, 0, values->count * sizeof(uint32_t));
+  column->positions[holding.index] = column->holdings.count;
+  MF_PUSH(run->arena, column->holdings, holding);
+  values->keys[holding.index] |= UINT64_C(1) << holding.key;
+  values->held |= UINT64_C(1) << holding.key;
+}
+
+// The last one takes its place.
+static void drop(mf_state_values *values, mf_holding *holding) {
+  mf_state_column *column = &values->columns[holding->key];
+  uint64_t bit = UINT64_C(1) << holding->key;
+  values->keys[holding->index] &= ~bit;
+  *holding = MF_POP(column->holdings);
+  column->positions[holding->index] = (uint32_t)(holding - column->holdings.items);
+  if (!column->holdings.count)
+    values->held &= ~bit;
+}
+
+// Values
+
+static mf_datum join(mf_run *run, const mf_state *declared, mf_datum a, mf_datum b) {
+  if (declared->order == MF_UNORDERED_STATE || !a || !b)
+    return mf_join(run, declared->shape, a, b);
+  return (mf_to_int(a) < mf_to_int(b)) == (declared->order == MF_LEAST_STATE) ? a : b;
+}
+
+static mf_datum bounded(const mf_state *declared, int64_t number) {
+  int64_t low = (int32_t)declared->low;
+  int64_t high = (int32_t)declared->high;
+  return mf_from_int(number < low ? low : number > high ? high : number);
+}
+
+// False if that adds nothing.
+static bool join_into(mf_run *run, mf_holding *whole, const mf_holding *part) {
+  mf_datum joined = join(run, &run->program->states[part->state], whole->value, part->value);
+  if (joined == whole->value)
+    return false;
+  *whole = *part;
+  whole->value = joined;
+  return true;
+}
+
+mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys) {
+  const mf_state_values *values = &run->states[state];
+  mf_holding result = {0};
+  for (mf_index_range range = mf_indices_of(run, state, node);
+       range.first < range.end && range.first < values->count; range.first++)
+    EACH_KEY(key, keys & values->keys[range.first])
+  join_into(run, &result, find(values, range.first, key));
+  run->state_origin = (mf_state_source){state, result.rule, result.origin};
+  return result.value;
+}
+
+void mf_write_state(mf_run *run, uint32_t state, uint32_t node, uint64_t keys, mf_datum value, bool joins) {
+  const mf_state *declared = &run->program->states[state];
+  mf_holding given = {value && declared->order ? bounded(declared, mf_to_int(value)) : value,
+                      .origin = run->origin, .rule = run->task.rule, .state = (uint16_t)state};
+  mf_index_range range = mf_indices_of(run, state, node);
+  EACH_KEY(key, keys)
+  for (given.key = (uint8_t)key, given.index = range.first; given.index < range.end; given.index++) {
+    mf_holding *held = run->states[state].columns ? find(&run->states[state], given.index, key) : NULL;
+    if (!held && value)
+      add(run, given);
+    else if (held && joins)
+      join_into(run, held, &given);
+    else if (held && value)
+      *held = given;
+    else if (held)
+      drop(&run->states[state], held);
+  }
+}
+
+void mf_advance_state(mf_run *run, uint32_t state, uint64_t keys, int64_t amount) {
+  const mf_state declared = run->program->states[state];
+  // The bounds have 32 bits, so no sum overflows.
+  amount = amount > UINT32_MAX ? UINT32_MAX : amount < -(int64_t)UINT32_MAX ? -(int64_t)UINT32_MAX : amount;
+  EACH_KEY(key, keys & run->states[state].held)
+  MF_EACH_ITEM (holding, run->states[state].columns[key].holdings)
+    holding->value = bounded(&declared, mf_to_int(holding->value) + amount);
+}
+
+void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least) {
+  mf_state_values *values = &run->states[state];
+  EACH_KEY(key, keys & values->held) {
+    const mf_holdings *holdings = &values->columns[key].holdings;
+    for (uint32_t n = holdings->count; n--;)
+      if (!least || mf_to_int(holdings->items[n].value) >= mf_to_int(least))
+        drop(values, &holdings->items[n]);
+  }
+}
+
+mf_cursor mf_list_holders(mf_run *run, uint32_t state, mf_ids *list) {
+  const mf_state_values *values = &run->states[state];
+  list->count = 0;
+  EACH_KEY(key, values->held)
+  MF_EACH_ITEM (holding, values->columns[key].holdings)
+    if (key == (uint64_t)__builtin_ctzll(values->keys[holding->index]))
+      MF_PUSH(run->arena, *list, holding->index);
+  mf_sort_ids(list);
+  if (run->program->states[state].node == MF_TYPE_REG)
+    MF_EACH_ITEM (index, *list)
+      *index = *index < MF_UNIT_COUNT ? mf_regs_starting_at((mf_unit)*index).items[0]
+                                      : *index - MF_UNIT_COUNT + MF_FIRST_VREG;
+  return mf_cursor_at(0);
+}
+
+// Snapshots
+
+bool mf_join_into_snapshot(mf_run *run, mf_arena *arena, mf_holdings *snapshot, bool widens) {
+  bool grew = false;
+  MF_EACH_ITEM (kept, *snapshot) {
+    mf_holding *present = find(&run->states[kept->state], kept->index, kept->key);
+    if (!present)
+      continue;
+    const mf_state *declared = &run->program->states[kept->state];
+    if (join_into(run, kept, present)) {
+      grew = true;
+      if (widens && declared->order)
+        kept->value = bounded(declared, declared->order == MF_LEAST_STATE ? INT64_MIN : INT64_MAX);
+    }
+    present->is_joined = true;
+  }
+  for (uint32_t state = 0; state < run->program->states_count; state++)
+    EACH_KEY(key, run->program->states[state].flows ? run->states[state].held : 0)
+  MF_EACH_ITEM (present, run->states[state].columns[key].holdings) {
+    if (!present->is_joined)
+      MF_PUSH(arena, *snapshot, *present);
+    grew |= !present->is_joined;
+    present->is_joined = false;
+  }
+  return grew;
+}
+
+void mf_restore_snapshot(mf_run *run, mf_holdings snapshot) {
+  for (uint32_t state = 0; state < run->program->states_count; state++)
+    if (run->program->states[state].flows && run->states[state].held)
+      mf_forget_state(run, state, UINT64_MAX, 0);
+  MF_EACH_ITEM (holding, snapshot)
+    add(run, *holding);
+}
+
+void mf_report_state_origin(mf_run *run) {
+  mf_state_source source = run->state_origin;
+  if (source.inst)
+    mf_report(run->f->reporter, MF_NOTE, mf_inst_location(run->f, source.inst),
+              "'%s' comes from here, by the clause '%s'",
+              mf_program_text(run->program, run->program->states[source.state].name),
+              mf_program_text(run->program, run->program->rules[source.rule].name));
+}

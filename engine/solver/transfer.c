@@ -1,0 +1,131 @@
+// Takes states through the blocks until the state at each block's start is stable. Clauses act on the states
+// in every round, but their edits and reports are dropped, until one last round of the blocks that had any.
+#include "analysis/cfg.h"
+#include "solver/dispatch.h"
+#include "solver/states.h"
+
+// An integer that counts a loop's rounds would take as many of them as its range is wide.
+enum { EXACT_GROWTHS = 2 };
+
+typedef struct {
+  mf_holdings start;
+  uint32_t rank;    // from 1, in the order of the visits; 0 if it is unreachable
+  uint32_t growths; // by way of a back edge
+  bool has_edits;
+} block_flow;
+
+typedef struct {
+  mf_run *run;
+  mf_arena *arena;
+  bool is_backward;
+  const mf_dispatcher *dispatchers[MF_TYPE_INST + 1]; // by kind of anchor
+  mf_ids order, insts;
+  block_flow *blocks;
+  uint64_t *pending; // a bit for each rank
+  bool goes_round;
+} transfer;
+
+// Every clause that matches fires. Observers hear only of the last round.
+static inline void visit(const transfer *t, mf_base_type anchor, uint32_t node) {
+  const mf_dispatcher *dispatcher = t->dispatchers[anchor];
+  if (!dispatcher)
+    return;
+  mf_run *run = t->run;
+  const mf_datum argument = node;
+  uint64_t clauses = mf_rules_at(run, dispatcher, node);
+  run->task.node = node;
+  for (const struct mf_dispatch_target *targets = dispatcher->targets; targets <= dispatcher->last_targets;
+       targets += 64)
+    for (uint64_t left = clauses; left; left &= left - 1) {
+      const struct mf_dispatch_target *target = &targets[__builtin_ctzll(left)];
+      run->task.rule = target->rule;
+      run->state_origin.inst = 0;
+      if (!run->is_rehearsing && !mf_is_visited(run->f, anchor, node))
+        return;
+      if (run->is_rehearsing && run->is_observed)
+        mf_invoke(run, run->program->rules[target->rule].routine, &argument);
+      else
+        target->routine(run, &argument);
+    }
+}
+
+// The instructions are listed first, so that the last round does not visit its own output.
+static void go_through(transfer *t, mf_block block) {
+  const mf_function *f = t->run->f;
+  mf_restore_snapshot(t->run, t->blocks[block].start);
+  t->insts.count = 0;
+  MF_EACH_INST (inst, f, block)
+    MF_PUSH(t->arena, t->insts, inst);
+  for (uint32_t n = 0; n < t->insts.count; n++)
+    visit(t, MF_TYPE_INST, t->insts.items[t->is_backward ? t->insts.count - 1 - n : n]);
+  visit(t, MF_TYPE_BLOCK, block);
+}
+
+static void flow_into(transfer *t, mf_block block, uint32_t from_rank) {
+  block_flow *next = &t->blocks[block];
+  bool goes_back = next->rank <= from_rank;
+  if (!next->rank ||
+      !mf_join_into_snapshot(t->run, t->arena, &next->start, goes_back && next->growths >= EXACT_GROWTHS))
+    return;
+  mf_bit_set(t->pending, next->rank);
+  next->growths += goes_back;
+  t->goes_round |= goes_back;
+}
+
+static void rehearse(transfer *t, mf_block block) {
+  const mf_block_data *data = mf_block_at(t->run->f, block);
+  block_flow *own = &t->blocks[block];
+  t->run->has_dropped_edits = false;
+  go_through(t, block);
+  own->has_edits = t->run->has_dropped_edits;
+  for (uint32_t n = 0; n < (t->is_backward ? data->preds.count : data->succs.count); n++)
+    flow_into(t, t->is_backward ? data->preds.items[n] : data->succs.items[n].block, own->rank);
+}
+
+static void find_fixed_point(transfer *t) {
+  for (t->goes_round = true; t->goes_round;) {
+    t->goes_round = false;
+    for (size_t rank = 0; (rank = mf_next_bit(t->pending, t->order.count + 1, rank + 1)) <= t->order.count;) {
+      mf_bit_clear(t->pending, rank);
+      rehearse(t, t->order.items[rank - 1]);
+    }
+  }
+}
+
+// The function's clauses give the state at its entry or, going backward, at each of its exits.
+static void start(transfer *t) {
+  mf_function *f = t->run->f;
+  const mf_ids *order = mf_reverse_post_order(f);
+  t->blocks = MF_NEW(t->arena, block_flow, f->blocks.count);
+  t->pending = mf_bitset_new(t->arena, order->count + 2);
+  visit(t, MF_TYPE_FUNC, MF_THE_FUNCTION);
+  for (uint32_t n = 0; n < order->count; n++) {
+    mf_block block = order->items[t->is_backward ? order->count - 1 - n : n];
+    MF_PUSH(t->arena, t->order, block);
+    t->blocks[block].rank = n + 1;
+    mf_bit_set(t->pending, n + 1);
+    if (t->is_backward ? !mf_block_at(f, block)->succs.count : !n)
+      flow_into(t, block, 0);
+  }
+}
+
+void mf_transfer(mf_run *run, const mf_step *step) {
+  transfer t = {run, mf_arena_child(run->arena), .is_backward = step->is_backward};
+  for (uint32_t group = step->first_group; group < step->first_group + step->group_count; group++)
+    t.dispatchers[run->program->groups[group].anchor] = mf_dispatcher_of(run, group);
+  run->is_rehearsing = true;
+  start(&t);
+  find_fixed_point(&t);
+  run->is_rehearsing = false;
+
+  mf_restore_snapshot(run, (mf_holdings){0});
+  visit(&t, MF_TYPE_FUNC, MF_THE_FUNCTION);
+  // An observer is to hear of the clauses that only act on states, too.
+  MF_EACH_ITEM (block, t.order)
+    if (t.blocks[*block].has_edits || run->is_observed)
+      go_through(&t, *block);
+  mf_restore_snapshot(run, (mf_holdings){0});
+  run->task = (mf_task){0};
+  run->state_origin.inst = 0;
+  mf_arena_free(t.arena);
+}
