@@ -5,14 +5,6 @@
 // Most answers lie close by. Only past these limits is a tree worth building.
 enum { SHORT_LIST = 16, SHORT_SCAN = 256, COST_OF_A_LOOK = 8 };
 
-bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b) {
-  if (a->kind != MF_VALUE_REG || b->kind != MF_VALUE_REG)
-    return false;
-  if (mf_is_virtual(a->reg) || mf_is_virtual(b->reg))
-    return a->reg == b->reg && mf_lanes_of(f, a) & mf_lanes_of(f, b);
-  return mf_regs_overlap(a->reg, b->reg);
-}
-
 bool mf_touches_value(const mf_function *f, mf_inst inst, mf_value value, unsigned flags) {
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)

@@ -46,7 +46,13 @@ static inline mf_tracks mf_tracks_of(const mf_function *f, const mf_value *value
 #define MF_EACH_TRACK(track, tracks)                                                                         \
   for (const mf_track *(track) = (tracks).items; (track) < (tracks).items + (tracks).count; (track)++)
 
-bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b);
+static inline bool mf_values_overlap(const mf_function *f, const mf_value *a, const mf_value *b) {
+  if (a->kind != MF_VALUE_REG || b->kind != MF_VALUE_REG)
+    return false;
+  if (mf_is_virtual(a->reg | b->reg))
+    return a->reg == b->reg && mf_lanes_of(f, a) & mf_lanes_of(f, b);
+  return mf_regs_overlap(a->reg, b->reg);
+}
 // Whether an operand of the instruction or bundle has all of the flags, and overlaps the value.
 bool mf_touches_value(const mf_function *f, mf_inst inst, mf_value value, unsigned flags);
 

@@ -5,6 +5,9 @@
 
 #include "ir/ir.h"
 
+// Frees what any analysis remembers that is large. It is computed again if it is asked for.
+void mf_release_analyses(mf_function *f);
+
 // The reachable blocks, in LLVM's reverse post-order.
 const mf_ids *mf_reverse_post_order(mf_function *f);
 bool mf_is_reachable(mf_function *f, mf_block block);

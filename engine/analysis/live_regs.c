@@ -151,17 +151,20 @@ void mf_step_backward(mf_live_regs *live, const mf_function *f, mf_inst inst) {
         add_live_reg(live, mf_reg_of(f, operand));
 }
 
+// A part mostly follows its register in the list, so the search goes backward from it.
 static bool is_outermost(const mf_live_regs *live, const mf_function *f, mf_reg reg) {
   if (is_in_no_tuple(live, reg))
     return true;
-  MF_EACH_ITEM (other, live->regs)
-    if (*other != reg && mf_reg_contains(*other, reg) && !mf_is_reserved(f, *other))
+  for (uint32_t left = live->regs.count - 1, at = live->positions[reg] - 1U; left; left--) {
+    at = (at ? at : live->regs.count) - 1;
+    if (mf_reg_contains(live->regs.items[at], reg) && !mf_is_reserved(f, live->regs.items[at]))
       return false;
+  }
   return true;
 }
 
 void mf_outermost_live_regs(const mf_live_regs *live, const mf_function *f, mf_arena *arena, mf_ids *regs) {
   MF_EACH_ITEM (reg, live->regs)
-    if (!mf_is_reserved(f, *reg) && is_outermost(live, f, *reg))
+    if (is_outermost(live, f, *reg) && !mf_is_reserved(f, *reg))
       MF_PUSH(arena, *regs, *reg);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/access_trees.h"
 #include "analysis/active_lanes.h"
+#include "analysis/cfg.h"
 
 struct mf_analyses *mf_analyses_of(mf_function *f) {
   if (!f->analyses)
@@ -38,6 +39,17 @@ mf_memo *mf_memo_of(mf_function *f, mf_track track) {
   *mf_map_slot(&all->cfg.memo_of_key, track.key) = all->cfg.memos.count;
   mf_observe_edits(f, track.key);
   return memo;
+}
+
+void mf_release_analyses(mf_function *f) {
+  struct mf_analyses *all = f->analyses;
+  if (!all)
+    return;
+  mf_arena_free(all->cfg.arena);
+  memset(&all->cfg, 0, sizeof all->cfg);
+  mf_arena_free(all->reaching_arena);
+  all->reaching_arena = NULL;
+  all->reaching = NULL;
 }
 
 static void note_block(mf_arena *arena, mf_ids *blocks, mf_block block) {

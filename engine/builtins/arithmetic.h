@@ -43,12 +43,10 @@ static inline mf_datum mf_calculate(mf_arithmetic operation, int64_t a, int64_t 
   }
 }
 
-// Whether one of its four 16-bit parts is that: only a part that is zero borrows into a top bit that was
-// clear.
-static inline bool mf_has_halfword(uint64_t word, uint16_t part) {
-  const uint64_t ones = 0x0001000100010001;
-  uint64_t difference = word ^ part * ones;
-  return (difference - ones) & ~difference & ones << 15;
+// Whether one of its four 16-bit parts is that.
+MF_ALWAYS_INLINE bool mf_has_halfword(uint64_t word, uint16_t part) {
+  return part == (uint16_t)word || part == (uint16_t)(word >> 16) || part == (uint16_t)(word >> 32) ||
+         part == word >> 48;
 }
 
 static inline mf_datum mf_exact_log2(uint64_t bits) {

@@ -118,8 +118,8 @@ static inline mf_operand mf_next_operand(const mf_function *f, mf_cursor *cursor
   return cursor->at != cursor->end || mf_enter_next_member(f, cursor) ? cursor->at++ : 0;
 }
 
-__attribute__((always_inline)) static inline mf_operand
-mf_next_such_operand(const mf_function *f, mf_cursor *cursor, bool (*is_wanted)(const mf_value *)) {
+MF_ALWAYS_INLINE mf_operand mf_next_such_operand(const mf_function *f, mf_cursor *cursor,
+                                                 bool (*is_wanted)(const mf_value *)) {
   do
     while (cursor->at != cursor->end)
       if (is_wanted(mf_value_of(f, cursor->at++)))

@@ -1,6 +1,7 @@
 // Runs a pipeline on a file. Neighbouring functions form a batch, which is the unit of work of a thread.
 #include <stdlib.h>
 
+#include "analysis/cfg.h"
 #include "driver/function.h"
 #include "driver/threads.h"
 
@@ -59,6 +60,7 @@ static void run_function(void *data) {
   // input.
   if (run->stands_in_for_llc && !options.comment)
     mf_number_as_llc(job.f);
+  mf_release_analyses(job.f);
   mf_print_function(job.f, &options, output);
 }
 

@@ -6,7 +6,7 @@
 
 // A new instruction takes its turn at its place. One that stays reads after all of those, and writes before
 // those of the next place.
-static mf_touch touch_by(const mf_change *change, const mf_edit *edit, mf_value value) {
+static inline mf_touch touch_by(const mf_change *change, const mf_edit *edit, mf_value value) {
   uint32_t index = (uint32_t)(edit - change->edits.items);
   if (edit->kind == MF_EDIT_INSERT || edit->kind == MF_EDIT_MOVE)
     return (mf_touch){value, edit->place, edit->inst, index + 1, .edit = index};
@@ -16,7 +16,7 @@ static mf_touch touch_by(const mf_change *change, const mf_edit *edit, mf_value 
 }
 
 // Which lanes an instruction runs for is no matter of the bits in $exec, and has checks of its own.
-static void add_touch(mf_change *change, mf_touch touch, mf_operand operand) {
+MF_ALWAYS_INLINE void add_touch(mf_change *change, mf_touch touch, mf_operand operand) {
   const mf_function *f = change->f;
   mf_block incoming = mf_is_phi(f, touch.inst) ? mf_incoming_block(f, operand) : 0;
   touch.operand = operand;

@@ -205,10 +205,12 @@ static void take_sample(mf_reader *r, mf_inst inst, mf_opcode opcode) {
   for (uint32_t n = 0; n < r->values.count; n++)
     shape = shape * 0x9e3779b97f4a7c15U + value[n].kind * 4U + (value[n].flags & (MF_DEF | MF_IMPLICIT)) + 1;
   shape = mf_mix(shape) | 1;
-  uint64_t *known = &r->sampled[shape >> (64 - MF_SAMPLE_BITS)];
-  if (*known != shape)
-    MF_PUSH(r->f->arena, r->f->samples, inst);
-  *known = shape;
+  uint64_t *known = r->sampled[shape >> (64 - MF_SAMPLE_BITS)];
+  if (known[0] == shape || known[1] == shape)
+    return;
+  MF_PUSH(r->f->arena, r->f->samples, inst);
+  known[1] = known[0];
+  known[0] = shape;
 }
 
 mf_inst mf_read_inst(mf_reader *r) {

@@ -24,7 +24,7 @@ typedef struct {
   mf_map named_vregs;         // by spelling
   mf_map blocks_by_number;
   mf_ids branches; // instructions whose block operands still hold the offset of their text
-  uint64_t sampled[1 << MF_SAMPLE_BITS]; // the hashes of the latest of the function's `samples`
+  uint64_t sampled[1 << MF_SAMPLE_BITS][2]; // the hashes of the latest of the function's `samples`
 } mf_reader;
 
 static inline void mf_advance(mf_reader *r) {

@@ -4,8 +4,6 @@
 
 #include "solver/sets.h"
 
-#define MF_ALWAYS_INLINE __attribute__((always_inline)) static inline
-
 MF_ALWAYS_INLINE mf_datum mf_load(const mf_column *column, mf_storage storage, uint32_t index) {
   switch (storage) {
   case MF_AS_BYTE: return ((const uint8_t *)column->values)[index];

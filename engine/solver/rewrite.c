@@ -17,8 +17,7 @@ typedef struct {
   const mf_dispatcher *dispatchers[MF_TYPE_REG + 1]; // by kind of anchor
 } rewriting;
 
-__attribute__((always_inline)) static inline void visit(const rewriting *r, mf_base_type anchor,
-                                                        uint32_t node) {
+MF_ALWAYS_INLINE void visit(const rewriting *r, mf_base_type anchor, uint32_t node) {
   if (r->dispatchers[anchor] && mf_is_visited(r->run->f, anchor, node))
     try_clauses(r->run, r->dispatchers[anchor], node);
 }

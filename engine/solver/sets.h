@@ -13,7 +13,7 @@ bool mf_set_includes(const mf_run *run, mf_datum set, mf_datum part);
 // In rising order, and none past the last. The set is not `many`.
 mf_datum mf_set_element(const mf_run *run, uint32_t set, uint32_t index);
 
-static inline mf_datum mf_join(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b) {
+MF_ALWAYS_INLINE mf_datum mf_join(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b) {
   if (!shape || !a || !b || a == b)
     return a | b;
   return shape == MF_FLAT ? MF_MANY : mf_set_union(run, a, b);

@@ -14,6 +14,7 @@ typedef struct {
 // The two arguments of a "%.*s".
 #define MF_TEXT_ARGS(text) (int)(text).length, (text).start ? (text).start : ""
 #define MF_COUNT(array) (sizeof(array) / sizeof *(array))
+#define MF_ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 static inline mf_text mf_text_of(const char *string) { return (mf_text){string, (uint32_t)strlen(string)}; }
 

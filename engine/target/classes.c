@@ -77,7 +77,8 @@ mf_class mf_class_joining(mf_class a, mf_subreg a_part, mf_class b, mf_subreg b_
   unsigned a_rest = mf_class_bits(a) - a_offset;
   unsigned b_rest = mf_class_bits(b) - b_offset;
   unsigned rest = a_rest > b_rest ? a_rest : b_rest;
-  for (unsigned whole = a > b ? b : a; whole < MF_CLASS_COUNT; whole++)
+  // A class comes after those that it lies within, and after all narrower ones.
+  for (unsigned whole = a > b ? a : b; whole < MF_CLASS_COUNT; whole++)
     for (unsigned shared = lowest;
          shared < lowest + WIDEST_ALIGNMENT && shared + rest <= mf_class_bits(whole); shared += 32)
       if (holds_at(whole, shared - a_offset, a) && holds_at(whole, shared - b_offset, b))

@@ -78,11 +78,20 @@ static void put_routine(const mf_program *program, const mf_routine *routine, mf
   mf_put(out, "}\n\n");
 }
 
-// A template spends its time in the checks of its edit, so compiling it would only slow the build down.
+static bool is_clause_of_a_step(const mf_program *program, uint32_t routine) {
+  for (const mf_step *step = program->steps; step < program->steps + program->steps_count; step++)
+    for (uint32_t n = 0; step->kind == MF_STEP_REWRITE && n < step->rule_count; n++)
+      if (program->rules[step->first_rule + n].routine == routine)
+        return true;
+  return false;
+}
+
+// A template spends its time in the checks of its edit, so compiling it would only slow the build down. But a
+// step tries its clauses everywhere, and mostly in vain.
 static bool is_worth_compiling(const mf_program *program, const mf_routine *routine) {
   for (uint32_t n = 0; n < routine->instruction_count; n++)
     if (program->instructions[routine->first_instruction + n].operation == MF_DO_insert)
-      return false;
+      return is_clause_of_a_step(program, (uint32_t)(routine - program->routines));
   return routine->instruction_count;
 }
 

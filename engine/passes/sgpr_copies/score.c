@@ -37,7 +37,7 @@ struct mf_scores {
   MF_VECTOR(candidate) candidates;
   mf_ids note_numbers; // by instruction, from 1: few are ever reached
   MF_VECTOR(inst_note) notes;
-  mf_ids stack, readers;
+  mf_ids stack, readers, chain;
   uint32_t serial;
   uint64_t reserve;
 };
@@ -72,17 +72,17 @@ static bool has_trait(const mf_scores *s, mf_inst inst, mf_trait trait) {
   return mf_opcode_is(mf_opcode_of(s->f, inst), trait);
 }
 
-static void reach(mf_scores *s, candidate *c, mf_inst reader) {
+static void reach(mf_scores *s, mf_inst reader) {
   inst_note *note = note_of(s, reader);
   if (note->chained != s->serial && has_trait(s, reader, MF_IS_SALU)) {
     note->chained = s->serial;
-    MF_PUSH(s->arena, c->chain, reader);
+    MF_PUSH(s->arena, s->chain, reader);
   }
   MF_PUSH(s->arena, s->stack, reader);
 }
 
 // Gives what is left of the steps.
-static uint64_t reach_readers(mf_scores *s, candidate *c, mf_inst inst, uint64_t steps) {
+static uint64_t reach_readers(mf_scores *s, mf_inst inst, uint64_t steps) {
   mf_function *f = s->f;
   mf_reg result = mf_result_of(f, inst);
   if (result == MF_REG_SCC || (has_trait(s, inst, MF_IS_isCompare) && has_trait(s, inst, MF_IS_SALU))) {
@@ -91,12 +91,12 @@ static uint64_t reach_readers(mf_scores *s, candidate *c, mf_inst inst, uint64_t
       mf_collect_readers(f, mf_scc_write_of(f, inst), s->arena, &s->readers);
     for (uint32_t index = 0; index < s->readers.count && steps; index++, steps--)
       if (!mf_scc_write_of(f, mf_owner_of(f, s->readers.items[index])))
-        reach(s, c, mf_owner_of(f, s->readers.items[index]));
+        reach(s, mf_owner_of(f, s->readers.items[index]));
   } else if (mf_is_virtual(result) && mf_is_scalar_class(mf_class_of(f, result)) &&
              !has_trait(s, inst, MF_IS_VALU)) {
     for (mf_operand use = mf_vreg_at(f, result)->uses.first; use && steps;
          use = mf_operand_at(f, use)->next, steps--)
-      reach(s, c, mf_owner_of(f, use));
+      reach(s, mf_owner_of(f, use));
   }
   return steps;
 }
@@ -117,13 +117,28 @@ void mf_score_copy(mf_scores *s, mf_inst copy) {
       c.cost++;
       continue;
     }
-    if (note->chained == s->serial && note->reached_by.count < MOST_RIVALS)
-      MF_PUSH(s->arena, note->reached_by, s->candidates.count);
-    steps = reach_readers(s, &c, inst, steps);
+    steps = reach_readers(s, inst, steps);
   }
   if (steps < s->reserve)
     s->reserve = steps;
+  c.chain = (mf_ids){MF_NEW(s->arena, mf_inst, s->chain.count), 0, s->chain.count};
+  MF_EACH_ITEM (inst, s->chain)
+    MF_PUSH(s->arena, c.chain, *inst);
+  s->chain.count = 0;
   MF_PUSH(s->arena, s->candidates, c);
+}
+
+// They are counted first, since lists that grow would be most of the pass's memory.
+static void find_rivals(mf_scores *s) {
+  MF_EACH_ITEM (c, s->candidates)
+    MF_EACH_ITEM (inst, c->chain)
+      note_of(s, *inst)->reached_by.capacity += note_of(s, *inst)->reached_by.capacity < MOST_RIVALS;
+  MF_EACH_ITEM (note, s->notes)
+    note->reached_by.items = MF_NEW(s->arena, uint32_t, note->reached_by.capacity);
+  MF_EACH_ITEM (c, s->candidates)
+    MF_EACH_ITEM (inst, c->chain)
+      if (note_of(s, *inst)->reached_by.count < MOST_RIVALS)
+        MF_PUSH(s->arena, note_of(s, *inst)->reached_by, (uint32_t)(c - s->candidates.items));
 }
 
 static const mf_ids *rivals_of(mf_scores *s, const candidate *c) {
@@ -207,6 +222,7 @@ static void take_chain(mf_scores *s, candidate *loser) {
 
 void mf_decide_copies(mf_scores *s, mf_ids *moving, mf_ids *staying) {
   find_sources(s);
+  find_rivals(s);
   for (uint32_t index = 0; index < s->candidates.count; index++)
     if (loses(s, &s->candidates.items[index]))
       MF_PUSH(s->arena, s->stack, index);
