@@ -24,7 +24,8 @@ static inline uint64_t mf_rules_at(mf_run *run, const mf_dispatcher *dispatcher,
 
 // Runs those in the mask in their order. True as soon as one is a clause that fires and is the last
 // to.
-static inline bool mf_run_rules(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node, uint64_t rules) {
+MF_ALWAYS_INLINE bool mf_run_rules(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node,
+                                   uint64_t rules) {
   const mf_datum argument = node;
   run->task.node = node;
   for (const struct mf_dispatch_target *targets = dispatcher->targets;; targets += 64) {

@@ -3,7 +3,7 @@
 #include "analysis/values.h"
 #include "solver/dispatch.h"
 
-static inline bool try_clauses(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node) {
+MF_ALWAYS_INLINE bool try_clauses(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node) {
   return mf_run_rules(run, dispatcher, node, mf_rules_at(run, dispatcher, node));
 }
 
