@@ -13,6 +13,7 @@ namespace {
 
 const char *const missingSymbol =
     "this GPU code was compiled through mirflow, whose passes run when it is linked: launch the link too";
+const char *const markName = "mirflow.deferred"; // the linker adds numbers to it
 const unsigned globalSpace = 1;
 
 struct Mark : PassInfoMixin<Mark> {
@@ -24,8 +25,8 @@ struct Mark : PassInfoMixin<Mark> {
                            nullptr, missingSymbol, nullptr, GlobalValue::NotThreadLocal, globalSpace);
     missing->setVisibility(GlobalValue::HiddenVisibility);
     appendToCompilerUsed(module, new GlobalVariable(module, missing->getType(), true,
-                                                    GlobalValue::InternalLinkage, missing, "mirflow.deferred",
-                                                    nullptr, GlobalValue::NotThreadLocal, globalSpace));
+                                                    GlobalValue::InternalLinkage, missing, markName, nullptr,
+                                                    GlobalValue::NotThreadLocal, globalSpace));
     return PreservedAnalyses::none();
   }
 
@@ -41,17 +42,17 @@ void markIfDeferred(PassBuilder &builder) {
 }
 
 bool removeDeferredMark(Module &module) {
-  GlobalVariable *missing = module.getNamedGlobal(missingSymbol);
-  if (!missing)
+  auto isMark = [](const Constant *value) {
+    return value->getName().starts_with(markName) || value->getName() == missingSymbol;
+  };
+  if (none_of(make_pointer_range(module.globals()), isMark))
     return false;
-  SmallPtrSet<User *, 4> marks(missing->user_begin(), missing->user_end());
-  removeFromUsedLists(module, [&](Constant *used) { return marks.contains(used); });
-  for (User *mark : marks)
-    if (auto *variable = dyn_cast<GlobalVariable>(mark)) {
-      variable->removeDeadConstantUsers();
-      variable->eraseFromParent();
+  removeFromUsedLists(module, isMark);
+  for (GlobalVariable &variable : make_early_inc_range(module.globals()))
+    if (isMark(&variable)) {
+      variable.replaceAllUsesWith(PoisonValue::get(variable.getType()));
+      variable.eraseFromParent();
     }
-  missing->eraseFromParent();
   return true;
 }
 

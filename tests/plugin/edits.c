@@ -1,4 +1,5 @@
 // Edits reach LLVM whole. llc's verifier, which also checks the analyses, runs after each of its passes.
+#include "support/scan.h"
 #include "tests/harness/shell.h"
 
 #define COMPILE "mirflow -compile -llc-option=-verify-machineinstrs -mcpu=gfx1030 "
@@ -20,7 +21,7 @@ static const char program[] =
     "}\n";
 
 static const char anew[] =
-    "pass anew\n"
+    "pass anew\nrun open_bundles()\n"
     "rewrite { anew: inst i if not (i is BUNDLE) => `{i.opcode} {i.operands}` as copy, inherit(copy, i) }\n";
 
 static void set_up(void) {
@@ -74,6 +75,26 @@ Test(plugin, each_built_in_pass_can_take_the_place_of_that_of_llc) {
                         "si-lower-control-flow,machine-scheduler,si-wqm,si-optimize-exec-masking-pre-ra,"
                         "si-late-branch-lowering"),
               "s_cbranch_execz");
+}
+
+static uint32_t bundles_after(const char *passes) {
+  const char *mir =
+      output_of(COMPILE "k.ll -before=branch-relaxation %s -stop-before=livedebugvalues", passes);
+  return mf_text_count(mf_text_of(mir), " BUNDLE ");
+}
+
+Test(plugin, bundles_are_made_and_dissolved) {
+  make_ir("");
+  write_file(
+      "tie.spec",
+      "pass tie\nrun open_bundles()\n"
+      "rewrite { tie: inst i if i.VALU and i.next.VALU and not i.bundle => make_bundle(i, i.next) }\n");
+  write_file(
+      "free.spec",
+      "pass free\nrun open_bundles()\nrewrite { free: inst i if i is BUNDLE => dissolve_bundle(i) }\n");
+  cr_assert_gt(bundles_after("-run-pass=none"), 0);
+  cr_assert_gt(bundles_after("-spec tie.spec"), bundles_after("-run-pass=none"));
+  cr_assert_eq(bundles_after("-spec tie.spec -after=branch-relaxation -spec free.spec"), 0);
 }
 
 Test(plugin, a_memory_operand_that_is_new_reaches_llvm) {

@@ -44,7 +44,7 @@ Test(launcher, the_linker_runs_them_where_it_makes_the_code) {
   expect_raised(RAISE OPENCL "-flto k.cl");
   expect_raised(RAISE OPENCL "-flto=thin -c k.cl && " RAISE "ld.lld-22 -shared k.o");
   expect_raised(RAISE HIP "-mcode-object-version=5 -fgpu-rdc -c k.hip && " RAISE HIP_LINK "-fgpu-rdc k.o");
-  output_of("! grep -q 'through mirflow' out");
+  output_of("! grep -q mirflow out");
   expect_refusal(HIP_LINK "-fgpu-rdc k.o", "launch the link too");
 }
 
