@@ -42,14 +42,14 @@ static bool is_available(mf_function *f, const mf_liveness *liveness, const mf_v
   return is_live && mf_holds_same_value(f, *source, mf_before(f, def), mf_before(f, reader));
 }
 
-mf_cheapness mf_cheapness_of(mf_function *f, const mf_liveness *liveness, mf_reg reg) {
+unsigned mf_cheapness_of(mf_function *f, const mf_liveness *liveness, mf_reg reg) {
   mf_operand result = mf_only_def(f, reg);
   mf_inst def = mf_operand_at(f, result)->inst;
   if (!result || mf_value_of(f, result)->subreg || !is_pure(f, def) || !suits_readers(f, reg))
-    return MF_NOT_CHEAP;
+    return 0;
   const mf_operand_list *uses = &mf_vreg_at(f, reg)->uses;
   bool is_scalar = mf_file_of(mf_class_of(f, reg)) == MF_SGPRS;
-  mf_cheapness cheapness = MF_CONSTANT;
+  unsigned cheapness = MF_CONSTANT | (uses->count == 1 ? MF_MOVABLE : 0);
   MF_EACH_OPERAND (operand, f, def) {
     const mf_value *value = mf_value_of(f, operand);
     bool is_lane_mask = mf_is_read(value) && value->reg == MF_REG_EXEC && value->flags & MF_IMPLICIT;
@@ -57,8 +57,8 @@ mf_cheapness mf_cheapness_of(mf_function *f, const mf_liveness *liveness, mf_reg
       continue;
     if (!mf_is_read(value) || uses->count != 1 ||
         !is_available(f, liveness, value, def, mf_owner_of(f, uses->first)))
-      return MF_NOT_CHEAP;
-    cheapness = MF_RECOMPUTED;
+      return 0;
+    cheapness = MF_MOVABLE;
   }
   return cheapness;
 }

@@ -90,9 +90,15 @@ static mf_choice judge(const mf_scheduling *p, mf_plan plan, int32_t used) {
   return (mf_choice){plan, waves, mf_greater(0, used - vgprs_for(p, waves))};
 }
 
-static bool is_better(const mf_choice *a, const mf_choice *b) {
+// A callee's registers cost a wave only if no other function of its kernel needs as many, so it does not slow
+// down much for one.
+static bool is_worth_its_waves(const mf_scheduling *p, const mf_choice *more, const mf_choice *fewer) {
+  return !p->budget.is_callee || 7 * more->plan.cycles * fewer->waves <= 8 * fewer->plan.cycles * more->waves;
+}
+
+static bool is_better(const mf_scheduling *p, const mf_choice *a, const mf_choice *b) {
   if (a->waves != b->waves)
-    return a->waves > b->waves;
+    return a->waves > b->waves ? is_worth_its_waves(p, a, b) : !is_worth_its_waves(p, b, a);
   return a->spilled != b->spilled ? a->spilled < b->spilled : a->plan.cycles < b->plan.cycles;
 }
 
@@ -119,7 +125,7 @@ void mf_choose_plan(mf_scheduling *p) {
     plan = mf_make_plan(p->arena, p->f, &p->regions, terms, &plan);
     used = allocate(p, &plan);
     mf_choice next = judge(p, plan, used);
-    if (is_better(&next, &p->chosen))
+    if (is_better(p, &next, &p->chosen))
       p->chosen = next;
   }
 }

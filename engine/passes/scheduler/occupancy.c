@@ -34,7 +34,7 @@ void mf_settle_occupancy(mf_scheduling *p) {
     if (region->peak.of[MF_VGPRS] > fullest->peak.of[MF_VGPRS])
       fullest = region;
   }
-  p->peak = highest_peak(p);
+  p->incoming_peak = p->peak = highest_peak(p);
   if (fullest)
     lower_pressure(p, fullest);
   MF_EACH_ITEM (region, p->regions)

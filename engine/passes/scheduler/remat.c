@@ -18,7 +18,8 @@ typedef struct {
   const mf_regions *regions;
   const mf_liveness *liveness;
   mf_pressure limit;
-  mf_cheapness dearest; // that may be taken
+  unsigned reasons; // for which a value may be taken
+  bool wants_constants;
   verdict *verdicts;
   mf_ids taken;
   uint32_t *region_of; // each instruction
@@ -31,7 +32,7 @@ static bool is_cheap(const mover *m, mf_reg reg) {
   if (!v->is_known)
     v->cheapness = mf_cheapness_of(m->f, m->liveness, reg);
   v->is_known = true;
-  return v->cheapness && v->cheapness <= m->dearest;
+  return v->cheapness & m->reasons && (v->cheapness & MF_CONSTANT || !m->wants_constants);
 }
 
 static bool is_taken(const mover *m, mf_reg reg) {
@@ -107,9 +108,9 @@ static bool relieve(mover *m, const mf_region *region) {
   return mf_pressure_within(peak, m->limit);
 }
 
-static bool choose_values(mover *m, mf_cheapness dearest) {
+static bool choose_values(mover *m, bool wants_constants) {
   enum { MOST_VALUES = 256 };
-  m->dearest = dearest;
+  m->wants_constants = wants_constants;
   MF_EACH_ITEM (region, *m->regions)
     if (!mf_pressure_within(region->peak, m->limit) && (m->taken.count > MOST_VALUES || !relieve(m, region)))
       return false;
@@ -181,9 +182,10 @@ static mf_remat_move sink(const mover *m, mf_reg reg) {
 }
 
 mf_remat mf_rematerialise(mf_function *f, mf_arena *scratch, const mf_regions *regions,
-                          const mf_liveness *liveness, mf_pressure limit, mf_cheapness dearest) {
-  mover m = {f, scratch, regions, liveness, limit, .verdicts = MF_NEW(scratch, verdict, f->vregs.count)};
-  if (!choose_values(&m, MF_CONSTANT) && (dearest == MF_CONSTANT || !choose_values(&m, dearest)))
+                          const mf_liveness *liveness, mf_pressure limit, unsigned reasons) {
+  mover m = {
+      f, scratch, regions, liveness, limit, reasons, .verdicts = MF_NEW(scratch, verdict, f->vregs.count)};
+  if (!choose_values(&m, true) && (!(reasons & MF_MOVABLE) || !choose_values(&m, false)))
     return (mf_remat){0};
   m.region_of = MF_NEW(scratch, uint32_t, f->insts.count);
   for (uint32_t index = 0; index < regions->count; index++)
@@ -191,10 +193,10 @@ mf_remat mf_rematerialise(mf_function *f, mf_arena *scratch, const mf_regions *r
       m.region_of[regions->items[index].nodes[node].inst] = index;
   mf_remat done = {.count = m.taken.count};
   MF_EACH_ITEM (reg, m.taken)
-    if (verdict_on(&m, *reg)->cheapness == MF_CONSTANT)
+    if (verdict_on(&m, *reg)->cheapness & reasons & MF_CONSTANT)
       scatter(&m, *reg);
   MF_EACH_ITEM (reg, m.taken)
-    if (verdict_on(&m, *reg)->cheapness == MF_RECOMPUTED)
+    if (!(verdict_on(&m, *reg)->cheapness & reasons & MF_CONSTANT))
       MF_PUSH(scratch, done.moves, sink(&m, *reg));
   return done;
 }

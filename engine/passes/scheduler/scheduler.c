@@ -24,9 +24,8 @@ static unsigned waves_to_recompute_for(const mf_function *f, const mf_run_settin
   return waves;
 }
 
-// Does nothing unless values that are no dearer can bring the pressure within the limit.
-static mf_remat rematerialise(mf_scheduling *p, mf_pressure limit, mf_cheapness dearest) {
-  mf_remat done = mf_rematerialise(p->f, p->arena, &p->regions, p->liveness, limit, dearest);
+static mf_remat rematerialise(mf_scheduling *p, mf_pressure limit, unsigned reasons) {
+  mf_remat done = mf_rematerialise(p->f, p->arena, &p->regions, p->liveness, limit, reasons);
   if (done.count)
     mf_settle_occupancy(p);
   p->rematerialised += done.count;
@@ -38,10 +37,10 @@ static mf_pressure limit_for_another_wave(const mf_scheduling *p) {
   return mf_hard_limit(&p->budget, p->waves + 1, p->peak);
 }
 
-static void win_waves(mf_scheduling *p, mf_cheapness dearest) {
+static void win_waves(mf_scheduling *p, unsigned reasons) {
   enum { MOST_ROUNDS = 3 };
   for (int round = 0; round < MOST_ROUNDS && may_win_a_wave(p); round++) {
-    mf_remat done = rematerialise(p, limit_for_another_wave(p), dearest);
+    mf_remat done = rematerialise(p, limit_for_another_wave(p), reasons);
     if (!done.count)
       return;
     mf_keep_moves(p->f, &done);
@@ -50,7 +49,7 @@ static void win_waves(mf_scheduling *p, mf_cheapness dearest) {
 
 // The values go back unless the trial allocation then gives more than `waves`.
 static void try_recomputing(mf_scheduling *p, mf_pressure limit, unsigned waves) {
-  mf_remat done = rematerialise(p, limit, MF_RECOMPUTED);
+  mf_remat done = rematerialise(p, limit, MF_MOVABLE);
   if (!done.count)
     return;
   if (p->liveness) {
@@ -62,7 +61,7 @@ static void try_recomputing(mf_scheduling *p, mf_pressure limit, unsigned waves)
     mf_revert_plan(p);
   }
   mf_undo_moves(p->f, &done);
-  p->rematerialised -= done.moves.count;
+  p->rematerialised -= done.count;
   mf_settle_occupancy(p);
 }
 
@@ -71,7 +70,12 @@ static void choose_plan_once(mf_scheduling *p) {
     mf_choose_plan(p);
 }
 
-// The wave is one that the pressure forbids or, failing that, one that allocation would lose.
+static bool spills(const mf_scheduling *p) {
+  return !mf_pressure_within(p->peak, mf_hard_limit(&p->budget, p->budget.fewest_waves, p->peak));
+}
+
+// The wave is one that the pressure forbids or, failing that, one that allocation would lose in code that
+// came with no register to spare.
 static void recompute_for_a_wave(mf_scheduling *p) {
   if (may_win_a_wave(p))
     try_recomputing(p, limit_for_another_wave(p), p->waves);
@@ -79,6 +83,8 @@ static void recompute_for_a_wave(mf_scheduling *p) {
   if (!p->liveness || p->chosen.waves >= p->waves || p->rematerialised)
     return;
   mf_pressure limit = mf_hard_limit(&p->budget, p->waves, p->peak);
+  if (p->incoming_peak.of[MF_VGPRS] < limit.of[MF_VGPRS])
+    return;
   limit.of[MF_VGPRS] = p->peak.of[MF_VGPRS] - MF_LANES_PER_REG;
   try_recomputing(p, limit, p->chosen.waves);
 }
@@ -86,8 +92,8 @@ static void recompute_for_a_wave(mf_scheduling *p) {
 static void schedule(mf_scheduling *p) {
   unsigned recomputed_waves = waves_to_recompute_for(p->f, p->settings);
   mf_settle_occupancy(p);
-  win_waves(p, recomputed_waves > 1 ? MF_RECOMPUTED : MF_CONSTANT);
-  if (recomputed_waves && !p->rematerialised)
+  win_waves(p, MF_CONSTANT | (recomputed_waves > 1 ? MF_MOVABLE : 0));
+  if (recomputed_waves && !p->rematerialised && !spills(p))
     recompute_for_a_wave(p);
   choose_plan_once(p);
   if (!p->liveness) {

@@ -18,6 +18,7 @@ typedef struct {
   mf_budget budget;
   const mf_liveness *liveness; // NULL if too many values are live to list them
   mf_regions regions;
+  mf_pressure incoming_peak;
   mf_pressure peak; // of the regions' leanest orders
   unsigned waves;   // that the plans aim at
   const mf_region_plan *committed;
