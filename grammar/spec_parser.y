@@ -118,6 +118,7 @@ item
   | DEF NAME parameters '=' expression            { $$ = NODE(DEF, .name = $2, .parameters = $3, .body = $5); }
   | ACTION NAME parameters actions                { $$ = NODE(ACTION, .name = $2, .parameters = $3, .body = $4); }
   | RULES NAME clauses                            { $$ = NODE(RULES, .name = $2, .items = $3); }
+  | TRANSFER NAME clauses                         { $$ = NODE(SHARED, .name = $2, .items = $3); }
   | EXTERN NAME extern_parameters result_type     { $$ = NODE(EXTERN, .name = $2, .parameters = $3, .type = $4); }
   | STATE NAME key ':' type                       { $$ = NODE(STATE, .detail = true, .name = $2, .body = $3, .type = $5); }
   | STATE NAME '.' NAME key ':' type {
@@ -248,6 +249,7 @@ clause_list
 clause
   : plain_clause
   | MUST plain_clause { $$ = $2; $$->detail = true; }
+  | RUN NAME          { $$ = NODE(RUN, .name = $2); }
 
 plain_clause: LABEL ':' anchor qualifiers ARROW action_list {
     $$ = NODE(RULE, .name = $1, .anchor = $3, .qualifiers = $4.first, .body = $6.first);

@@ -83,9 +83,9 @@ static bool expects_name(const mf_scanner *s, int keyword) {
     return true;
   switch (s->previous) {
   case T_ERASE: return keyword != T_MUST;
+  case T_TRANSFER: return keyword != T_BACKWARD;
   case T_YYEOF: case T_NAME: case T_NUMBER: case T_REGISTER: case T_ARROW: case T_KEEP: case T_REWRITE:
   case T_ALL:
-  case T_TRANSFER:
   case '{': case '}': case ')': case ',': case '`': case '"':
     return false;
   default: return true;
@@ -173,8 +173,7 @@ static int scan_code(mf_scanner *s, mf_semantic_value *value) {
 
       // These are names, unless what follows leaves no doubt.
       "state" / blank+ word ([.(] | blank* ":") { return soft(s, value, T_STATE); }
-      "transfer" / blank* "{" { return soft(s, value, T_TRANSFER); }
-      "transfer" / blank+ "backward" { return soft(s, value, T_TRANSFER); }
+      "transfer" / (blank+ word)? blank* "{" { return soft(s, value, T_TRANSFER); }
 
       word     { return with_text(s, value, 0, T_NAME); }
       "$" word { return with_text(s, value, 1, T_REGISTER); }

@@ -8,7 +8,7 @@
 
 // The sparse sets
 
-static mf_holding *find(const mf_state_values *values, uint32_t index, uint64_t key) {
+static inline mf_holding *find(const mf_state_values *values, uint32_t index, uint64_t key) {
   const mf_state_column *column = &values->columns[key];
   return index < values->count && values->keys[index] >> key & 1
              ? &column->holdings.items[column->positions[index]]
@@ -32,7 +32,7 @@ static void make_room(mf_run *run, uint32_t state, uint32_t index) {
   values->count = count;
 }
 
-static void add(mf_run *run, mf_holding holding) {
+static inline void add(mf_run *run, mf_holding holding) {
   mf_state_values *values = &run->states[holding.state];
   if (holding.index >= values->count)
     make_room(run, holding.state, holding.index);
@@ -71,7 +71,9 @@ static mf_datum bounded(const mf_state *declared, int64_t number) {
 }
 
 // False if that adds nothing.
-static bool join_into(mf_run *run, mf_holding *whole, const mf_holding *part) {
+static inline bool join_into(mf_run *run, mf_holding *whole, const mf_holding *part) {
+  if (whole->value == part->value)
+    return false;
   mf_datum joined = join(run, &run->program->states[part->state], whole->value, part->value);
   if (joined == whole->value)
     return false;
@@ -122,10 +124,18 @@ void mf_advance_state(mf_run *run, uint32_t state, uint64_t keys, int64_t amount
 void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least) {
   mf_state_values *values = &run->states[state];
   EACH_KEY(key, keys & values->held) {
-    const mf_holdings *holdings = &values->columns[key].holdings;
-    for (uint32_t n = holdings->count; n--;)
-      if (!least || mf_to_int(holdings->items[n].value) >= mf_to_int(least))
-        drop(values, &holdings->items[n]);
+    mf_state_column *column = &values->columns[key];
+    mf_holding *items = column->holdings.items;
+    uint32_t kept = 0;
+    for (const mf_holding *holding = items, *end = items + column->holdings.count; holding < end; holding++)
+      if (least && mf_to_int(holding->value) < mf_to_int(least)) {
+        column->positions[holding->index] = kept;
+        items[kept++] = *holding;
+      } else {
+        values->keys[holding->index] &= ~(UINT64_C(1) << key);
+      }
+    column->holdings.count = kept;
+    values->held &= ~((uint64_t)!kept << key);
   }
 }
 

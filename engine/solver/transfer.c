@@ -1,5 +1,6 @@
 // Takes states through the blocks until the state at each block's start is stable. Clauses act on the states
 // in every round, but their edits and reports are dropped, until one last round of the blocks that had any.
+// A block that no loop leads to is stable when it is first visited, so that is its last round.
 #include "analysis/cfg.h"
 #include "solver/dispatch.h"
 #include "solver/states.h"
@@ -11,6 +12,8 @@ typedef struct {
   mf_holdings start;
   uint32_t rank;    // from 1, in the order of the visits; 0 if it is unreachable
   uint32_t growths; // by way of a back edge
+  uint32_t unsettled_edges;
+  bool is_settled; // no loop leads to it
   bool has_edits;
 } block_flow;
 
@@ -21,7 +24,9 @@ typedef struct {
   const mf_dispatcher *dispatchers[MF_TYPE_INST + 1]; // by kind of anchor
   mf_ids order, insts;
   block_flow *blocks;
-  uint64_t *pending; // a bit for each rank
+  uint64_t *pending;             // a bit for each rank
+  MF_VECTOR(mf_holdings) spares; // the snapshots of settled blocks, for reuse
+  mf_block present;              // whose start the states hold now
   bool goes_round;
 } transfer;
 
@@ -49,10 +54,22 @@ static inline void visit(const transfer *t, mf_base_type anchor, uint32_t node) 
     }
 }
 
+static uint32_t successor_count(const transfer *t, mf_block block) {
+  const mf_block_data *data = mf_block_at(t->run->f, block);
+  return t->is_backward ? data->preds.count : data->succs.count;
+}
+
+static mf_block successor(const transfer *t, mf_block block, uint32_t n) {
+  const mf_block_data *data = mf_block_at(t->run->f, block);
+  return t->is_backward ? data->preds.items[n] : data->succs.items[n].block;
+}
+
 // The instructions are listed first, so that the last round does not visit its own output.
 static void go_through(transfer *t, mf_block block) {
   const mf_function *f = t->run->f;
-  mf_restore_snapshot(t->run, t->blocks[block].start);
+  if (t->present != block)
+    mf_restore_snapshot(t->run, t->blocks[block].start);
+  t->present = 0;
   t->insts.count = 0;
   MF_EACH_INST (inst, f, block)
     MF_PUSH(t->arena, t->insts, inst);
@@ -64,48 +81,61 @@ static void go_through(transfer *t, mf_block block) {
 static void flow_into(transfer *t, mf_block block, uint32_t from_rank) {
   block_flow *next = &t->blocks[block];
   bool goes_back = next->rank <= from_rank;
-  if (!next->rank ||
-      !mf_join_into_snapshot(t->run, t->arena, &next->start, goes_back && next->growths >= EXACT_GROWTHS))
+  if (!next->rank)
+    return;
+  if (!next->start.count && next->rank == from_rank + 1)
+    t->present = block;
+  if (!next->start.capacity && t->spares.count)
+    next->start = MF_POP(t->spares);
+  if (!mf_join_into_snapshot(t->run, t->arena, &next->start, goes_back && next->growths >= EXACT_GROWTHS))
     return;
   mf_bit_set(t->pending, next->rank);
   next->growths += goes_back;
   t->goes_round |= goes_back;
 }
 
-static void rehearse(transfer *t, mf_block block) {
-  const mf_block_data *data = mf_block_at(t->run->f, block);
+static void take_block(transfer *t, mf_block block) {
   block_flow *own = &t->blocks[block];
+  t->run->is_rehearsing = !own->is_settled;
   t->run->has_dropped_edits = false;
   go_through(t, block);
   own->has_edits = t->run->has_dropped_edits;
-  for (uint32_t n = 0; n < (t->is_backward ? data->preds.count : data->succs.count); n++)
-    flow_into(t, t->is_backward ? data->preds.items[n] : data->succs.items[n].block, own->rank);
+  if (own->is_settled && own->start.capacity) {
+    own->start.count = 0;
+    MF_PUSH(t->arena, t->spares, own->start);
+  }
+  for (uint32_t n = 0; n < successor_count(t, block); n++)
+    flow_into(t, successor(t, block, n), own->rank);
 }
 
 static void find_fixed_point(transfer *t) {
   for (t->goes_round = true; t->goes_round;) {
     t->goes_round = false;
-    for (size_t rank = 0; (rank = mf_next_bit(t->pending, t->order.count + 1, rank + 1)) <= t->order.count;) {
+    MF_EACH_BIT (rank, t->pending, t->order.count + 1) {
       mf_bit_clear(t->pending, rank);
-      rehearse(t, t->order.items[rank - 1]);
+      take_block(t, t->order.items[rank - 1]);
     }
   }
 }
 
-// The function's clauses give the state at its entry or, going backward, at each of its exits.
-static void start(transfer *t) {
+static void order_blocks(transfer *t) {
   mf_function *f = t->run->f;
   const mf_ids *order = mf_reverse_post_order(f);
   t->blocks = MF_NEW(t->arena, block_flow, f->blocks.count);
-  t->pending = mf_bitset_new(t->arena, order->count + 2);
-  visit(t, MF_TYPE_FUNC, MF_THE_FUNCTION);
+  t->pending = mf_bitset_new(t->arena, order->count + 1);
   for (uint32_t n = 0; n < order->count; n++) {
     mf_block block = order->items[t->is_backward ? order->count - 1 - n : n];
     MF_PUSH(t->arena, t->order, block);
     t->blocks[block].rank = n + 1;
     mf_bit_set(t->pending, n + 1);
-    if (t->is_backward ? !mf_block_at(f, block)->succs.count : !n)
-      flow_into(t, block, 0);
+  }
+  MF_EACH_ITEM (block, t->order)
+    for (uint32_t n = 0; n < successor_count(t, *block); n++)
+      t->blocks[successor(t, *block, n)].unsettled_edges++;
+  MF_EACH_ITEM (block, t->order) {
+    t->blocks[*block].is_settled = !t->blocks[*block].unsettled_edges;
+    for (uint32_t n = 0; t->blocks[*block].is_settled && n < successor_count(t, *block); n++)
+      t->blocks[successor(t, *block, n)].unsettled_edges--;
   }
 }
 
@@ -113,16 +143,18 @@ void mf_transfer(mf_run *run, const mf_step *step) {
   transfer t = {run, mf_arena_child(run->arena), .is_backward = step->is_backward};
   for (uint32_t group = step->first_group; group < step->first_group + step->group_count; group++)
     t.dispatchers[run->program->groups[group].anchor] = mf_dispatcher_of(run, group);
-  run->is_rehearsing = true;
-  start(&t);
-  find_fixed_point(&t);
-  run->is_rehearsing = false;
-
-  mf_restore_snapshot(run, (mf_holdings){0});
   visit(&t, MF_TYPE_FUNC, MF_THE_FUNCTION);
-  // An observer is to hear of the clauses that only act on states, too.
+  order_blocks(&t);
   MF_EACH_ITEM (block, t.order)
-    if (t.blocks[*block].has_edits || run->is_observed)
+    if (t.is_backward ? !mf_block_at(run->f, *block)->succs.count : *block == run->f->first_block)
+      flow_into(&t, *block, 0);
+  find_fixed_point(&t);
+
+  // An observer is to hear of the clauses that only act on states, too.
+  run->is_rehearsing = false;
+  t.present = 0;
+  MF_EACH_ITEM (block, t.order)
+    if (!t.blocks[*block].is_settled && (t.blocks[*block].has_edits || run->is_observed))
       go_through(&t, *block);
   mf_restore_snapshot(run, (mf_holdings){0});
   run->task = (mf_task){0};

@@ -56,13 +56,14 @@ typedef enum {
   MF_SYNTAX_STATE,  // name, anchor, type, body: the type of its keys; detail: false for a fact with keys
   MF_SYNTAX_ACTION, // name, parameters, body
   MF_SYNTAX_RULES,  // name, items
+  MF_SYNTAX_SHARED, // name, items: clauses for transfers
   MF_SYNTAX_EXTERN, // name, parameters, type
   // Steps, with IF and LET
   MF_SYNTAX_SOLVE,    // items
   MF_SYNTAX_REWRITE,  // items; detail: MF_GOES_BACKWARD and MF_FIRES_ALL
   MF_SYNTAX_TRANSFER, // the same
   MF_SYNTAX_REPEAT,   // name, items
-  MF_SYNTAX_RUN,      // value: a call
+  MF_SYNTAX_RUN,      // value: a call; or, among clauses, the name of shared ones
   MF_SYNTAX_STOP,     // condition
 } mf_syntax_kind;
 

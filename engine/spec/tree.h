@@ -101,6 +101,7 @@ typedef enum {
   MF_SYMBOL_DEF,
   MF_SYMBOL_ACTION,
   MF_SYMBOL_RULES,
+  MF_SYMBOL_SHARED, // clauses for transfers
   MF_SYMBOL_FACT,
   MF_SYMBOL_STATE, // or a fact with keys
   MF_SYMBOL_TABLE,

@@ -83,6 +83,26 @@ Test(transfers, holders_are_the_nodes_with_a_value) {
               "warning: 2 S_NOP 1\n");
 }
 
+Test(transfers, shared_clauses_stand_where_they_are_run) {
+  expect_part(
+      messages_of("state n : max 0..99  transfer double { twice: `S_ENDPGM _` => set n = n * 2 }\n"
+                  "transfer { start: func => set n = 1  run double  more: `S_ENDPGM _` => set n = n + 1\n"
+                  "  end: `S_ENDPGM _` => report warning \"{n}\" }",
+                  loop),
+      "warning: 3\n");
+  expect_part(messages_of("transfer some { c: inst => keep }  rewrite { run some }", loop),
+              "only a transfer can run");
+}
+
+// The constant that the `if` would have given is used again.
+Test(transfers, a_choice_that_gives_none_spoils_no_constant) {
+  expect_part(messages_of("flags Key { a, b }  state on(Key) : bool\n"
+                          "transfer { c: `S_ENDPGM _` => set on(b - (if on(a) then a) | a)\n"
+                          "  end: `S_ENDPGM _` => report warning \"{on}\" }",
+                          loop),
+              "warning: a | b\n");
+}
+
 Test(transfers, only_a_transfer_sees_a_state) {
   expect_part(messages_of("state on : bool  report warning inst if on: \"on\"", loop),
               "only a transfer sees it");

@@ -219,6 +219,9 @@ mf_term *mf_check_actions(mf_checker *c, const mf_syntax *actions);
 // states.c
 
 void mf_declare_state(mf_checker *c, const mf_syntax *syntax);
+void mf_declare_shared_clauses(mf_checker *c, const mf_syntax *syntax);
+// A copy of the list, with the shared clauses that each `run` names in its place.
+mf_syntax *mf_with_shared_clauses(mf_checker *c, const mf_syntax *clauses, bool allows_them);
 // The syntax is its name, or a call of it whose `first` argument has been checked.
 mf_expr mf_read_state_at(mf_checker *c, const mf_symbol *symbol, const mf_syntax *syntax,
                          const mf_expr *first);

@@ -164,12 +164,12 @@ static void check_fact(mf_checker *c, const mf_syntax *syntax) {
 }
 
 static void check_rules(mf_checker *c, const mf_syntax *syntax) {
-  mf_tree_routine routine = {.first_rule = c->tree->rules.count,
-                             .rule_count = mf_syntax_count(syntax->items)};
+  const mf_syntax *clauses = mf_with_shared_clauses(c, syntax->items, false);
+  mf_tree_routine routine = {.first_rule = c->tree->rules.count, .rule_count = mf_syntax_count(clauses)};
   mf_symbol symbol = {.kind = MF_SYMBOL_RULES, .syntax = syntax, .subject = MF_TYPE(WRONG)};
   if (!syntax->items)
     mf_mistake(c, syntax->location, "these rules have no clause");
-  symbol.size = mf_check_clauses(c, syntax->items, true);
+  symbol.size = mf_check_clauses(c, clauses, true);
   for (uint32_t n = routine.first_rule; n < c->tree->rules.count; n++) {
     const mf_tree_rule *clause = &c->tree->rules.items[n];
     if (symbol.subject.base == MF_TYPE_WRONG)
@@ -193,6 +193,7 @@ bool mf_check_declaration(mf_checker *c, const mf_syntax *syntax) {
   case MF_SYNTAX_ACTION: declare_inlined(c, syntax, MF_SYMBOL_ACTION); break;
   case MF_SYNTAX_FACT: check_fact(c, syntax); break;
   case MF_SYNTAX_STATE: mf_declare_state(c, syntax); break;
+  case MF_SYNTAX_SHARED: mf_declare_shared_clauses(c, syntax); break;
   case MF_SYNTAX_RULES: check_rules(c, syntax); break;
   case MF_SYNTAX_EXTERN: mf_declare_extern(c, syntax); break;
   default: return false;

@@ -47,6 +47,41 @@ void mf_declare_state(mf_checker *c, const mf_syntax *syntax) {
   MF_PUSH(c->arena, c->tree->states, (mf_tree_state){mf_declare(c, symbol), state});
 }
 
+// Shared clauses
+
+static mf_syntax **append_copy(mf_checker *c, mf_syntax **end, const mf_syntax *clause) {
+  mf_ascend(c, mf_descend(c, clause));
+  *end = MF_NEW(c->arena, mf_syntax, 1);
+  **end = *clause;
+  (*end)->next = NULL;
+  return &(*end)->next;
+}
+
+mf_syntax *mf_with_shared_clauses(mf_checker *c, const mf_syntax *clauses, bool allows_them) {
+  mf_syntax *first = NULL;
+  for (mf_syntax **end = &first; clauses; clauses = clauses->next) {
+    const mf_symbol *shared = mf_find_symbol(c, clauses->name);
+    if (clauses->kind != MF_SYNTAX_RUN) {
+      end = append_copy(c, end, clauses);
+    } else if (allows_them && shared && shared->kind == MF_SYMBOL_SHARED) {
+      mf_refer(c, clauses, shared, MF_TYPE(VOID));
+      for (const mf_syntax *clause = shared->syntax->items; clause; clause = clause->next)
+        end = append_copy(c, end, clause);
+    } else if (!allows_them || !mf_may_be_declared_unseen(c, clauses->name)) {
+      mf_mistake(c, clauses->location,
+                 "only a transfer can run clauses, those of an earlier 'transfer name { ... }'");
+    }
+  }
+  return first;
+}
+
+void mf_declare_shared_clauses(mf_checker *c, const mf_syntax *syntax) {
+  mf_syntax *whole = MF_NEW(c->arena, mf_syntax, 1);
+  *whole = *syntax;
+  whole->items = mf_with_shared_clauses(c, syntax->items, true);
+  mf_declare(c, (mf_symbol){.kind = MF_SYMBOL_SHARED, .syntax = whole});
+}
+
 // Mentions: `r.behind(loads)`, `r.behind`, `outstanding(loads)`, `behind(loads)`, `events`
 
 typedef struct {

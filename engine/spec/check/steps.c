@@ -35,13 +35,14 @@ static void check_solve(mf_checker *c, const mf_syntax *syntax) {
 
 static void check_rewrite(mf_checker *c, const mf_syntax *syntax) {
   c->is_transferring = syntax->kind == MF_SYNTAX_TRANSFER;
+  const mf_syntax *clauses = mf_with_shared_clauses(c, syntax->items, c->is_transferring);
   mf_step step = {.kind = c->is_transferring ? MF_STEP_TRANSFER : MF_STEP_REWRITE,
                   .is_backward = syntax->detail & MF_GOES_BACKWARD,
                   .fires_all = c->is_transferring || syntax->detail & MF_FIRES_ALL,
                   .first_rule = c->tree->rules.count,
-                  .rule_count = mf_syntax_count(syntax->items)};
+                  .rule_count = mf_syntax_count(clauses)};
   c->fires_all = step.fires_all;
-  mf_check_clauses(c, syntax->items, false);
+  mf_check_clauses(c, clauses, false);
   c->fires_all = false;
   c->is_transferring = false;
   add_step(c, step);

@@ -195,6 +195,7 @@ mf_storage mf_storage_of(mf_type type) {
     return MF_AS_WORD;
   switch (type.base) {
   case MF_TYPE_INT:
+  case MF_TYPE_MANY:
   case MF_TYPE_VALUE: return MF_AS_DATUM;
   case MF_TYPE_PLACE: return type.shape ? MF_AS_DATUM : MF_AS_MASK;
   case MF_TYPE_LANES:

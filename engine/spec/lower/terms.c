@@ -27,16 +27,13 @@ static mf_slot tested(mf_assembler *as, mf_slot slot, mf_label otherwise) {
   return slot;
 }
 
-// Makes the slot hold none for those who have jumped to the label. Slots from `own` on are the term's to
-// change.
-static mf_slot catch_none(mf_assembler *as, mf_slot slot, mf_label failed, mf_slot own) {
+// Gives a slot that holds none for those who have jumped to the label. It is a copy, since later code may
+// reuse what the first one holds.
+static mf_slot catch_none(mf_assembler *as, mf_slot value, mf_label failed) {
   if (!mf_is_label_used(as, failed))
-    return slot;
-  if (slot < own) {
-    mf_slot copy = mf_new_slot(as, as->slots.items[slot]);
-    MF_EMIT(as, copy, .result = copy, .a = slot);
-    slot = copy;
-  }
+    return value;
+  mf_slot slot = mf_new_slot(as, value == MF_NONE_SLOT ? MF_AS_WORD : as->slots.items[value]);
+  MF_EMIT(as, copy, .result = slot, .a = value);
   mf_label end = mf_new_label(as);
   mf_emit_cold_path(as, failed, (mf_instruction){MF_DO_copy, slot, MF_NONE_SLOT, .otherwise = end});
   mf_place_label(as, end);
@@ -52,11 +49,10 @@ static mf_slot lower_or_none(mf_assembler *as, const mf_term *term, bool *is_sur
     return term->variable->slot;
   if (term->kind == MF_TERM_LOOP && !term->plan->is_cached)
     return mf_lower_loop(as, term);
-  mf_slot own = as->slots.count;
   mf_label failed = mf_new_label(as);
   mf_slot slot = mf_lower_value(as, term, failed);
   *is_sure = !mf_is_label_used(as, failed);
-  return catch_none(as, slot, failed, own);
+  return catch_none(as, slot, failed);
 }
 
 static mf_slot lower_maybe(mf_assembler *as, const mf_term *term) {
@@ -251,9 +247,8 @@ static mf_slot lower_cached(mf_assembler *as, const mf_term *term, mf_label othe
   mf_place_label(as, unknown);
   mf_slot premises =
       plan->reads_facts ? mf_compute(as, (mf_instruction){MF_DO_premise_count, .k = 0}, MF_AS_DATUM) : 0;
-  mf_slot own = as->slots.count;
   mf_label failed = mf_new_label(as);
-  mf_slot value = catch_none(as, lower_uncached(as, term, failed, true), failed, own);
+  mf_slot value = catch_none(as, lower_uncached(as, term, failed, true), failed);
   if (plan->is_fixed)
     MF_EMIT(as, remember_for_good, .k = plan->cache, .b = value);
   else
