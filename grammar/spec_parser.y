@@ -40,6 +40,8 @@ static mf_syntax *keep(const mf_scanner *scanner, mf_syntax syntax) {
 #define NODE(name, ...) keep(scanner, (mf_syntax){.kind = MF_SYNTAX_##name, .location = yyloc, __VA_ARGS__})
 #define OPERATOR(which, a, b) NODE(OPERATOR, .detail = (which), .left = (a), .right = (b))
 #define WHEN(test, step) ((test) ? NODE(IF, .condition = (test), .body = (step)) : (step))
+#define PRINT_STEP(word, at, tests, text) \
+  NODE(REWRITE, .items = NODE(RULE, .name = mf_text_at(word), .anchor = (at), .qualifiers = (tests), .body = NODE(REPORT, .value = (text))))
 #define EMPTY ((mf_syntax_list){0})
 
 static mf_syntax_list append(mf_syntax_list list, mf_syntax *item) {
@@ -68,6 +70,7 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 %token BEFORE "'before'" BY "'by'" DEF "'def'" ELSE "'else'" ERASE "'erase'" EXTERN "'extern'" FACT "'fact'"
 %token FLAGS "'flags'" FOR "'for'" HAS "'has'" IF "'if'" IMPORT "'import'" IN "'in'" IS "'is'" KEEP "'keep'"
 %token LET "'let'" MOVE "'move'" MUST "'must'" NOT "'not'" OPTION "'option'" OR "'or'" PASS "'pass'"
+%token PRINT "'print'"
 %token REPEAT "'repeat'" REPLACE "'replace'" REPORT "'report'" REWRITE "'rewrite'" RULES "'rules'" RUN "'run'"
 %token SET "'set'" SOLVE "'solve'" STOP "'stop'" TABLE "'table'" THEN "'then'" TO "'to'" WHEN "'when'"
 %token STATE "'state'" TRANSFER "'transfer'" WHILE "'while'" WITH "'with'"
@@ -204,6 +207,8 @@ step
       mf_syntax *report = NODE(REPORT, .name = $2, .value = $6);
       $$ = NODE(REWRITE, .items = NODE(RULE, .name = $2, .anchor = $3, .qualifiers = $4.first, .body = report));
     }
+  | PRINT anchor qualifiers ':' string { $$ = PRINT_STEP(@1, $2, $3.first, $5); }
+  | PRINT string { $$ = PRINT_STEP(@1, NODE(PARAMETER, .type = NODE(TYPE, .name = mf_text_of("func"))), NULL, $2); }
 
 steps: '{' items '}' { $$ = $2.first; }
 
@@ -299,6 +304,8 @@ action
   | FOR NAME IN expression actions    { $$ = NODE(FOR, .name = $2, .value = $4, .body = $5); }
   | THEN call                         { $$ = NODE(THEN, .value = $2); }
   | REPORT NAME string                { $$ = NODE(REPORT, .name = $2, .value = $3); }
+  | REPORT NAME AT expression string  { $$ = NODE(REPORT, .name = $2, .right = $4, .value = $5); }
+  | PRINT string                      { $$ = NODE(REPORT, .value = $2); }
   | KEEP                              { $$ = NODE(KEEP, .detail = 0); }
   | branch
   | call

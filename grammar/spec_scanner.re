@@ -174,6 +174,8 @@ static int scan_code(mf_scanner *s, mf_semantic_value *value) {
       // These are names, unless what follows leaves no doubt.
       "state" / blank+ word ([.(] | blank* ":") { return soft(s, value, T_STATE); }
       "transfer" / (blank+ word)? blank* "{" { return soft(s, value, T_TRANSFER); }
+      "print" / blank* ["`] { return soft(s, value, T_PRINT); }
+      "print" / blank+ ("func" | "block" | "inst" | "operand" | "reg") [ \t\r\n:] { return soft(s, value, T_PRINT); }
 
       word     { return with_text(s, value, 0, T_NAME); }
       "$" word { return with_text(s, value, 1, T_REGISTER); }

@@ -16,6 +16,9 @@ shipped_specs = \
   specs/dead-mi-elimination.spec \
   specs/detect-dead-lanes.spec \
   specs/uniformity.spec \
+  specs/known-bits.spec \
+  specs/examples/cse.spec \
+  specs/examples/needless-masks.spec \
   specs/examples/interleave.spec \
   specs/lints/helper-lanes.spec \
   specs/lints/undefined-lanes.spec

@@ -194,6 +194,15 @@ static inline mf_cursor mf_neighbours(const mf_function *f, mf_inst inst, bool f
   return mf_cursor_at(0);
 }
 
+// The 32-bit registers of a physical tuple; any other register is its own one.
+static inline mf_reg mf_next_word(mf_cursor *cursor) {
+  mf_reg whole = cursor->at;
+  unsigned word = cursor->end++;
+  if (mf_is_virtual(whole) || !mf_reg_part(whole, MF_SUBREG_sub0))
+    return word ? 0 : whole;
+  return 2 * word < mf_reg_units(whole).count ? mf_reg_part(whole, mf_subreg_at(32 * word, 32)) : 0;
+}
+
 // How many orders of its sources a pattern may match.
 unsigned mf_order_count(const mf_function *f, mf_inst inst);
 

@@ -11,6 +11,11 @@ library_sources += \
   engine/builtins/edits.h \
   engine/builtins/insts.def \
   engine/builtins/language.def \
+  engine/builtins/memory.def \
+  engine/builtins/memory.h \
+  engine/builtins/numbers.c \
+  engine/builtins/numbers.def \
+  engine/builtins/numbers.h \
   engine/builtins/operands.def \
   engine/builtins/queries.c \
   engine/builtins/queries.h \

@@ -8,6 +8,7 @@
 #include "cli/overwrite.h"
 #include "cli/queries.h"
 #include "cli/setup.h"
+#include "compile/launch.h"
 #include "support/file.h"
 
 typedef struct {
@@ -78,6 +79,25 @@ static void execute(void *data) {
     mf_write_output(run->arena, run->options.output, result);
 }
 
+// What specs print must not get into the result, so it stays among the messages if that takes standard
+// output.
+static bool is_standard_output_taken(const mf_options *options) {
+  return options->launched.count ? mf_launch_takes_standard_output(options->launched)
+                                 : mf_is_standard_output(options->output) ||
+                                       (options->html && mf_is_standard_output(options->html));
+}
+
+static void show_printed_lines(void *data) {
+  command *run = data;
+  mf_buffer lines = {.arena = run->arena};
+  mf_pieces pieces = {0};
+  if (!is_standard_output_taken(&run->options))
+    mf_take_printed_lines(&run->reporter, &lines);
+  MF_PUSH(run->arena, pieces, mf_buffer_text(&lines));
+  if (lines.count)
+    mf_write_output(run->arena, NULL, pieces);
+}
+
 static void show_messages(void *data) {
   command *run = data;
   if (run->reporter.count || run->reporter.out_of_memory)
@@ -99,6 +119,8 @@ int main(int argc, char **argv) {
   if (!run.arena)
     return out_of_memory();
   int status = mf_attempt(&run.reporter, execute, &run) ? run.status : EXIT_FAILURE;
+  if (!mf_attempt(&run.reporter, show_printed_lines, &run))
+    status = EXIT_FAILURE;
   if (!mf_attempt(&run.reporter, show_messages, &run))
     status = out_of_memory();
   mf_arena_free(run.arena);

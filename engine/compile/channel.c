@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "support/file.h"
+#include "support/scan.h"
 
 #define CHANNEL_VARIABLE "MIRFLOW_CHANNEL"
 
@@ -25,13 +26,26 @@ const char *mf_open_channel(mf_arena *arena, mf_command options) {
   return channel;
 }
 
+// Each ends in a newline.
+static void report_lines(mf_reporter *reporter, mf_text lines) {
+  while (lines.length) {
+    mf_text line = mf_text_before(lines, "\n");
+    mf_report(reporter, MF_PRINTED, MF_NOWHERE, "%.*s", MF_TEXT_ARGS(line));
+    lines = mf_text_after(lines, "\n");
+  }
+}
+
 unsigned mf_read_channel(const char *channel, mf_buffer *log) {
   mf_text rest = mf_read_file(log->arena, channel)->text;
   unsigned events = 0;
   for (mf_text text; (text = mf_text_of(rest.start)).length + 1 < rest.length;
        rest = mf_text_from(rest, text.length + 2)) {
-    mf_put_text(log, text);
-    events |= (unsigned char)rest.start[text.length + 1];
+    unsigned event = (unsigned char)rest.start[text.length + 1];
+    events |= event;
+    if (event != MF_PLUGIN_PRINTED)
+      mf_put_text(log, text);
+    else
+      report_lines(mf_arena_reporter(log->arena), text);
   }
   mf_put_text(log, rest);
   return events;
@@ -48,3 +62,12 @@ bool mf_send_text(mf_text text) {
 }
 
 void mf_send_event(mf_plugin_event event) { mf_send_text((mf_text){(char[]){0, (char)event}, 2}); }
+
+// In one write, since several compilers may share the channel.
+bool mf_send_printed_lines(mf_arena *arena, mf_text lines) {
+  mf_buffer framed = {.arena = arena};
+  mf_put_text(&framed, (mf_text){(char[]){0, MF_PLUGIN_LOADED}, 2});
+  mf_put_text(&framed, lines);
+  mf_put_text(&framed, (mf_text){(char[]){0, MF_PLUGIN_PRINTED}, 2});
+  return mf_send_text(mf_buffer_text(&framed));
+}

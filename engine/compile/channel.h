@@ -10,17 +10,19 @@
 
 typedef enum {
   MF_PLUGIN_LOADED = 1 << 0,
-  MF_PLUGIN_PLACED = 1 << 1, // our passes are in a pipeline for the GPU
-  MF_PLUGIN_FAILED = 1 << 2, // and it has said why
+  MF_PLUGIN_PLACED = 1 << 1,  // our passes are in a pipeline for the GPU
+  MF_PLUGIN_FAILED = 1 << 2,  // and it has said why
+  MF_PLUGIN_PRINTED = 1 << 3, // the text since the last event
 } mf_plugin_event;
 
 // For mirflow. It sets the environment for the programs that it starts, and returns the channel.
 const char *mf_open_channel(mf_arena *arena, mf_command options);
-// The events so far, as bits. The texts go to the log.
+// The events so far, as bits. The texts go to the log, and what specs printed to its reporter.
 unsigned mf_read_channel(const char *channel, mf_buffer *log);
 
-// For the plugin. Both do nothing in a program that mirflow did not start, and then the second is false.
+// For the plugin. They do nothing in a program that mirflow did not start, and are then false.
 void mf_send_event(mf_plugin_event event);
 bool mf_send_text(mf_text text);
+bool mf_send_printed_lines(mf_arena *arena, mf_text lines);
 
 #endif

@@ -162,3 +162,16 @@ int mf_run_launch(const mf_launch *launch, mf_buffer *log) {
   }
   return result.status;
 }
+
+// Without -o, llc writes there what it has read from standard input.
+bool mf_launch_takes_standard_output(mf_command command) {
+  bool names_output = false;
+  MF_EACH_ITEM (word, command) {
+    bool is_option = mf_text_starts(mf_text_of(*word), "-o");
+    const char *path = is_option ? *word + 2 + ((*word)[2] == '=') : *word;
+    if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"))
+      return true;
+    names_output |= is_option;
+  }
+  return !names_output && strstr(basename(command.items[0]), "llc");
+}

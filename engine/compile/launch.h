@@ -19,4 +19,7 @@ typedef struct {
 // The command's exit status. Fails, and leaves no output, if the passes should have run and did not.
 int mf_run_launch(const mf_launch *launch, mf_buffer *log);
 
+// Whether the command's result may go there.
+bool mf_launch_takes_standard_output(mf_command command);
+
 #endif

@@ -40,6 +40,7 @@ static mf_row row_of_inst(const mf_function *f, mf_inst inst) {
 
 mf_row mf_row_of(const mf_function *f, mf_typed_node node) {
   switch (node.type) {
+  case MF_TYPE_KEY:
   case MF_TYPE_FUNC: return (mf_row){f->first_block, 0};
   case MF_TYPE_BLOCK: return (mf_row){node.id, 0};
   case MF_TYPE_INST: return row_of_inst(f, node.id);
@@ -87,6 +88,7 @@ void mf_put_node(const mf_speaker *speaker, mf_typed_node node, bool by_opcode, 
   const mf_function *f = speaker->f;
   switch (node.type) {
   case MF_TYPE_FUNC: mf_put(out, "the function"); break;
+  case MF_TYPE_KEY: mf_putf(out, "key %u", node.id); break;
   case MF_TYPE_BLOCK: mf_print_block_name(f, node.id, out); break;
   case MF_TYPE_INST: put_inst(speaker, node.id, by_opcode, out); break;
   case MF_TYPE_OPERAND:
@@ -138,6 +140,9 @@ void mf_visit_findings(mf_run *run, uint32_t fact, void (*visit)(void *data, mf_
                        void *data) {
   const mf_function *f = mf_run_function(run);
   const fact_walk walk = {run, fact, mf_run_program_of(run)->facts[fact].node, visit, data};
+  // A key has no place in the code. Its facts show in the reasons for others.
+  if (walk.type == MF_TYPE_KEY)
+    return;
   if (walk.type == MF_TYPE_FUNC)
     offer(&walk, MF_THE_FUNCTION);
   else if (walk.type == MF_TYPE_REG)
@@ -160,6 +165,8 @@ bool mf_is_mark(const mf_program *program, uint32_t fact) {
 void mf_put_owner(const mf_function *f, mf_typed_node node, mf_buffer *out) {
   if (node.type == MF_TYPE_FUNC)
     mf_put(out, "func.");
+  else if (node.type == MF_TYPE_KEY)
+    mf_putf(out, "key(%u).", node.id);
   else if (node.type == MF_TYPE_OPERAND)
     mf_putf(out, "operand(%u).", mf_index_of(f, node.id));
   else if (node.type == MF_TYPE_REG) {

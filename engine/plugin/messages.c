@@ -27,22 +27,33 @@ static void put_for_llvm(mf_buffer *out, mf_line_index *lines, const mf_diagnost
           MF_TEXT_ARGS(mf_text_unindented(position.text)));
 }
 
-// Each error or warning takes its notes along.
-static void make_messages(mf_plugin *plugin, mf_arena *arena) {
+static void make_message(mf_plugin *plugin, mf_line_index *lines, const mf_diagnostic *first,
+                         const mf_diagnostic *end) {
+  mf_buffer text = {.arena = lines->arena};
+  for (const mf_diagnostic *diagnostic = first; diagnostic < end; diagnostic++)
+    put_for_llvm(&text, lines, diagnostic);
+  MF_PUSH(
+      plugin->arena, plugin->messages,
+      (mf_message){first->severity == MF_ERROR, inst_at(plugin, first->location), mf_buffer_string(&text)});
+}
+
+// Each error or warning takes its notes along. Gives the rest, which clang would take for warnings.
+static mf_reporter make_messages(mf_plugin *plugin, mf_arena *arena) {
   const mf_reporter *reporter = &plugin->reporter;
   mf_line_index lines = {.arena = arena};
-  for (uint32_t n = 0; n < reporter->count;) {
-    const mf_diagnostic *first = &reporter->items[n];
-    mf_buffer text = {.arena = arena};
-    do
-      put_for_llvm(&text, &lines, &reporter->items[n++]);
-    while (n < reporter->count && reporter->items[n].severity == MF_NOTE);
-    MF_PUSH(
-        plugin->arena, plugin->messages,
-        (mf_message){first->severity == MF_ERROR, inst_at(plugin, first->location), mf_buffer_string(&text)});
+  mf_reporter rest = {.items = MF_NEW(arena, mf_diagnostic, reporter->count)};
+  for (uint32_t start = 0, end = 1; start < reporter->count; start = end++) {
+    while (end < reporter->count && reporter->items[end].severity == MF_NOTE)
+      end++;
+    if (reporter->items[start].severity <= MF_WARNING)
+      make_message(plugin, &lines, reporter->items + start, reporter->items + end);
+    else
+      while (start < end)
+        rest.items[rest.count++] = reporter->items[start++];
   }
   if (reporter->out_of_memory)
     MF_PUSH(plugin->arena, plugin->messages, (mf_message){.is_error = true, .text = "out of memory"});
+  return rest;
 }
 
 // In mirflow's form
@@ -59,10 +70,10 @@ static mf_location source_location(mf_arena *arena, mf_source_line place) {
   return (mf_location){source, size, 0};
 }
 
-static void render(mf_plugin *plugin, mf_arena *arena) {
+static void render(mf_plugin *plugin, mf_arena *arena, mf_reporter shown) {
   enum { LAST_LINE = 1 << 24 };
   MF_VECTOR(mf_diagnostic) items = {0};
-  MF_EACH_ITEM (diagnostic, plugin->reporter) {
+  MF_EACH_ITEM (diagnostic, shown) {
     mf_inst inst = diagnostic->severity == MF_NOTE ? 0 : inst_at(plugin, diagnostic->location);
     mf_source_line place = inst ? plugin->handed->locate(plugin->handed->data, inst) : (mf_source_line){0};
     MF_PUSH(arena, items, *diagnostic);
@@ -72,7 +83,6 @@ static void render(mf_plugin *plugin, mf_arena *arena) {
               (mf_diagnostic){MF_NOTE, diagnostic->location, mf_format(arena, "in this instruction")});
     }
   }
-  mf_reporter shown = plugin->reporter;
   shown.items = items.items;
   shown.count = items.count;
   mf_render_diagnostics(&shown, mf_style_of(&plugin->options), &plugin->log);
@@ -81,11 +91,13 @@ static void render(mf_plugin *plugin, mf_arena *arena) {
 void mf_deliver_messages(mf_plugin *plugin) {
   const mf_options *options = &plugin->options;
   mf_arena *arena = plugin->scratch ? plugin->scratch : plugin->arena;
-  bool has_diagnostics = plugin->reporter.count || plugin->reporter.out_of_memory;
-  if (has_diagnostics && (options->compile || mf_style_of(options) == MF_RENDER_JSON))
-    render(plugin, arena);
-  else if (has_diagnostics)
-    make_messages(plugin, arena);
+  mf_buffer printed = {.arena = arena};
+  mf_take_printed_lines(&plugin->reporter, &printed);
+  if (printed.count && !mf_send_printed_lines(arena, mf_buffer_text(&printed)))
+    mf_put_text(&plugin->log, mf_buffer_text(&printed));
+  bool keeps_form = options->compile || mf_style_of(options) == MF_RENDER_JSON;
+  if (plugin->reporter.count || plugin->reporter.out_of_memory)
+    render(plugin, arena, keeps_form ? plugin->reporter : make_messages(plugin, arena));
   if (plugin->log.count && !(options->compile && mf_send_text(mf_buffer_text(&plugin->log))))
     mf_write_all(STDERR_FILENO, mf_buffer_text(&plugin->log));
   plugin->log.count = 0;

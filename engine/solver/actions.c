@@ -38,7 +38,8 @@ void mf_defer(mf_run *run, mf_operation operation, uint32_t k, mf_datum a, mf_da
 void mf_report_at_node(mf_run *run, mf_severity severity, mf_base_type type, uint32_t node,
                        const char *text) {
   mf_report(run->f->reporter, severity, mf_node_location(run, type, node), "%s", text ? text : "");
-  mf_report_reasons(run);
+  if (severity <= MF_WARNING)
+    mf_report_reasons(run);
   mf_report_state_origin(run);
 }
 
@@ -57,7 +58,7 @@ static void carry_out(mf_run *run, mf_operation operation, uint32_t k, mf_datum 
   default: break;
   }
   // A report changes nothing.
-  if (operation != MF_DO_warn && operation != MF_DO_report_error)
+  if (operation != MF_DO_report)
     mf_new_epoch(run);
 }
 

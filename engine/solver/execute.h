@@ -9,6 +9,7 @@
 #include "analysis/values.h"
 #include "builtins/arithmetic.h"
 #include "builtins/edits.h"
+#include "builtins/memory.h"
 #include "builtins/queries.h"
 #include "edit/blocks.h"
 #include "edit/open_bundles.h"
@@ -127,6 +128,7 @@ static inline void mf_note_target(mf_run *run, mf_inst inst) {
 #define MF_TAKE_INT(name) MF_TAKE(const int64_t, name, mf_to_int(name##_datum))
 #define MF_TAKE_PLACE(name) MF_TAKE(const mf_place, name, mf_to_place(name##_datum))
 #define MF_TAKE_VALUE(name) MF_TAKE(const mf_value, name, mf_to_value(name##_datum))
+#define MF_TAKE_ACCESS(name) MF_TAKE(const mf_access *, name, mf_to_access(f, name##_datum))
 #define MF_TAKE_STRING(name) MF_TAKE(const char *, name, mf_to_string(name##_datum))
 
 #define MF_OPERATION(type, id, ...)                                                                          \

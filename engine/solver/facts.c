@@ -52,8 +52,8 @@ mf_cell mf_cell_of(mf_run *run, uint32_t fact, uint32_t node) {
   mf_cell cell = find_cell(run, fact, node);
   if (cell.index >= cell.column->count) {
     const mf_fact *declared = &run->program->facts[fact];
-    uint32_t count =
-        cell.column == &run->facts[fact].nodes ? mf_node_count(run->f, declared->node) : cell.index + 16;
+    bool is_counted = cell.column == &run->facts[fact].nodes && declared->node != MF_TYPE_KEY;
+    uint32_t count = is_counted ? mf_node_count(run->f, declared->node) : cell.index + 16;
     lengthen(run, declared, cell.column, count + cell.column->count / 4);
   }
   return cell;

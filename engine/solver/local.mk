@@ -9,6 +9,7 @@ library_sources += \
   engine/solver/facts.c \
   engine/solver/facts.h \
   engine/solver/interpret.c \
+  engine/solver/keys.c \
   engine/solver/memos.c \
   engine/solver/observer.h \
   engine/solver/options.c \

@@ -2,6 +2,7 @@
 #ifndef MF_SOLVER_SETS_H
 #define MF_SOLVER_SETS_H
 
+#include "builtins/numbers.h"
 #include "solver/state.h"
 
 // A set is a number, and sets are equal when their numbers are. Each of these takes none and `many` too,
@@ -14,12 +15,16 @@ bool mf_set_includes(const mf_run *run, mf_datum set, mf_datum part);
 mf_datum mf_set_element(const mf_run *run, uint32_t set, uint32_t index);
 
 MF_ALWAYS_INLINE mf_datum mf_join(mf_run *run, mf_type_shape shape, mf_datum a, mf_datum b) {
-  if (!shape || !a || !b || a == b)
+  if (shape >= MF_LEAST && shape != MF_BITS)
+    return mf_join_numbers(shape, a, b);
+  if (!shape || shape == MF_BITS || !a || !b || a == b)
     return a | b;
   return shape == MF_FLAT ? MF_MANY : mf_set_union(run, a, b);
 }
 
 static inline bool mf_includes(mf_run *run, mf_type_shape shape, mf_datum whole, mf_datum part) {
+  if (shape == MF_INTERVAL)
+    return mf_interval_includes(whole, part);
   if (shape != MF_SET)
     return mf_join(run, shape, whole, part) == whole;
   bool includes = mf_set_includes(run, whole, part);

@@ -118,7 +118,7 @@ struct mf_run {
   MF_VECTOR(mf_datum) arguments;
   mf_binding *externs; // each found when first called
   mf_buffer text;
-  mf_names strings;
+  mf_names strings, keys;
   struct mf_sets *sets;
   mf_map physical_numbers; // from 1
   mf_ids physical_regs;
@@ -265,6 +265,12 @@ mf_datum mf_call_extern(mf_run *run, uint32_t index);
 mf_datum mf_intern(mf_run *run, mf_text text);
 // Takes the text from that offset on off `run->text`.
 mf_datum mf_end_text(mf_run *run, uint32_t start);
+
+// keys.c
+
+// The parts of a key wait on `run->text`, from that offset on.
+void mf_add_to_key(mf_run *run, mf_type type, mf_datum part);
+uint32_t mf_end_key(mf_run *run, uint32_t start);
 
 // reasons.c
 

@@ -80,6 +80,7 @@ static mf_datum fold_in(mf_run *run, const mf_loop *loop, mf_datum sum, mf_datum
   case MF_FOLD_ALL: return sum && value;
   case MF_FOLD_JOIN: return mf_join(run, loop->shape, sum, value);
   case MF_FOLD_COUNT: return mf_add_counts(sum, value);
+  case MF_FOLD_BEST: return mf_better_ranked(sum, value);
   case MF_FOLD_SPREAD:
   case MF_FOLD_EACH: return sum;
   default: return value ? value : sum;

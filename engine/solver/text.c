@@ -1,7 +1,9 @@
 // Makes strings, and puts values and places into words.
 #include <inttypes.h>
 
+#include "builtins/memory.h"
 #include "mir/mir.h"
+#include "mir/spell.h"
 #include "solver/sets.h"
 #include "target/conventions.h"
 
@@ -49,6 +51,35 @@ static void show_place(const mf_function *f, mf_place place, mf_buffer *out) {
     mf_print_value(f, mf_block_value(place.block), out);
 }
 
+// A run of equal bits on the left is cut to one: 0b0??00, 0b?1.
+static void show_bits(mf_datum bits, mf_buffer *out) {
+  char digits[64 + 1] = {0};
+  for (int bit = 0; bit < 64; bit++)
+    digits[63 - bit] = "?01"[(mf_known_zeros(bits) >> bit & 1) + 2 * (mf_known_ones(bits) >> bit & 1)];
+  const char *first = digits;
+  while (first[0] == first[1])
+    first++;
+  mf_putf(out, "0b%s", first);
+}
+
+static void show_number(mf_type_shape shape, mf_datum number, mf_buffer *out) {
+  if (shape == MF_BITS)
+    show_bits(number, out);
+  else if (shape == MF_INTERVAL)
+    mf_putf(out, "%" PRId64 "..%" PRId64, mf_low_end(number), mf_high_end(number));
+  else
+    mf_put_int(out, mf_to_int(number));
+}
+
+static void show_access(const mf_function *f, const mf_access *access, mf_buffer *out) {
+  if (!access || !access->base) {
+    mf_put(out, "an unknown address");
+    return;
+  }
+  mf_put_text(out, mf_names_text(&f->spellings, access->base));
+  mf_put_offset(out, access->offset);
+}
+
 static void show_one(const mf_run *run, mf_type type, mf_datum datum, mf_buffer *out) {
   const mf_function *f = run->f;
   uint32_t id = (uint32_t)datum;
@@ -59,7 +90,9 @@ static void show_one(const mf_run *run, mf_type type, mf_datum datum, mf_buffer 
   case MF_TYPE_OPERAND: mf_print_value(f, *mf_value_of(f, id), out); break;
   case MF_TYPE_REG: mf_print_value(f, mf_use(id), out); break;
   case MF_TYPE_VALUE: mf_print_value(f, mf_to_value(datum), out); break;
-  case MF_TYPE_INT: mf_put_int(out, mf_to_int(datum)); break;
+  case MF_TYPE_INT: show_number(type.shape, datum, out); break;
+  case MF_TYPE_KEY: mf_putf(out, "key %u", id); break;
+  case MF_TYPE_ACCESS: show_access(f, mf_to_access(f, datum), out); break;
   case MF_TYPE_OPCODE: mf_put_text(out, mf_target_name(MF_NAMES_OPCODE, id)); break;
   case MF_TYPE_CLASS: mf_put_text(out, mf_target_name(MF_NAMES_CLASS, id)); break;
   case MF_TYPE_SUBREG: mf_put_text(out, mf_target_name(MF_NAMES_SUBREG, id)); break;

@@ -10,6 +10,7 @@ library_sources += \
   engine/spec/check/lines.c \
   engine/spec/check/names.c \
   engine/spec/check/none_comparisons.c \
+  engine/spec/check/numbers.c \
   engine/spec/check/operators.c \
   engine/spec/check/patterns.c \
   engine/spec/check/quadratic_loops.c \

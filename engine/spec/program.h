@@ -48,6 +48,7 @@ typedef enum {
   MF_FOLD_SPREAD, // the body adds one value to facts
   // These mind the order of the elements, or how often each comes.
   MF_FOLD_COUNT,
+  MF_FOLD_BEST, // the first of the highest rank
   MF_FOLD_FIRST,
   MF_FOLD_LAST,
   MF_FOLD_EACH,  // runs the body for its effects
@@ -101,12 +102,12 @@ typedef struct {
 // The `k` of an operation on a fact, with all that the common case needs to know.
 typedef uint32_t mf_fact_access;
 static inline mf_fact_access mf_access_to(uint32_t fact, const mf_fact *declared) {
-  return fact << 5 | (uint32_t)(declared->node == MF_TYPE_REG) << 4 | (uint32_t)declared->type.shape << 2 |
+  return fact << 6 | (uint32_t)(declared->node == MF_TYPE_REG) << 5 | (uint32_t)declared->type.shape << 2 |
          declared->storage;
 }
-static inline uint32_t mf_accessed_fact(mf_fact_access access) { return access >> 5; }
-static inline bool mf_accesses_registers(mf_fact_access access) { return access >> 4 & 1; }
-static inline mf_type_shape mf_accessed_shape(mf_fact_access access) { return access >> 2 & 3; }
+static inline uint32_t mf_accessed_fact(mf_fact_access access) { return access >> 6; }
+static inline bool mf_accesses_registers(mf_fact_access access) { return access >> 5 & 1; }
+static inline mf_type_shape mf_accessed_shape(mf_fact_access access) { return access >> 2 & 7; }
 static inline mf_storage mf_accessed_storage(mf_fact_access access) { return access & 3; }
 
 typedef enum { MF_UNORDERED_STATE, MF_LEAST_STATE, MF_GREATEST_STATE } mf_state_order;

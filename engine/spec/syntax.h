@@ -39,7 +39,7 @@ typedef enum {
   MF_SYNTAX_MOVE,    // left, right
   MF_SYNTAX_SET,     // left, right; detail: true for `+=`
   MF_SYNTAX_THEN,    // value: a call
-  MF_SYNTAX_REPORT,  // name: the severity; value
+  MF_SYNTAX_REPORT,  // name: the severity, or none for `print`; value; right: the node after `at`
   MF_SYNTAX_KEEP,
   // Declarations
   MF_SYNTAX_TYPE,   // name; parameters and type, as in `def(inst): bool`, or type, as in `flat int`

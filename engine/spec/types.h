@@ -18,6 +18,8 @@ typedef enum {
   MF_TYPE_CLASS,
   MF_TYPE_SUBREG,
   MF_TYPE_CC,
+  MF_TYPE_KEY,
+  MF_TYPE_ACCESS,
   MF_TYPE_PLACE,
   // The rest.
   MF_TYPE_BOOL,
@@ -33,7 +35,8 @@ typedef enum {
   MF_TYPE_COUNT
 } mf_base_type;
 
-typedef enum { MF_PLAIN, MF_FLAT, MF_SET } mf_type_shape;
+// From MF_LEAST on they are the lattices of integers: see builtins/numbers.h.
+typedef enum { MF_PLAIN, MF_FLAT, MF_SET, MF_LEAST, MF_GREATEST, MF_INTERVAL, MF_BITS } mf_type_shape;
 
 typedef struct {
   uint8_t base, shape;
@@ -58,6 +61,8 @@ static inline bool mf_is_element_type(mf_type type) {
 static inline bool mf_is_mask_type(mf_type type) {
   return type.base == MF_TYPE_FLAGS || type.base == MF_TYPE_LANES;
 }
+static inline bool mf_is_number_lattice(mf_type type) { return type.shape >= MF_LEAST; }
+static inline bool mf_is_extreme(mf_type type) { return type.shape == MF_LEAST || type.shape == MF_GREATEST; }
 static inline bool mf_is_lattice(mf_type type) {
   return type.shape || type.base == MF_TYPE_BOOL || mf_is_mask_type(type);
 }

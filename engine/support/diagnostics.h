@@ -26,8 +26,14 @@ typedef struct {
 
 #define MF_NOWHERE ((mf_location){0})
 
-// A note explains the error or warning before it.
-typedef enum { MF_ERROR, MF_WARNING, MF_NOTE } mf_severity;
+// A note explains what comes before it. A remark is no cause for concern. The last is a line that a spec has
+// printed, which travels with the diagnostics so that it keeps its order among threads.
+typedef enum { MF_ERROR, MF_WARNING, MF_NOTE, MF_REMARK, MF_PRINTED } mf_severity;
+
+static inline const char *mf_severity_name(mf_severity severity) {
+  static const char *const names[] = {"error", "warning", "note", "remark", "print"};
+  return names[severity];
+}
 
 typedef struct {
   mf_severity severity;

@@ -1,5 +1,7 @@
 #include "support/render.h"
 
+#include <stdlib.h>
+
 #include "support/scan.h"
 
 enum { MAX_ERRORS_SHOWN = 20, BYTES_SHOWN_AROUND_CARET = 160 };
@@ -9,13 +11,10 @@ struct mf_source_lines {
   mf_ids starts;
 };
 
-static const struct {
-  const char *name, *color;
-} severities[] = {
-    [MF_ERROR] = {"error", "\033[1;31m"},
-    [MF_WARNING] = {"warning", "\033[1;35m"},
-    [MF_NOTE] = {"note", "\033[1;36m"},
-};
+static const char *const colors[] = {[MF_ERROR] = "\033[1;31m",
+                                     [MF_WARNING] = "\033[1;35m",
+                                     [MF_NOTE] = "\033[1;36m",
+                                     [MF_REMARK] = "\033[1;34m"};
 
 static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
 static bool is_control(char byte) { return (unsigned char)byte < ' ' || byte == 0x7f; }
@@ -58,6 +57,11 @@ static void put_printable(mf_buffer *out, mf_text text) {
   }
 }
 
+static void put_line(mf_buffer *out, const char *text) {
+  put_printable(out, mf_text_of(text));
+  mf_put_char(out, '\n');
+}
+
 static const char *clamp(const char *at, const char *low, const char *high) {
   if (at < low)
     return low;
@@ -95,10 +99,9 @@ static void put_for_people(mf_buffer *out, mf_line_index *index, const mf_diagno
   put_printable(out, mf_text_of(source ? source->name : "mirflow"));
   if (source)
     mf_putf(out, ":%u:%u", position.line, position.column);
-  mf_putf(out, ": %s%s:%s ", in_color ? severities[diagnostic->severity].color : "",
-          severities[diagnostic->severity].name, in_color ? "\033[0m" : "");
-  put_printable(out, mf_text_of(diagnostic->message));
-  mf_put_char(out, '\n');
+  mf_putf(out, ": %s%s:%s ", in_color ? colors[diagnostic->severity] : "",
+          mf_severity_name(diagnostic->severity), in_color ? "\033[0m" : "");
+  put_line(out, diagnostic->message);
   if (source && mf_text_unindented(position.text).length)
     put_excerpt(out, position.text, diagnostic->location);
 }
@@ -136,7 +139,7 @@ void mf_put_json_string(mf_buffer *out, mf_text text) {
 }
 
 static void put_json(mf_buffer *out, mf_line_index *index, const mf_diagnostic *diagnostic) {
-  mf_putf(out, "{\"severity\": \"%s\", ", severities[diagnostic->severity].name);
+  mf_putf(out, "{\"severity\": \"%s\", ", mf_severity_name(diagnostic->severity));
   if (diagnostic->location.source) {
     mf_position position = mf_position_of(index, diagnostic->location);
     mf_put(out, "\"file\": ");
@@ -152,6 +155,8 @@ static void put_diagnostic(mf_buffer *out, mf_line_index *index, const mf_diagno
                            mf_render_style style) {
   if (style == MF_RENDER_JSON)
     put_json(out, index, diagnostic);
+  else if (diagnostic->severity == MF_PRINTED)
+    put_line(out, diagnostic->message);
   else
     put_for_people(out, index, diagnostic, style == MF_RENDER_COLOR);
 }
@@ -171,4 +176,18 @@ void mf_render_diagnostics(const mf_reporter *reporter, mf_render_style style, m
   if (reporter->out_of_memory)
     put_diagnostic(out, &index, &(mf_diagnostic){.severity = MF_ERROR, .message = no_memory}, style);
   mf_arena_free(index.arena);
+}
+
+// Making the text may fail, so nothing goes before that is done.
+void mf_take_printed_lines(mf_reporter *reporter, mf_buffer *out) {
+  MF_EACH_ITEM (diagnostic, *reporter)
+    if (diagnostic->severity == MF_PRINTED)
+      put_line(out, diagnostic->message);
+  uint32_t kept = 0;
+  MF_EACH_ITEM (diagnostic, *reporter)
+    if (diagnostic->severity == MF_PRINTED)
+      free(diagnostic->message);
+    else
+      reporter->items[kept++] = *diagnostic;
+  reporter->count = kept;
 }

@@ -28,6 +28,9 @@ typedef enum {
 // Puts all that the reporter holds, but for errors past the first twenty in the styles for people.
 void mf_render_diagnostics(const mf_reporter *reporter, mf_render_style style, mf_buffer *out);
 
+// Moves the lines that specs have printed out of the reporter.
+void mf_take_printed_lines(mf_reporter *reporter, mf_buffer *out);
+
 // With its quotes. A byte that is not UTF-8 becomes U+FFFD.
 void mf_put_json_string(mf_buffer *out, mf_text text);
 

@@ -144,3 +144,42 @@ Test(expressions, a_set_loses_elements) {
   expect_value("func.numbers - func.numbers == none", "true");
   expect_value("count(func.numbers - func.number)", "3");
 }
+
+Test(expressions, aggregates) {
+  expect_value("sum(o in func.insts.operands: o.imm)", "6");
+  expect_value("sum(n in range(0, 100): 50 - n) == 50", "true");
+  expect_value("sum(n in range(3, 3))", "0");
+  expect_value("min(func.insts.operands.imm)", "-1");
+  expect_value("max(b in func.blocks: count(b.insts))", "4");
+  expect_value("max(i in func.insts if i.mayLoad: 1)", "none");
+  expect_value("argmin(b in func.blocks: count(b.insts))", "%bb.2");
+  expect_value("argmax(b in func.blocks if b.prev: count(b.insts))", "%bb.1");
+  expect_value("argmin(n in range(-5, 5): (n + 2) * (n + 2))", "-2");
+  expect_value("argmax(i in func.insts: i.passes)", "none");
+}
+
+Test(expressions, collections_in_messages) {
+  expect_value("range(-1, 2)", "-1, 0, 1");
+  expect_value("func.entry.preds", "none");
+  expect_value("each(b in func.entry.succs: \"({b}: {b.insts.opcode})\")",
+               "(%bb.2: none), (%bb.1: V_MOV_B32_e32)");
+  expect_value("$vgpr4_vgpr5_vgpr6.units.number", "4, 5, 6");
+}
+
+Test(expressions, known_bits_and_intervals) {
+  expect_value("either(4.bits, 12)", "0b0?100");
+  expect_value("either(4.bits, 12) * 2 + 1", "0b0?1001");
+  expect_value("(~either(4.bits, 12)).zeros", "4");
+  expect_value("interval(3, 9) * -2", "-18..-6");
+  expect_value("interval(3, 9) has 10", "false");
+  expect_value("either(interval(70, 80), 1000)", "64..1023");
+  expect_value("either(1000.interval, 1000)", "1000..1000");
+  expect_value("min(interval(0, 500), 63).bits.high", "63");
+}
+
+Test(expressions, keys_are_equal_when_their_parts_are) {
+  expect_value("key(add.src0, \"a{1}\") == key(add.src0, \"a1\")", "true");
+  expect_value("key(add.src1) == key(func.entry.first.operand(0))", "true");
+  expect_value("key(range(0, 1), range(1, 2)) == key(range(0, 2), range(0, 0))", "false");
+  expect_value("key(0) == key(add.src1.imm)", "false");
+}

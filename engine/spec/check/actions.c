@@ -183,15 +183,28 @@ static mf_term *check_then(mf_checker *c, const mf_syntax *action) {
       .term;
 }
 
+static mf_severity severity_of(mf_checker *c, const mf_syntax *action) {
+  for (mf_severity severity = MF_ERROR; severity <= MF_PRINTED; severity++)
+    if (mf_text_is(action->name, mf_severity_name(severity)))
+      return severity;
+  mf_mistake(c, mf_name_location(action), "a report is a 'warning' or an 'error', a 'remark' or a 'note'");
+  return MF_WARNING;
+}
+
 static mf_term *check_report(mf_checker *c, const mf_syntax *action) {
-  bool is_error = mf_text_is(action->name, "error");
-  if (!is_error && !mf_text_is(action->name, "warning"))
-    mf_mistake(c, mf_name_location(action), "a report is a 'warning' or an 'error'");
-  c->rule.reports |= !is_error || !c->rule.is_called;
-  return mf_apply(c, (mf_term){.operation = is_error ? MF_DO_report_error : MF_DO_warn,
-                               .k = c->rule.anchor.type.base,
-                               .a = c->rule.anchor.term,
-                               .b = mf_check_scalar(c, action->value).term})
+  mf_severity severity = action->name.length ? severity_of(c, action) : MF_PRINTED;
+  c->rule.reports |= severity == MF_WARNING || (severity == MF_ERROR && !c->rule.is_called);
+  mf_expr node = c->rule.anchor;
+  if (action->right) {
+    node = mf_check_scalar(c, action->right);
+    node = mf_convert(c, node, mf_type_shaped(node.type, MF_PLAIN), action->right);
+    if (!mf_is_node_type(node.type) && !mf_is_wrong(node))
+      mf_mistake(c, action->right->location,
+                 "a report is at a func, block, inst, operand or reg, and this is %s",
+                 mf_type_name(c, node.type));
+  }
+  return MF_APPLY(c, report, .k = severity << 8 | node.type.base, .a = node.term,
+                  .b = mf_check_scalar(c, action->value).term)
       .term;
 }
 

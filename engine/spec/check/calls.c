@@ -86,7 +86,9 @@ mf_symbol *mf_find_fact(const mf_checker *c, mf_text name, mf_type node) {
 
 mf_expr mf_fact_at(mf_checker *c, const mf_symbol *fact, mf_expr node, const mf_syntax *where) {
   bool grows = c->is_solving && fact->number >= c->first_growing_fact;
-  mf_expr read = MF_MAKE(c, FACT, .type = fact->result, .symbol = fact, .a = node.term,
+  // A `min` or a `max` that has stopped growing is an integer like any other.
+  mf_type type = mf_is_extreme(fact->result) && !grows ? MF_TYPE(INT) : fact->result;
+  mf_expr read = MF_MAKE(c, FACT, .type = type, .symbol = fact, .a = node.term,
                          .dependency = grows ? MF_BY_WATCH : MF_SETTLED);
   read.growing = grows ? where : NULL;
   return read;
@@ -270,7 +272,14 @@ static mf_expr apply(mf_checker *c, mf_expr subject, const mf_syntax *call) {
     return check_the_rest(c, call);
   // What is asked of a set is asked of its elements, unless the name takes the set whole.
   callee found;
-  if (!subject.stages && find_callee(c, call->name, subject.type, &found))
+  bool is_found = !subject.stages && find_callee(c, call->name, subject.type, &found);
+  if (!subject.stages && subject.type.base == MF_TYPE_INT && subject.type.shape != MF_SET &&
+      !(is_found && found.symbol)) {
+    mf_expr number = mf_check_number_call(c, subject, call);
+    if (number.term)
+      return referring(c, call, NULL, number);
+  }
+  if (is_found)
     return referring(c, call, found.symbol, apply_to_one(c, found, subject, call));
   if (!subject.stages && subject.type.shape != MF_SET)
     return apply_to_function(c, call, subject.type);
@@ -299,9 +308,11 @@ static mf_expr check_any_call(mf_checker *c, const mf_syntax *call) {
   const mf_symbol *symbol = mf_find_symbol(c, call->name);
   if (symbol && symbol->kind == MF_SYMBOL_EXTERN && !symbol->subject.base)
     return referring(c, call, symbol, mf_check_extern_call(c, symbol, NULL, call));
+  bool is_written_first = mf_name_location(call).offset == call->location.offset;
+  if (is_written_first && !symbol && mf_text_is(call->name, "key"))
+    return mf_check_key(c, call);
   mf_expr subject = mf_check_expr(c, call->arguments);
   // `first(c)` is a quantifier, and `c.first` a built-in function.
-  bool is_written_first = mf_name_location(call).offset == call->location.offset;
   if (is_written_first && !call->arguments->next && mf_is_quantifier(call->name) && !symbol)
     return mf_quantify(c, call, subject);
   return apply(c, subject, call);

@@ -147,6 +147,7 @@ mf_expr mf_check_expr(mf_checker *c, const mf_syntax *syntax);
 mf_expr mf_check_scalar(mf_checker *c, const mf_syntax *syntax);
 mf_expr mf_check_as(mf_checker *c, const mf_syntax *syntax, mf_type type);
 mf_expr mf_check_condition(mf_checker *c, const mf_syntax *syntax);
+mf_expr mf_check_key(mf_checker *c, const mf_syntax *call);
 mf_expr mf_check_operator(mf_checker *c, const mf_syntax *syntax);
 typedef MF_VECTOR(const mf_syntax *) mf_alternatives;
 // The parts of `a | b | c`.
@@ -173,6 +174,17 @@ bool mf_is_quantifier(mf_text name);
 mf_expr mf_check_quantifier(mf_checker *c, const mf_syntax *syntax);
 // The same with no variable, as in count(b.preds).
 mf_expr mf_quantify(mf_checker *c, const mf_syntax *syntax, mf_expr collection);
+
+// numbers.c
+
+// Of a type such as `min 0..63`. The second brings a value of it within them.
+bool mf_check_bounds(mf_checker *c, const mf_syntax *type);
+mf_expr mf_within_bounds(mf_checker *c, mf_expr value, const mf_syntax *type);
+mf_expr mf_reshape(mf_checker *c, mf_expr number, mf_type_shape to, const mf_syntax *where);
+// These give no term for what plain integers do as well. The operation is an mf_arithmetic.
+mf_expr mf_calculate_numbers(mf_checker *c, const mf_syntax *syntax, unsigned operation, mf_expr a,
+                             mf_expr b);
+mf_expr mf_check_number_call(mf_checker *c, mf_expr subject, const mf_syntax *call);
 
 // walks.c
 

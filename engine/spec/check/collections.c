@@ -139,11 +139,26 @@ mf_expr mf_collapse(mf_checker *c, mf_expr expr, const mf_syntax *where) {
 
 // Quantifiers
 
-typedef enum { ANY, ALL, JOIN, COUNT, FIRST, LAST, ONLY, EACH, NO_QUANTIFIER } quantifier;
+typedef enum {
+  ANY,
+  ALL,
+  JOIN,
+  COUNT,
+  FIRST,
+  LAST,
+  ONLY,
+  EACH,
+  SUM,
+  LEAST,
+  GREATEST,
+  ARGMIN,
+  ARGMAX,
+  NO_QUANTIFIER
+} quantifier;
 
 static quantifier find_quantifier(mf_text name) {
-  static const char names[][sizeof "count"] = {"any",   "all",  "join", "count",
-                                               "first", "last", "only", "each"};
+  static const char names[][sizeof "argmin"] = {"any",  "all", "join", "count", "first",  "last",  "only",
+                                                "each", "sum", "min",  "max",   "argmin", "argmax"};
   quantifier found = ANY;
   while (found < NO_QUANTIFIER && !mf_text_is(name, names[found]))
     found++;
@@ -159,6 +174,37 @@ static mf_expr check_count(mf_checker *c, const mf_syntax *syntax, mf_expr colle
   mf_expr count = mf_fold_stages(c, collection.stages, MF_FOLD_COUNT, one, syntax);
   mf_require_settled(c, &count, syntax, "in 'count'");
   return MF_APPLY(c, count_as_int, .a = count.term);
+}
+
+// The same loops add up integers, whose low halves wrap as they should.
+static mf_expr check_sum(mf_checker *c, const mf_syntax *syntax, mf_expr collection) {
+  mf_expr number = mf_convert(c, collection, MF_TYPE(INT), syntax);
+  number.type.shape = MF_FLAT;
+  mf_expr sum = mf_fold_stages(c, collection.stages, MF_FOLD_COUNT, number, syntax);
+  mf_require_settled(c, &sum, syntax, "in 'sum'");
+  return MF_APPLY(c, count_as_int, .a = sum.term);
+}
+
+static mf_expr check_extreme(mf_checker *c, const mf_syntax *syntax, mf_expr collection,
+                             mf_type_shape shape) {
+  mf_expr extreme =
+      mf_collapse(c, mf_convert(c, collection, mf_type_shaped(MF_TYPE(INT), shape), syntax), syntax);
+  return extreme.growing ? extreme : mf_convert(c, extreme, MF_TYPE(INT), syntax);
+}
+
+static mf_expr check_best(mf_checker *c, const mf_syntax *syntax, mf_stage *stages, mf_expr element,
+                          mf_expr rank) {
+  if (!mf_is_element_type(element.type) && !mf_is_mask_type(element.type))
+    return mf_mistake(c, syntax->location, "'%.*s' does not apply to %s", MF_TEXT_ARGS(syntax->name),
+                      mf_type_name(c, element.type));
+  if (rank.stages)
+    rank = mf_enter(c, &stages, rank, syntax);
+  rank = mf_convert(c, rank, MF_TYPE(INT), syntax);
+  mf_expr ranked = MF_APPLY(c, ranked, .k = mf_text_is(syntax->name, "argmin"), .a = element.term,
+                            .b = rank.term, .type = MF_TYPE(INT));
+  mf_expr best = mf_fold_stages(c, stages, MF_FOLD_BEST, mf_growing_with(ranked, rank, element), syntax);
+  mf_require_settled(c, &best, syntax, "in 'argmin' or 'argmax'");
+  return MF_APPLY(c, unranked, .k = element.type.base == MF_TYPE_INT, .a = best.term, .type = element.type);
 }
 
 static mf_expr check_join(mf_checker *c, const mf_syntax *syntax, mf_expr collection) {
@@ -191,6 +237,13 @@ static mf_expr consume(mf_checker *c, const mf_syntax *syntax, mf_expr collectio
       return mf_mistake(c, syntax->location, "'only' does not apply to %s", mf_type_name(c, collection.type));
     return mf_convert(c, check_join(c, syntax, collection), collection.type, syntax);
   case EACH: return collection;
+  case SUM: return check_sum(c, syntax, collection);
+  case LEAST: return check_extreme(c, syntax, collection, MF_LEAST);
+  case GREATEST: return check_extreme(c, syntax, collection, MF_GREATEST);
+  case ARGMIN:
+  case ARGMAX:
+    return mf_mistake(c, syntax->location,
+                      "say what is compared, as in argmax(b in func.blocks: count(b.insts))");
   default: return mf_wrong(c);
   }
 }
@@ -215,12 +268,13 @@ static mf_expr check_range(mf_checker *c, mf_stage **stages, const mf_syntax *ra
 mf_expr mf_check_quantifier(mf_checker *c, const mf_syntax *syntax) {
   quantifier which = find_quantifier(syntax->name);
   if (which == NO_QUANTIFIER)
-    mf_mistake(c, mf_name_location(syntax),
-               "only any, all, count, first, last, only, join and each take 'x in'");
+    mf_mistake(
+        c, mf_name_location(syntax),
+        "only any, all, count, sum, min, max, argmin, argmax, first, last, only, join and each take 'x in'");
   mf_local *outer = c->locals;
   mf_stage *stages = NULL;
   mf_expr element = check_range(c, &stages, syntax->range);
-  c->locals->is_used |= !syntax->body;
+  c->locals->is_used |= !syntax->body || which == ARGMIN || which == ARGMAX;
   if (syntax->filter)
     mf_add_filter(c, &stages, mf_check_condition(c, syntax->filter));
   mf_expr body = element;
@@ -228,5 +282,7 @@ mf_expr mf_check_quantifier(mf_checker *c, const mf_syntax *syntax) {
     body =
         which == ANY || which == ALL ? mf_check_condition(c, syntax->body) : mf_check_expr(c, syntax->body);
   mf_leave_scope(c, outer);
+  if ((which == ARGMIN || which == ARGMAX) && syntax->body && !mf_is_wrong(element))
+    return check_best(c, syntax, stages, element, body);
   return mf_is_wrong(element) ? element : consume(c, syntax, mf_inside(c, stages, body));
 }

@@ -141,18 +141,31 @@ static void declare_inlined(mf_checker *c, const mf_syntax *syntax, mf_symbol_ki
   mf_declare(c, (mf_symbol){.kind = kind, .syntax = syntax, .subject = subject});
 }
 
+static mf_type type_of_fact(mf_checker *c, const mf_syntax *type) {
+  if (!c->is_solving || type->kind != MF_SYNTAX_BOUNDS)
+    return mf_resolve_type(c, type);
+  return mf_check_bounds(c, type)
+             ? mf_type_shaped(MF_TYPE(INT), mf_text_is(type->name, "min") ? MF_LEAST : MF_GREATEST)
+             : MF_TYPE(WRONG);
+}
+
 static void check_fact(mf_checker *c, const mf_syntax *syntax) {
   mf_type node = mf_resolve_type(c, syntax->anchor);
-  if (!mf_is_node_type(node) && node.base != MF_TYPE_WRONG)
-    node =
-        mf_mistake(c, mf_name_location(syntax->anchor), "a fact is about a func, block, inst, operand or reg")
-            .type;
-  mf_type type = mf_resolve_type(c, syntax->type);
+  if (!mf_is_node_type(node) && !mf_type_is(node, MF_TYPE_KEY) && node.base != MF_TYPE_WRONG)
+    node = mf_mistake(c, mf_name_location(syntax->anchor),
+                      "a fact is about a func, block, inst, operand or reg, or a key")
+               .type;
+  mf_type type = type_of_fact(c, syntax->type);
+  if (mf_is_extreme(type) && syntax->type->kind != MF_SYNTAX_BOUNDS)
+    type = mf_mistake(c, syntax->type->location,
+                      "a fact needs bounds, as in 'max 0..63', so that its solve ends")
+               .type;
   if (c->is_solving && !mf_is_lattice(type) && type.base != MF_TYPE_WRONG) {
     const char *element = mf_is_element_type(type) ? mf_type_name(c, type) : "T";
     type = mf_mistake(c, syntax->type->location,
-                      "a fact in a solve needs a lattice: bool, lanes, flags, 'flat %s' or 'set %s'", element,
-                      element)
+                      "a fact in a solve needs a lattice: bool, lanes, flags, 'flat %s' or 'set %s'%s",
+                      element, element,
+                      type.base == MF_TYPE_INT ? "; or bits, interval, or bounds such as 'max 0..63'" : "")
                .type;
   }
   MF_PUSH(c->arena, c->tree->facts,

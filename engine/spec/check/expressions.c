@@ -5,17 +5,56 @@ static mf_expr check_text(mf_checker *c, mf_text text) {
   return MF_MAKE(c, STRING, .type = MF_TYPE(STRING), .string = mf_copy_text(c->arena, text));
 }
 
+// A collection of a lattice's values is their join, as everywhere.
+static mf_expr check_piece(mf_checker *c, const mf_syntax *syntax) {
+  mf_expr piece = mf_check_expr(c, syntax);
+  return mf_is_lattice(piece.type) ? mf_collapse(c, piece, syntax) : piece;
+}
+
+static mf_term *for_each(mf_checker *c, mf_expr piece, mf_term *action, const mf_syntax *where,
+                         const char *use) {
+  mf_expr loop =
+      mf_fold_stages(c, piece.stages, MF_FOLD_EACH, (mf_expr){action, .growing = piece.growing}, where);
+  mf_require_settled(c, &loop, where, use);
+  return loop.term;
+}
+
+static void show_piece(mf_checker *c, mf_terms *actions, const mf_syntax *syntax) {
+  mf_expr piece = check_piece(c, syntax);
+  mf_term *show = MF_APPLY(c, show, .a = piece.term, .k = mf_pack_type(piece.type)).term;
+  if (!piece.stages) {
+    MF_PUSH(c->arena, *actions, for_each(c, piece, show, syntax, "in a string"));
+    return;
+  }
+  mf_term *start = mf_bind(c, actions, MF_APPLY(c, start_text, .k = 0)).term;
+  show = MF_MAKE(c, SEQUENCE, .a = MF_APPLY(c, separate, .a = start).term, .b = show).term;
+  MF_PUSH(c->arena, *actions, for_each(c, piece, show, syntax, "in a string"));
+  MF_PUSH(c->arena, *actions, MF_APPLY(c, end_list, .a = start).term);
+}
+
+// An operand counts by what it says. A collection ends in a part that no element can be.
+mf_expr mf_check_key(mf_checker *c, const mf_syntax *call) {
+  mf_terms actions = {0};
+  for (const mf_syntax *argument = call->arguments; argument; argument = argument->next) {
+    mf_expr part = check_piece(c, argument);
+    if (mf_type_is(part.type, MF_TYPE_OPERAND))
+      part = mf_convert(c, part, MF_TYPE(VALUE), argument);
+    mf_term *add = MF_APPLY(c, add_to_key, .a = part.term, .k = mf_pack_type(part.type)).term;
+    MF_PUSH(c->arena, actions, for_each(c, part, add, argument, "in a key"));
+    if (part.stages)
+      MF_PUSH(c->arena, actions, MF_APPLY(c, add_to_key, .a = mf_constant(c, MF_TYPE(BOOL), true).term).term);
+  }
+  return MF_APPLY(c, end_key, .a = MF_APPLY(c, start_text, .k = 0).term, .b = mf_sequence(c, actions));
+}
+
 static mf_expr check_string(mf_checker *c, const mf_syntax *syntax) {
   if (!syntax->items)
     return check_text(c, (mf_text){0});
   if (syntax->items->kind == MF_SYNTAX_TEXT && !syntax->items->next)
     return check_text(c, syntax->items->name);
   mf_terms pieces = {0};
-  for (const mf_syntax *item = syntax->items; item; item = item->next) {
-    mf_expr piece = mf_check_scalar(c, item);
-    mf_require_settled(c, &piece, item, "in a string");
-    MF_PUSH(c->arena, pieces, MF_APPLY(c, show, .a = piece.term, .k = mf_pack_type(piece.type)).term);
-  }
+  for (const mf_syntax *item = syntax->items; item; item = item->next)
+    show_piece(c, &pieces, item);
   return MF_APPLY(c, end_text, .a = MF_APPLY(c, start_text, .k = 0).term, .b = mf_sequence(c, pieces));
 }
 

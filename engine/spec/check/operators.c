@@ -200,6 +200,11 @@ static bool are_plain_constants(mf_expr a, mf_expr b) {
 
 static mf_expr calculate(mf_checker *c, const mf_syntax *syntax, mf_arithmetic operation, mf_expr a,
                          mf_expr b) {
+  if (mf_is_number_lattice(a.type) || mf_is_number_lattice(b.type)) {
+    mf_expr number = mf_calculate_numbers(c, syntax, operation, a, b);
+    if (number.term)
+      return number;
+  }
   bool compares = operation >= MF_LESS;
   bool is_flat = !compares && (a.type.shape == MF_FLAT || b.type.shape == MF_FLAT);
   mf_type type = mf_type_shaped(MF_TYPE(INT), is_flat ? MF_FLAT : MF_PLAIN);
@@ -242,8 +247,8 @@ static mf_expr check_unary(mf_checker *c, const mf_syntax *syntax) {
   if (mf_is_mask_type(a.type))
     return mf_mistake(c, syntax->location,
                       "this operator is for integers; to take flags or lanes away, write 'a - b'");
-  return calculate(c, syntax, syntax->detail == MF_OPERATOR_NEGATE ? MF_TIMES : MF_BIT_XOR, a,
-                   mf_constant(c, MF_TYPE(INT), mf_from_int(-1)));
+  int64_t minuend = syntax->detail == MF_OPERATOR_NEGATE ? 0 : -1;
+  return calculate(c, syntax, MF_MINUS, mf_constant(c, MF_TYPE(INT), mf_from_int(minuend)), a);
 }
 
 mf_expr mf_check_operator(mf_checker *c, const mf_syntax *syntax) {

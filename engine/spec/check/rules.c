@@ -85,6 +85,7 @@ static mf_term *check_addition(mf_checker *c, const mf_syntax *addition) {
   mf_expr value = mf_check_as(c, addition->right, fact ? fact->result : MF_TYPE(WRONG));
   if (!fact)
     return value.term;
+  value = mf_within_bounds(c, value, fact->syntax->type);
   // The value comes first, and once: it is mostly none, and then the path is not walked.
   mf_stage *holding = NULL;
   value = mf_hold(c, &holding, value);

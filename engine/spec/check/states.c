@@ -4,10 +4,7 @@
 static void check_lattice(mf_checker *c, const mf_syntax *syntax, mf_symbol *symbol, mf_state *state) {
   bool is_least = mf_text_is(syntax->name, "min");
   if (syntax->kind == MF_SYNTAX_BOUNDS) {
-    if ((!is_least && !mf_text_is(syntax->name, "max")) || syntax->left->number < INT32_MIN ||
-        syntax->left->number > syntax->right->number || syntax->right->number > INT32_MAX)
-      mf_mistake(c, syntax->location,
-                 "write 'min' or 'max', and then rising bounds of 32 bits, as in 'min 0..63'");
+    mf_check_bounds(c, syntax);
     symbol->result = MF_TYPE(INT);
     state->order = is_least ? MF_LEAST_STATE : MF_GREATEST_STATE;
     state->low = (uint32_t)syntax->left->number;
@@ -16,7 +13,8 @@ static void check_lattice(mf_checker *c, const mf_syntax *syntax, mf_symbol *sym
   }
   symbol->result = mf_resolve_type(c, syntax);
   state->shape = symbol->result.shape;
-  if (!mf_is_lattice(symbol->result) && symbol->result.base != MF_TYPE_WRONG)
+  if ((!mf_is_lattice(symbol->result) || mf_is_extreme(symbol->result)) &&
+      symbol->result.base != MF_TYPE_WRONG)
     symbol->result =
         mf_mistake(c, syntax->location,
                    "this needs a lattice: bool, lanes, flags, 'flat T', 'set T' or a bounded integer")

@@ -3,8 +3,9 @@
 
 const char *mf_base_type_name(mf_base_type base) {
   static const char names[MF_TYPE_COUNT][sizeof "operand"] = {
-      "nothing", "func",  "block", "inst",  "operand", "reg",   "int",   "opcode", "class", "subreg",
-      "cc",      "place", "bool",  "lanes", "string",  "value", "flags", "none",   "many",  "wrong"};
+      "nothing", "func",   "block", "inst", "operand", "reg",   "int",  "opcode",
+      "class",   "subreg", "cc",    "key",  "access",  "place", "bool", "lanes",
+      "string",  "value",  "flags", "none", "many",    "wrong"};
   return names[base];
 }
 
@@ -20,14 +21,14 @@ static mf_text name_of_flags(const mf_checker *c, uint32_t flags) {
 const char *mf_type_name(const mf_checker *c, mf_type type) {
   mf_text base =
       type.base == MF_TYPE_FLAGS ? name_of_flags(c, type.flags) : mf_text_of(mf_base_type_name(type.base));
-  static const char *const shapes[] = {[MF_PLAIN] = "", [MF_FLAT] = "flat ", [MF_SET] = "set "};
+  if (type.shape >= MF_INTERVAL)
+    return type.shape == MF_BITS ? "bits" : "interval";
+  static const char *const shapes[] = {
+      [MF_PLAIN] = "", [MF_FLAT] = "flat ", [MF_SET] = "set ", [MF_LEAST] = "min ", [MF_GREATEST] = "max "};
   return mf_format(c->arena, "%s%.*s", shapes[type.shape], MF_TEXT_ARGS(base));
 }
 
 static mf_type resolve_name(mf_checker *c, const mf_syntax *syntax) {
-  for (unsigned base = MF_TYPE_FUNC; base < MF_TYPE_FLAGS; base++)
-    if (mf_text_is(syntax->name, mf_base_type_name(base)))
-      return (mf_type){.base = (uint8_t)base};
   mf_suggestion suggestion = {.typed = syntax->name};
   for (uint32_t n = 0; n <= c->tree->flags_types.count; n++) {
     mf_type type = {.base = MF_TYPE_FLAGS, .flags = (uint16_t)n};
@@ -37,6 +38,11 @@ static mf_type resolve_name(mf_checker *c, const mf_syntax *syntax) {
     }
     mf_suggest(&suggestion, name_of_flags(c, n));
   }
+  for (unsigned base = MF_TYPE_FUNC; base < MF_TYPE_FLAGS; base++)
+    if (mf_text_is(syntax->name, mf_base_type_name(base)))
+      return (mf_type){.base = (uint8_t)base};
+  if (mf_text_is(syntax->name, "bits") || mf_text_is(syntax->name, "interval"))
+    return mf_type_shaped(MF_TYPE(INT), mf_text_is(syntax->name, "bits") ? MF_BITS : MF_INTERVAL);
   if (mf_may_be_declared_unseen(c, syntax->name))
     return MF_TYPE(WRONG);
   for (unsigned base = MF_TYPE_FUNC; base < MF_TYPE_FLAGS; base++)
@@ -48,14 +54,21 @@ static mf_type resolve_name(mf_checker *c, const mf_syntax *syntax) {
 
 mf_type mf_resolve_type(mf_checker *c, const mf_syntax *syntax) {
   if (syntax->kind == MF_SYNTAX_BOUNDS)
-    return mf_mistake(c, syntax->location, "only a state, or a fact with keys, can have bounds").type;
+    return mf_mistake(c, syntax->location,
+                      "only a state, or a fact that has keys or is in a solve, can have bounds")
+        .type;
   if (syntax->detail)
     return mf_mistake(c, syntax->location, "only a parameter of an extern can have such a type").type;
   if (!syntax->type)
     return resolve_name(c, syntax);
+  if ((mf_text_is(syntax->name, "min") || mf_text_is(syntax->name, "max")) &&
+      mf_text_is(syntax->type->name, "int"))
+    return mf_type_shaped(MF_TYPE(INT), mf_text_is(syntax->name, "min") ? MF_LEAST : MF_GREATEST);
   bool is_flat = mf_text_is(syntax->name, "flat");
   if (!is_flat && !mf_text_is(syntax->name, "set"))
-    return mf_mistake(c, syntax->location, "a type of two words is 'flat T' or 'set T'").type;
+    return mf_mistake(c, syntax->location,
+                      "a type of two words is 'flat T' or 'set T', 'min int' or 'max int'")
+        .type;
   mf_type element = resolve_name(c, syntax->type);
   if (mf_is_element_type(element))
     return mf_type_shaped(element, is_flat ? MF_FLAT : MF_SET);
@@ -118,8 +131,11 @@ mf_expr mf_convert(mf_checker *c, mf_expr expr, mf_type type, const mf_syntax *w
   if (!mf_converts(expr.type, type))
     return mf_mistake(c, where->location, "this is %s, where %s is needed", mf_type_name(c, expr.type),
                       mf_type_name(c, type));
+  if (expr.type.base == MF_TYPE_INT && expr.type.shape != type.shape &&
+      (mf_is_number_lattice(expr.type) || mf_is_number_lattice(type)))
+    expr = mf_reshape(c, expr, type.shape == MF_SET ? MF_FLAT : type.shape, where);
   if (!mf_types_equal(expr.type, type) && expr.type.base < MF_TYPE_NONE) {
-    if (expr.type.shape == MF_FLAT && type.shape != MF_SET) {
+    if (expr.type.shape == MF_FLAT && !type.shape) {
       mf_require_settled(c, &expr, where, "as a single value");
       expr.type.shape = MF_PLAIN;
       expr.term = MF_APPLY(c, single, .a = expr.term, .type = expr.type).term;
@@ -161,7 +177,7 @@ mf_expr mf_presence_of(mf_checker *c, mf_expr expr) {
 }
 
 mf_expr mf_as_condition(mf_checker *c, mf_expr expr, const mf_syntax *where) {
-  if (mf_type_is(expr.type, MF_TYPE_INT))
+  if (mf_type_is(expr.type, MF_TYPE_INT) || mf_is_extreme(expr.type))
     mf_mistake(c, where->location, "an integer is no condition; compare it with 0 or with none");
   return mf_presence_of(c, expr);
 }

@@ -197,6 +197,7 @@ mf_storage mf_storage_of(mf_type type) {
   case MF_TYPE_INT:
   case MF_TYPE_MANY:
   case MF_TYPE_VALUE: return MF_AS_DATUM;
+  case MF_TYPE_ACCESS:
   case MF_TYPE_PLACE: return type.shape ? MF_AS_DATUM : MF_AS_MASK;
   case MF_TYPE_LANES:
   case MF_TYPE_FLAGS:

@@ -59,6 +59,11 @@ static void fold_body(const loop *l) {
       MF_EMIT(as, is_below, .k = term->k, .a = l->sum, .otherwise = l->finished);
     MF_EMIT(as, jump, .otherwise = l->next);
     break;
+  case MF_FOLD_BEST:
+    keep_premises(l);
+    MF_EMIT(as, better_ranked, .result = l->sum, .a = l->sum, .b = value);
+    MF_EMIT(as, jump, .otherwise = l->next);
+    break;
   case MF_FOLD_LAST:
     keep_premises(l);
     MF_EMIT(as, copy, .result = l->sum, .a = value, .otherwise = l->next);

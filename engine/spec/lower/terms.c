@@ -228,7 +228,8 @@ static mf_slot lower_access(mf_assembler *as, const mf_term *term, mf_label othe
   mf_slot node = mf_lower_value(as, term->a, otherwise);
   if (term->kind == MF_TERM_ADD) {
     mf_slot value = mf_lower_value(as, term->b, otherwise);
-    MF_EMIT(as, add_to_fact, .a = node, .b = value, .k = access_to(as, term));
+    mf_operation add = term->symbol->subject.base == MF_TYPE_KEY ? MF_DO_add_at_key : MF_DO_add_to_fact;
+    mf_emit(as, (mf_instruction){add, .a = node, .b = value, .k = access_to(as, term)});
     return MF_NONE_SLOT;
   }
   mf_instruction instruction = {way_to_read(as, term->dependency), .a = node, .k = access_to(as, term),

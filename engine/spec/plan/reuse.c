@@ -71,7 +71,8 @@ static profile own_profile(const mf_term *term) {
 
 // Loops
 
-// A count that is compared with a constant need not go far past it. A loop's `k` is that limit.
+// A count that is compared with a constant need not go far past it, as a sum must. A loop's `k` is that
+// limit.
 static void limit_count(const mf_term *comparison) {
   bool compares = mf_applies(comparison, MF_DO_equal_to_some) ||
                   (mf_applies(comparison, MF_DO_calculate) && comparison->k >= MF_LESS);
@@ -81,7 +82,7 @@ static void limit_count(const mf_term *comparison) {
   while (count->kind == MF_TERM_LET)
     count = count->b;
   for (mf_term *inner = mf_applies(count, MF_DO_count_as_int) ? count->a : NULL;
-       inner && inner->fold == MF_FOLD_COUNT; inner = inner->b)
+       inner && inner->fold == MF_FOLD_COUNT && inner->type.base != MF_TYPE_INT; inner = inner->b)
     if (inner->kind == MF_TERM_LOOP)
       inner->k = (uint32_t)*comparison->b->constant + 1;
 }
