@@ -21,34 +21,39 @@ static bool can_be_read_again(const char *path) {
   return path && !mf_names_descriptor(path) && !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
-// The options for the plugin, and the files that it will read. A pipe gives its spec once, so the plugin is
-// handed a copy.
+// A pipe gives its spec only once, so the options come to name a copy.
+static void hand_over_copy(mf_arena *arena, const mf_source *spec, mf_command *words) {
+  MF_EACH_ITEM (word, *words) {
+    mf_text rest = mf_text_of(*word);
+    mf_text head = mf_take_until(&rest, mf_format(arena, "=%s", spec->name));
+    if (rest.start && (!rest.length || *rest.start == ','))
+      *word = mf_format(arena, "%.*s=%s%.*s", MF_TEXT_ARGS(head), mf_shared_file(arena, spec->text),
+                        MF_TEXT_ARGS(rest));
+  }
+}
+
+// The options for the plugin, and the files that it will read.
 static mf_command hand_over(const mf_pass_plan *plan, const mf_options *options, mf_command *files) {
   mf_arena *arena = plan->placed->arena;
   mf_command words = {0};
   MF_EACH_ITEM (word, options->words)
     MF_PUSH(arena, words, *word);
-  for (int n = 0; n < 2; n++)
-    MF_EACH_ITEM (file, (n ? plan->loose : plan->placed)->specs.files) {
-      const char *name = file->source->name;
-      if (can_be_read_again(name)) {
-        MF_PUSH(arena, *files, mf_absolute_path(arena, name));
-        continue;
-      }
-      MF_EACH_ITEM (word, words) {
-        mf_text rest = mf_text_of(*word);
-        mf_text head = mf_take_until(&rest, mf_format(arena, "=%s", name));
-        if (rest.start && (!rest.length || *rest.start == ','))
-          *word = mf_format(arena, "%.*s=%s%.*s", MF_TEXT_ARGS(head),
-                            mf_shared_file(arena, file->source->text), MF_TEXT_ARGS(rest));
-      }
-    }
+  const mf_spec_finder *finders[] = {&plan->placed->specs, &plan->loose->specs};
+  for (size_t n = 0; n < MF_COUNT(finders); n++)
+    MF_EACH_ITEM (file, finders[n]->files)
+      if (can_be_read_again(file->source->name))
+        MF_PUSH(arena, *files, mf_absolute_path(arena, file->source->name));
+      else
+        hand_over_copy(arena, file->source, &words);
   return words;
 }
 
 int mf_launch_as_asked(const mf_options *options, mf_buffer *log) {
   mf_launch launch = {.command = options->launched};
-  launch.plugin_options = hand_over(mf_plan_passes(log->arena, options), options, &launch.spec_files);
+  // So that the command's output is held against the specs, as ours would be.
+  mf_options guarded = *options;
+  guarded.output = mf_output_of_command(options->launched);
+  launch.plugin_options = hand_over(mf_plan_passes(log->arena, &guarded), options, &launch.spec_files);
   launch.plugin = mf_find_plugin(log->arena);
   return mf_run_launch(&launch, log);
 }

@@ -136,13 +136,19 @@ static void prepare_clang(launcher *l) {
   setenv("CCACHE_DISABLE", "1", true);
 }
 
+const char *mf_output_of_command(mf_command command) {
+  const char *path = NULL;
+  for (uint32_t n = 1; n + 1 < command.count; n++)
+    path = strcmp(command.items[n], "-o") ? path : command.items[n + 1];
+  return path;
+}
+
 // Or the next build would take it for up to date.
 static void remove_output(const launcher *l) {
+  const char *path = mf_output_of_command(l->launch->command);
   struct stat status;
-  const mf_command *command = &l->launch->command;
-  for (uint32_t n = 1; n + 1 < command->count; n++)
-    if (!strcmp(command->items[n], "-o") && !lstat(command->items[n + 1], &status) && S_ISREG(status.st_mode))
-      unlink(command->items[n + 1]);
+  if (path && !lstat(path, &status) && S_ISREG(status.st_mode))
+    unlink(path);
 }
 
 int mf_run_launch(const mf_launch *launch, mf_buffer *log) {

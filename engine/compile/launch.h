@@ -16,6 +16,9 @@ typedef struct {
   mf_command spec_files; // on which the output depends
 } mf_launch;
 
+// The file of its -o, or NULL.
+const char *mf_output_of_command(mf_command command);
+
 // The command's exit status. Fails, and leaves no output, if the passes should have run and did not.
 int mf_run_launch(const mf_launch *launch, mf_buffer *log);
 

@@ -72,6 +72,8 @@ Test(launcher, the_output_depends_on_each_spec) {
   write_file("parts.spec", "def two() = 2\n");
   expect_part(output_of("mirflow -before=si-wqm -spec uses.spec -- " HIP "-MD -c k.hip && cat k.d"),
               "/parts.spec");
+  expect_refusal("mirflow -before=si-wqm -spec uses.spec -- " HIP "-c k.hip -o parts.spec",
+                 "would overwrite");
 }
 
 Test(launcher, messages_are_those_of_the_compiler) {
