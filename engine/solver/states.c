@@ -8,51 +8,51 @@
 
 // The sparse sets
 
+static inline uint64_t *keys_at(const mf_state_values *values, uint32_t index) {
+  return &values->pages.items[index / MF_STATE_PAGE]->keys[index % MF_STATE_PAGE];
+}
+
+static inline uint32_t *position_at(const mf_state_values *values, uint32_t index, uint64_t key) {
+  return &values->pages.items[index / MF_STATE_PAGE]->positions[key][index % MF_STATE_PAGE];
+}
+
 static inline mf_holding *find(const mf_state_values *values, uint32_t index, uint64_t key) {
-  const mf_state_column *column = &values->columns[key];
-  return index < values->count && values->keys[index] >> key & 1
-             ? &column->holdings.items[column->positions[index]]
-             : NULL;
+  return mf_keys_at(values, index) >> key & 1 ? &values->columns[key].items[*position_at(values, index, key)]
+                                              : NULL;
 }
 
-static void make_room(mf_run *run, uint32_t state, uint32_t index) {
-  const mf_state *declared = &run->program->states[state];
+static void add_page(mf_run *run, uint32_t state, uint32_t number) {
+  uint32_t key_count = run->program->states[state].key_count;
   mf_state_values *values = &run->states[state];
-  uint32_t count = declared->node == MF_TYPE_REG ? index + 256 : mf_node_count(run->f, declared->node);
-  count += values->count / 2;
-  values->keys =
-      mf_reallocate(run->arena, values->keys, values->count * sizeof(uint64_t), count * sizeof(uint64_t));
-  memset(values->keys + values->count, 0, (count - values->count) * sizeof(uint64_t));
   if (!values->columns)
-    values->columns = MF_NEW(run->arena, mf_state_column, declared->key_count);
-  for (mf_state_column *column = values->columns; column < values->columns + declared->key_count; column++)
-    if (column->positions)
-      column->positions = mf_reallocate(run->arena, column->positions, values->count * sizeof(uint32_t),
-                                        count * sizeof(uint32_t));
-  values->count = count;
+    values->columns = MF_NEW(run->arena, mf_holdings, key_count);
+  mf_state_page *page =
+      mf_reallocate(run->arena, NULL, 0, sizeof *page + (key_count * sizeof *page->positions));
+  memset(page->keys, 0, sizeof page->keys);
+  MF_EXTEND(run->arena, values->pages, (size_t)number + 1);
+  values->pages.items[number] = page;
 }
 
-static inline void add(mf_run *run, mf_holding holding) {
-  mf_state_values *values = &run->states[holding.state];
-  if (holding.index >= values->count)
-    make_room(run, holding.state, holding.index);
-  mf_state_column *column = &values->columns[holding.key];
-  if (!column->positions)
-    column->positions = mf_reallocate(run->arena, NULL, 0, values->count * sizeof(uint32_t));
-  column->positions[holding.index] = column->holdings.count;
-  MF_PUSH(run->arena, column->holdings, holding);
-  values->keys[holding.index] |= UINT64_C(1) << holding.key;
-  values->held |= UINT64_C(1) << holding.key;
+static inline void add(mf_run *run, const mf_holding *holding) {
+  mf_state_values *values = &run->states[holding->state];
+  uint32_t page = holding->index / MF_STATE_PAGE;
+  if (page >= values->pages.count || !values->pages.items[page])
+    add_page(run, holding->state, page);
+  mf_holdings *column = &values->columns[holding->key];
+  *position_at(values, holding->index, holding->key) = column->count;
+  *keys_at(values, holding->index) |= UINT64_C(1) << holding->key;
+  values->held |= UINT64_C(1) << holding->key;
+  MF_PUSH(run->arena, *column, *holding);
 }
 
 // The last one takes its place.
 static void drop(mf_state_values *values, mf_holding *holding) {
-  mf_state_column *column = &values->columns[holding->key];
+  mf_holdings *column = &values->columns[holding->key];
   uint64_t bit = UINT64_C(1) << holding->key;
-  values->keys[holding->index] &= ~bit;
-  *holding = MF_POP(column->holdings);
-  column->positions[holding->index] = (uint32_t)(holding - column->holdings.items);
-  if (!column->holdings.count)
+  *keys_at(values, holding->index) &= ~bit;
+  *holding = MF_POP(*column);
+  *position_at(values, holding->index, holding->key) = (uint32_t)(holding - column->items);
+  if (!column->count)
     values->held &= ~bit;
 }
 
@@ -85,9 +85,8 @@ static inline bool join_into(mf_run *run, mf_holding *whole, const mf_holding *p
 mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys) {
   const mf_state_values *values = &run->states[state];
   mf_holding result = {0};
-  for (mf_index_range range = mf_indices_of(run, state, node);
-       range.first < range.end && range.first < values->count; range.first++)
-    EACH_KEY(key, keys & values->keys[range.first])
+  for (mf_index_range range = mf_indices_of(run, state, node); range.first < range.end; range.first++)
+    EACH_KEY(key, keys & mf_keys_at(values, range.first))
   join_into(run, &result, find(values, range.first, key));
   run->state_origin = (mf_state_source){state, result.rule, result.origin};
   return result.value;
@@ -100,9 +99,9 @@ void mf_write_state(mf_run *run, uint32_t state, uint32_t node, uint64_t keys, m
   mf_index_range range = mf_indices_of(run, state, node);
   EACH_KEY(key, keys)
   for (given.key = (uint8_t)key, given.index = range.first; given.index < range.end; given.index++) {
-    mf_holding *held = run->states[state].columns ? find(&run->states[state], given.index, key) : NULL;
+    mf_holding *held = find(&run->states[state], given.index, key);
     if (!held && value)
-      add(run, given);
+      add(run, &given);
     else if (held && joins)
       join_into(run, held, &given);
     else if (held && value)
@@ -117,24 +116,24 @@ void mf_advance_state(mf_run *run, uint32_t state, uint64_t keys, int64_t amount
   // The bounds have 32 bits, so no sum overflows.
   amount = amount > UINT32_MAX ? UINT32_MAX : amount < -(int64_t)UINT32_MAX ? -(int64_t)UINT32_MAX : amount;
   EACH_KEY(key, keys & run->states[state].held)
-  MF_EACH_ITEM (holding, run->states[state].columns[key].holdings)
+  MF_EACH_ITEM (holding, run->states[state].columns[key])
     holding->value = bounded(&declared, mf_to_int(holding->value) + amount);
 }
 
 void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least) {
   mf_state_values *values = &run->states[state];
   EACH_KEY(key, keys & values->held) {
-    mf_state_column *column = &values->columns[key];
-    mf_holding *items = column->holdings.items;
+    mf_holdings *column = &values->columns[key];
+    mf_holding *items = column->items;
     uint32_t kept = 0;
-    for (const mf_holding *holding = items, *end = items + column->holdings.count; holding < end; holding++)
+    for (const mf_holding *holding = items, *end = items + column->count; holding < end; holding++)
       if (least && mf_to_int(holding->value) < mf_to_int(least)) {
-        column->positions[holding->index] = kept;
+        *position_at(values, holding->index, key) = kept;
         items[kept++] = *holding;
       } else {
-        values->keys[holding->index] &= ~(UINT64_C(1) << key);
+        *keys_at(values, holding->index) &= ~(UINT64_C(1) << key);
       }
-    column->holdings.count = kept;
+    column->count = kept;
     values->held &= ~((uint64_t)!kept << key);
   }
 }
@@ -143,8 +142,8 @@ mf_cursor mf_list_holders(mf_run *run, uint32_t state, mf_ids *list) {
   const mf_state_values *values = &run->states[state];
   list->count = 0;
   EACH_KEY(key, values->held)
-  MF_EACH_ITEM (holding, values->columns[key].holdings)
-    if (key == (uint64_t)__builtin_ctzll(values->keys[holding->index]))
+  MF_EACH_ITEM (holding, values->columns[key])
+    if (key == (uint64_t)__builtin_ctzll(*keys_at(values, holding->index)))
       MF_PUSH(run->arena, *list, holding->index);
   mf_sort_ids(list);
   if (run->program->states[state].node == MF_TYPE_REG)
@@ -172,7 +171,7 @@ bool mf_join_into_snapshot(mf_run *run, mf_arena *arena, mf_holdings *snapshot, 
   }
   for (uint32_t state = 0; state < run->program->states_count; state++)
     EACH_KEY(key, run->program->states[state].flows ? run->states[state].held : 0)
-  MF_EACH_ITEM (present, run->states[state].columns[key].holdings) {
+  MF_EACH_ITEM (present, run->states[state].columns[key]) {
     if (!present->is_joined)
       MF_PUSH(arena, *snapshot, *present);
     grew |= !present->is_joined;
@@ -186,7 +185,7 @@ void mf_restore_snapshot(mf_run *run, mf_holdings snapshot) {
     if (run->program->states[state].flows && run->states[state].held)
       mf_forget_state(run, state, UINT64_MAX, 0);
   MF_EACH_ITEM (holding, snapshot)
-    add(run, *holding);
+    add(run, holding);
 }
 
 void mf_report_state_origin(mf_run *run) {

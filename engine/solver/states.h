@@ -18,17 +18,25 @@ typedef struct {
 
 typedef MF_VECTOR(mf_holding) mf_holdings;
 
+enum { MF_STATE_PAGE = 64 };
+
+// A page is made when one of its indices first holds something.
 typedef struct {
-  mf_holdings holdings;
-  uint32_t *positions; // by index; one means something only where `keys` has this key
-} mf_state_column;
+  uint64_t keys[MF_STATE_PAGE];
+  uint32_t positions[][MF_STATE_PAGE]; // in the column of each key that `keys` has
+} mf_state_page;
 
 typedef struct mf_state_values {
-  uint64_t held;  // the keys under which something may be held
-  uint64_t *keys; // by index
-  uint32_t count; // of indices
-  mf_state_column *columns;
+  uint64_t held; // the keys under which something is held
+  MF_VECTOR(mf_state_page *) pages;
+  mf_holdings *columns; // by key
 } mf_state_values;
+
+static inline uint64_t mf_keys_at(const mf_state_values *values, uint32_t index) {
+  const mf_state_page *page =
+      index / MF_STATE_PAGE < values->pages.count ? values->pages.items[index / MF_STATE_PAGE] : NULL;
+  return page ? page->keys[index % MF_STATE_PAGE] : 0;
+}
 
 // The indices of a node: for a register, its units. A virtual register has one, behind all of those.
 typedef struct {
@@ -50,9 +58,8 @@ static inline uint64_t mf_state_keys(const mf_run *run, uint32_t state, uint32_t
   if (!values->held)
     return 0;
   uint64_t keys = 0;
-  for (mf_index_range range = mf_indices_of(run, state, node);
-       range.first < range.end && range.first < values->count; range.first++)
-    keys |= values->keys[range.first];
+  for (mf_index_range range = mf_indices_of(run, state, node); range.first < range.end; range.first++)
+    keys |= mf_keys_at(values, range.first);
   return keys;
 }
 

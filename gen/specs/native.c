@@ -80,7 +80,7 @@ static void put_routine(const mf_program *program, const mf_routine *routine, mf
 
 static bool is_clause_of_a_step(const mf_program *program, uint32_t routine) {
   for (const mf_step *step = program->steps; step < program->steps + program->steps_count; step++)
-    for (uint32_t n = 0; step->kind == MF_STEP_REWRITE && n < step->rule_count; n++)
+    for (uint32_t n = 0; step->kind != MF_STEP_SOLVE && n < step->rule_count; n++)
       if (program->rules[step->first_rule + n].routine == routine)
         return true;
   return false;
