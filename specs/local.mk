@@ -9,6 +9,10 @@ shipped_specs = \
   specs/si-late-branch-lowering.spec \
   specs/si-lower-control-flow.spec \
   specs/si-optimize-exec-masking-pre-ra.spec \
+  specs/si-insert-waitcnts.spec \
+  specs/wait-counters.spec \
+  specs/wait-fields.spec \
+  specs/si-mode-register.spec \
   specs/machine.spec \
   specs/sources.spec \
   specs/copies.spec \
@@ -21,6 +25,7 @@ shipped_specs = \
   specs/examples/needless-masks.spec \
   specs/examples/interleave.spec \
   specs/lints/helper-lanes.spec \
+  specs/lints/waits.spec \
   specs/lints/undefined-lanes.spec
 
 noinst_PROGRAMS += gen/specs_to_c
