@@ -175,11 +175,11 @@ static void put_carried(function_printer *p, const mf_key_entry *entry) {
     mf_put_yaml(p->out, node);
 }
 
-// It may be any YAML, so it is not parsed. llc refuses it.
+// It may be any YAML, so it is not parsed.
 static void put_unknown(const function_printer *p, const mf_key_entry *entry) {
   const char *end = entry->start + entry->length;
   ptrdiff_t margin = mf_skip_blanks(entry->start) - entry->start;
-  for (const char *line = entry->start; line < end && !p->options->for_llc; line = mf_line_after(line, end)) {
+  for (const char *line = entry->start; line < end; line = mf_line_after(line, end)) {
     ptrdiff_t indent = mf_skip_blanks(line) - line;
     mf_put_text(p->out,
                 mf_text_between(line + (indent < margin ? indent : margin), mf_line_after(line, end)));
@@ -202,12 +202,12 @@ static void put_key(function_printer *p, mf_key key) {
   }
 }
 
-// An unknown key stays behind the known one that it followed.
+// An unknown key stays behind the known one that it followed. llc refuses it.
 static void put_unknown_from(const function_printer *p, const mf_key_entry *entry) {
   const mf_document *document = p->envelope->document;
   const mf_key_entry *end =
       p->envelope->module->entries.items + document->first_entry + document->entry_count;
-  for (; entry < end && entry->key == MF_KEY_UNKNOWN; entry++)
+  for (; !p->options->for_llc && entry < end && entry->key == MF_KEY_UNKNOWN; entry++)
     put_unknown(p, entry);
 }
 
