@@ -63,6 +63,7 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 }
 
 %token <text> NAME "a name" LABEL "the name of a rule" REGISTER "a register" SUBREG "%subreg" TEXT "text"
+%token <text> OPERAND_NAME "the name of an operand"
 %token <number> NUMBER "a number" OPERAND_FLAG "an operand flag" INST_FLAG "an instruction flag"
 %token NEWLINE "a new line" ELLIPSIS "'...'" ARROW "'=>'" ADD "'+='"
 %token EQUAL "'=='" UNEQUAL "'!='" AT_MOST "'<='" AT_LEAST "'>='" SHIFT_LEFT "'<<'" SHIFT_RIGHT "'>>'"
@@ -443,6 +444,7 @@ operand
   : bare_operand          { $$ = NODE(OPERAND, .value = $1); }
   | bare_operand '.' opcode { $$ = NODE(OPERAND, .value = $1, .part = $3); }
   | OPERAND_FLAG operand  { $$ = $2; $$->detail |= (uint32_t)$1; $$->location = @$; }
+  | OPERAND_NAME ':' operand { $$ = $3; $$->name = $1; $$->location = @$; }
 
 bare_operand
   : hole
@@ -451,6 +453,7 @@ bare_operand
   | SUBREG   { $$ = NODE(SUBREG, .name = $1); }
   | '_'      { $$ = NODE(ANY, .detail = 0); }
   | ELLIPSIS { $$ = NODE(REST, .detail = 0); }
+  | ELLIPSIS '{' expression '}' { $$ = NODE(REST, .value = $3); }
 
 hole
   : '{' expression '}'          { $$ = NODE(HOLE, .value = $2); }

@@ -254,6 +254,7 @@ static int scan_mir(mf_scanner *s, mf_semantic_value *value) {
       }
       "_"             { return '_'; }
       "..."           { return T_ELLIPSIS; }
+      word / ":"      { return with_text(s, value, 0, T_OPERAND_NAME); }
       dashed          { return mir_word(s, value); }
       "$" word        { return with_text(s, value, 1, T_REGISTER); }
       "%subreg." word { return with_text(s, value, strlen("%subreg."), T_SUBREG); }
@@ -265,7 +266,11 @@ static int scan_mir(mf_scanner *s, mf_semantic_value *value) {
       "%" [A-Za-z0-9_.]* { fail(s, "a spec names a virtual register or a block by a variable, such as {x}"); }
       "-"? [0-9]+ "." [0-9] { fail(s, "MIR has a float as its bits: 1.0 is 0x3f800000 in 32 bits"); }
       ";"             { fail(s, "each instruction has a line of its own, and a comment starts with '#'"); }
-      ":"             { fail(s, "a class goes in the hole of a new register, {x: vgpr_32}; to test one, write 'if x.class is vgpr_32'"); }
+      ":"             {
+        if (s->previous == T_OPERAND_NAME)
+          return ':';
+        fail(s, "a class goes in the hole of a new register, {x: vgpr_32}; to test one, write 'if x.class is vgpr_32'");
+      }
       "=>"            { fail_unclosed(s, "this '`' is not closed"); }
       * {
         if (at_end(s))

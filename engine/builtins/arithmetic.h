@@ -57,4 +57,14 @@ static inline mf_datum mf_sign_extended(uint64_t bits, int64_t width) {
   return width < 1 || width > 64 ? 0 : mf_from_int((int64_t)(bits << (64 - width)) >> (64 - width));
 }
 
+static inline mf_datum mf_reversed_bits(uint64_t bits, int64_t width) {
+  uint64_t reversed = __builtin_bswap64(bits);
+  reversed = (reversed & 0x0f0f0f0f0f0f0f0f) << 4 | (reversed >> 4 & 0x0f0f0f0f0f0f0f0f);
+  reversed = (reversed & 0x3333333333333333) << 2 | (reversed >> 2 & 0x3333333333333333);
+  reversed = (reversed & 0x5555555555555555) << 1 | (reversed >> 1 & 0x5555555555555555);
+  return width < 1 || width > 64 ? 0 : mf_from_int((int64_t)reversed >> (64 - width));
+}
+
+static inline mf_datum mf_unless_negative(int64_t number) { return number < 0 ? 0 : mf_from_int(number); }
+
 #endif

@@ -8,12 +8,6 @@ mf_value mf_with_part_of(mf_value value, const mf_value *old) {
   return mf_with_flags(value, old->flags & (MF_UNDEF | MF_KILLED));
 }
 
-bool mf_is_modifier(mf_named name) {
-  return name == MF_NAMED_src0_modifiers || name == MF_NAMED_src1_modifiers ||
-         name == MF_NAMED_src2_modifiers || name == MF_NAMED_clamp || name == MF_NAMED_omod ||
-         name == MF_NAMED_op_sel;
-}
-
 void mf_replace_register(const mf_function *f, mf_change *change, mf_reg reg, mf_value value) {
   if (mf_is_virtual(reg))
     MF_EACH_DEF (def, f, reg)

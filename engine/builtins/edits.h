@@ -2,7 +2,7 @@
 #ifndef MF_BUILTINS_EDITS_H
 #define MF_BUILTINS_EDITS_H
 
-#include "edit/change.h"
+#include "edit/by_name.h"
 
 // With only the flags that belong to a value, and not those of the operand's role.
 static inline mf_value mf_without_role(mf_value value) {
@@ -20,8 +20,6 @@ static inline mf_value mf_in_role(mf_value value, unsigned flags) {
 
 // The same part of the value as `old` names of its register, as undefined and as killed.
 mf_value mf_with_part_of(mf_value value, const mf_value *old);
-// Whether a template's `...` stands for an operand of this name.
-bool mf_is_modifier(mf_named name);
 
 void mf_replace_register(const mf_function *f, mf_change *change, mf_reg reg, mf_value value);
 // The heir takes the flags and the memory operands.

@@ -28,8 +28,12 @@ static mf_lanes extend_in_block(mf_function *f, mf_track track, mf_place place) 
       track.lanes &= ~mf_effect_of(f, last_write.operand, track.key).ended;
       write = last_write;
     } else {
+      mf_lanes lanes = mf_effect_of(f, last_read.operand, track.key).read;
+      // LLVM lets the last read of a tuple take in a part that was killed before.
+      bool may_be_over = mf_has_flag(f, last_read.operand, MF_KILLED) && lanes & ~track.lanes &&
+                         mf_is_physical(mf_reg_of(f, last_read.operand));
       clear_on_overlap(f, last_read.owner, track, MF_KILLED);
-      track.lanes &= ~mf_effect_of(f, last_read.operand, track.key).read;
+      track.lanes &= may_be_over ? MF_ALL_LANES : ~lanes;
       read = last_read;
     }
   }

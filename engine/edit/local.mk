@@ -3,6 +3,7 @@ library_sources += \
   engine/edit/blocks.c engine/edit/blocks.h \
   engine/edit/books.c engine/edit/books.h \
   engine/edit/bundles.c engine/edit/bundles.h \
+  engine/edit/by_name.c engine/edit/by_name.h \
   engine/edit/change.c engine/edit/change.h \
   engine/edit/check_clobbers.c \
   engine/edit/check_effects.c \

@@ -189,9 +189,30 @@ static bool is_carried_over(const mf_change *change, const mf_touch *touch) {
          !(flags & (MF_KILLED | MF_DEAD) && is_read_again(change, touch));
 }
 
+// A tuple in place of the registers that the erased instruction named one by one.
+static bool joins_old_reads(const mf_change *change, const mf_touch *read) {
+  const mf_function *f = change->f;
+  mf_reg tuple = read->value.reg;
+  if (!mf_is_physical(tuple) || read->value.flags & (MF_DEF | MF_KILLED) || !change->origin ||
+      !mf_is_to_be_erased(change, change->origin) ||
+      !mf_same_place(mf_gap_at(change, read->place), mf_gap_at(change, mf_before(f, change->origin))))
+    return false;
+  mf_unit end = mf_reg_infos[tuple].first_unit;
+  bool is_read = false;
+  MF_EACH_OPERAND (operand, f, change->origin) {
+    mf_reg part = mf_has_flag(f, operand, MF_DEF) ? 0 : mf_reg_of(f, operand);
+    if (mf_is_physical(part) && part != tuple && mf_reg_infos[part].first_unit == end) {
+      end += mf_reg_infos[part].unit_count;
+      is_read |= mf_is_read(mf_value_of(f, operand));
+    }
+  }
+  return is_read && end >= mf_reg_infos[tuple].first_unit + mf_reg_infos[tuple].unit_count;
+}
+
 static void find_carried_over(const mf_change *change, const mf_touches *touches) {
   MF_EACH_ITEM (touch, *touches)
-    touch->is_carried_over = touch->value.seen_at && is_carried_over(change, touch);
+    touch->is_carried_over =
+        touch->value.seen_at ? is_carried_over(change, touch) : joins_old_reads(change, touch);
 }
 
 static void book_inserted(const mf_change *change, const mf_touches *touches) {

@@ -2,6 +2,7 @@
 
 #include "analysis/alias.h"
 #include "ir/mutate.h"
+#include "target/families.h"
 
 enum { MOST_COPIES = 4 };
 
@@ -57,7 +58,7 @@ static bool address_alike(mf_opcode opcode, const mf_footprint *a, mf_opcode oth
   bool is_understood =
       a->addressing || (a->bytes && mf_opcode_is(opcode, MF_IS_SMRD) && mf_opcode_is(other, MF_IS_SMRD));
   return a->bytes == b->bytes && a->addressing == b->addressing && a->memory == b->memory &&
-         (opcode == other || is_understood);
+         (opcode == other || is_understood || opcode == mf_opcode_without_nsa(other));
 }
 
 static bool suits(const mf_function *f, mf_inst inst, mf_accesses accesses) {

@@ -84,7 +84,9 @@ static void disconnect_if_idle(mf_function *f, mf_block from, mf_block to) {
     return;
   mf_remove_edge(f, from, to);
   mf_remove_phi_inputs(f, from, to);
-  mf_normalize_probabilities(f, from);
+  // That of a block's only edge means nothing, and llc leaves it as it is.
+  if (mf_block_at(f, from)->succs.count > 1)
+    mf_normalize_probabilities(f, from);
 }
 
 // The pieces that a split made follow their block in the layout, and are the only blocks from `first_piece`

@@ -34,6 +34,11 @@ void mf_set_class(mf_function *f, mf_reg vreg, mf_class class) {
   f->version++;
 }
 
+void mf_set_preferred(mf_function *f, mf_reg vreg, mf_reg preferred) {
+  f->version += mf_vreg_at(f, vreg)->preferred != preferred;
+  mf_vreg_at(f, vreg)->preferred = preferred;
+}
+
 // Of each register that the text names after a $.
 static void add_named_units(uint64_t *units, mf_text text) {
   const char *end = text.start + text.length;

@@ -168,6 +168,7 @@ typedef struct {
   mf_class class; // none for a generic register
   uint8_t may_be; // MF_KILLED and MF_DEAD, unless no operand has that flag
   bool may_be_written_in_parts;
+  mf_reg preferred;       // a hint that a pass has given to the register allocator
   mf_spelling bank, type; // of GlobalISel
   mf_operand_list defs, uses, debug_uses;
 } mf_vreg_data;

@@ -5,6 +5,7 @@ library_sources += \
   engine/ir/bundles.c engine/ir/bundles.h \
   engine/ir/bus.c engine/ir/bus.h \
   engine/ir/debug.c \
+  engine/ir/costs.c engine/ir/costs.h \
   engine/ir/function.c \
   engine/ir/insts.c \
   engine/ir/ir.h \

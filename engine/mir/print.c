@@ -25,19 +25,30 @@ static mf_text number_text(mf_arena *arena, uint32_t number) {
   return mf_text_of(mf_format(arena, "%u", number));
 }
 
+static mf_text preferred_text(const mf_function *f, mf_reg reg, mf_spelling as_read) {
+  mf_reg hint = mf_vreg_at(f, reg)->preferred;
+  if (!hint)
+    return as_read ? mf_spelt(f, as_read) : (mf_text){0};
+  if (!mf_is_virtual(hint))
+    return mf_text_of(mf_format(f->arena, "$%s", mf_target_string(MF_NAMES_REG, hint)));
+  const mf_vreg_data *other = mf_vreg_at(f, hint);
+  return mf_text_of(other->name ? mf_format(f->arena, "%%%.*s", MF_TEXT_ARGS(mf_spelt(f, other->name)))
+                                : mf_format(f->arena, "%%%u", other->number));
+}
+
 static void put_unusual_register(const function_printer *p, mf_reg reg, uint64_t hints) {
   const mf_function *f = p->f;
-  mf_spelling preferred = (mf_spelling)(hints >> 32);
+  mf_text preferred = preferred_text(f, reg, (mf_spelling)(hints >> 32));
   bool has_flag = hints & 1;
   mf_yaml item[] = {
       {.size = has_flag ? 6 : 5, .style = MF_YAML_FLOW_MAP},
       scalar("id", number_text(f->arena, mf_vreg_at(f, reg)->number)),
       scalar("class", mf_class_or_bank(f, reg)),
-      scalar("preferred-register", quoted(f->arena, preferred ? mf_spelt(f, preferred) : (mf_text){0})),
+      scalar("preferred-register", quoted(f->arena, preferred)),
       {.key = mf_text_of("flags"), .size = has_flag ? 2 : 1, .style = MF_YAML_FLOW_LIST},
       scalar("", mf_text_of("WWM_REG")),
   };
-  item[3].is_dropped = p->options->simplify && !preferred;
+  item[3].is_dropped = p->options->simplify && !preferred.length;
   item[4].is_dropped = p->options->simplify && !has_flag;
   mf_put_yaml_item(p->out, item);
 }
@@ -51,7 +62,8 @@ static void put_register(const function_printer *p, mf_reg reg) {
   mf_put_int(out, mf_vreg_at(p->f, reg)->number);
   mf_put(out, ", class: ");
   mf_put_text(out, mf_class_or_bank(p->f, reg));
-  if (hints || out->count - line + strlen(", preferred-register: '', ") > MF_YAML_WRAP_COLUMN) {
+  if (hints || mf_vreg_at(p->f, reg)->preferred ||
+      out->count - line + strlen(", preferred-register: '', ") > MF_YAML_WRAP_COLUMN) {
     out->count = line;
     put_unusual_register(p, reg, hints);
   } else if (p->options->simplify) {

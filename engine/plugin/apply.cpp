@@ -58,6 +58,15 @@ private:
         registers.setRegClass(Register::index2VirtReg(edit.vreg), regClass);
       }
     }
+    for (const mf_vreg_edit &edit : ArrayRef(edits.vregs, edits.vreg_count))
+      if (edit.has_hint)
+        registers.setRegAllocationHint(vregOf(edit.vreg), 0,
+                                       edit.preferred_physical ? names.reg(edit.preferred_physical)
+                                                               : vregOf(edit.preferred_vreg));
+  }
+
+  Register vregOf(uint32_t number) const {
+    return newVregs.lookup_or(number, Register::index2VirtReg(number));
   }
 
   // Operands
@@ -74,8 +83,7 @@ private:
 
   MachineOperand operandOf(const mf_operand_edit &edit) {
     if (edit.kind == MF_EDIT_REG) {
-      Register reg = edit.is_virtual ? newVregs.lookup_or(edit.vreg, Register::index2VirtReg(edit.vreg))
-                                     : names.reg(edit.physical);
+      Register reg = edit.is_virtual ? vregOf(edit.vreg) : names.reg(edit.physical);
       return MachineOperand::CreateReg(reg, edit.is_def, edit.is_implicit, edit.is_killed, edit.is_dead,
                                        edit.is_undef, edit.is_early_clobber, names.subreg(edit.subreg), false,
                                        edit.is_internal, edit.is_renamable && reg.isPhysical());

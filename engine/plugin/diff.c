@@ -302,9 +302,14 @@ static void compare_vregs(differ *d) {
   for (uint32_t n = 0; n < d->f->vregs.count; n++) {
     const mf_vreg_data *vreg = &d->f->vregs.items[n];
     bool is_new = n >= d->old->vregs.count;
-    if (is_new ? vreg->defs.count || vreg->uses.count || vreg->debug_uses.count
-               : vreg->class != d->old->vregs.items[n].class)
-      MF_PUSH(d->arena, d->vregs, (mf_vreg_edit){vreg->number, is_new, name_of(MF_NAMES_CLASS, vreg->class)});
+    if (is_new ? !vreg->defs.count && !vreg->uses.count && !vreg->debug_uses.count
+               : vreg->class == d->old->vregs.items[n].class && !vreg->preferred)
+      continue;
+    mf_value hint = mf_use(vreg->preferred);
+    mf_operand_edit preferred = describe_register(d->f, &hint);
+    MF_PUSH(d->arena, d->vregs,
+            (mf_vreg_edit){vreg->number, is_new, name_of(MF_NAMES_CLASS, vreg->class), vreg->preferred != 0,
+                           preferred.physical, preferred.vreg});
   }
 }
 

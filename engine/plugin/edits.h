@@ -78,6 +78,9 @@ typedef struct {
   uint32_t vreg;
   bool is_new;
   const char *class_name;
+  bool has_hint; // for the register allocator: a physical register or, without one, a virtual one
+  const char *preferred_physical;
+  uint32_t preferred_vreg;
 } mf_vreg_edit;
 
 typedef struct {

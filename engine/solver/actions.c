@@ -3,9 +3,8 @@
 
 // Templates
 
-void mf_gather_operand(mf_run *run, mf_value value) {
-  value.tied = 0;
-  MF_PUSH(run->arena, run->operands, value);
+void mf_gather_operand(mf_run *run, mf_value value, mf_named name) {
+  MF_PUSH(run->arena, run->operands, mf_with_name(value, name));
 }
 
 static void insert_zero_modifiers(mf_run *run, mf_opcode opcode) {

@@ -14,6 +14,8 @@
 #include "edit/blocks.h"
 #include "edit/open_bundles.h"
 #include "edit/refresh.h"
+#include "ir/bus.h"
+#include "ir/costs.h"
 #include "ir/timing.h"
 #include "solver/dispatch.h"
 #include "solver/facts.h"
@@ -21,6 +23,7 @@
 #include "solver/walks.h"
 #include "target/commute.h"
 #include "target/conventions.h"
+#include "target/encodings.h"
 #include "target/families.h"
 #include "target/limits.h"
 

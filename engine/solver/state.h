@@ -4,7 +4,7 @@
 
 #include "analysis/reaching.h"
 #include "builtins/edges.h"
-#include "edit/change.h"
+#include "edit/by_name.h"
 #include "solver/observer.h"
 #include "spec/operations.h"
 
@@ -149,7 +149,7 @@ struct mf_run {
   uint32_t required_at; // the site of a change that must not be refused
   uint32_t missing;     // the site of what an action needed, and found to be none
   uint32_t first_deferred;
-  MF_VECTOR(mf_value) operands;
+  mf_values operands;
   MF_VECTOR(mf_deferred) deferred;
 
   // Of `transfer`
@@ -240,7 +240,7 @@ bool mf_graph_neighbours(const mf_run *run, uint32_t node, bool wants_inputs, co
 
 // actions.c
 
-void mf_gather_operand(mf_run *run, mf_value value);
+void mf_gather_operand(mf_run *run, mf_value value, mf_named name);
 mf_inst mf_insert_gathered(mf_run *run, mf_place place, mf_opcode opcode, uint32_t flags,
                            bool fills_modifiers);
 void mf_defer(mf_run *run, mf_operation operation, uint32_t k, mf_datum a, mf_datum b);

@@ -20,11 +20,11 @@ typedef enum {
   MF_SYNTAX_WALK,       // name; items: for `before y`, `within n` and so on, an ENTRY with a name and a value
   // Patterns and templates
   MF_SYNTAX_LINE,    // results, opcodes, operands; detail: instruction flags
-  MF_SYNTAX_OPERAND, // value, part; detail: operand flags
+  MF_SYNTAX_OPERAND, // name, value, part; detail: operand flags
   MF_SYNTAX_HOLE,    // value; or name and type, the class of a new register
   MF_SYNTAX_SUBREG,  // name
   MF_SYNTAX_ANY,     // _
-  MF_SYNTAX_REST,    // ...
+  MF_SYNTAX_REST,    // ...; value: the instruction that gives the rest
   // Anchors and qualifiers, with LET
   MF_SYNTAX_PARAMETER, // name, type
   MF_SYNTAX_PATTERN,   // name, value: the place after `at`; lines

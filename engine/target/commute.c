@@ -5,11 +5,19 @@ enum { SOURCES = 3 };
 
 static const uint8_t orders[][SOURCES] = {{0, 1, 2}, {1, 0, 2}, {0, 2, 1}, {2, 0, 1}, {1, 2, 0}, {2, 1, 0}};
 
-unsigned mf_index_in_order(mf_opcode opcode, unsigned order, unsigned index) {
+mf_named mf_name_in_order(unsigned order, mf_named name) {
   static const mf_named roles[][SOURCES] = {
       {MF_NAMED_src0, MF_NAMED_src1, MF_NAMED_src2},
       {MF_NAMED_src0_modifiers, MF_NAMED_src1_modifiers, MF_NAMED_src2_modifiers},
       {MF_NAMED_src0_sel, MF_NAMED_src1_sel}};
+  for (size_t role = 0; order && name && role < MF_COUNT(roles); role++)
+    for (unsigned source = 0; source < SOURCES; source++)
+      if (name == roles[role][source])
+        return roles[role][orders[order][source]];
+  return name;
+}
+
+unsigned mf_index_in_order(mf_opcode opcode, unsigned order, unsigned index) {
   if (!order)
     return index;
   // The sources of a generic opcode follow its results, under no fixed names.
@@ -18,11 +26,8 @@ unsigned mf_index_in_order(mf_opcode opcode, unsigned order, unsigned index) {
     return index - first < SOURCES ? first + orders[order][index - first] : index;
   }
   mf_named name = mf_opcode_operand(opcode, index).name;
-  for (size_t role = 0; name && role < MF_COUNT(roles); role++)
-    for (unsigned source = 0; source < SOURCES; source++)
-      if (name == roles[role][source])
-        return (unsigned)mf_opcode_named(opcode, roles[role][orders[order][source]]);
-  return index;
+  mf_named other = mf_name_in_order(order, name);
+  return other == name ? index : (unsigned)mf_opcode_named(opcode, other);
 }
 
 uint64_t mf_bits_that_fix_order(mf_opcode opcode, unsigned index) {

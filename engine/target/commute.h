@@ -12,6 +12,7 @@ static inline unsigned mf_source_order_count(mf_opcode opcode) {
 
 // The index of the operand that stands at `index` in that order. A source takes its modifiers with it.
 unsigned mf_index_in_order(mf_opcode opcode, unsigned order, unsigned index);
+mf_named mf_name_in_order(unsigned order, mf_named name);
 
 // An instruction that has one of these bits in that immediate has only the order that is written.
 uint64_t mf_bits_that_fix_order(mf_opcode opcode, unsigned index);

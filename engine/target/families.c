@@ -1,5 +1,7 @@
 #include "target/families.h"
 
+#include <stdio.h>
+
 #include "support/scan.h"
 
 // The words that follow V_ or V_PK_ in the names of operations that stay within their lane.
@@ -77,4 +79,15 @@ bool mf_opcode_is_lanewise(mf_opcode opcode) {
     return false;
   mf_text name = mf_target_name(MF_NAMES_OPCODE, opcode);
   return mf_opcode_is(opcode, MF_IS_mayLoad) ? is_lanewise_load(opcode, name) : is_lanewise_arithmetic(name);
+}
+
+// LLVM has no map for it, but the two names differ in just this word.
+mf_opcode mf_opcode_without_nsa(mf_opcode opcode) {
+  const char *name = mf_target_string(MF_NAMES_OPCODE, opcode);
+  const char *word = strstr(name, "_nsa_");
+  if (!word)
+    return 0;
+  char other[128];
+  snprintf(other, sizeof other, "%.*s%s", (int)(word - name), name, word + strlen("_nsa"));
+  return (mf_opcode)mf_target_find(MF_NAMES_OPCODE, mf_text_of(other));
 }

@@ -24,4 +24,7 @@ bool mf_opcode_crosses_lanes(mf_opcode opcode);
 // share. So equal operands give equal results. False of an opcode that is new to this list.
 bool mf_opcode_is_lanewise(mf_opcode opcode);
 
+// Of an image instruction with a register for each address (NSA), the same with one tuple for all; or none.
+mf_opcode mf_opcode_without_nsa(mf_opcode opcode);
+
 #endif

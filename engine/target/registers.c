@@ -42,3 +42,13 @@ mf_reg mf_reg_part(mf_reg reg, mf_subreg subreg) {
     return 0;
   return reg_spanning(info->first_unit + first, count);
 }
+
+mf_reg mf_reg_through(mf_reg first, mf_reg last) {
+  mf_unit start = mf_reg_infos[first].first_unit;
+  int units = mf_reg_infos[last].first_unit + mf_reg_infos[last].unit_count - start;
+  mf_target_list regs = mf_regs_starting_at(start);
+  for (uint32_t index = 0; index < regs.count; index++)
+    if (mf_reg_infos[regs.items[index]].unit_count == units)
+      return regs.items[index];
+  return 0;
+}

@@ -204,6 +204,8 @@ static inline unsigned mf_reg_index(mf_reg reg) { return mf_reg_infos[reg].index
 static inline bool mf_reg_is_constant(mf_reg reg) { return mf_reg_infos[reg].is_constant; }
 
 mf_reg mf_reg_part(mf_reg reg, mf_subreg subreg);
+// The register that starts where `first` does and ends where `last` does, or none.
+mf_reg mf_reg_through(mf_reg first, mf_reg last);
 
 // A mask is a number of MF_NAMES_MASK.
 static inline bool mf_mask_preserves(uint32_t mask, mf_reg reg) {

@@ -30,6 +30,16 @@ static void expect_mistakes(const mistake *mistakes, size_t count) {
 #define EXPECT_MISTAKES(...)                                                                                 \
   expect_mistakes((const mistake[]){__VA_ARGS__}, MF_COUNT(((const mistake[]){__VA_ARGS__})))
 
+Test(mistakes, of_operands_by_name) {
+  EXPECT_MISTAKES({"rewrite { a: `V_NOT_B32_e32 ^src1: 1, ...` => erase }", "has no operand 'src1'"},
+                  {"rewrite { a: `{_op} ^clmap: 1, ...` => erase }", "'clamp'"},
+                  {"rewrite { a: `{_op} src0: 1, ^src0: 2, ...` => erase }", "named twice"},
+                  {"rewrite { a: `{_op} ^1, src1: 2, ...` => erase }", "needs one too"},
+                  {"rewrite { a: `^{_op} src0: 1` => erase }", "ends in '...'"},
+                  {"rewrite { a: `{_op} ^...{func}` => erase }", "only a template"},
+                  {"rewrite { a: inst i => `COPY ^src0: {i.uses}, ...{i}` }", "src0"});
+}
+
 Test(mistakes, of_syntax) {
   EXPECT_MISTAKES(
       {"def x = 1 ^&& 2", "write 'and'"}, {"^// a comment", "a comment starts with '#'"},

@@ -216,6 +216,12 @@ enum { MF_SPLICED = 1 << 15 };
 
 // Checks a line of MIR against what its opcode takes, if that is a constant.
 void mf_check_line(mf_checker *c, const mf_syntax *line, mf_expr opcode, bool omits_modifiers);
+// The line's `...`, or NULL.
+const mf_syntax *mf_rest_of(const mf_syntax *line);
+// Whether it gives its sources by name, or takes them from another instruction.
+bool mf_is_by_name(const mf_syntax *line);
+// None if it has no name, or one that no opcode knows.
+mf_named mf_name_of_operand(const mf_syntax *operand);
 // What the opcode takes at that source operand of the line.
 mf_operand_desc mf_desc_of_source(const mf_syntax *line, const mf_syntax *operand, mf_opcode opcode,
                                   bool omits_modifiers);

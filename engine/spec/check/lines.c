@@ -1,10 +1,29 @@
 // What patterns and templates share: a line of MIR is checked against what its opcode takes.
 #include "builtins/edits.h"
 #include "spec/check/checker.h"
+#include "target/suggest.h"
 
 mf_expr mf_check_mir_literal(mf_checker *c, const mf_syntax *syntax) {
   return syntax->kind == MF_SYNTAX_SUBREG ? mf_check_target_name(c, syntax, MF_TYPE_SUBREG)
                                           : mf_check_scalar(c, syntax);
+}
+
+const mf_syntax *mf_rest_of(const mf_syntax *line) {
+  for (const mf_syntax *operand = line->operands; operand; operand = operand->next)
+    if (operand->value->kind == MF_SYNTAX_REST)
+      return operand->value;
+  return NULL;
+}
+
+bool mf_is_by_name(const mf_syntax *line) {
+  for (const mf_syntax *operand = line->operands; operand; operand = operand->next)
+    if (operand->name.length)
+      return true;
+  return mf_rest_of(line) && mf_rest_of(line)->value;
+}
+
+mf_named mf_name_of_operand(const mf_syntax *operand) {
+  return operand->name.length ? (mf_named)mf_target_find(MF_NAMES_NAMED, operand->name) : 0;
 }
 
 // The explicit operands that one side of a line must give.
@@ -27,6 +46,8 @@ static unsigned next_given(side s, unsigned index) {
 
 mf_operand_desc mf_desc_of_source(const mf_syntax *line, const mf_syntax *operand, mf_opcode opcode,
                                   bool omits_modifiers) {
+  if (operand->name.length)
+    return mf_opcode_operand(opcode, (unsigned)mf_opcode_named(opcode, mf_name_of_operand(operand)));
   side s = sources_of(opcode, omits_modifiers);
   unsigned index = next_given(s, s.first);
   for (const mf_syntax *earlier = line->operands; earlier != operand; earlier = earlier->next)
@@ -87,8 +108,10 @@ static bool check_side(mf_checker *c, const mf_syntax *line, side s) {
 
 static bool check_order(mf_checker *c, const mf_syntax *line) {
   for (const mf_syntax *result = line->results; result; result = result->next)
-    if (result->detail & MF_IMPLICIT) {
-      mf_mistake(c, result->location, "implicit operands come last, as in MIR");
+    if (result->detail & MF_IMPLICIT || result->name.length) {
+      mf_mistake(c, result->location,
+                 result->name.length ? "an operand with a name goes after the opcode"
+                                     : "implicit operands come last, as in MIR");
       return false;
     }
   bool past_explicit = false;
@@ -102,9 +125,50 @@ static bool check_order(mf_checker *c, const mf_syntax *line) {
   return true;
 }
 
+// The opcode is none if it is computed.
+static void check_name(mf_checker *c, const mf_syntax *line, const mf_syntax *operand, mf_opcode opcode) {
+  mf_named name = mf_name_of_operand(operand);
+  int index = name && opcode ? mf_opcode_named(opcode, name) : -1;
+  bool may_be_missing = !opcode || mf_is_modifier(name) || operand->value->kind == MF_SYNTAX_ANY;
+  if (index >= 0) {
+    check_kind(c, operand, sources_of(opcode, false), (unsigned)index);
+  } else if (!name || !may_be_missing) {
+    mf_suggestion suggestion = {.typed = operand->name};
+    for (unsigned other = 0; opcode && other < mf_opcode_operand_count(opcode); other++)
+      mf_suggest(&suggestion, operand_name(sources_of(opcode, false), other));
+    if (!opcode)
+      mf_suggest_target_names(&suggestion, MF_NAMES_NAMED);
+    mf_mistake(c, mf_name_location(operand), "%s has %s operand '%.*s'%s",
+               opcode ? mf_target_string(MF_NAMES_OPCODE, opcode) : "no opcode", opcode ? "no" : "an",
+               MF_TEXT_ARGS(operand->name), mf_suggestion_hint(&suggestion, c->arena));
+  }
+  for (const mf_syntax *earlier = line->operands; earlier != operand; earlier = earlier->next)
+    if (mf_text_equal(earlier->name, operand->name))
+      mf_mistake(c, mf_name_location(operand), "this operand is named twice");
+}
+
+static void check_names(mf_checker *c, const mf_syntax *line, mf_opcode opcode) {
+  for (const mf_syntax *operand = line->operands; operand; operand = operand->next) {
+    bool needs_name = !(operand->detail & MF_IMPLICIT) && operand->value->kind != MF_SYNTAX_REST;
+    if (needs_name != (operand->name.length > 0))
+      mf_mistake(c, operand->location,
+                 needs_name ? "this line goes by name, so this operand needs one too, as in 'src0: {x}'"
+                            : "only an explicit operand has a name");
+    else if (needs_name)
+      check_name(c, line, operand, opcode);
+  }
+  if (!mf_rest_of(line))
+    mf_mistake(c, line->location,
+               "a line that goes by name ends in '...', for the operands that it leaves out");
+}
+
 void mf_check_line(mf_checker *c, const mf_syntax *line, mf_expr opcode, bool omits_modifiers) {
   const mf_datum *opcodes = mf_constants_of(opcode);
-  if (!check_order(c, line) || !opcodes)
+  if (!check_order(c, line))
+    return;
+  if (mf_is_by_name(line))
+    check_names(c, line, opcodes ? (mf_opcode)*opcodes : 0);
+  if (mf_is_by_name(line) || !opcodes)
     return;
   for (int wave = 0; wave <= (opcodes[0] != opcodes[1]); wave++) {
     mf_opcode known = (mf_opcode)opcodes[wave];

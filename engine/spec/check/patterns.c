@@ -87,8 +87,13 @@ static void match_implicit(const matcher *m, const mf_syntax *syntax) {
 
 // Its term also says whether it is sure to be an immediate.
 static mf_expr source_at(const matcher *m, const mf_syntax *syntax, uint32_t index) {
-  mf_expr operand = m->order ? MF_APPLY(m->c, operand_in_order, .a = m->inst.term, .b = m->order, .k = index)
-                             : MF_APPLY(m->c, nth_operand, .a = m->inst.term, .k = index);
+  mf_named name = mf_name_of_operand(syntax);
+  mf_operation as_written = name ? MF_DO_named_operand : MF_DO_nth_operand;
+  mf_operation in_order = name ? MF_DO_named_in_order : MF_DO_operand_in_order;
+  mf_expr operand = mf_apply(m->c, (mf_term){.operation = m->order ? in_order : as_written,
+                                             .a = m->inst.term,
+                                             .b = m->order,
+                                             .k = name ? name : index});
   operand.term->is_immediate = !m->has_any_opcode;
   MF_EACH_ITEM (opcode, m->opcodes) {
     mf_operand_desc desc = mf_desc_of_source(m->line, syntax, (mf_opcode)*opcode, false);
@@ -99,6 +104,18 @@ static mf_expr source_at(const matcher *m, const mf_syntax *syntax, uint32_t ind
   return operand;
 }
 
+// A modifier that the opcode lacks is as good as 0, so one pattern serves shapes with and without it.
+static void match_named(const matcher *m, const mf_syntax *syntax) {
+  mf_expr operand = mf_hold(m->c, m->stages, source_at(m, syntax, 0));
+  if (mf_is_modifier(mf_name_of_operand(syntax)) && syntax->value->kind == MF_SYNTAX_NUMBER &&
+      !syntax->value->number) {
+    require(m, MF_APPLY(m->c, is_unset, .a = operand.term), syntax);
+    return;
+  }
+  require(m, operand, syntax);
+  match_operand(m, syntax, operand, false);
+}
+
 // Gives the index after the last of them.
 static uint32_t match_side(const matcher *m, const mf_syntax *operands, uint32_t index, bool are_results) {
   for (const mf_syntax *syntax = operands; syntax; syntax = syntax->next) {
@@ -107,6 +124,10 @@ static uint32_t match_side(const matcher *m, const mf_syntax *operands, uint32_t
     } else if (syntax->value->kind == MF_SYNTAX_REST) {
       if (are_results)
         mf_mistake(m->c, syntax->location, "'...' stands only after the opcode");
+      if (syntax->value->value)
+        mf_mistake(m->c, syntax->location, "only a template takes the rest from an instruction; write '...'");
+    } else if (syntax->name.length) {
+      match_named(m, syntax);
     } else {
       if (syntax->value->kind != MF_SYNTAX_ANY || syntax->detail || syntax->part)
         match_operand(m, syntax,
@@ -164,7 +185,7 @@ static void match_shape(const matcher *m) {
     if (operand->value->kind == MF_SYNTAX_REST)
       shape.operation = MF_DO_starts_with_shape;
     else
-      count += !(operand->detail & MF_IMPLICIT);
+      count += !(operand->detail & MF_IMPLICIT) && !operand->name.length;
   }
   shape.b = mf_constant(m->c, MF_TYPE(INT), mf_from_int(count)).term;
   require(m, mf_apply(m->c, shape), m->line);
@@ -197,7 +218,7 @@ void mf_check_pattern(mf_checker *c, mf_stage **stages, const mf_syntax *pattern
     mf_mistake(c, m.line->next->location, "a pattern is one instruction; reach others with 'with'");
   m.inst = anchor ? *anchor : locate(&m, pattern);
   match_opcode(&m);
-  if (may_have(&m, is_variadic))
+  if (may_have(&m, is_variadic) && (m.line->results || !mf_is_by_name(m.line)))
     match_shape(&m);
   if (m.line->detail)
     require(&m, MF_APPLY(c, inst_flags, .a = m.inst.term, .k = m.line->detail), m.line);

@@ -75,7 +75,7 @@ static bool shadows(const mf_checker *c, const mf_syntax *earlier, const mf_synt
     return false;
   const mf_syntax *a = earlier->anchor->lines;
   const mf_syntax *b = later->anchor->lines;
-  return !(a->detail & ~b->detail) && covers_opcodes(c, a, b) &&
+  return !mf_is_by_name(a) && !mf_is_by_name(b) && !(a->detail & ~b->detail) && covers_opcodes(c, a, b) &&
          covers_operands(c, a, a->results, b->results) && covers_operands(c, a, a->operands, b->operands);
 }
 

@@ -87,12 +87,7 @@ static mf_expr check_opcode(mf_checker *c, const mf_syntax *syntax) {
   return opcode;
 }
 
-static bool omits_modifiers(const mf_syntax *line) {
-  const mf_syntax *operand = line->operands;
-  while (operand && operand->value->kind != MF_SYNTAX_REST)
-    operand = operand->next;
-  return operand;
-}
+static bool omits_modifiers(const mf_syntax *line) { return mf_rest_of(line) && !mf_is_by_name(line); }
 
 // Of a computed opcode, all that is known is that '...' leaves no place for a modifier.
 static bool is_source(const mf_syntax *line, const mf_syntax *operand, mf_expr opcode) {
@@ -102,6 +97,25 @@ static bool is_source(const mf_syntax *line, const mf_syntax *operand, mf_expr o
       .is_register;
 }
 
+static void gather_named(mf_checker *c, mf_terms *actions, const mf_syntax *operand) {
+  mf_named name = mf_name_of_operand(operand);
+  mf_expr value = operand->value->kind == MF_SYNTAX_ANY ? mf_constant(c, MF_TYPE(VALUE), 0)
+                                                        : check_value(c, actions, operand);
+  if (value.stages)
+    value = mf_mistake(c, operand->location, "a name stands for one operand, and this is a collection");
+  if (name == MF_NAMED_src0 || name == MF_NAMED_src1 || name == MF_NAMED_src2)
+    mf_require_source(c, value, operand);
+  MF_PUSH(c->arena, *actions,
+          MF_APPLY(c, add_named_operand, .a = value.term, .k = (uint32_t)name << 16 | operand->detail).term);
+}
+
+static void arrange_by_name(mf_checker *c, mf_terms *actions, const mf_syntax *line, mf_expr opcode) {
+  const mf_syntax *model = mf_rest_of(line) ? mf_rest_of(line)->value : NULL;
+  mf_expr inst =
+      model ? mf_needed(c, mf_check_as(c, model, MF_TYPE(INST)), model) : mf_constant(c, MF_TYPE(INST), 0);
+  MF_PUSH(c->arena, *actions, MF_APPLY(c, arrange_by_name, .a = opcode.term, .b = inst.term).term);
+}
+
 static mf_expr check_template_line(mf_checker *c, mf_terms *actions, const mf_syntax *line, mf_expr place) {
   mf_expr opcode = check_opcode(c, line->opcodes);
   for (mf_syntax *result = line->results; result; result = result->next)
@@ -109,13 +123,22 @@ static mf_expr check_template_line(mf_checker *c, mf_terms *actions, const mf_sy
   for (mf_syntax *operand = line->operands; operand; operand = operand->next) {
     if (operand->value->kind == MF_SYNTAX_REST)
       continue;
+    if (operand->name.length) {
+      gather_named(c, actions, operand);
+      continue;
+    }
     mf_expr value = gather_operand(c, actions, operand, 0);
     if (value.modifier && is_source(line, operand, opcode))
       mf_require_source(c, value, operand);
   }
   mf_check_line(c, line, opcode, omits_modifiers(line));
+  opcode = mf_needed(c, opcode, line->opcodes);
+  if (mf_is_by_name(line)) {
+    opcode = mf_bind(c, actions, opcode);
+    arrange_by_name(c, actions, line, opcode);
+  }
   return mf_bind(c, actions,
-                 MF_APPLY(c, insert, .a = place.term, .b = mf_needed(c, opcode, line->opcodes).term,
+                 MF_APPLY(c, insert, .a = place.term, .b = opcode.term,
                           .c = mf_constant(c, MF_TYPE(BOOL), omits_modifiers(line)).term, .k = line->detail));
 }
 

@@ -24,6 +24,7 @@ static const link links[MF_OPERATION_COUNT] = {
     [MF_DO_operand] = {MF_DO_owner, 0},
     [MF_DO_nth_operand] = {MF_DO_owner, 0},
     [MF_DO_named_operand] = {MF_DO_owner, -1},
+    [MF_DO_named_in_order] = {MF_DO_owner, -1},
     [MF_DO_operand_in_order] = {MF_DO_owner, -1},
     [MF_DO_inst_uses] = {MF_DO_owner, -1},
     [MF_DO_inst_defs] = {MF_DO_owner, 1},

@@ -1,0 +1,95 @@
+#include "ir/costs.h"
+
+#include "ir/bus.h"
+#include "ir/timing.h"
+#include "target/operands.h"
+
+static bool emits_nothing(mf_opcode opcode) {
+  return opcode == MF_OP_BUNDLE || mf_opcode_is(opcode, MF_IS_isMeta);
+}
+
+// Equal literals share their place. One takes 8 bytes only if 4 cannot say it.
+static int literal_bytes(const mf_function *f, mf_inst inst) {
+  mf_opcode opcode = mf_opcode_of(f, inst);
+  for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++) {
+    mf_operand operand = mf_operand_of(f, inst, index);
+    unsigned type = mf_opcode_operand(opcode, index).type;
+    if (mf_operand_is_fixed_literal(type))
+      return type == MF_OPERAND_TYPE_KIMM64 ? 8 : 4;
+    if (!operand || !mf_is_literal(f, operand))
+      continue;
+    uint64_t bits = (uint64_t)mf_immediate_at(f, inst, index);
+    bool is_wide = type == MF_OPERAND_TYPE_REG_IMM_FP64
+                       ? (uint32_t)bits != 0
+                       : type == MF_OPERAND_TYPE_REG_IMM_INT64 && bits > INT32_MAX;
+    return is_wide && mf_has_feature(&f->subtarget, MF_FEATURE_64_bit_literals) ? 8 : 4;
+  }
+  return 0;
+}
+
+// Each address after the first takes a byte, up to a whole word.
+static int address_bytes(mf_opcode opcode) {
+  int first = mf_opcode_is(opcode, MF_IS_MIMG) ? mf_opcode_named(opcode, MF_NAMED_vaddr0) : -1;
+  return first < 0 ? 0 : (mf_opcode_named(opcode, MF_NAMED_srsrc) - first + 2) / 4 * 4;
+}
+
+int64_t mf_bytes_of(const mf_function *f, mf_inst inst) {
+  int64_t bytes = 0;
+  MF_EACH_MEMBER (member, f, inst) {
+    mf_opcode opcode = mf_opcode_of(f, member);
+    if (emits_nothing(opcode))
+      continue;
+    if (!mf_opcode_info_of(opcode)->bytes)
+      return -1;
+    bytes += mf_opcode_info_of(opcode)->bytes + literal_bytes(f, member) + address_bytes(opcode);
+  }
+  return bytes;
+}
+
+static int32_t busy_cycles(const mf_timing *timing) {
+  int32_t cycles = 1;
+  for (unsigned resource = 0; resource < MF_MAX_RESOURCES; resource++)
+    if (timing->busy[resource] > cycles)
+      cycles = timing->busy[resource];
+  return cycles;
+}
+
+typedef struct {
+  int32_t latency, issue;
+} cycles;
+
+static cycles cycles_of(const mf_function *f, mf_inst inst) {
+  cycles total = {0};
+  MF_EACH_MEMBER (member, f, inst) {
+    mf_opcode opcode = mf_opcode_of(f, member);
+    if (emits_nothing(opcode))
+      continue;
+    const mf_timing *timing = mf_opcode_timing(&f->subtarget, opcode, mf_timing_variant_of(f, member));
+    if (!timing->micro_ops && !timing->latency)
+      return (cycles){-1, -1};
+    if (total.issue + timing->latency > total.latency)
+      total.latency = total.issue + timing->latency;
+    total.issue += busy_cycles(timing);
+  }
+  return total;
+}
+
+int64_t mf_latency_of(const mf_function *f, mf_inst inst) { return cycles_of(f, inst).latency; }
+int64_t mf_issue_cycles_of(const mf_function *f, mf_inst inst) { return cycles_of(f, inst).issue; }
+
+int64_t mf_probability_of(const mf_function *f, mf_block from, mf_block to) {
+  const mf_edge *edge = mf_find_edge(f, from, to);
+  if (!edge)
+    return -1;
+  if (edge->probability != MF_UNKNOWN_PROBABILITY && mf_block_at(f, from)->succs.count > 1)
+    return edge->probability;
+  int64_t left = MF_CERTAIN;
+  int64_t sharers = 1;
+  MF_EACH_ITEM (other, mf_block_at(f, from)->succs) {
+    if (other->probability == MF_UNKNOWN_PROBABILITY)
+      sharers += other != edge;
+    else if (other != edge)
+      left -= other->probability;
+  }
+  return left > 0 ? left / sharers : 0;
+}
