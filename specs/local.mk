@@ -13,6 +13,11 @@ shipped_specs = \
   specs/wait-counters.spec \
   specs/wait-fields.spec \
   specs/si-mode-register.spec \
+  specs/si-optimize-exec-masking.spec \
+  specs/si-pre-emit-peephole.spec \
+  specs/si-shrink-instructions.spec \
+  specs/constants.spec \
+  specs/neighbours.spec \
   specs/machine.spec \
   specs/sources.spec \
   specs/copies.spec \

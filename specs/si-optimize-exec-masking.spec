@@ -1,0 +1,85 @@
+pass si-optimize-exec-masking "Fuses the arithmetic on the exec mask, once registers are allocated"
+
+# Control flow was lowered to plain copies and logic, so that the register allocator could spill between them. The
+# hardware does several of those steps in one instruction.
+
+import machine
+import neighbours
+
+stop if func.attribute("optnone")
+
+# 1. Writes of $exec were terminators only to keep spills ahead of them.
+
+table ordinary {
+  S_MOV_B32_term => S_MOV_B32, S_AND_B32_term => S_AND_B32, S_OR_B32_term => S_OR_B32,
+  S_MOV_B64_term => S_MOV_B64, S_AND_B64_term => S_AND_B64, S_OR_B64_term => S_OR_B64,
+  S_XOR_B32_term => S_XOR_B32, S_ANDN2_B32_term => S_ANDN2_B32, S_AND_SAVEEXEC_B32_term => S_AND_SAVEEXEC_B32,
+  S_XOR_B64_term => S_XOR_B64, S_ANDN2_B64_term => S_ANDN2_B64, S_AND_SAVEEXEC_B64_term => S_AND_SAVEEXEC_B64
+}
+
+rewrite {
+  release: block b if any(t in b.terminators: ordinary(t.opcode))
+    => for t in each(t in b.terminators if ordinary(t.opcode)) {
+         set t.opcode = if t is S_MOV_B32_term | S_MOV_B64_term and t.operand(1).reg then COPY else ordinary(t.opcode)
+       }
+}
+
+# 2. Compute the new mask straight into $exec, and save the old one on the way.
+
+def is_move(i: inst) = i is COPY | S_MOV_B@
+def saves_exec(i: inst) = is_move(i) and i.operand(1) is $exec@
+def save_for(i: inst) = first(j in just_before(i, 25) if saves_exec(j))
+def sets_exec(i: inst) = is_move(i) and i.result == $exec@ and i.operand(1).reg
+
+# It belongs to the branch that ends its block. Copies for PHIs may follow it.
+def is_last_switch(i: inst) =
+  not any(j after (if i.next then i) until not j.next: sets_exec(j) or (j.distance >= 4 and not j.isTerminator))
+
+# The old $exec is the second operand of these, so ANDN2 and ORN2 invert it, and not their source.
+table saving {
+  S_AND_B@ => S_AND_SAVEEXEC_B@, S_NAND_B@ => S_NAND_SAVEEXEC_B@, S_ANDN2_B@ => S_ANDN2_SAVEEXEC_B@,
+  S_OR_B@  => S_OR_SAVEEXEC_B@,  S_NOR_B@  => S_NOR_SAVEEXEC_B@,  S_ORN2_B@  => S_ORN2_SAVEEXEC_B@,
+  S_XOR_B@ => S_XOR_SAVEEXEC_B@, S_XNOR_B@ => S_XNOR_SAVEEXEC_B@
+}
+
+rewrite {
+  save_and_switch: `$exec@ = COPY | S_MOV_B@ {mask}` as switch if mask.reg and is_last_switch(switch)
+    with save = save_for(switch)
+    with logic = first(j in between(save, switch) if j.writes(mask.reg) or j.reads(save.result))
+    with `{made} = {op} {condition}, {saved}` at logic
+    with fused = saving(op)
+    if same(made, mask) and saved.reg == save.result and condition.reg and not condition.reg.overlaps(saved.reg)
+    if $exec@.unchanged(save.after, switch.before) and saved.unchanged(save.after, logic.before)
+    if not mask.live_at(switch.after)
+    if not any(j in between(logic, switch): j.reads($exec) or j.writes(mask.reg))
+    => before logic `{saved.reg} = {fused} {condition.reg}`, erase save, erase logic, erase,
+       for u in each(u in between(logic, switch).uses if same(u, mask)) { set u.reg = $exec@ }
+
+  switch_in_place: `$exec@ = COPY | S_MOV_B@ killed {mask}` as switch
+    with `{mask} = {op} _, _` at switch.prev as logic if saving(op) and logic.reads($exec@)
+    if is_last_switch(switch) and not save_for(switch)
+    => set logic.sdst = $exec@, erase
+}
+
+# 3. Two idioms at the end of a block have an instruction of their own.
+
+def is_final(i: inst) = not any(j after (if i.next then i) until not j.next: j.writes($exec@) or j.distance >= 9)
+
+rewrite {
+  # An else: the lanes that waited go on, and those that ran go off.
+  swap_sides: `$exec@ = S_XOR_B@ $exec@, {ran}` as flip
+    with `{ran} = S_OR_SAVEEXEC_B@ {waiting}` at flip.prev as both if is_final(flip)
+    => before both `{ran.reg} = S_ANDN2_SAVEEXEC_B@ {waiting.reg}`, erase both, erase
+
+  # An if on a compare. From gfx10.3 on, the scalar unit is slow to get a mask from the vector unit.
+  compare_into_exec: `{saved} = S_AND_SAVEEXEC_B@ {condition}` as switch
+    if func.feature("gfx10-3-insts") and is_final(switch)
+    with compare = first(j in just_before(switch, 20) if j.writes(condition.reg) or j.writes($exec@))
+    with cmpx = compare.opcode.getVCMPXOpFromVCMP
+    if same(compare.sdst, condition) and not condition.live_at(switch.after)
+    if not switch.block.succs.live_ins has condition.reg
+    if not any(j in between(compare, switch): j.reads(condition.reg))
+    if not any(u in compare.uses: not u.implicit and switch.writes(u.reg))
+    => `{saved.reg} = S_MOV_B@ $exec@
+        {cmpx} sdst: _, ...{compare}`, erase compare
+}
