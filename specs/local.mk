@@ -18,6 +18,14 @@ shipped_specs = \
   specs/si-shrink-instructions.spec \
   specs/constants.spec \
   specs/neighbours.spec \
+  specs/si-insert-hard-clauses.spec \
+  specs/post-RA-hazard-rec.spec \
+  specs/hazards.spec \
+  specs/hazard-terms.spec \
+  specs/hazards-matrix.spec \
+  specs/hazards-rdna.spec \
+  specs/hazards-shift.spec \
+  specs/lints/unmet-hazards.spec \
   specs/machine.spec \
   specs/sources.spec \
   specs/copies.spec \

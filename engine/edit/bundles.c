@@ -136,15 +136,22 @@ static mf_spelling merged_accesses(mf_function *f, mf_inst header) {
   return first ? mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text))) : 0;
 }
 
+static void take_after_members(mf_function *f, mf_inst header) {
+  mf_inst_data *data = mf_inst_at(f, header);
+  MF_EACH_MEMBER (member, f, data->next_member) {
+    data->flags |= mf_inst_at(f, member)->flags & (1U << MF_FRAME_SETUP | 1U << MF_FRAME_DESTROY);
+    if (!data->debug_location && !mf_is_debug(f, member))
+      data->debug_location = mf_inst_at(f, member)->debug_location;
+  }
+}
+
 void mf_finalize_bundle(mf_function *f, mf_inst leader) {
   bool has_header = mf_opcode_of(f, leader) == MF_OP_BUNDLE;
   if (has_header && !mf_inst_at(f, leader)->operand_count) {
     mark_internal_reads(f, leader);
     sum_up(f, leader, MF_DEF);
     sum_up(f, leader, 0);
-    MF_EACH_MEMBER (member, f, leader)
-      mf_inst_at(f, leader)->flags |=
-          mf_inst_at(f, member)->flags & (1U << MF_FRAME_SETUP | 1U << MF_FRAME_DESTROY);
+    take_after_members(f, leader);
   } else {
     mf_renew_bundle(f, leader);
   }

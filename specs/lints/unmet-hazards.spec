@@ -1,0 +1,6 @@
+pass lint-hazards "Warns of each hazard that lacks its wait states or its wait"
+
+import hazard-terms
+action only_warn() { set func.only_warns }
+run only_warn()
+import hazards

@@ -1,0 +1,3 @@
+pass post-RA-hazard-rec "Inserts the wait states and waits that the hardware leaves to software"
+
+import hazards
