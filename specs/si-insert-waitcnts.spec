@@ -128,8 +128,11 @@ action leave(b: block) {
 
 # The waits
 
+def next_real(i: inst) = first(x after i by 0 until not x.isMeta if not x.isMeta)
+
 fact inst.has_stores_in_flight : bool
 fact inst.is_amid_scalar_loads : bool
+fact inst.is_last : bool
 
 transfer {
   entry: func if is_callable => inherit_stores()
@@ -172,7 +175,7 @@ transfer {
 
   precise: inst i if (i.mayLoad or i.mayStore) and feature("precise-memory") =>
     await_all(result_counters | (if i.mayStore and not i.IsAtomicRet then storecnt))
-  gds: inst i if is_always_gds(i) => await_all(dscnt)
+  gds: inst i if is_always_gds(i) => await_all(dscnt), set i.is_last = i.next_real is S_ENDPGM
 
   last: block b =>
     if not b.last.isTerminator { leave(b) },
@@ -189,8 +192,6 @@ def has_stale_vccz(i: inst) =
   not any(o in writer.defs: o is $vcc) or any(o in writer.defs: o is $vcc_lo | $vcc_hi)
   or func.generation < 8 and (writer.SMRD or writer.is_amid_scalar_loads)
 
-def next_real(i: inst) = first(x after i by 0 until not x.isMeta if not x.isMeta)
-
 def has_dynamic_vgprs = info("dynamicVGPRBlockSize").number > 0 or attribute("amdgpu-dynamic-vgpr-block-size").number > 0
 # Only then does another wave gain by them.
 def is_short_of_vgprs =
@@ -204,7 +205,7 @@ rewrite all {
   vccz: inst i if tests_vccz(i) and func.generation < 10 and has_stale_vccz(i) => before i `$vcc@ = S_MOV_B@ $vcc@`
 
   # The wave must not end in the cycle after it has waited for GDS.
-  gds: inst i if is_always_gds(i) with w = i.next_real if w.next_real is S_ENDPGM => after w `S_NOP 0`
+  gds: inst i if is_always_gds(i) and i.is_last => after i.next_real `S_NOP 0`
 
   # The next wave to use this scratch memory must not be overwritten from the scalar cache.
   write_back: `S_ENDPGM | SI_RETURN_TO_EPILOG ...` as i
