@@ -34,7 +34,7 @@ libcommand_a_SOURCES = $(command_sources)
 
 check_PROGRAMS = tests/unit
 tests_unit_SOURCES = $(test_sources)
-tests_unit_LDADD = libcommand.a libmirflow.a $(CRITERION_LIBS)
+tests_unit_LDADD = libcommand.a libmirflow.a -lm $(CRITERION_LIBS)
 
 SUFFIXES = .re
 .re.c:
@@ -51,6 +51,8 @@ include engine/spec/local.mk
 include engine/solver/local.mk
 include engine/verify/local.mk
 include engine/passes/local.mk
+include engine/execute/local.mk
+include engine/validate/local.mk
 include engine/explain/local.mk
 include engine/driver/local.mk
 include engine/compile/local.mk

@@ -5,7 +5,8 @@ command_sources += \
   engine/cli/output.c engine/cli/output.h \
   engine/cli/overwrite.c engine/cli/overwrite.h \
   engine/cli/plan.c engine/cli/plan.h \
-  engine/cli/setup.c engine/cli/setup.h
+  engine/cli/setup.c engine/cli/setup.h \
+  engine/cli/validation.c engine/cli/validation.h
 
 installed_paths = -DMF_INSTALLED_SPECS='"$(pkgdatadir)/specs"' -DMF_INSTALLED_PLUGIN='"$(pkglibdir)"' \
   -DMF_PLUGIN_FROM_PROGRAM='"$(shell realpath -sm --relative-to="$(bindir)" "$(pkglibdir)")"'
@@ -20,7 +21,7 @@ mirflow_SOURCES = \
   engine/cli/main.c \
   engine/cli/queries.c engine/cli/queries.h
 mirflow_LDFLAGS = $(STATIC_LDFLAGS)
-mirflow_LDADD = libcommand.a libmirflow.a
+mirflow_LDADD = libcommand.a libmirflow.a -lm
 
 # The program alone, from a fresh tree too.
 .PHONY: program

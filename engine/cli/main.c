@@ -8,6 +8,7 @@
 #include "cli/overwrite.h"
 #include "cli/queries.h"
 #include "cli/setup.h"
+#include "cli/validation.h"
 #include "compile/launch.h"
 #include "support/file.h"
 
@@ -19,7 +20,7 @@ typedef struct {
   mf_options options;
   mf_buffer log;
   void *heap_filler;
-  int status; // of a launched command
+  int status; // of a launched command, or of a comparison
 } command;
 
 static const mf_source *read_input(command *run) {
@@ -55,6 +56,13 @@ static mf_text compile(command *run) {
   return mf_compile_as_asked(&run->options, input, &run->log);
 }
 
+static mf_text compare(command *run) {
+  mf_buffer verdicts = {.arena = run->arena};
+  run->status =
+      mf_validate_files(&run->options, read_input(run), &verdicts, &run->log) ? EXIT_SUCCESS : EXIT_FAILURE;
+  return mf_buffer_text(&verdicts);
+}
+
 static void execute(void *data) {
   command *run = data;
   mf_parse_options(run->arena, run->argc, run->argv, &run->options);
@@ -70,6 +78,8 @@ static void execute(void *data) {
   mf_pieces result = {0};
   if (mf_is_query(&run->options))
     MF_PUSH(run->arena, result, mf_answer_query(run->arena, &run->options));
+  else if (run->options.validate_against)
+    MF_PUSH(run->arena, result, compare(run));
   else if (run->options.compile)
     MF_PUSH(run->arena, result, compile(run));
   else

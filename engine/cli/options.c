@@ -62,6 +62,13 @@ static const option_row rows[] = {
     {"stats", FLAG, FIELD(stats), NULL, "show the counts and the time of each rule"},
     {"time-passes", FLAG, FIELD(time_passes), NULL, "show the time that each pass took"},
 
+    {"Checking that passes are right", HEADING, 0, NULL, NULL},
+    {"validate", FLAG, FIELD(validate), NULL, "run the code before and after each pass, and compare"},
+    {"validate-against", TEXT, FIELD(validate_against), "FILE",
+     "compare the input with that file, in the same way"},
+    {"validate-seed", COUNT, FIELD(validation_seed), "NUMBER", "try other inputs"},
+    {"validate-effort", COUNT, FIELD(validation_effort), "FACTOR", "try so many times as long"},
+
     {"Compiling, with -compile or with a command of clang, llc or lld after --", HEADING, 0, NULL, NULL},
     {"compile", FLAG, FIELD(compile), NULL, "from IR or MIR to assembly, or to the .o or .hsaco of -o"},
     {"replace", STEP, MF_STEP_REPLACE, "PASS,...",

@@ -31,6 +31,9 @@ typedef struct {
   bool warnings_are_errors;
   const char *diagnostics;
   bool print_after_all, print_changed, print_schedule, time_passes;
+  bool validate;
+  const char *validate_against;
+  uint32_t validation_seed, validation_effort;
   bool compile;
   const char *llc, *start_before, *start_after, *stop_before;
   const char *describe;

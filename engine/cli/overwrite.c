@@ -26,7 +26,7 @@ static bool is_same_file(const struct stat *a, const struct stat *b) {
 }
 
 static bool turns_mir_into_mir(const mf_options *options) {
-  if (mf_is_query(options) || options->dot || options->launched.count)
+  if (mf_is_query(options) || options->dot || options->launched.count || options->validate_against)
     return false;
   return !options->compile || (options->stop_before && (options->start_before || options->start_after));
 }
@@ -100,6 +100,8 @@ void mf_protect_named_files(mf_arena *arena, const mf_options *options) {
     MF_EACH_ITEM (step, options->steps)
       if (step->kind == MF_STEP_SPEC)
         protect_file(arena, each, "spec", step->text);
+    if (options->validate_against)
+      protect_file(arena, each, "input", options->validate_against);
     for (const output *earlier = outputs.items; earlier < each; earlier++)
       if (collide(arena, earlier, each))
         refuse(arena, earlier, mf_format(arena, "the file of %s", each->description));

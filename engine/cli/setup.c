@@ -5,7 +5,9 @@
 
 #include "cli/home.h"
 #include "cli/overwrite.h"
+#include "cli/validation.h"
 #include "explain/views.h"
+#include "validate/watcher.h"
 
 static mf_text text_or_none(const char *string) { return mf_text_of(string ? string : ""); }
 
@@ -59,6 +61,11 @@ mf_attribute mf_option_of_step(mf_command_step step) {
 }
 
 static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
+  // It comes first, so that the others show what a pass did before it is found wrong.
+  if (options->validate) {
+    mf_validation_options validation = mf_validation_options_of(pipeline->arena, options);
+    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_validity(pipeline->arena, &validation));
+  }
   if (options->print_after_all || options->print_changed)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_changes(!options->print_after_all));
   if (options->print_schedule)

@@ -4,6 +4,7 @@ library_sources += \
   engine/ir/build.c \
   engine/ir/bundles.c engine/ir/bundles.h \
   engine/ir/bus.c engine/ir/bus.h \
+  engine/ir/copy.c engine/ir/copy.h \
   engine/ir/debug.c \
   engine/ir/costs.c engine/ir/costs.h \
   engine/ir/function.c \

@@ -5,26 +5,6 @@
 
 // Snapshots
 
-static void *copy_of(mf_arena *arena, const void *items, size_t size) {
-  return size ? memcpy(mf_reallocate(arena, NULL, 0, size), items, size) : NULL;
-}
-
-#define UNSHARE(arena, vector)                                                                               \
-  ((vector).items = copy_of(arena, (vector).items, (vector).count * sizeof *(vector).items))
-
-mf_function *mf_take_snapshot(const mf_function *f) {
-  mf_function *old = copy_of(f->arena, f, sizeof *f);
-  UNSHARE(f->arena, old->blocks);
-  UNSHARE(f->arena, old->insts);
-  UNSHARE(f->arena, old->operands);
-  UNSHARE(f->arena, old->vregs);
-  MF_EACH_ITEM (block, old->blocks) {
-    UNSHARE(f->arena, block->succs);
-    UNSHARE(f->arena, block->live_ins);
-  }
-  return old;
-}
-
 mf_inst mf_inst_at_offset(const mf_function *snapshot, uint32_t offset) {
   mf_inst low = 0;
   for (mf_inst high = snapshot->insts.count; high - low > 1;) {

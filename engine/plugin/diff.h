@@ -6,8 +6,6 @@
 #include "ir/ir.h"
 #include "plugin/edits.h"
 
-// Of its nodes alone, for a function that was just read.
-mf_function *mf_take_snapshot(const mf_function *f);
 // The instruction of the snapshot whose text holds that offset, or none.
 mf_inst mf_inst_at_offset(const mf_function *snapshot, uint32_t offset);
 

@@ -24,7 +24,7 @@ pluginexecdir = $(pkglibdir)
 pluginexec_PROGRAMS = mirflow-plugin.so
 endif
 mirflow_plugin_so_SOURCES = $(plugin_sources)
-mirflow_plugin_so_LDADD = libcommand.a libmirflow.a
+mirflow_plugin_so_LDADD = libcommand.a libmirflow.a -lm
 # It is not linked to LLVM's library, so that a compiler with its own copy of LLVM cannot end up with two.
 mirflow_plugin_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/engine/plugin/exports.map
 EXTRA_mirflow_plugin_so_DEPENDENCIES = engine/plugin/exports.map

@@ -1,4 +1,5 @@
 // Runs the passes of one site on one function, which comes as a MIR file of its own.
+#include "ir/copy.h"
 #include "mir/envelope.h"
 #include "plugin/diff.h"
 #include "plugin/state.h"
@@ -93,7 +94,7 @@ void mf_run_site(mf_plugin *plugin) {
                          .is_untouched = is_untouched};
   mf_add_watched_functions(&plugin->states, 1);
   mf_begin_function(&job, plugin->scratch);
-  job.data = plugin->snapshot = mf_take_snapshot(job.f);
+  job.data = plugin->snapshot = mf_copy_function(job.f->arena, job.f);
   MF_EACH_ITEM (pass, plugin->site->passes)
     mf_run_on_function(&job, &plugin->plan->placed->passes.items[*pass]);
   mf_print_options options = mf_end_function(&job);

@@ -1,0 +1,77 @@
+// Memory. Only the words that a run writes are kept; the others are a function of their spot.
+#include "execute/wave.h"
+
+enum { MOST_CELLS = 1 << 19, MOST_EVENTS = 1 << 14 };
+
+mf_cell *mf_find_cell(const mf_trace *trace, mf_spot spot) {
+  uint64_t number = mf_map_get(&trace->cell_numbers, spot);
+  return number ? &trace->cells.items[number - 1] : NULL;
+}
+
+static mf_scalar unwritten(mf_wave *w, mf_spot spot) {
+  bool is_own_stack = mf_space_of(spot) == MF_IN_SCRATCH && (uint32_t)spot >= w->abi->own_stack;
+  return (mf_scalar){mf_input_word(&w->launch, spot, w->trace->barriers),
+                     is_own_stack && w->is_careful ? UINT32_MAX : 0};
+}
+
+static mf_scalar load_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane) {
+  const mf_cell *cell = w->used_spaces >> mf_space_of(spot) & 1 ? mf_find_cell(w->trace, spot) : NULL;
+  mf_scalar word = cell ? (mf_scalar){cell->value, cell->undefined} : unwritten(w, spot);
+  if (w->is_careful && mf_races_at(w, spot, bits, lane, false, false))
+    word.undefined = UINT32_MAX;
+  return word;
+}
+
+mf_scalar mf_load(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane) {
+  unsigned shift = spot % 4 * 8;
+  uint64_t mask = mf_low_bits(8 * bytes);
+  mf_scalar both = load_word(w, spot & -4ULL, (uint32_t)(mask << shift), lane);
+  if (mask << shift >> 32) {
+    mf_scalar next = load_word(w, (spot & -4ULL) + 4, mask << shift >> 32, lane);
+    both = (mf_scalar){both.bits | next.bits << 32, both.undefined | next.undefined << 32};
+  }
+  return (mf_scalar){both.bits >> shift & mask, both.undefined >> shift & mask};
+}
+
+static void store_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane, mf_scalar value) {
+  mf_trace *trace = w->trace;
+  uint64_t *number = mf_map_slot(&trace->cell_numbers, spot);
+  if (!*number) {
+    mf_scalar old = bits == UINT32_MAX ? (mf_scalar){0} : unwritten(w, spot);
+    MF_PUSH(w->run_arena, trace->cells,
+            (mf_cell){.spot = spot, .value = old.bits, .undefined = old.undefined});
+    *number = trace->cells.count;
+    w->used_spaces |= 1U << mf_space_of(spot);
+    trace->stores += mf_space_of(spot) == MF_IN_SCRATCH ? 0 : mf_mix(spot);
+    if (trace->cells.count > MOST_CELLS)
+      mf_stop(w, MF_RAN_TOO_LONG, "it writes too much memory");
+  }
+  mf_cell *cell = &trace->cells.items[*number - 1];
+  if (w->is_careful && mf_races_at(w, spot, bits, lane, true, (cell->value ^ value.bits) & bits))
+    value.undefined = UINT32_MAX;
+  *cell = (mf_cell){.spot = spot,
+                    .value = (cell->value & ~bits) | (value.bits & bits),
+                    .undefined = (cell->undefined & ~bits) | (value.undefined & bits),
+                    .written = cell->written | bits,
+                    .barriers = trace->barriers,
+                    .uop = w->uop - w->x->uops.items,
+                    .lane = lane};
+}
+
+void mf_store(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_scalar value) {
+  unsigned shift = spot % 4 * 8;
+  uint64_t mask = mf_low_bits(8 * bytes) << shift;
+  value = (mf_scalar){value.bits << shift, value.undefined << shift};
+  store_word(w, spot & -4ULL, (uint32_t)mask, lane, value);
+  if (mask >> 32)
+    store_word(w, (spot & -4ULL) + 4, mask >> 32, lane, (mf_scalar){value.bits >> 32, value.undefined >> 32});
+}
+
+void mf_add_event(mf_wave *w, unsigned lane, mf_spot spot, mf_scalar value) {
+  bool is_own_stack =
+      mf_space_of(spot) == MF_IN_SCRATCH && (uint32_t)spot >= MF_CALLERS_STACK * w->abi->has_caller;
+  MF_PUSH(w->run_arena, w->trace->events[lane],
+          (mf_event){is_own_stack ? 0 : spot, value.bits, value.undefined, w->uop - w->x->uops.items});
+  if (w->trace->events[lane].count > MOST_EVENTS)
+    mf_stop(w, MF_RAN_TOO_LONG, "it makes too many volatile accesses");
+}

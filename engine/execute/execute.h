@@ -1,0 +1,86 @@
+// Runs a decoded function on one wave, and records what can be seen from outside.
+//
+// A plain run computes with whatever bits an undefined value happens to have. A careful run also tracks which
+// bits are undefined, and stops where the code has no meaning.
+#ifndef MF_EXECUTE_EXECUTE_H
+#define MF_EXECUTE_EXECUTE_H
+
+#include "execute/inputs.h"
+
+typedef struct mf_wave mf_wave;
+
+// An aligned word of memory that the run wrote.
+typedef struct {
+  mf_spot spot;
+  uint32_t value, undefined;
+  uint32_t written;  // a mask of its bits
+  uint32_t barriers; // that the wave had passed at the last write
+  uint32_t uop;
+  uint8_t lane;
+} mf_cell;
+
+// A volatile access or a message, whose order counts.
+typedef struct {
+  mf_spot spot; // 0 in the function's own stack, which passes lay out as they like
+  uint32_t value, undefined;
+  uint32_t uop;
+} mf_event;
+
+typedef enum {
+  MF_FINISHED,
+  MF_RAN_TOO_LONG,
+  MF_WAS_UNDEFINED,
+  MF_MET_UNKNOWN,
+} mf_ending;
+
+// The last time that a compare ran: its sources in the first active lane.
+typedef struct {
+  uint32_t sources[2];
+  uint32_t read_count; // of the inputs that had been read by then
+  uint8_t outcomes;    // of all times: bit 0 for false, and bit 1 for true
+} mf_comparison;
+
+// The arena of the run owns it.
+typedef struct {
+  const mf_executable *x;
+  mf_ending ending;
+  const char *reason; // unless it finished
+  const mf_uop *last;
+  uint64_t lanes; // that it started with
+  uint64_t steps, instructions, lane_accesses;
+
+  MF_VECTOR(mf_cell) cells;
+  mf_map cell_numbers; // from a spot, to one more than an index
+  MF_VECTOR(mf_event) events[MF_MAX_LANES];
+  uint32_t barriers;
+
+  uint8_t *ran; // for each operation, whether it ran with some lane active
+  mf_comparison *comparisons;
+  mf_givens reads; // inputs that scalar code or the first active lane read
+  uint64_t path;   // a hash of the branches and their masks
+  uint64_t stores; // a hash of the set of their addresses
+
+  // Of a careful run.
+  mf_map races;     // the spots at which lanes raced, or accesses met that were promised to be apart
+  bool had_choices; // the code may give other bits than it did: see `variant`
+  bool has_stray_store;
+} mf_trace;
+
+typedef struct {
+  uint64_t step_limit;
+  bool is_careful;
+  // If not 0, seeds another choice wherever the code leaves one open: the bits of a NaN, the sign of a zero
+  // and the last places under fast-math flags, and the addresses of stack objects. For careful runs.
+  uint32_t variant;
+  const mf_map *races;       // of an earlier careful run; these spots are undefined
+  const mf_trace *reference; // of the same function at another stage, which says where the results are
+} mf_run_options;
+
+// The executable and the ABI must outlive it. It serves one thread at a time.
+mf_wave *mf_new_wave(mf_arena *arena, const mf_executable *x, const mf_abi *abi);
+mf_trace *mf_execute(mf_wave *w, const mf_input *input, const mf_run_options *options, mf_arena *arena);
+
+// NULL if the run did not write it.
+mf_cell *mf_find_cell(const mf_trace *trace, mf_spot spot);
+
+#endif

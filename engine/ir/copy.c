@@ -1,0 +1,29 @@
+#include "ir/copy.h"
+
+static void *copy_of(mf_arena *arena, const void *items, size_t size) {
+  return size ? memcpy(mf_reallocate(arena, NULL, 0, size), items, size) : NULL;
+}
+
+#define UNSHARE(arena, vector)                                                                               \
+  ((vector).capacity = (vector).count,                                                                       \
+   (vector).items = copy_of(arena, (vector).items, (vector).count * sizeof *(vector).items))
+
+mf_function *mf_copy_function(mf_arena *arena, const mf_function *f) {
+  mf_function *copy = copy_of(arena, f, sizeof *f);
+  copy->arena = arena;
+  copy->unit_sets = NULL;
+  copy->analyses = NULL;
+  copy->change = NULL;
+  copy->observer = NULL;
+  UNSHARE(arena, copy->arguments);
+  UNSHARE(arena, copy->blocks);
+  UNSHARE(arena, copy->insts);
+  UNSHARE(arena, copy->operands);
+  UNSHARE(arena, copy->vregs);
+  MF_EACH_ITEM (block, copy->blocks) {
+    UNSHARE(arena, block->succs);
+    UNSHARE(arena, block->preds);
+    UNSHARE(arena, block->live_ins);
+  }
+  return copy;
+}

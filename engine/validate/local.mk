@@ -1,0 +1,10 @@
+library_sources += \
+  engine/validate/blame.c \
+  engine/validate/compare.c \
+  engine/validate/counterexample.c \
+  engine/validate/search.c \
+  engine/validate/trial.c \
+  engine/validate/trial.h \
+  engine/validate/validate.h \
+  engine/validate/watcher.c \
+  engine/validate/watcher.h
