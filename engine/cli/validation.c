@@ -66,7 +66,7 @@ typedef struct comparison {
 } comparison;
 
 static void put_place(mf_buffer *out, const mf_judgement *j) {
-  const mf_origin *place = &j->places[j->places[1].f != NULL];
+  const mf_uop_origin *place = &j->places[j->places[1].f != NULL];
   mf_location location = place->f && place->inst ? mf_inst_location(place->f, place->inst) : MF_NOWHERE;
   if (!location.source)
     return;

@@ -61,7 +61,7 @@ static bool is_past_its_object(mf_wave *w, mf_spot spot, unsigned bytes) {
   if (mf_space_of(spot) != MF_IN_SCRATCH)
     return w->uop->lanes == MF_ON_SCALARS && address % MIN(bytes, 4);
   uint64_t start = (uint64_t)MF_CALLERS_STACK * w->abi->has_caller;
-  uint32_t skew = *mf_word(w, MF_WORD_STACK_SKEW, MF_VALUES);
+  uint32_t skew = *mf_row_of_word(w, MF_WORD_STACK_SKEW, MF_VALUES);
   if (address < MAX(start, w->abi->own_stack))
     return false;
   MF_EACH_ITEM (object, w->x->objects)
@@ -108,7 +108,7 @@ static void load(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, c
     mf_lane_row undefined = {0};
     MF_EACH_LANE(lane, lanes) {
       mf_spot spot = t->spots[lane] + at;
-      mf_scalar word = at + bytes <= t->room[lane] ? mf_load(w, spot, bytes, lane) : (mf_scalar){0};
+      mf_scalar word = at + bytes <= t->room[lane] ? mf_load_bytes(w, spot, bytes, lane) : (mf_scalar){0};
       // A helper lane makes no stores, so it cannot count on seeing any.
       bool is_stale = !(real >> lane & 1) && w->is_careful && w->used_spaces >> mf_space_of(spot) & 1 &&
                       !uop->is_invariant && mf_space_of(spot) != MF_IN_SCRATCH;
@@ -132,7 +132,7 @@ static void store(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, 
     MF_EACH_LANE(lane, lanes) {
       mf_scalar word = {values[lane] & mf_low_bits(8 * bytes), undefined ? undefined[lane] : 0};
       if (at + bytes <= t->room[lane])
-        mf_store(w, t->spots[lane] + at, bytes, lane, word);
+        mf_store_bytes(w, t->spots[lane] + at, bytes, lane, word);
       if (uop->is_volatile && real >> lane & 1)
         mf_add_event(w, lane, t->spots[lane] + at, word);
     }
@@ -150,7 +150,7 @@ static void update(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets 
     if (uop->bytes > t->room[lane])
       continue;
     for (unsigned index = 0; index < words; index++) {
-      mf_scalar word = mf_load(w, t->spots[lane] + 4ULL * index, 4, lane);
+      mf_scalar word = mf_load_bytes(w, t->spots[lane] + 4ULL * index, 4, lane);
       old[index][MF_VALUES][lane] = *operands[0][index] = word.bits;
       undefined |= old[index][MF_UNDEFINED][lane] = word.undefined;
       for (unsigned n = 0; n < 2; n++) {
@@ -164,9 +164,9 @@ static void update(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets 
     mf_sources sources = {{operands[0][0], operands[1][0], operands[2][0]},
                           {operands[0][1], operands[1][1], operands[2][1]}};
     mf_results out;
-    mf_evaluate(uop->meaning, &sources, *mf_word(w, w->mode_word, MF_VALUES), MF_LANE_GROUP, &out);
+    mf_evaluate(uop->meaning, &sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), MF_LANE_GROUP, &out);
     for (unsigned index = 0; index < words; index++)
-      mf_store(w, t->spots[lane] + 4ULL * index, 4, lane,
+      mf_store_bytes(w, t->spots[lane] + 4ULL * index, 4, lane,
                (mf_scalar){index ? *out.high : *out.low, undefined ? UINT32_MAX : 0});
     if (uop->is_volatile)
       mf_add_event(w, lane, t->spots[lane], (mf_scalar){0});

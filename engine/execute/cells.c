@@ -3,7 +3,7 @@
 
 enum { MOST_CELLS = 1 << 19, MOST_EVENTS = 1 << 14 };
 
-mf_cell *mf_find_cell(const mf_trace *trace, mf_spot spot) {
+mf_memory_cell *mf_find_cell(const mf_trace *trace, mf_spot spot) {
   uint64_t number = mf_map_get(&trace->cell_numbers, spot);
   return number ? &trace->cells.items[number - 1] : NULL;
 }
@@ -15,14 +15,14 @@ static mf_scalar unwritten(mf_wave *w, mf_spot spot) {
 }
 
 static mf_scalar load_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane) {
-  const mf_cell *cell = w->used_spaces >> mf_space_of(spot) & 1 ? mf_find_cell(w->trace, spot) : NULL;
+  const mf_memory_cell *cell = w->used_spaces >> mf_space_of(spot) & 1 ? mf_find_cell(w->trace, spot) : NULL;
   mf_scalar word = cell ? (mf_scalar){cell->value, cell->undefined} : unwritten(w, spot);
   if (w->is_careful && mf_races_at(w, spot, bits, lane, false, false))
     word.undefined = UINT32_MAX;
   return word;
 }
 
-mf_scalar mf_load(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane) {
+mf_scalar mf_load_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane) {
   unsigned shift = spot % 4 * 8;
   uint64_t mask = mf_low_bits(8 * bytes);
   mf_scalar both = load_word(w, spot & -4ULL, (uint32_t)(mask << shift), lane);
@@ -39,17 +39,17 @@ static void store_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane, m
   if (!*number) {
     mf_scalar old = bits == UINT32_MAX ? (mf_scalar){0} : unwritten(w, spot);
     MF_PUSH(w->run_arena, trace->cells,
-            (mf_cell){.spot = spot, .value = old.bits, .undefined = old.undefined});
+            (mf_memory_cell){.spot = spot, .value = old.bits, .undefined = old.undefined});
     *number = trace->cells.count;
     w->used_spaces |= 1U << mf_space_of(spot);
     trace->stores += mf_space_of(spot) == MF_IN_SCRATCH ? 0 : mf_mix(spot);
     if (trace->cells.count > MOST_CELLS)
       mf_stop(w, MF_RAN_TOO_LONG, "it writes too much memory");
   }
-  mf_cell *cell = &trace->cells.items[*number - 1];
+  mf_memory_cell *cell = &trace->cells.items[*number - 1];
   if (w->is_careful && mf_races_at(w, spot, bits, lane, true, (cell->value ^ value.bits) & bits))
     value.undefined = UINT32_MAX;
-  *cell = (mf_cell){.spot = spot,
+  *cell = (mf_memory_cell){.spot = spot,
                     .value = (cell->value & ~bits) | (value.bits & bits),
                     .undefined = (cell->undefined & ~bits) | (value.undefined & bits),
                     .written = cell->written | bits,
@@ -58,7 +58,7 @@ static void store_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane, m
                     .lane = lane};
 }
 
-void mf_store(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_scalar value) {
+void mf_store_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_scalar value) {
   unsigned shift = spot % 4 * 8;
   uint64_t mask = mf_low_bits(8 * bytes) << shift;
   value = (mf_scalar){value.bits << shift, value.undefined << shift};

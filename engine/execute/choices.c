@@ -169,7 +169,7 @@ static void evaluate_variant(mf_wave *w, const mf_uop *uop, mf_sources sources, 
       sources.low[n] = moved[n].low;
       sources.high[n] = moved[n].high;
     }
-  mf_evaluate(uop->meaning, &sources, *mf_word(w, w->mode_word, MF_VALUES), count, out);
+  mf_evaluate(uop->meaning, &sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), count, out);
   for (unsigned lane = 0; lane < count; lane++) {
     number result = result_of(info, out, lane);
     if (mf_magnitude(result.bits, result.format) > mf_infinity(result.format))
@@ -183,7 +183,7 @@ static void evaluate_variant(mf_wave *w, const mf_uop *uop, mf_sources sources, 
 void mf_evaluate_with_flags(mf_wave *w, const mf_uop *uop, const mf_sources *sources, unsigned count,
                             mf_results *out, mf_results *undefined) {
   const mf_meaning_info *info = &mf_meanings[uop->meaning];
-  mf_evaluate(uop->meaning, sources, *mf_word(w, w->mode_word, MF_VALUES), count, out);
+  mf_evaluate(uop->meaning, sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), count, out);
   if (!mf_is_float(info->result) && !mf_is_float(info->sources[0])) {
     if (uop->flags)
       check_integers(uop, sources, count, undefined);

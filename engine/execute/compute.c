@@ -80,7 +80,7 @@ static void write_carry(mf_wave *w, const mf_uop *uop, const mf_sources *sources
                         const mf_results *undefined, unsigned count) {
   const mf_meaning_info *info = &mf_meanings[uop->meaning];
   uint64_t lanes = mf_lanes_chosen(w, uop);
-  unsigned first = mf_first_lane(lanes);
+  unsigned first = mf_lowest_lane(lanes);
   bool is_wide = mf_number_bits(info->result) == 64;
   mf_scalar mask = {0};
   if (info->has_carry || info->result == MF_AS_BIT) {
@@ -118,7 +118,7 @@ void mf_run_compute(mf_wave *w, const mf_uop *uop) {
     mf_spread_undefined(w, uop, &values.rows, &unknown.rows, count, &spoilt);
     mf_evaluate_with_flags(w, uop, &values.rows, count, &out, &spoilt);
   } else {
-    mf_evaluate(uop->meaning, &values.rows, *mf_word(w, w->mode_word, MF_VALUES), count, &out);
+    mf_evaluate(uop->meaning, &values.rows, *mf_row_of_word(w, w->mode_word, MF_VALUES), count, &out);
   }
   if (uop->results[1].count)
     write_carry(w, uop, &values.rows, &out, undefined, count);

@@ -49,7 +49,7 @@ static void decode_inst(mf_decoder *d, mf_inst inst) {
   if (d->opcode == MF_OP_BUNDLE)
     return;
   uint32_t first = d->x->uops.count;
-  MF_PUSH(d->arena, d->x->origins, (mf_origin){d->f, inst, first});
+  MF_PUSH(d->arena, d->x->origins, (mf_uop_origin){d->f, inst, first});
   bool is_known = !mf_opcode_is_encoded(d->opcode) &&
                   (mf_decode_alu(d) || mf_decode_move(d) || mf_decode_control(d) ||
                    mf_decode_across_lanes(d) || mf_decode_uninterpreted(d) || mf_decode_access(d));
@@ -144,7 +144,7 @@ static void decode_block(mf_decoder *d, const phi_table *phis, mf_block block) {
   mf_lane_choice lanes = inst && mf_is_phi(f, inst) && is_join(f, block) ? MF_ON_ALL : MF_ON_ACTIVE;
   for (; inst && mf_is_phi(f, inst); inst = mf_inst_at(f, inst)->next) {
     select_inst(d, inst);
-    MF_PUSH(d->arena, d->x->origins, (mf_origin){f, inst, d->x->uops.count});
+    MF_PUSH(d->arena, d->x->origins, (mf_uop_origin){f, inst, d->x->uops.count});
     mf_emit_copy(d, mf_slot_at(d, 0), phis->incoming[inst])->lanes = lanes;
   }
   d->inst = 0;

@@ -155,11 +155,11 @@ static void decode_load_to_lds(mf_decoder *d, mf_uop uop, element loaded) {
   unsigned bytes = loaded.bytes < 4 ? 4 : loaded.bytes;
   mf_slot data = mf_temporary(d, bytes / 4, true);
   mf_slot address = mf_temporary(d, 1, true);
-  mf_slot all = mf_constant(d, UINT64_MAX);
+  mf_slot all = mf_constant_slot(d, UINT64_MAX);
   emit_load(d, uop, loaded, data);
   mf_emit_compute(d, MF_DO_V_MBCNT_LO_U32_B32, address, all, MF_NO_SLOT, MF_NO_SLOT);
   mf_emit_compute(d, MF_DO_V_MBCNT_HI_U32_B32, address, all, address, MF_NO_SLOT);
-  mf_emit_compute(d, MF_DO_V_MAD_U32, address, address, mf_constant(d, bytes == 4 ? 4 : 16), d->m0);
+  mf_emit_compute(d, MF_DO_V_MAD_U32, address, address, mf_constant_slot(d, bytes == 4 ? 4 : 16), d->m0);
   emit_store(d, (mf_uop){.variety = MF_AT_LDS, .offset = uop.offset, .sources = {address}}, bytes, data);
 }
 

@@ -89,7 +89,7 @@ static void gather_sources(mf_decoder *d, operation *op, unsigned first, unsigne
         (desc.name && strstr(mf_target_string(MF_NAMES_NAMED, desc.name), "_mod")))
       op->modifiers[op->count] = mf_number_at(d, index);
     else if (desc.name == MF_NAMED_simm16)
-      op->sources[op->count++] = mf_constant(d, mf_stem_has(d, "_U32") ? (uint16_t)mf_number_at(d, index)
+      op->sources[op->count++] = mf_constant_slot(d, mf_stem_has(d, "_U32") ? (uint16_t)mf_number_at(d, index)
                                                                        : (int16_t)mf_number_at(d, index));
     else if (is_source(desc))
       op->sources[op->count++] = mf_slot_at(d, index);
@@ -111,7 +111,7 @@ static void add_implied(mf_decoder *d, operation *op, unsigned condition) {
   if (op->count < MF_MAX_SOURCES && info->sources[op->count] == MF_AS_BIT)
     add_source(op, is_scalar(d) ? d->scc : d->vcc);
   if (info->result == MF_AS_BIT)
-    add_source(op, mf_constant(d, condition));
+    add_source(op, mf_constant_slot(d, condition));
 }
 
 static mf_slot with_signs(mf_slot slot, bool is_negated, bool is_absolute) {
@@ -214,7 +214,7 @@ static void emit_scaled(mf_decoder *d, const operation *op, mf_slot result) {
                     : type == MF_AS_F32 ? mf_float_bits((float)factors[omod])
                                         : mf_half_bits(factors[omod], MF_TO_NEAREST);
   if (omod)
-    mf_emit_compute(d, scalings[type - MF_AS_F16], op->clamps ? value : result, value, mf_constant(d, factor),
+    mf_emit_compute(d, scalings[type - MF_AS_F16], op->clamps ? value : result, value, mf_constant_slot(d, factor),
                     MF_NO_SLOT);
   if (op->clamps)
     mf_emit_compute(d, clamps[type - MF_AS_F16], result, value, MF_NO_SLOT, MF_NO_SLOT);

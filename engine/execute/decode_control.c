@@ -55,7 +55,7 @@ static void decode_kill_by_compare(mf_decoder *d) {
   // LLVM's codes from 16 up do not care about NaNs, and llc takes them for the ordered ones.
   mf_slot survivors = new_mask(d);
   mf_uop *compare = mf_emit_compute(d, MF_DO_V_CMP_F32, MF_NO_SLOT, mf_slot_at(d, 0), mf_slot_at(d, 1),
-                                    mf_constant(d, mf_number_at(d, 2) & 15));
+                                    mf_constant_slot(d, mf_number_at(d, 2) & 15));
   compare->results[1] = survivors;
   compare->lanes = MF_ON_ACTIVE;
   emit_kill(d, survivors, false);
@@ -68,9 +68,9 @@ static void enter_strict(mf_decoder *d, mf_meaning meaning, mf_slot lanes) {
 
 static void decode_exec_from_input(mf_decoder *d) {
   mf_slot count = mf_temporary(d, 1, false);
-  mf_emit_compute(d, MF_DO_V_BFE_U32, count, mf_slot_at(d, 0), mf_slot_at(d, 1), mf_constant(d, 7));
-  mf_emit_compute(d, MF_DO_V_LSHL_B32, count, count, mf_constant(d, 16), MF_NO_SLOT);
-  mf_emit_compute(d, MF_DO_S_BFE_U64, d->exec, mf_constant(d, UINT64_MAX), count, MF_NO_SLOT);
+  mf_emit_compute(d, MF_DO_V_BFE_U32, count, mf_slot_at(d, 0), mf_slot_at(d, 1), mf_constant_slot(d, 7));
+  mf_emit_compute(d, MF_DO_V_LSHL_B32, count, count, mf_constant_slot(d, 16), MF_NO_SLOT);
+  mf_emit_compute(d, MF_DO_S_BFE_U64, d->exec, mf_constant_slot(d, UINT64_MAX), count, MF_NO_SLOT);
 }
 
 static bool decode_mask_pseudo(mf_decoder *d) {
@@ -114,8 +114,8 @@ static bool decode_mask_pseudo(mf_decoder *d) {
 
 static void set_mode_bits(mf_decoder *d, mf_slot value, unsigned first, unsigned count) {
   mf_slot shifted = mf_temporary(d, 1, false);
-  mf_emit_compute(d, MF_DO_V_LSHL_B32, shifted, value, mf_constant(d, first), MF_NO_SLOT);
-  mf_emit_compute(d, MF_DO_V_BFI_B32, d->mode, mf_constant(d, mf_low_bits(count) << first), shifted, d->mode);
+  mf_emit_compute(d, MF_DO_V_LSHL_B32, shifted, value, mf_constant_slot(d, first), MF_NO_SLOT);
+  mf_emit_compute(d, MF_DO_V_BFI_B32, d->mode, mf_constant_slot(d, mf_low_bits(count) << first), shifted, d->mode);
 }
 
 static bool decode_hardware_reg(mf_decoder *d) {
@@ -128,7 +128,7 @@ static bool decode_hardware_reg(mf_decoder *d) {
   if (mf_stem_starts(d, "S_SETREG"))
     set_mode_bits(d, mf_slot_at(d, 0), first, count);
   else
-    mf_emit_compute(d, MF_DO_S_BFE_U32, mf_slot_at(d, 0), d->mode, mf_constant(d, count << 16 | first),
+    mf_emit_compute(d, MF_DO_S_BFE_U32, mf_slot_at(d, 0), d->mode, mf_constant_slot(d, count << 16 | first),
                     MF_NO_SLOT);
   return true;
 }
@@ -139,7 +139,7 @@ static void decode_rounded_truncation(mf_decoder *d) {
   mf_slot saved = mf_temporary(d, 1, false);
   mf_slot result = mf_slot_at(d, 0);
   mf_emit_copy(d, saved, d->mode);
-  set_mode_bits(d, mf_constant(d, (mf_number_named(d, MF_NAMED_round) & 3) * 5), 0, 4);
+  set_mode_bits(d, mf_constant_slot(d, (mf_number_named(d, MF_NAMED_round) & 3) * 5), 0, 4);
   mf_emit_compute(d, is_half ? MF_DO_V_CVT_F16_F32 : MF_DO_V_CVT_F32_F64,
                   is_half ? mf_bits_of_slot(result, 0, 16) : result, mf_slot_named(d, MF_NAMED_src0),
                   MF_NO_SLOT, MF_NO_SLOT);
@@ -241,13 +241,13 @@ bool mf_decode_control(mf_decoder *d) {
   case MF_OP_SI_TCRETURN_GFX: emit_call(d, MF_UOP_TAIL_CALL, mf_slot_at(d, 0)); break;
   case MF_OP_S_GETPC_B64:
   case MF_OP_S_GETPC_B64_pseudo:
-    mf_emit_copy(d, mf_slot_at(d, 0), mf_constant(d, 0));
+    mf_emit_copy(d, mf_slot_at(d, 0), mf_constant_slot(d, 0));
     d->past_pc = -4U;
     break;
   case MF_OP_SI_PC_ADD_REL_OFFSET:
   case MF_OP_SI_PC_ADD_REL_OFFSET64: mf_emit_copy(d, mf_slot_at(d, 0), mf_slot_at(d, 1)); break;
   case MF_OP_GET_GROUPSTATICSIZE:
-    mf_emit_copy(d, mf_slot_at(d, 0), mf_constant(d, mf_info_number(d->f, "ldsSize", 0)));
+    mf_emit_copy(d, mf_slot_at(d, 0), mf_constant_slot(d, mf_info_number(d->f, "ldsSize", 0)));
     break;
   case MF_OP_S_ROUND_MODE: set_mode_bits(d, mf_slot_at(d, 0), MF_MODE_ROUND_F32, 4); break;
   case MF_OP_S_DENORM_MODE: set_mode_bits(d, mf_slot_at(d, 0), MF_MODE_DENORMALS_F32, 4); break;

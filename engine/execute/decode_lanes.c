@@ -53,7 +53,7 @@ static void decode_row_permutation(mf_decoder *d) {
 
 // The upper rows of the first register change places with the lower rows of the second.
 static void decode_row_swap(mf_decoder *d, unsigned distance) {
-  mf_slot upper = mf_constant(d, distance == 32 ? 0xffffffff00000000U : 0xffff0000ffff0000U);
+  mf_slot upper = mf_constant_slot(d, distance == 32 ? 0xffffffff00000000U : 0xffff0000ffff0000U);
   mf_slot first = mf_slot_at(d, 2);
   mf_slot second = mf_slot_at(d, 3);
   int32_t controls = UNMASKED | MF_BOUND_CTRL | MF_FETCH_INACTIVE;
@@ -97,7 +97,7 @@ static void decode_parameter_load(mf_decoder *d) {
   mf_slot value = emit_parameter(d, 1, P0, MF_ON_QUADS);
   for (unsigned which = P10; which <= P20; which++) {
     mf_slot other = emit_parameter(d, 1, which, MF_ON_QUADS);
-    mf_emit_compute(d, MF_DO_V_CNDMASK_B32, value, value, other, mf_constant(d, 0x2222222222222222U << which))
+    mf_emit_compute(d, MF_DO_V_CNDMASK_B32, value, value, other, mf_constant_slot(d, 0x2222222222222222U << which))
         ->lanes = MF_ON_QUADS;
   }
   mf_emit_copy(d, mf_slot_at(d, 0), value)->lanes = MF_ON_QUADS;

@@ -11,7 +11,7 @@ static void emit_copy(mf_decoder *d, mf_operand to, mf_operand from) {
     mf_emit_compute(d, MF_DO_V_OR_B64, MF_NO_SLOT, source, MF_NO_SLOT, MF_NO_SLOT)->results[1] = d->scc;
   } else if (mf_reg_of(f, from) == MF_REG_SCC) {
     mf_slot value = mf_temporary(d, 2, false);
-    mf_emit_compute(d, MF_DO_S_CSELECT_B64, value, mf_constant(d, is_mask ? UINT64_MAX : 1), MF_NO_SLOT,
+    mf_emit_compute(d, MF_DO_S_CSELECT_B64, value, mf_constant_slot(d, is_mask ? UINT64_MAX : 1), MF_NO_SLOT,
                     source);
     mf_emit_copy(d, result, value);
   } else {

@@ -87,7 +87,7 @@ static bool decode_image(mf_decoder *d) {
       gather(&descriptors, mf_slot_at(d, index));
   }
   if (mf_number_named(d, MF_NAMED_tfe) || mf_number_named(d, MF_NAMED_lwe) ||
-      mf_opcode_is(d->opcode, MF_IS_ImageBVH) || mf_opcode_is(d->opcode, MF_IS_ImageNoReturn))
+      mf_opcode_is(d->opcode, MF_IS_ImageBVH) || !(mf_opcode_def_count(d->opcode) || mf_opcode_is(d->opcode, MF_IS_mayStore)))
     return false;
   mf_slot address = joined(d, &coordinates, true);
   mf_slot resources = joined(d, &descriptors, true);

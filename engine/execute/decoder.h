@@ -10,7 +10,7 @@ enum { MF_MAX_STEM = 80 };
 typedef struct {
   char stem[MF_MAX_STEM]; // without encodings: V_ADD_F16 for V_ADD_F16_t16_e64
   mf_meaning meaning;
-  uint8_t condition; // of a compare: mf_relation bits
+  uint8_t condition; // of a compare: mf_compare_outcome bits
 } mf_opcode_name;
 
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
 mf_slot mf_new_words(mf_decoder *d, unsigned count, bool is_vector);
 // It lasts for one instruction.
 mf_slot mf_temporary(mf_decoder *d, unsigned count, bool is_vector);
-mf_slot mf_constant(mf_decoder *d, uint64_t bits);
+mf_slot mf_constant_slot(mf_decoder *d, uint64_t bits);
 mf_slot mf_slot_of_reg(mf_decoder *d, mf_reg reg);
 // None for no operand.
 mf_slot mf_slot_of(mf_decoder *d, mf_operand operand);

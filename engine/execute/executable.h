@@ -119,7 +119,7 @@ typedef struct {
   const mf_function *f;
   mf_inst inst;
   uint32_t first_uop;
-} mf_origin;
+} mf_uop_origin;
 
 typedef struct {
   const mf_function *f;
@@ -139,7 +139,7 @@ typedef struct {
 
 typedef struct {
   MF_VECTOR(mf_uop) uops;
-  MF_VECTOR(mf_origin) origins;
+  MF_VECTOR(mf_uop_origin) origins;
   MF_VECTOR(mf_procedure) procedures; // the function itself comes first
   MF_VECTOR(mf_word_info) words;
   MF_VECTOR(mf_slot) returned;
@@ -161,7 +161,7 @@ typedef enum { MF_GUESS_HELPERS, MF_IMPLIED_HELPERS, MF_EXPLICIT_HELPERS } mf_he
 const mf_executable *mf_decode(mf_arena *arena, const mf_function *f, mf_helper_lanes helpers);
 
 static inline const mf_function *mf_function_of(const mf_executable *x) { return x->procedures.items[0].f; }
-static inline const mf_origin *mf_origin_of(const mf_executable *x, const mf_uop *uop) {
+static inline const mf_uop_origin *mf_origin_of(const mf_executable *x, const mf_uop *uop) {
   return &x->origins.items[uop->origin];
 }
 

@@ -17,7 +17,7 @@ typedef struct {
   uint32_t barriers; // that the wave had passed at the last write
   uint32_t uop;
   uint8_t lane;
-} mf_cell;
+} mf_memory_cell;
 
 // A volatile access or a message, whose order counts.
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
   uint64_t lanes; // that it started with
   uint64_t steps, instructions, lane_accesses;
 
-  MF_VECTOR(mf_cell) cells;
+  MF_VECTOR(mf_memory_cell) cells;
   mf_map cell_numbers; // from a spot, to one more than an index
   MF_VECTOR(mf_event) events[MF_MAX_LANES];
   uint32_t barriers;
@@ -81,6 +81,6 @@ mf_wave *mf_new_wave(mf_arena *arena, const mf_executable *x, const mf_abi *abi)
 mf_trace *mf_execute(mf_wave *w, const mf_input *input, const mf_run_options *options, mf_arena *arena);
 
 // NULL if the run did not write it.
-mf_cell *mf_find_cell(const mf_trace *trace, mf_spot spot);
+mf_memory_cell *mf_find_cell(const mf_trace *trace, mf_spot spot);
 
 #endif

@@ -55,7 +55,7 @@ static void place_objects(frame *fr, mf_key key, mf_slot skewed_base) {
       continue;
     mf_slot address = mf_new_words(d, 1, false);
     add_extent(fr, offset, MIN((uint64_t)number_in(fr, item, "size"), LARGEST_OBJECT));
-    mf_emit_compute(d, MF_DO_V_ADD_U32, address, is_fixed ? fr->base : skewed_base, mf_constant(d, offset),
+    mf_emit_compute(d, MF_DO_V_ADD_U32, address, is_fixed ? fr->base : skewed_base, mf_constant_slot(d, offset),
                     MF_NO_SLOT);
     *mf_map_slot(&fr->addresses, mf_pair(is_fixed, stack->objects.items[index - 1].id)) = address.word;
   }
@@ -115,7 +115,7 @@ void mf_emit_prologue(mf_decoder *d) {
   EACH_REAL_OPERAND(operand, f)
   d->x->has_open_frame |= mf_opcode_is(mf_opcode_of(f, member), MF_IS_isCall);
   bool lowered = is_lowered(&fr);
-  mf_slot scale = mf_constant(d, mf_scratch_scale(&f->subtarget));
+  mf_slot scale = mf_constant_slot(d, mf_scratch_scale(&f->subtarget));
   mf_slot skew = {.word = MF_WORD_STACK_SKEW, .count = 1};
   mf_slot skewed_base = mf_new_words(d, 1, false);
   fr.base = mf_new_words(d, 1, false);
@@ -149,7 +149,7 @@ void mf_emit_prologue(mf_decoder *d) {
     mf_emit_copy(d, MF_LAST(d->saved).copy, start);
   }
   mf_emit_compute(d, MF_DO_V_ADD_LSHL_U32, stack_pointer(d), skewed_base,
-                  mf_constant(d, roundup(fr.size, OBJECT_GAP)), scale);
+                  mf_constant_slot(d, roundup(fr.size, OBJECT_GAP)), scale);
 }
 
 void mf_emit_epilogue(mf_decoder *d) {

@@ -104,16 +104,16 @@ void mf_run_lane_move(mf_wave *w, const mf_uop *uop) {
   mf_lane_row spare;
   uint64_t active = mf_lanes_chosen(w, uop);
   mf_scalar picker =
-      uop->sources[1].count ? mf_read_scalar(w, uop->sources[1]) : (mf_scalar){mf_first_lane(active), 0};
+      uop->sources[1].count ? mf_read_scalar(w, uop->sources[1]) : (mf_scalar){mf_lowest_lane(active), 0};
   unsigned lane = picker.bits % w->size;
   uint32_t unsure = picker.undefined % w->size ? UINT32_MAX : 0;
   if (uop->kind == MF_UOP_WRITE_LANE) {
     mf_scalar value = mf_read_scalar(w, uop->sources[0]);
-    mf_word(w, uop->results[0].word, MF_VALUES)[lane] = value.bits;
+    mf_row_of_word(w, uop->results[0].word, MF_VALUES)[lane] = value.bits;
     if (w->is_careful)
-      mf_word(w, uop->results[0].word, MF_UNDEFINED)[lane] = value.undefined;
+      mf_row_of_word(w, uop->results[0].word, MF_UNDEFINED)[lane] = value.undefined;
     if (unsure)
-      memset(mf_word(w, uop->results[0].word, MF_UNDEFINED), UINT8_MAX, sizeof(mf_lane_row));
+      memset(mf_row_of_word(w, uop->results[0].word, MF_UNDEFINED), UINT8_MAX, sizeof(mf_lane_row));
     return;
   }
   mf_scalar value = {mf_read_word(w, uop->sources[0], 0, MF_VALUES, spare)[lane], unsure};
@@ -135,7 +135,7 @@ void mf_run_indexed(mf_wave *w, const mf_uop *uop) {
   value.count = is_write && value.flags & MF_SLOT_VECTOR ? 1 : value.count;
   for (uint64_t left = registers.flags & MF_SLOT_VECTOR ? mf_lanes_chosen(w, uop) : 1, alike = 0; left;
        left &= ~alike) {
-    uint32_t index = indices[mf_first_lane(left)];
+    uint32_t index = indices[mf_lowest_lane(left)];
     bool is_unsure = false;
     alike = 0;
     MF_EACH_LANE(lane, left)

@@ -40,7 +40,7 @@ static inline unsigned mf_number_bits(mf_number_type type) {
 static inline bool mf_is_float(mf_number_type type) { return type >= MF_AS_F16; }
 
 // The outcomes of a comparison. LLVM numbers its condition codes in the same way.
-typedef enum { MF_EQUAL = 1, MF_GREATER = 2, MF_LESS = 4, MF_UNORDERED_PAIR = 8 } mf_relation;
+typedef enum { MF_EQUAL = 1, MF_GREATER = 2, MF_LESS = 4, MF_UNORDERED_PAIR = 8 } mf_compare_outcome;
 
 // Besides these, a bit for each source whose bits are only moved or combined.
 enum { MF_SPOILS_UPWARD = 1 << MF_MAX_SOURCES, MF_SPOILS_HALVES = MF_SPOILS_UPWARD << 1 };

@@ -33,7 +33,7 @@ void mf_stop_as_undefined(mf_wave *w, const char *reason) {
 
 unsigned mf_watched_lane(const mf_wave *w, uint64_t lanes) {
   unsigned lane = w->launch.input->watched_lane % w->size;
-  return lanes >> lane & 1 ? lane : mf_first_lane(lanes);
+  return lanes >> lane & 1 ? lane : mf_lowest_lane(lanes);
 }
 
 void mf_note_read(mf_wave *w, mf_spot spot, uint32_t value) {
@@ -101,7 +101,7 @@ static void finish(mf_wave *w, const mf_uop *exit) {
       const uint32_t *values = mf_read_word(w, slot, index, MF_VALUES, spare[0]);
       const uint32_t *undefined = w->is_careful ? mf_read_word(w, slot, index, MF_UNDEFINED, spare[1]) : NULL;
       MF_EACH_LANE(lane, lanes)
-      mf_store(w, mf_lane_spot(MF_IN_RESULT, lane, position), 4, lane,
+      mf_store_bytes(w, mf_lane_spot(MF_IN_RESULT, lane, position), 4, lane,
                (mf_scalar){values[lane], undefined ? undefined[lane] : 0});
     }
   }

@@ -24,7 +24,7 @@ mf_slot mf_temporary(mf_decoder *d, unsigned count, bool is_vector) {
   return (mf_slot){d->temporaries.items[d->next_temporary++], count, .flags = is_vector ? MF_SLOT_VECTOR : 0};
 }
 
-mf_slot mf_constant(mf_decoder *d, uint64_t bits) {
+mf_slot mf_constant_slot(mf_decoder *d, uint64_t bits) {
   // A map has no key of all ones, so that constant takes the key of 0, which needs none.
   uint64_t *word = bits ? mf_map_slot(&d->constants, bits == UINT64_MAX ? 0 : bits) : NULL;
   if (word && !*word) {
@@ -63,7 +63,7 @@ static mf_slot slot_of_physical(mf_decoder *d, mf_reg reg) {
                    {"src_private_limit", MF_PRIVATE_APERTURE}};
   for (unsigned n = 0; mf_reg_is_constant(reg) && n < MF_COUNT(apertures); n++)
     if (!strcmp(mf_target_string(MF_NAMES_REG, reg), apertures[n].name))
-      return mf_constant(d, mf_pair(apertures[n].high, n % 2 ? UINT32_MAX : 0));
+      return mf_constant_slot(d, mf_pair(apertures[n].high, n % 2 ? UINT32_MAX : 0));
   if (mf_reg_is_constant(reg))
     return MF_NO_SLOT;
   const mf_reg_info *info = &mf_reg_infos[reg == MF_REG_SRC_SCC ? MF_REG_SCC : reg];
@@ -160,7 +160,7 @@ static mf_slot slot_of_symbol(mf_decoder *d, const mf_value *value) {
   if (strstr(flag, "rel") && mf_opcode_is(d->opcode, MF_IS_SOP2))
     offset -= d->past_pc + 4;
   address += offset;
-  return mf_constant(d, strstr(flag, "-hi") ? address >> 32 : address);
+  return mf_constant_slot(d, strstr(flag, "-hi") ? address >> 32 : address);
 }
 
 mf_slot mf_slot_of(mf_decoder *d, mf_operand operand) {
@@ -176,7 +176,7 @@ mf_slot mf_slot_of(mf_decoder *d, mf_operand operand) {
                ? mf_bits_of_slot(slot, mf_subreg_offset(value->subreg), mf_subreg_bits(value->subreg))
                : slot;
   }
-  case MF_VALUE_IMM: return mf_constant(d, value->imm);
+  case MF_VALUE_IMM: return mf_constant_slot(d, value->imm);
   case MF_VALUE_FRAME_INDEX:
     return (mf_slot){.word = mf_map_get(&d->frame_addresses, value->spelling), .count = 1};
   case MF_VALUE_GLOBAL:

@@ -30,7 +30,7 @@ static void try_extremes(mf_wave *w, mf_meaning meaning, const mf_sources *value
           rows[n][half][lane] = ones >> n & 1 ? (*row)[lane] | unknown[lane] : (*row)[lane] & ~unknown[lane];
         *row = rows[n][half];
       }
-    mf_evaluate(meaning, &sources, *mf_word(w, w->mode_word, MF_VALUES), count, ones ? &other : &first);
+    mf_evaluate(meaning, &sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), count, ones ? &other : &first);
     for (unsigned lane = 0; ones && lane < count; lane++) {
       out->low[lane] |= first.low[lane] ^ other.low[lane];
       out->high[lane] |= first.high[lane] ^ other.high[lane];
@@ -82,7 +82,7 @@ static void undefine_behind(mf_wave *w, const mf_uop *reader, unsigned depth) {
     if (!source->count || w->x->words.items[source->word].is_constant || source->word == w->exec_word)
       continue;
     for (unsigned index = 0; index < source->count; index++)
-      memset(mf_word(w, source->word + index, MF_UNDEFINED), UINT8_MAX, sizeof(mf_lane_row));
+      memset(mf_row_of_word(w, source->word + index, MF_UNDEFINED), UINT8_MAX, sizeof(mf_lane_row));
     const mf_uop *writer = reader;
     while (writer > first && reader - writer < FURTHEST &&
            source->word - writer[-1].results[0].word >= writer[-1].results[0].count)

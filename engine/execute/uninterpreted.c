@@ -15,7 +15,7 @@ enum { SMOOTH_BITS = 27 };
 
 static void digest_slot(mf_wave *w, mf_slot slot, bool is_smooth, uint64_t salt, digest *into) {
   for (unsigned index = 0; index < slot.count; index++) {
-    const uint32_t *values = mf_word(w, slot.word + index, MF_VALUES);
+    const uint32_t *values = mf_row_of_word(w, slot.word + index, MF_VALUES);
     uint32_t weight = is_smooth ? 17 + 2 * (mf_hash_pair(salt, index) % 32) : 0;
     for (unsigned lane = 0; lane < w->size; lane++) {
       // The boundaries lie where round numbers do not.
@@ -24,7 +24,7 @@ static void digest_slot(mf_wave *w, mf_slot slot, bool is_smooth, uint64_t salt,
       into->sum[lane] += weight * values[lane];
     }
     for (unsigned lane = 0; w->is_careful && lane < w->size; lane++)
-      into->undefined |= mf_word(w, slot.word + index, MF_UNDEFINED)[lane] ? mf_lane_bit(lane) : 0;
+      into->undefined |= mf_row_of_word(w, slot.word + index, MF_UNDEFINED)[lane] ? mf_lane_bit(lane) : 0;
   }
 }
 

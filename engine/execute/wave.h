@@ -49,7 +49,7 @@ typedef struct {
 
 void mf_prepare_word(mf_wave *w, uint32_t word);
 
-static inline uint32_t *mf_word(mf_wave *w, uint32_t word, mf_plane plane) {
+static inline uint32_t *mf_row_of_word(mf_wave *w, uint32_t word, mf_plane plane) {
   if (!w->is_ready[word])
     mf_prepare_word(w, word);
   return w->planes[plane][word];
@@ -60,7 +60,7 @@ const uint32_t *mf_extract(const mf_wave *w, const uint32_t *row, mf_slot slot, 
 // One word of a source, without its signs. The result may be `spare`.
 static inline const uint32_t *mf_read_word(mf_wave *w, mf_slot slot, unsigned index, mf_plane plane,
                                            mf_lane_row spare) {
-  const uint32_t *row = mf_word(w, index < slot.count ? slot.word + index : MF_WORD_ZERO, plane);
+  const uint32_t *row = mf_row_of_word(w, index < slot.count ? slot.word + index : MF_WORD_ZERO, plane);
   return slot.bits && !index ? mf_extract(w, row, slot, spare) : row;
 }
 
@@ -76,7 +76,7 @@ const uint32_t *mf_spread(mf_wave *w, uint64_t lanes);
 void mf_undefine(mf_wave *w, mf_slot slot, uint64_t lanes);
 void mf_copy_words(mf_wave *w, mf_slot to, mf_slot from, uint64_t lanes);
 
-static inline unsigned mf_first_lane(uint64_t lanes) { return lanes ? __builtin_ctzll(lanes) : 0; }
+static inline unsigned mf_lowest_lane(uint64_t lanes) { return lanes ? __builtin_ctzll(lanes) : 0; }
 
 static inline uint64_t mf_lanes_chosen(const mf_wave *w, const mf_uop *uop) {
   switch (uop->lanes) {
@@ -90,7 +90,7 @@ static inline uint64_t mf_lanes_chosen(const mf_wave *w, const mf_uop *uop) {
 
 // Those that are no helpers.
 static inline uint64_t mf_live_lanes(mf_wave *w) {
-  return mf_pair(*mf_word(w, MF_WORD_LIVE + 1, MF_VALUES), *mf_word(w, MF_WORD_LIVE, MF_VALUES));
+  return mf_pair(*mf_row_of_word(w, MF_WORD_LIVE + 1, MF_VALUES), *mf_row_of_word(w, MF_WORD_LIVE, MF_VALUES));
 }
 
 // run.c
@@ -120,8 +120,8 @@ void mf_run_uninterpreted(mf_wave *w, const mf_uop *uop);
 void mf_run_access(mf_wave *w, const mf_uop *uop);
 
 // cells.c. Up to four bytes, at any spot, for one lane.
-mf_scalar mf_load(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane);
-void mf_store(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_scalar value);
+mf_scalar mf_load_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane);
+void mf_store_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_scalar value);
 void mf_add_event(mf_wave *w, unsigned lane, mf_spot spot, mf_scalar value);
 
 // races.c. Whether the bits of the cell are undefined, since this access or another one races.

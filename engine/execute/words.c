@@ -69,7 +69,7 @@ const uint32_t *mf_spread(mf_wave *w, uint64_t lanes) {
 
 static mf_scalar common_value(const mf_wave *w, const uint32_t *values, const uint32_t *undefined,
                               uint64_t lanes) {
-  mf_scalar common = {values[mf_first_lane(lanes)], undefined ? undefined[mf_first_lane(lanes)] : 0};
+  mf_scalar common = {values[mf_lowest_lane(lanes)], undefined ? undefined[mf_lowest_lane(lanes)] : 0};
   if (w->is_careful)
     MF_EACH_LANE(lane, lanes)
   common.undefined |= values[lane] != common.bits || (undefined && undefined[lane]) ? UINT32_MAX : 0;
@@ -152,10 +152,10 @@ void mf_write_word(mf_wave *w, mf_slot slot, unsigned index, const uint32_t *val
     w->is_ready[word] = true;
   for (mf_plane plane = MF_VALUES; plane <= (w->is_careful ? MF_UNDEFINED : MF_VALUES); plane++) {
     mf_lane_row spare;
-    uint32_t *row = mf_word(w, word, plane);
+    uint32_t *row = mf_row_of_word(w, word, plane);
     const uint32_t *from = plane == MF_VALUES ? values
                            : undefined        ? undefined
-                                              : mf_word(w, MF_WORD_ZERO, MF_VALUES);
+                                              : mf_row_of_word(w, MF_WORD_ZERO, MF_VALUES);
     write_row(w, row, slot.bits ? inserted(w, row, slot, from, plane, spare) : from, lanes);
   }
 }
@@ -194,7 +194,7 @@ void mf_copy_words(mf_wave *w, mf_slot to, mf_slot from, uint64_t lanes) {
 
 void mf_undefine(mf_wave *w, mf_slot slot, uint64_t lanes) {
   for (unsigned index = 0; w->is_careful && index < slot.count; index++) {
-    uint32_t *row = mf_word(w, slot.word + index, MF_UNDEFINED);
+    uint32_t *row = mf_row_of_word(w, slot.word + index, MF_UNDEFINED);
     MF_EACH_LANE(lane, slot.flags & MF_SLOT_VECTOR ? lanes : w->all_lanes)
     row[lane] |= slot.bits ? mf_low_bits(slot.bits) << slot.shift : UINT32_MAX;
   }

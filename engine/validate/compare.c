@@ -8,7 +8,7 @@ static bool is_visible(const mf_pairing *pair, mf_spot spot) {
 static const mf_uop *uop_at(const mf_trace *trace, uint32_t index) { return &trace->x->uops.items[index]; }
 
 static mf_mismatch mismatch_of_cells(mf_mismatch_kind kind, const mf_trace *const traces[2],
-                                     const mf_cell *const cells[2]) {
+                                     const mf_memory_cell *const cells[2]) {
   mf_mismatch found = {.kind = kind};
   for (int side = MF_AFTER; side >= MF_BEFORE; side--)
     if (cells[side]) {
@@ -21,7 +21,7 @@ static mf_mismatch mismatch_of_cells(mf_mismatch_kind kind, const mf_trace *cons
 }
 
 // A store of an undefined value may be left out.
-static mf_mismatch_kind compare_cell(const mf_cell *before, const mf_cell *after) {
+static mf_mismatch_kind compare_cell(const mf_memory_cell *before, const mf_memory_cell *after) {
   uint32_t defined = before->written & ~before->undefined;
   if (defined & ~(after ? after->written : 0))
     return MF_LOST_WRITE;
@@ -38,17 +38,17 @@ static mf_mismatch compare_memory(const mf_pairing *pair, const mf_trace *before
   MF_EACH_ITEM (cell, before->cells) {
     // Mostly, both write in the same order.
     size_t index = cell - before->cells.items;
-    const mf_cell *twin = index < after->cells.count && after->cells.items[index].spot == cell->spot
+    const mf_memory_cell *twin = index < after->cells.count && after->cells.items[index].spot == cell->spot
                               ? &after->cells.items[index]
                               : mf_find_cell(after, cell->spot);
     mf_mismatch_kind kind = is_visible(pair, cell->spot) ? compare_cell(cell, twin) : MF_NO_MISMATCH;
     if (kind)
-      return mismatch_of_cells(kind, traces, (const mf_cell *[]){cell, twin});
+      return mismatch_of_cells(kind, traces, (const mf_memory_cell *[]){cell, twin});
   }
   if (!pair->options->allows_effects)
     MF_EACH_ITEM (cell, after->cells)
       if (is_visible(pair, cell->spot) && !mf_find_cell(before, cell->spot))
-        return mismatch_of_cells(MF_EXTRA_WRITE, traces, (const mf_cell *[]){NULL, cell});
+        return mismatch_of_cells(MF_EXTRA_WRITE, traces, (const mf_memory_cell *[]){NULL, cell});
   return (mf_mismatch){0};
 }
 
@@ -103,12 +103,12 @@ static uint32_t loose_bits(uint32_t a, uint32_t b) {
 
 bool mf_loosen_trace(mf_arena *arena, mf_trace *trace, const mf_trace *variant) {
   MF_EACH_ITEM (cell, trace->cells) {
-    const mf_cell *other = mf_find_cell(variant, cell->spot);
+    const mf_memory_cell *other = mf_find_cell(variant, cell->spot);
     cell->undefined |= other && other->barriers == cell->barriers
                            ? loose_bits(cell->value, other->value) | other->undefined
                            : UINT32_MAX;
     // The low word of a double that came out exact this time.
-    mf_cell *low =
+    mf_memory_cell *low =
         cell->spot % 8 && other && cell->value != other->value ? mf_find_cell(trace, cell->spot - 4) : NULL;
     if (low && !(low->value & 0xffff))
       low->undefined = UINT32_MAX;

@@ -121,8 +121,8 @@ static void put_inputs(mf_buffer *out, const mf_pairing *pair, const mf_input *i
   }
 }
 
-static mf_origin origin_of(const mf_executable *x, const mf_uop *uop) {
-  return uop && x->origins.count ? *mf_origin_of(x, uop) : (mf_origin){0};
+static mf_uop_origin origin_of(const mf_executable *x, const mf_uop *uop) {
+  return uop && x->origins.count ? *mf_origin_of(x, uop) : (mf_uop_origin){0};
 }
 
 void mf_describe_difference(mf_pairing *pair, const mf_input *input, mf_judgement *judgement) {
@@ -180,10 +180,10 @@ void mf_explain_difference(mf_pairing *pair, mf_input input, mf_judgement *judge
 }
 
 void mf_explain_ending(mf_arena *arena, const mf_trace *trace, unsigned side, mf_judgement *judgement) {
-  mf_origin origin = origin_of(trace->x, trace->last);
+  mf_uop_origin origin = origin_of(trace->x, trace->last);
   mf_opcode opcode = origin.f ? mf_opcode_of(origin.f, origin.inst) : 0;
   judgement->places[side] = origin;
-  judgement->places[!side] = (mf_origin){0};
+  judgement->places[!side] = (mf_uop_origin){0};
   judgement->reason = trace->reason ? trace->reason
                       : opcode == MF_OP_INLINEASM || opcode == MF_OP_INLINEASM_BR
                           ? "it has inline assembly"

@@ -226,7 +226,7 @@ static void count_reached(search *s) {
   j->run_count = j->target_count = j->targets_missed = 0;
   for (unsigned side = MF_BEFORE; side <= MF_AFTER; side++)
     for (uint32_t n = 0; n < s->pair.sides[side]->inst_count; n++) {
-      const mf_origin *origin = &s->pair.sides[side]->origins.items[n];
+      const mf_uop_origin *origin = &s->pair.sides[side]->origins.items[n];
       if (side == MF_AFTER) {
         j->run_count += s->ran[side][origin->first_uop];
       } else if (s->is_target[origin->inst]) {

@@ -29,7 +29,7 @@ struct mf_judgement {
   mf_agreement agreement;
   const char *reason;  // one line: the difference, or why it cannot tell
   const char *inputs;  // one line: the lanes and the values that show the difference
-  mf_origin places[2]; // the instructions that it is about, in BEFORE and in AFTER; either may be none
+  mf_uop_origin places[2]; // the instructions that it is about, in BEFORE and in AFTER; either may be none
   mf_input counterexample;
   uint32_t inst_count, run_count; // of AFTER: all, and those that ran on an input that counted
   uint32_t input_count;           // that counted

@@ -57,7 +57,7 @@ static mf_ids changed_insts(mf_arena *arena, const mf_function *before, const mf
 }
 
 static mf_location location_of(const mf_function *f, const mf_judgement *j) {
-  const mf_origin *place = &j->places[j->places[1].f != NULL];
+  const mf_uop_origin *place = &j->places[j->places[1].f != NULL];
   return place->f && place->inst ? mf_inst_location(place->f, place->inst) : f->location;
 }
 
