@@ -12,21 +12,26 @@ typedef struct {
 typedef struct {
   uint64_t base;
   uint32_t stride, records;
+  bool adds_lane; // to the index
 } buffer;
 
 static buffer read_descriptor(mf_wave *w, mf_slot slot, unsigned lane) {
-  uint32_t words[3];
+  enum { ADD_TID_ENABLE = 1 << 23 };
+  const mf_uop_origin *origin = mf_origin_of(w->x, w->uop);
+  uint32_t words[4];
   mf_lane_row spare;
   for (unsigned index = 0; index < MF_COUNT(words); index++)
     words[index] = mf_read_word(w, slot, index, MF_VALUES, spare)[lane];
-  return (buffer){mf_pair(words[1] & 0xffff, words[0]), words[1] >> 16 & 0x3fff, words[2]};
+  return (buffer){mf_pair(words[1] & 0xffff, words[0]), words[1] >> 16 & 0x3fff, words[2],
+                  words[3] & ADD_TID_ENABLE &&
+                      !mf_opcode_is(mf_opcode_of(origin->f, origin->inst), MF_IS_SMRD)};
 }
 
 // The scalar offset is not checked against the size.
 static void locate_in_buffer(const mf_uop *uop, buffer b, uint64_t address, uint32_t scalar, unsigned lane,
                              targets *t) {
   bool is_indexed = uop->variety == MF_AT_INDEXED_BUFFER;
-  uint32_t index = is_indexed ? (uint32_t)address : 0;
+  uint32_t index = (is_indexed ? (uint32_t)address : 0) + (b.adds_lane ? lane : 0);
   uint32_t offset = (uint32_t)(is_indexed ? address >> 32 : address) + uop->offset;
   if (uop->variety == MF_AT_BUFFER_64) {
     t->spots[lane] = mf_spot_at(MF_IN_GLOBAL, b.base + address + uop->offset + scalar);
@@ -167,7 +172,7 @@ static void update(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets 
     mf_evaluate(uop->meaning, &sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), MF_LANE_GROUP, &out);
     for (unsigned index = 0; index < words; index++)
       mf_store_bytes(w, t->spots[lane] + 4ULL * index, 4, lane,
-               (mf_scalar){index ? *out.high : *out.low, undefined ? UINT32_MAX : 0});
+                     (mf_scalar){index ? *out.high : *out.low, undefined ? UINT32_MAX : 0});
     if (uop->is_volatile)
       mf_add_event(w, lane, t->spots[lane], (mf_scalar){0});
   }

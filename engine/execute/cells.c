@@ -50,12 +50,15 @@ static void store_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane, m
   if (w->is_careful && mf_races_at(w, spot, bits, lane, true, (cell->value ^ value.bits) & bits))
     value.undefined = UINT32_MAX;
   *cell = (mf_memory_cell){.spot = spot,
-                    .value = (cell->value & ~bits) | (value.bits & bits),
-                    .undefined = (cell->undefined & ~bits) | (value.undefined & bits),
-                    .written = cell->written | bits,
-                    .barriers = trace->barriers,
-                    .uop = w->uop - w->x->uops.items,
-                    .lane = lane};
+                           .value = (cell->value & ~bits) | (value.bits & bits),
+                           .undefined = (cell->undefined & ~bits) | (value.undefined & bits),
+                           .written = cell->written | bits,
+                           .barriers = trace->barriers,
+                           .uop = w->uop - w->x->uops.items,
+                           .count = cell->count + 1,
+                           .lane = lane};
+  if (w->options.keeps_history && mf_space_of(spot) == MF_IN_GLOBAL)
+    store_word(w, mf_spot_at(MF_IN_HISTORY, mf_hash_pair(spot, cell->count) << 2), bits, lane, value);
 }
 
 void mf_store_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_scalar value) {

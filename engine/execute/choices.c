@@ -130,6 +130,14 @@ static number result_of(const mf_meaning_info *info, const mf_results *out, unsi
   return number_of(info->result, mf_pair(info->result == MF_AS_F64 ? out->high[lane] : 0, out->low[lane]));
 }
 
+static bool underflows_to_zero(const mf_meaning_info *info, const mf_sources *sources, const mf_results *out,
+                               unsigned lane) {
+  number result = result_of(info, out, lane);
+  return !mf_magnitude(result.bits, result.format) &&
+         mf_magnitude(source_of(info, sources, 0, lane), result.format) &&
+         mf_magnitude(source_of(info, sources, 1, lane), result.format) && strstr(info->name, "MUL");
+}
+
 // Returns the lanes in which fast-math flags allow other last places.
 static uint64_t check_floats(mf_wave *w, const mf_uop *uop, const mf_sources *sources, unsigned count,
                              const mf_results *out, mf_results *undefined) {
@@ -147,8 +155,29 @@ static uint64_t check_floats(mf_wave *w, const mf_uop *uop, const mf_sources *so
       inexact |= is_loose && !is_short(each) ? mf_lane_bit(lane) : 0;
       w->trace->had_choices |= mf_magnitude(each.bits, each.format) > mf_infinity(each.format);
     }
+  for (unsigned lane = 0; is_loose && lane < count; lane++)
+    if (underflows_to_zero(info, sources, out, lane))
+      undefine(undefined, lane);
   w->trace->had_choices |= is_loose || has(uop, MF_NSZ);
   return inexact;
+}
+
+static bool has_signalling_source(const mf_meaning_info *info, const mf_sources *sources, unsigned lane) {
+  for (unsigned n = 0; n < MF_MAX_SOURCES; n++) {
+    number source = number_of(mf_is_float(info->sources[n]) ? info->sources[n] : MF_AS_F64,
+                              source_of(info, sources, n, lane));
+    if (mf_magnitude(source.bits, source.format) > mf_infinity(source.format) &&
+        !(source.bits & mf_quiet_bit(source.format)))
+      return true;
+  }
+  return false;
+}
+
+// LLVM lets arithmetic hand a signalling NaN on as it is.
+static uint64_t other_nan(mf_wave *w, number nan, bool may_signal) {
+  uint64_t payload = (mf_quiet_bit(nan.format) << may_signal) - 1;
+  uint64_t bits = nan.bits ^ (next_random(w) & (mf_sign_bit(nan.format) | payload));
+  return mf_magnitude(bits, nan.format) > mf_infinity(nan.format) ? bits : nan.bits;
 }
 
 static void evaluate_variant(mf_wave *w, const mf_uop *uop, mf_sources sources, uint64_t inexact,
@@ -173,8 +202,7 @@ static void evaluate_variant(mf_wave *w, const mf_uop *uop, mf_sources sources, 
   for (unsigned lane = 0; lane < count; lane++) {
     number result = result_of(info, out, lane);
     if (mf_magnitude(result.bits, result.format) > mf_infinity(result.format))
-      put(out, lane,
-          result.bits ^ (next_random(w) & (mf_sign_bit(result.format) | (mf_quiet_bit(result.format) - 1))));
+      put(out, lane, other_nan(w, result, !is_exact && has_signalling_source(info, &sources, lane)));
     else
       put(out, lane, varied(w, uop, result, inexact >> lane & 1));
   }

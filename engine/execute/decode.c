@@ -1,6 +1,7 @@
 // Decodes functions block by block. PHIs become copies, as phi-node-elimination will make them.
 #include "execute/decoder.h"
 #include "execute/layout.h"
+#include "execute/signature.h"
 #include "mir/envelope.h"
 
 mf_uop *mf_add_uop(mf_decoder *d, mf_uop uop) {
@@ -20,10 +21,10 @@ mf_uop *mf_emit_copy(mf_decoder *d, mf_slot to, mf_slot from) {
 mf_uop *mf_emit_compute(mf_decoder *d, mf_meaning meaning, mf_slot result, mf_slot a, mf_slot b, mf_slot c) {
   bool is_vector = mf_is_vector(result) || mf_is_vector(a) || mf_is_vector(b) || mf_is_vector(c);
   return mf_add_uop(d, (mf_uop){.kind = MF_UOP_COMPUTE,
-                             .lanes = is_vector ? MF_ON_ACTIVE : MF_ON_SCALARS,
-                             .meaning = meaning,
-                             .results = {result},
-                             .sources = {a, b, c}});
+                                .lanes = is_vector ? MF_ON_ACTIVE : MF_ON_SCALARS,
+                                .meaning = meaning,
+                                .results = {result},
+                                .sources = {a, b, c}});
 }
 
 void mf_emit_jump(mf_decoder *d, mf_uop_kind kind, mf_slot condition, mf_block target) {
@@ -137,6 +138,21 @@ static bool is_join(const mf_function *f, mf_block block) {
   return false;
 }
 
+// A shader may just end, with its integers in the first SGPRs and its floats in the first VGPRs.
+static void run_into_epilogue(mf_decoder *d) {
+  enum { MOST_RESULTS = 64 };
+  mf_uop exit = {.kind = MF_UOP_RETURN, .offset = (int32_t)d->x->returned.count};
+  mf_slot next[] = {mf_slot_of_reg(d, MF_REG_SGPR0), mf_slot_of_reg(d, MF_REG_VGPR0)};
+  mf_argument_parts parts = mf_result_parts_of(d->scratch, d->f);
+  MF_EACH_ITEM (part, parts)
+    for (unsigned bits = 0; bits + 32 <= part->bits && exit.number < MOST_RESULTS;
+         bits += 32, exit.number++) {
+      MF_PUSH(d->arena, d->x->returned, next[part->kind == MF_FLOAT_PART]);
+      next[part->kind == MF_FLOAT_PART].word++;
+    }
+  mf_add_uop(d, exit);
+}
+
 static void decode_block(mf_decoder *d, const phi_table *phis, mf_block block) {
   const mf_function *f = d->f;
   mf_inst inst = mf_block_at(f, block)->first;
@@ -162,8 +178,10 @@ static void decode_block(mf_decoder *d, const phi_table *phis, mf_block block) {
   mf_block next = mf_block_at(f, block)->next;
   if (next && mf_find_edge(f, block, next))
     mf_emit_jump(d, MF_UOP_JUMP, MF_NO_SLOT, next);
+  else if (next)
+    mf_add_uop(d, (mf_uop){.kind = MF_UOP_UNREACHABLE});
   else
-    mf_add_uop(d, (mf_uop){.kind = next ? MF_UOP_UNREACHABLE : MF_UOP_RETURN, .offset = -1});
+    run_into_epilogue(d);
 }
 
 // Until si-wqm has run, what STRICT_WWM and STRICT_WQM read is meant to be computed in more lanes.

@@ -89,8 +89,8 @@ static void gather_sources(mf_decoder *d, operation *op, unsigned first, unsigne
         (desc.name && strstr(mf_target_string(MF_NAMES_NAMED, desc.name), "_mod")))
       op->modifiers[op->count] = mf_number_at(d, index);
     else if (desc.name == MF_NAMED_simm16)
-      op->sources[op->count++] = mf_constant_slot(d, mf_stem_has(d, "_U32") ? (uint16_t)mf_number_at(d, index)
-                                                                       : (int16_t)mf_number_at(d, index));
+      op->sources[op->count++] = mf_constant_slot(
+          d, mf_stem_has(d, "_U32") ? (uint16_t)mf_number_at(d, index) : (int16_t)mf_number_at(d, index));
     else if (is_source(desc))
       op->sources[op->count++] = mf_slot_at(d, index);
   }
@@ -151,7 +151,7 @@ static bool clears_high_half(const mf_decoder *d) {
   unsigned generation = d->f->subtarget.generation;
   return is_scalar(d) || mf_stem_starts(d, "V_S_") || generation < 9 ||
          (generation == 9 && !mf_has_named(d, MF_NAMED_op_sel) && !mf_stem_starts(d, "V_MAC") &&
-          !mf_stem_starts(d, "V_MAD"));
+          !mf_stem_has(d, "K_F16"));
 }
 
 // Results
@@ -214,8 +214,8 @@ static void emit_scaled(mf_decoder *d, const operation *op, mf_slot result) {
                     : type == MF_AS_F32 ? mf_float_bits((float)factors[omod])
                                         : mf_half_bits(factors[omod], MF_TO_NEAREST);
   if (omod)
-    mf_emit_compute(d, scalings[type - MF_AS_F16], op->clamps ? value : result, value, mf_constant_slot(d, factor),
-                    MF_NO_SLOT);
+    mf_emit_compute(d, scalings[type - MF_AS_F16], op->clamps ? value : result, value,
+                    mf_constant_slot(d, factor), MF_NO_SLOT);
   if (op->clamps)
     mf_emit_compute(d, clamps[type - MF_AS_F16], result, value, MF_NO_SLOT, MF_NO_SLOT);
 }

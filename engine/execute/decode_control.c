@@ -101,8 +101,8 @@ static bool decode_mask_pseudo(mf_decoder *d) {
   case MF_OP_SI_INIT_EXEC: mf_emit_copy(d, d->exec, first); break;
   case MF_OP_SI_INIT_EXEC_FROM_INPUT: decode_exec_from_input(d); break;
   case MF_OP_SI_EARLY_TERMINATE_SCC0:
-    mf_add_uop(d,
-            (mf_uop){.kind = MF_UOP_JUMP_UNLESS_ZERO, .number = d->x->uops.count + 2, .sources = {d->scc}});
+    mf_add_uop(
+        d, (mf_uop){.kind = MF_UOP_JUMP_UNLESS_ZERO, .number = d->x->uops.count + 2, .sources = {d->scc}});
     mf_add_uop(d, (mf_uop){.kind = MF_UOP_END});
     break;
   default: return false;
@@ -115,7 +115,8 @@ static bool decode_mask_pseudo(mf_decoder *d) {
 static void set_mode_bits(mf_decoder *d, mf_slot value, unsigned first, unsigned count) {
   mf_slot shifted = mf_temporary(d, 1, false);
   mf_emit_compute(d, MF_DO_V_LSHL_B32, shifted, value, mf_constant_slot(d, first), MF_NO_SLOT);
-  mf_emit_compute(d, MF_DO_V_BFI_B32, d->mode, mf_constant_slot(d, mf_low_bits(count) << first), shifted, d->mode);
+  mf_emit_compute(d, MF_DO_V_BFI_B32, d->mode, mf_constant_slot(d, mf_low_bits(count) << first), shifted,
+                  d->mode);
 }
 
 static bool decode_hardware_reg(mf_decoder *d) {

@@ -7,11 +7,11 @@ static mf_slot emit_shuffle(mf_decoder *d, mf_shuffle shuffle, mf_slot source, m
   shuffled.word = mf_temporary(d, source.count, true).word;
   shuffled.flags |= MF_SLOT_VECTOR;
   mf_add_uop(d, (mf_uop){.kind = MF_UOP_SHUFFLE,
-                      .variety = shuffle,
-                      .number = pattern,
-                      .offset = controls,
-                      .results = {shuffled},
-                      .sources = {source, picker}});
+                         .variety = shuffle,
+                         .number = pattern,
+                         .offset = controls,
+                         .results = {shuffled},
+                         .sources = {source, picker}});
   return shuffled;
 }
 
@@ -73,8 +73,8 @@ static void emit_whole_shuffle(mf_decoder *d, mf_shuffle shuffle, mf_slot source
 static void emit_lane_write(mf_decoder *d) {
   mf_emit_copy(d, mf_slot_at(d, 0), mf_slot_at(d, 3))->lanes = MF_ON_ALL;
   mf_add_uop(d, (mf_uop){.kind = MF_UOP_WRITE_LANE,
-                      .results = {mf_slot_at(d, 0)},
-                      .sources = {mf_slot_at(d, 1), mf_slot_at(d, 2)}});
+                         .results = {mf_slot_at(d, 0)},
+                         .sources = {mf_slot_at(d, 1), mf_slot_at(d, 2)}});
 }
 
 // Interpolation. The three parameters of an attribute are an uninterpreted function of it and of $m0.
@@ -85,10 +85,10 @@ static mf_slot emit_parameter(mf_decoder *d, unsigned attribute_index, unsigned 
   mf_slot value = mf_temporary(d, 1, true);
   uint32_t name = (mf_number_at(d, attribute_index) * 4 + mf_number_at(d, attribute_index + 1)) * 4 + which;
   mf_add_uop(d, (mf_uop){.kind = MF_UOP_UNINTERPRETED,
-                      .lanes = lanes,
-                      .number = name,
-                      .results = {value},
-                      .sources = {d->m0}});
+                         .lanes = lanes,
+                         .number = name,
+                         .results = {value},
+                         .sources = {d->m0}});
   return value;
 }
 
@@ -97,7 +97,8 @@ static void decode_parameter_load(mf_decoder *d) {
   mf_slot value = emit_parameter(d, 1, P0, MF_ON_QUADS);
   for (unsigned which = P10; which <= P20; which++) {
     mf_slot other = emit_parameter(d, 1, which, MF_ON_QUADS);
-    mf_emit_compute(d, MF_DO_V_CNDMASK_B32, value, value, other, mf_constant_slot(d, 0x2222222222222222U << which))
+    mf_emit_compute(d, MF_DO_V_CNDMASK_B32, value, value, other,
+                    mf_constant_slot(d, 0x2222222222222222U << which))
         ->lanes = MF_ON_QUADS;
   }
   mf_emit_copy(d, mf_slot_at(d, 0), value)->lanes = MF_ON_QUADS;
@@ -155,8 +156,8 @@ bool mf_decode_across_lanes(mf_decoder *d) {
     mf_slot source = mf_slot_at(d, 1);
     source.flags &= d->opcode == MF_OP_SI_RESTORE_S32_FROM_VGPR ? ~MF_SLOT_VIRTUAL : UINT8_MAX;
     mf_add_uop(d, (mf_uop){.kind = MF_UOP_READ_LANE,
-                        .results = {mf_slot_at(d, 0)},
-                        .sources = {source, mf_stem_has(d, "FIRST") ? MF_NO_SLOT : mf_slot_at(d, 2)}});
+                           .results = {mf_slot_at(d, 0)},
+                           .sources = {source, mf_stem_has(d, "FIRST") ? MF_NO_SLOT : mf_slot_at(d, 2)}});
   } else if (mf_stem_is(d, "V_WRITELANE_B32") || mf_stem_is(d, "SI_SPILL_S32_TO_VGPR")) {
     emit_lane_write(d);
   } else if (mf_stem_is(d, "V_PERMLANE16_SWAP_B32") || mf_stem_is(d, "V_PERMLANE32_SWAP_B32")) {

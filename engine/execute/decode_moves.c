@@ -47,9 +47,9 @@ static void decode_spill(mf_decoder *d) {
 static void emit_indexed(mf_decoder *d, bool is_write, mf_slot registers, int64_t first, mf_slot index,
                          mf_slot value) {
   mf_add_uop(d, (mf_uop){.kind = is_write ? MF_UOP_WRITE_INDEXED : MF_UOP_READ_INDEXED,
-                      .offset = (int32_t)first,
-                      .results = {is_write ? registers : value},
-                      .sources = {is_write ? value : registers, index}});
+                         .offset = (int32_t)first,
+                         .results = {is_write ? registers : value},
+                         .sources = {is_write ? value : registers, index}});
 }
 
 // The instruction names one register, and lists the whole tuple among its implicit operands.

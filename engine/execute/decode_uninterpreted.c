@@ -53,10 +53,10 @@ static uint32_t name_of(mf_decoder *d, const char *operation_end) {
 static void emit_function(mf_decoder *d, mf_reach reach, uint32_t name, mf_slot result, mf_slot a, mf_slot b,
                           mf_slot c) {
   mf_add_uop(d, (mf_uop){.kind = MF_UOP_UNINTERPRETED,
-                      .variety = reach,
-                      .number = name,
-                      .results = {result},
-                      .sources = {a, b, c}});
+                         .variety = reach,
+                         .number = name,
+                         .results = {result},
+                         .sources = {a, b, c}});
 }
 
 // Texels are cells of memory, at a hash of the descriptor and the coordinates.
@@ -87,7 +87,8 @@ static bool decode_image(mf_decoder *d) {
       gather(&descriptors, mf_slot_at(d, index));
   }
   if (mf_number_named(d, MF_NAMED_tfe) || mf_number_named(d, MF_NAMED_lwe) ||
-      mf_opcode_is(d->opcode, MF_IS_ImageBVH) || !(mf_opcode_def_count(d->opcode) || mf_opcode_is(d->opcode, MF_IS_mayStore)))
+      mf_opcode_is(d->opcode, MF_IS_ImageBVH) ||
+      !(mf_opcode_def_count(d->opcode) || mf_opcode_is(d->opcode, MF_IS_mayStore)))
     return false;
   mf_slot address = joined(d, &coordinates, true);
   mf_slot resources = joined(d, &descriptors, true);

@@ -16,6 +16,7 @@ typedef struct {
   uint32_t written;  // a mask of its bits
   uint32_t barriers; // that the wave had passed at the last write
   uint32_t uop;
+  uint16_t count; // of its writes
   uint8_t lane;
 } mf_memory_cell;
 
@@ -69,6 +70,7 @@ typedef struct {
 typedef struct {
   uint64_t step_limit;
   bool is_careful;
+  bool keeps_history; // each value that a word of global memory gets has a cell of its own too
   // If not 0, seeds another choice wherever the code leaves one open: the bits of a NaN, the sign of a zero
   // and the last places under fast-math flags, and the addresses of stack objects. For careful runs.
   uint32_t variant;

@@ -109,7 +109,9 @@ static inline int64_t truncated(double value, double least, double most) {
 static inline uint32_t signed_norm(double value) {
   return truncated(mf_round_to_even(value * 32767), -32767, 32767);
 }
-static inline uint32_t unsigned_norm(double value) { return truncated(mf_round_to_even(value * 65535), 0, 65535); }
+static inline uint32_t unsigned_norm(double value) {
+  return truncated(mf_round_to_even(value * 65535), 0, 65535);
+}
 
 static inline uint32_t brain_float(float value) {
   uint32_t bits = mf_float_bits(value);

@@ -55,8 +55,8 @@ static void place_objects(frame *fr, mf_key key, mf_slot skewed_base) {
       continue;
     mf_slot address = mf_new_words(d, 1, false);
     add_extent(fr, offset, MIN((uint64_t)number_in(fr, item, "size"), LARGEST_OBJECT));
-    mf_emit_compute(d, MF_DO_V_ADD_U32, address, is_fixed ? fr->base : skewed_base, mf_constant_slot(d, offset),
-                    MF_NO_SLOT);
+    mf_emit_compute(d, MF_DO_V_ADD_U32, address, is_fixed ? fr->base : skewed_base,
+                    mf_constant_slot(d, offset), MF_NO_SLOT);
     *mf_map_slot(&fr->addresses, mf_pair(is_fixed, stack->objects.items[index - 1].id)) = address.word;
   }
 }

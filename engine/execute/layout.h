@@ -16,6 +16,7 @@ typedef enum {
   MF_IN_SCRATCH,
   MF_IN_EXPORT,
   MF_IN_RESULT,
+  MF_IN_HISTORY,
   MF_IN_REGISTER, // as it is at the start, by its word
   MF_IN_STYLE,    // of a region's values
 } mf_memory_space;

@@ -34,3 +34,5 @@ library_sources += \
   engine/execute/uninterpreted.c \
   engine/execute/wave.h \
   engine/execute/words.c
+
+test_sources += tests/execute/host.c

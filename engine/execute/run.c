@@ -102,7 +102,7 @@ static void finish(mf_wave *w, const mf_uop *exit) {
       const uint32_t *undefined = w->is_careful ? mf_read_word(w, slot, index, MF_UNDEFINED, spare[1]) : NULL;
       MF_EACH_LANE(lane, lanes)
       mf_store_bytes(w, mf_lane_spot(MF_IN_RESULT, lane, position), 4, lane,
-               (mf_scalar){values[lane], undefined ? undefined[lane] : 0});
+                     (mf_scalar){values[lane], undefined ? undefined[lane] : 0});
     }
   }
   mf_stop(w, MF_FINISHED, NULL);

@@ -165,6 +165,28 @@ mf_argument_parts mf_argument_parts_of(mf_arena *arena, const mf_function *f) {
   return r.parts;
 }
 
+static bool starts_type(const mf_llvm_cursor *at) {
+  mf_text word = at->token.text;
+  if (at->token.kind != MF_TOKEN_WORD)
+    return at->token.kind != '(' && at->token.kind != MF_TOKEN_INTEGER;
+  return (word.length > 1 && word.start[0] == 'i' && mf_leading_number(word.start + 1)) ||
+         mf_llvm_is(at, "ptr") || mf_llvm_is(at, "half") || mf_llvm_is(at, "float") ||
+         mf_llvm_is(at, "double");
+}
+
+mf_argument_parts mf_result_parts_of(mf_arena *arena, const mf_function *f) {
+  type_reader r = {.arena = arena, .ir = &f->envelope->module->ir};
+  if (!definition_of(f).length)
+    return r.parts;
+  mf_llvm_cursor at = mf_llvm_start(definition_of(f));
+  for (; at.token.kind != MF_TOKEN_GLOBAL && at.token.kind != MF_TOKEN_END; mf_llvm_skip(&at))
+    if (starts_type(&at)) {
+      read_type(&r, &at, 0);
+      break;
+    }
+  return r.parts;
+}
+
 // The numbers of the node that is attached to a definition by that name.
 static bool read_attached(const mf_function *f, mf_text definition, const char *name, uint32_t *numbers,
                           unsigned count) {

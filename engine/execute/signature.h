@@ -18,6 +18,7 @@ typedef MF_VECTOR(mf_argument_part) mf_argument_parts;
 
 // None for a function that has no IR. Very long arrays are cut short.
 mf_argument_parts mf_argument_parts_of(mf_arena *arena, const mf_function *f);
+mf_argument_parts mf_result_parts_of(mf_arena *arena, const mf_function *f);
 // False unless the function has !reqd_work_group_size.
 bool mf_find_group_size(const mf_function *f, uint32_t size[3]);
 // It leaves the address alone unless the global is in LDS.

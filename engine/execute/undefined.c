@@ -30,7 +30,8 @@ static void try_extremes(mf_wave *w, mf_meaning meaning, const mf_sources *value
           rows[n][half][lane] = ones >> n & 1 ? (*row)[lane] | unknown[lane] : (*row)[lane] & ~unknown[lane];
         *row = rows[n][half];
       }
-    mf_evaluate(meaning, &sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), count, ones ? &other : &first);
+    mf_evaluate(meaning, &sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), count,
+                ones ? &other : &first);
     for (unsigned lane = 0; ones && lane < count; lane++) {
       out->low[lane] |= first.low[lane] ^ other.low[lane];
       out->high[lane] |= first.high[lane] ^ other.high[lane];

@@ -90,7 +90,8 @@ static inline uint64_t mf_lanes_chosen(const mf_wave *w, const mf_uop *uop) {
 
 // Those that are no helpers.
 static inline uint64_t mf_live_lanes(mf_wave *w) {
-  return mf_pair(*mf_row_of_word(w, MF_WORD_LIVE + 1, MF_VALUES), *mf_row_of_word(w, MF_WORD_LIVE, MF_VALUES));
+  return mf_pair(*mf_row_of_word(w, MF_WORD_LIVE + 1, MF_VALUES),
+                 *mf_row_of_word(w, MF_WORD_LIVE, MF_VALUES));
 }
 
 // run.c

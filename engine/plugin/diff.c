@@ -320,5 +320,5 @@ const mf_edits *mf_find_edits(const mf_function *snapshot, const mf_function *f)
                     .erased_insts = d.erased_insts.items,
                     .erased_blocks = d.erased_blocks.items};
   bool has_any = edits.changes_cfg || d.changes_blocks || edits.vreg_count || edits.inst_count;
-  return has_any ? copy_of(f->arena, &edits, sizeof edits) : NULL;
+  return has_any ? memcpy(MF_NEW(f->arena, mf_edits, 1), &edits, sizeof edits) : NULL;
 }

@@ -39,8 +39,8 @@ static mf_mismatch compare_memory(const mf_pairing *pair, const mf_trace *before
     // Mostly, both write in the same order.
     size_t index = cell - before->cells.items;
     const mf_memory_cell *twin = index < after->cells.count && after->cells.items[index].spot == cell->spot
-                              ? &after->cells.items[index]
-                              : mf_find_cell(after, cell->spot);
+                                     ? &after->cells.items[index]
+                                     : mf_find_cell(after, cell->spot);
     mf_mismatch_kind kind = is_visible(pair, cell->spot) ? compare_cell(cell, twin) : MF_NO_MISMATCH;
     if (kind)
       return mismatch_of_cells(kind, traces, (const mf_memory_cell *[]){cell, twin});

@@ -16,6 +16,7 @@ static void put_spot(mf_buffer *out, mf_spot spot) {
   case MF_IN_IMAGE: mf_putf(out, "channel %u of a texel", low / 4 % 4); break;
   case MF_IN_SCRATCH: mf_putf(out, "scratch[0x%x]", low); break;
   case MF_IN_RESULT: mf_putf(out, "word %u of the result", low / 4); break;
+  case MF_IN_HISTORY: mf_put(out, "a store that was overwritten"); break;
   case MF_IN_REGISTER:
     for (uint32_t n = 0; n < mf_regs_starting_at(low / 2).count; n++)
       if (mf_reg_units(mf_regs_starting_at(low / 2).items[n]).count == 2) {

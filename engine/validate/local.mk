@@ -8,3 +8,5 @@ library_sources += \
   engine/validate/validate.h \
   engine/validate/watcher.c \
   engine/validate/watcher.h
+
+test_sources += tests/validate/against.c tests/validate/passes.c

@@ -258,6 +258,8 @@ static void try_input(search *s, const mf_input *given) {
   mf_input input = given ? *given : next_input(s, arena);
   mf_attempted_input tried = mf_try_input(&s->pair, &input, arena);
   s->tried++;
+  s->judgement.excused_count += tried.seemed_to_differ;
+  s->judgement.excuse = tried.seemed_to_differ ? tried.excuse : s->judgement.excuse;
   if (tried.result == MF_AGREED) {
     s->judgement.input_count++;
     learn(s, &input, &tried);

@@ -26,6 +26,7 @@ mf_pairing mf_pair_up(mf_arena *arena, const mf_function *before, const mf_funct
 
 static mf_trace *run(mf_pairing *pair, unsigned side, const mf_input *input, mf_run_options options,
                      mf_arena *arena) {
+  options.keeps_history = pair->options->compares_each_store;
   mf_trace *trace = mf_execute(pair->waves[side], input, &options, arena);
   pair->work += (trace->steps + trace->lane_accesses / 4) * (options.is_careful ? CAREFUL_COST : 1) + 100 +
                 trace->x->uops.count / 64;
@@ -48,6 +49,7 @@ static void look_closely(mf_pairing *pair, const mf_input *input, mf_arena *aren
   if (before->races.count && before->ending == MF_FINISHED)
     before = run(pair, MF_BEFORE, input, options, arena);
   tried->result = MF_DISCARDED;
+  tried->excuse = before->reason ? before->reason : options.races->count ? "lanes race" : "a value is undefined";
   if (before->ending != MF_FINISHED || went_apart(input, before, after)) {
     tried->traces[MF_BEFORE] = before->ending != MF_FINISHED ? before : tried->traces[MF_BEFORE];
     return;
@@ -55,6 +57,7 @@ static void look_closely(mf_pairing *pair, const mf_input *input, mf_arena *aren
   options.step_limit *= 2;
   while ((tried->mismatch = mf_compare_traces(pair, before, after)).kind && before->had_choices &&
          options.variant++ < VARIANTS) {
+    tried->excuse = "a result is left open";
     mf_arena *scratch = mf_arena_child(arena);
     bool is_comparable = mf_loosen_trace(arena, before, run(pair, MF_BEFORE, input, options, scratch));
     mf_arena_free(scratch);

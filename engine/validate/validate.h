@@ -13,8 +13,9 @@ typedef struct mf_judgement mf_judgement;
 
 typedef struct {
   uint64_t seed;
-  uint32_t effort;     // a factor on the work; 0 counts as 1
-  bool allows_effects; // AFTER may store more than BEFORE
+  uint32_t effort;          // a factor on the work; 0 counts as 1
+  bool allows_effects;      // AFTER may store more than BEFORE
+  bool compares_each_store; // and not only what memory holds in the end
   // How each side treats the helper lanes of a pixel shader.
   mf_helper_lanes helpers_before, helpers_after;
   // Instructions of BEFORE that must be reached, by force if no input does. AFTER must then be an edit of it,
@@ -27,12 +28,14 @@ typedef struct {
 
 struct mf_judgement {
   mf_agreement agreement;
-  const char *reason;  // one line: the difference, or why it cannot tell
-  const char *inputs;  // one line: the lanes and the values that show the difference
+  const char *reason;      // one line: the difference, or why it cannot tell
+  const char *inputs;      // one line: the lanes and the values that show the difference
   mf_uop_origin places[2]; // the instructions that it is about, in BEFORE and in AFTER; either may be none
   mf_input counterexample;
   uint32_t inst_count, run_count; // of AFTER: all, and those that ran on an input that counted
   uint32_t input_count;           // that counted
+  uint32_t excused_count; // inputs on which they differed, but only where BEFORE was undefined or left a choice
+  const char *excuse;     // for the last of them
   uint32_t target_count, targets_missed;
   uint64_t instructions; // that were run in all
 };

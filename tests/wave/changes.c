@@ -178,7 +178,7 @@ static void change_at_random(uint64_t seed) {
   unsigned stage = random_below(&random, MF_COUNT(stages));
   journey j = set_out(seed, stage < 2 ? LANE_SHADER : PLAIN_SHADER);
   run_passes(&j, stages[stage]);
-  mf_function *f = runnable(&j);
+  mf_function *f = without_phis(&j);
   for (unsigned count = 0; count < TRIES; count++) {
     mf_inst inst = random_below(&random, f->insts.count);
     if (!mf_is_placed(f, inst) || mf_is_terminator(f, inst))

@@ -203,17 +203,21 @@ static void emit_body(shader *s) {
   }
 }
 
+#define BUFFER "$sgpr4_sgpr5_sgpr6_sgpr7"
+#define SAMPLER "$sgpr12_sgpr13_sgpr14_sgpr15"
+#define IMAGE "$sgpr16_sgpr17_sgpr18_sgpr19_sgpr20_sgpr21_sgpr22_sgpr23"
+
 static void emit_arguments(shader *s) {
   start_block(s, s->next_block++);
-  emit(s, "liveins: $vgpr0, $vgpr1, $sgpr0, $sgpr1");
+  emit(s, "liveins: $vgpr0, $vgpr1, $sgpr0, $sgpr1, " BUFFER ", " IMAGE ", " SAMPLER);
   unsigned per_lane = s->per_lane = define(s, VGPR, "COPY $vgpr0");
   s->per_quad = define(s, VGPR, "COPY $vgpr1");
   for (unsigned variable = SCALARS; variable < MASKS; variable++)
     s->now.regs[variable] = define(s, SGPR, "COPY $sgpr%u", variable - SCALARS);
   s->per_wave = define(s, SGPR, "COPY $sgpr1");
-  s->buffer = define(s, "sgpr_128", "IMPLICIT_DEF");
-  s->image = define(s, "sgpr_256", "IMPLICIT_DEF");
-  s->sampler = define(s, "sgpr_128", "IMPLICIT_DEF");
+  s->buffer = define(s, "sgpr_128", "COPY " BUFFER);
+  s->image = define(s, "sgpr_256", "COPY " IMAGE);
+  s->sampler = define(s, "sgpr_128", "COPY " SAMPLER);
   for (unsigned variable = 0; variable < SCALARS; variable++)
     s->now.regs[variable] = define(s, VGPR, "V_LSHRREV_B32_e32 %u, %%%u" VALU, variable, per_lane);
   for (unsigned variable = MASKS; variable < VARIABLE_COUNT; variable++)

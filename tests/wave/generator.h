@@ -5,6 +5,10 @@
 
 #include "support/arena.h"
 
+// $vgpr0 differs from lane to lane, $vgpr1 from quad to quad, and $sgpr0 and $sgpr1 from wave to wave. $sgpr4
+// to $sgpr7 describe a buffer in which each lane has so many words of its own.
+enum { SLOT_COUNT = 4 };
+
 typedef enum {
   PLAIN_SHADER,
   SSA_SHADER,

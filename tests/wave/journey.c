@@ -8,6 +8,7 @@
 #include "ir/mutate.h"
 #include "support/file.h"
 #include "tests/harness/random.h"
+#include "validate/trial.h"
 
 // Each input is copied to the PHI's register at the end of its block. That is enough, since the generator
 // never reads a PHI's result after the next one has been computed for it.
@@ -25,7 +26,7 @@ static void eliminate_phis(mf_function *f) {
   f->properties = (f->properties & ~MF_SSA) | MF_NO_PHIS;
 }
 
-mf_function *runnable(const journey *j) {
+mf_function *without_phis(const journey *j) {
   mf_function *f = function_from_file_text("", j->text);
   eliminate_phis(f);
   return f;
@@ -39,13 +40,29 @@ void put_back(journey *j, const mf_function *f) {
   j->text = mf_buffer_string(&text);
 }
 
+static void give(mf_input *input, mf_reg reg, unsigned lane, uint32_t value) {
+  MF_PUSH(fixture_arena(), input->given, (mf_given){mf_register_spot(mf_word_of_reg(reg), lane), value});
+}
+
 // A full wave, one with a few helper lanes, and one with mostly helpers and empty quads.
-static launch launch_for(const journey *j, unsigned index) {
+static mf_input input_for(const journey *j, unsigned index) {
+  enum { ADD_TID_ENABLE = 1 << 23 };
   random_source random = {j->seed * LAUNCHES + index};
   uint64_t some = random_bits(&random);
   uint64_t others = random_bits(&random);
   uint64_t pixels[LAUNCHES] = {UINT64_MAX, some | others, (some & others) | 1};
-  return (launch){pixels[index], random_bits(&random), !j->is_wqm_placed};
+  mf_input input = {.seed = random_bits(&random), .lanes = pixels[index]};
+  for (unsigned lane = 0; lane < MF_MAX_LANES; lane++) {
+    give(&input, MF_REG_VGPR0, lane, random_bits(&random));
+    give(&input, MF_REG_VGPR1, lane, mf_hash_pair(input.seed, lane / 4));
+  }
+  give(&input, MF_REG_SGPR0, 0, random_bits(&random));
+  give(&input, MF_REG_SGPR1, 0, random_bits(&random));
+  give(&input, MF_REG_SGPR4, 0, 0x1000);
+  give(&input, MF_REG_SGPR5, 0, 4 * SLOT_COUNT << 16);
+  give(&input, MF_REG_SGPR6, 0, UINT32_MAX);
+  give(&input, MF_REG_SGPR7, 0, ADD_TID_ENABLE);
+  return input;
 }
 
 // As llc's passes leave them, so that the passes have flags to keep right.
@@ -66,18 +83,29 @@ journey set_out(uint64_t seed, shader_style style) {
     flag_last_uses(flagged);
     put_back(&j, flagged);
   }
-  const mf_function *f = runnable(&j);
-  for (unsigned index = 0; index < LAUNCHES; index++)
-    j.expected[index] = run_wave(fixture_arena(), f, launch_for(&j, index));
+  j.start = function_from_file_text("", j.text);
   return j;
 }
 
 const char *find_fault(const journey *j) {
-  const mf_function *f = runnable(j);
-  const char *fault = NULL;
-  for (unsigned index = 0; !fault && index < LAUNCHES; index++)
-    fault = find_difference(fixture_arena(), j->expected[index],
-                            run_wave(fixture_arena(), f, launch_for(j, index)));
+  const mf_validation_options options = {.compares_each_store = true,
+                                         .helpers_before = MF_IMPLIED_HELPERS,
+                                         .helpers_after =
+                                             j->is_wqm_placed ? MF_EXPLICIT_HELPERS : MF_IMPLIED_HELPERS};
+  mf_arena *arena = mf_arena_child(fixture_arena());
+  mf_pairing pair = mf_pair_up(arena, j->start, function_from_file_text("", j->text), &options);
+  mf_judgement judgement = {0};
+  for (unsigned index = 0; !judgement.reason && index < LAUNCHES; index++) {
+    mf_input input = input_for(j, index);
+    mf_attempted_input tried = mf_try_input(&pair, &input, arena);
+    unsigned side = tried.traces[MF_BEFORE]->ending == MF_FINISHED ? MF_AFTER : MF_BEFORE;
+    if (tried.result == MF_DISAGREED)
+      mf_describe_difference(&pair, &input, &judgement);
+    else if (tried.result != MF_AGREED)
+      mf_explain_ending(arena, tried.traces[side], side, &judgement);
+  }
+  const char *fault = judgement.reason ? mf_copy_text(fixture_arena(), mf_text_of(judgement.reason)) : NULL;
+  mf_arena_free(arena);
   return fault;
 }
 

@@ -1,11 +1,10 @@
-// A random shader on its way through passes and edits, with what its lanes must store. The fixture's arena
-// owns everything.
+// A random shader on its way through passes and edits, with the form that it had at the start. The fixture's
+// arena owns everything.
 #ifndef MF_TESTS_WAVE_JOURNEY_H
 #define MF_TESTS_WAVE_JOURNEY_H
 
 #include "tests/harness/fixture.h"
 #include "tests/wave/generator.h"
-#include "tests/wave/interpreter.h"
 
 enum { QUICK_SEEDS = 200, LAUNCHES = 3 };
 
@@ -14,12 +13,12 @@ typedef struct {
   const char *text, *passes;
   const char *spec; // runs after the passes, if there is one
   bool is_wqm_placed;
-  const trace *expected[LAUNCHES];
+  const mf_function *start;
 } journey;
 
 journey set_out(uint64_t seed, shader_style style);
 // The shader as it now is, without PHIs; and the way back.
-mf_function *runnable(const journey *j);
+mf_function *without_phis(const journey *j);
 void put_back(journey *j, const mf_function *f);
 
 // NULL if the shader still stores what it did at the start.

@@ -22,7 +22,7 @@ static void run_one_by_one(uint64_t seed) {
   if (is_ssa) {
     perhaps_run(&j, &random, "detect-dead-lanes");
     perhaps_run(&j, &random, "dead-mi-elimination");
-    put_back(&j, runnable(&j));
+    put_back(&j, without_phis(&j));
   }
   run_passes(&j, "si-lower-control-flow");
   perhaps_run(&j, &random, "machine-scheduler");
@@ -39,7 +39,7 @@ static void run_as_a_chain(uint64_t seed) {
   if (seed % 2) {
     run_passes(
         &j, "si-fix-sgpr-copies,split-kill-blocks,dead-mi-elimination,detect-dead-lanes,dead-mi-elimination");
-    put_back(&j, runnable(&j));
+    put_back(&j, without_phis(&j));
   }
   run_passes(
       &j, "split-kill-blocks,si-lower-control-flow,machine-scheduler,si-wqm,si-optimize-exec-masking-pre-ra,"
@@ -58,7 +58,7 @@ static void expect_caught(const char *passes, const char *spec, void (*edit)(mf_
     j.spec = spec;
     run_passes(&j, passes);
     if (edit) {
-      mf_function *f = runnable(&j);
+      mf_function *f = without_phis(&j);
       edit(f);
       put_back(&j, f);
     }
@@ -95,14 +95,14 @@ Test(wave, catches_helper_lanes_that_store) {
       "split-kill-blocks,si-lower-control-flow,si-wqm",
       "pass stay-in-wqm \"Wrong\"\n"
       "rewrite { stay: `{saved} = S_AND_SAVEEXEC_B@ _, implicit-def $exec` => `{saved} = COPY $exec@` }\n",
-      NULL, "stores too often");
+      NULL, "gets nothing before");
 }
 
 Test(wave, catches_a_sample_without_its_helper_lanes) {
   expect_caught("split-kill-blocks,si-lower-control-flow,si-wqm",
                 "pass no-helpers \"Wrong\"\n"
                 "rewrite { narrow: `$exec@ = S_WQM_B@ $exec@` => erase }\n",
-                NULL, "wrong value");
+                NULL, "before, and 0x");
 }
 
 Test(wave, catches_an_if_that_brings_killed_lanes_back) {
@@ -113,5 +113,5 @@ Test(wave, catches_an_if_that_brings_killed_lanes_back) {
                 "    if entered.reg.definition.inst is COPY and only(waiting.reg.uses).inst is S_OR_B@\n"
                 "    => `{waiting} = COPY {entered}`\n"
                 "}\n",
-                NULL, "stores too often");
+                NULL, "gets nothing before");
 }

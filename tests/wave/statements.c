@@ -1,6 +1,6 @@
 // The straight-line pieces of a generated shader. Each random choice is a statement of its own, since C
 // leaves the order of arguments open.
-#include "tests/wave/interpreter.h"
+#include "tests/wave/generator.h"
 #include "tests/wave/shader.h"
 
 static unsigned choose(shader *s, unsigned first, unsigned end) {
