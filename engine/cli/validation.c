@@ -78,7 +78,8 @@ static void put_place(mf_buffer *out, const mf_judgement *j) {
 
 static void put_verdict(mf_buffer *out, const mf_judgement *j) {
   if (j->agreement == MF_SAME) {
-    mf_putf(out, "same on %u inputs, which ran %u of %u instructions", j->input_count, j->run_count, j->inst_count);
+    mf_putf(out, "same on %u inputs, which ran %u of %u instructions", j->input_count, j->run_count,
+            j->inst_count);
     if (j->excused_count)
       mf_putf(out, "; %u times, other bits were allowed, as when %s", j->excused_count, j->excuse);
     return;

@@ -49,7 +49,9 @@ static void look_closely(mf_pairing *pair, const mf_input *input, mf_arena *aren
   if (before->races.count && before->ending == MF_FINISHED)
     before = run(pair, MF_BEFORE, input, options, arena);
   tried->result = MF_DISCARDED;
-  tried->excuse = before->reason ? before->reason : options.races->count ? "lanes race" : "a value is undefined";
+  tried->excuse = before->reason         ? before->reason
+                  : options.races->count ? "lanes race"
+                                         : "a value is undefined";
   if (before->ending != MF_FINISHED || went_apart(input, before, after)) {
     tried->traces[MF_BEFORE] = before->ending != MF_FINISHED ? before : tried->traces[MF_BEFORE];
     return;

@@ -52,7 +52,7 @@ typedef enum {
 
 typedef struct {
   mf_trial_result result;
-  bool seemed_to_differ;     // in the plain runs,
+  bool seemed_to_differ; // in the plain runs,
   const char *excuse;
   unsigned first_lane;       // and where
   const mf_trace *traces[2]; // AFTER's may be NULL

@@ -34,8 +34,9 @@ struct mf_judgement {
   mf_input counterexample;
   uint32_t inst_count, run_count; // of AFTER: all, and those that ran on an input that counted
   uint32_t input_count;           // that counted
-  uint32_t excused_count; // inputs on which they differed, but only where BEFORE was undefined or left a choice
-  const char *excuse;     // for the last of them
+  uint32_t
+      excused_count;  // inputs on which they differed, but only where BEFORE was undefined or left a choice
+  const char *excuse; // for the last of them
   uint32_t target_count, targets_missed;
   uint64_t instructions; // that were run in all
 };
