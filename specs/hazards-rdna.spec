@@ -57,10 +57,6 @@ action let_valus_run(x: inst, y: inst, n: int, hazard: string) {
 # with at most two VALU instructions between the writes of a and b, and four between that of b and y.
 
 def sets_exec(i: inst) = i.SALU and i.writes($exec)
-def sets_exec_shortly_before(y: inst) =
-  count(u in inputs_of(y) if u.class.banks == vgpr) > 1
-  and any(e before y within 8 by valus(e) until drains_valu(e): sets_exec(e))
-
 def valu_writes(i: inst, u: operand) = i.VALU and i.writes(u.reg)
 def split_by_exec(y: inst) =
   first(b before y within 5 by valus(b) until drains_valu(b) or b.VALU and feeds(b, y, vgpr) if b.VALU and feeds(b, y, vgpr):

@@ -9,9 +9,9 @@ def shifts_by_an_eighth(y: inst) =
 
 let has_such_shifts = gfx90a and any(i in func.insts: shifts_by_an_eighth(i))
 
-solve if has_such_shifts {
-  fact key.is_allocated : bool
-  mentioned: operand o if o.class.banks == vgpr for r in o.reg.units => key(r.number).is_allocated += true
+fact key.is_allocated : bool
+rewrite if has_such_shifts {
+  mentioned: operand o if o.class.banks == vgpr => for r in o.reg.units { set key(r.number).is_allocated }
 }
 
 def reads_too_far(y: inst) = shifts_by_an_eighth(y) and not key(y.src0.reg.number + 1).is_allocated

@@ -3,6 +3,7 @@
 # Each clause is a row of the table in an ISA manual: the second instruction `y`, how near the first, `x`, must not
 # be, and what they share. The rows are tried in order at each instruction, and see what earlier ones inserted.
 
+import constants
 import hazard-terms
 import hazards-matrix
 import hazards-rdna
@@ -38,22 +39,36 @@ def late_data(x: inst) =
 
 # Its result is shifted into a part of the register, which is too late to be forwarded.
 def writes_part(x: inst) =
-  x.SDWA and x.dst_sel and x.dst_sel.imm != 6
-  or x.VALU and x.op_sel and x.src0_modifiers.imm & 8 == 8
+  x.SDWA and x.dst_sel and x.dst_sel.imm != sdwa_dword
+  or x.VALU and x.op_sel and x.src0_modifiers.imm & modifier_result_hi > 0
   or x is V_CVT_SR_FP8_F32_e64 | V_CVT_SR_BF8_F32_e64 | V_CVT_SR_FP8_F32_e64_dpp | V_CVT_SR_BF8_F32_e64_dpp
         | V_CVT_SCALEF32_SR_FP8_F32_e64 | V_CVT_SCALEF32_SR_FP8_F16_e64 | V_CVT_SCALEF32_SR_FP8_BF16_e64
         | V_CVT_SCALEF32_SR_BF8_F32_e64 | V_CVT_SCALEF32_SR_BF8_F16_e64 | V_CVT_SCALEF32_SR_BF8_BF16_e64
-     and x.src2_modifiers.imm & 4 == 4
+     and x.src2_modifiers.imm & modifier_op_sel > 0
   or x is V_CVT_SCALEF32_SR_PK_FP4_F32_e64 | V_CVT_SCALEF32_SR_PK_FP4_F16_e64 | V_CVT_SCALEF32_SR_PK_FP4_BF16_e64
 
 def may_be_valu(i: inst) = i.VALU or is_inline_asm(i)
 def uses_vgprs(y: inst) = y.VALU or is_memory(y) or y.EXP
 def trap_status = 3
 
-when func.generation < 10 {
-  let has_mfma = feature("mai-insts") and any(i in func.insts: is_mfma(i))
-  let has_dot = cdna2 and any(i in func.insts: i.IsDOT)
+# Few instructions cast a long shadow, and marking what lies in it spares all the others a look back. What is
+# inserted later can only lead out of a shadow.
+fact inst.in_shadow : bool
+fact reg.is_mask    : bool
 
+action cast_shadow(x: inst, states: int) { for y in each(y after x within states by wait_states(y)) { set y.in_shadow } }
+action cast_vector_shadow(x: inst, n: int) { for y in each(y after x within n by valus(y)) { set y.in_shadow } }
+def has_wave64_hazards = func.generation == 11 and @ == 64
+
+rewrite if feature("mai-insts") or func.generation == 11 {
+  mfma:  inst x if is_mfma(x)                                   => cast_shadow(x, longest_mfma)
+  dot:   inst x if cdna2 and x.IsDOT                            => cast_shadow(x, 3)
+  trans: inst x if feature("valu-trans-use-hazard") and x.TRANS => cast_vector_shadow(x, 6)
+  exec:  inst x if has_wave64_hazards and sets_exec(x)          => cast_vector_shadow(x, 8)
+  mask:  inst x if has_wave64_hazards with mask = mask_read_by(x) => for half in mask.units { set half.is_mask }
+}
+
+when func.generation < 10 {
   rewrite all {
     replay: inst y if func.may_replay and (y.SMRD or is_vmem(y))
       for x in clause_of(y) if spoils_replay(x, y)              => lacks(y, 1, x, "a clause that XNACK cannot replay")
@@ -112,13 +127,13 @@ when func.generation < 10 {
       for x in within(y, 4) if is_cmpx(x)                       => pad(x, y, "V_PERMLANE follows V_CMPX")
 
     # Dot products. One may accumulate onto the result of its own kind at once.
-    dot_result: inst y if cdna2 and uses_vgprs(y) and not is_mfma(y) and has_dot
+    dot_result: inst y if cdna2 and uses_vgprs(y) and not is_mfma(y) and y.in_shadow
       for x in within(y, 3) if x.IsDOT
       if (if x.opcode == y.opcode then feeds_factor(x, y) else feeds_any(x, y) or overwrites(y, x.vdst))
                                                                 => pad(x, y, "a dot product is not finished")
 
     # The matrix unit
-    mfma_result: inst y if (y.IsMAI or cdna2 and uses_vgprs(y)) and has_mfma
+    mfma_result: inst y if (y.IsMAI or cdna2 and uses_vgprs(y)) and y.in_shadow
       with n = max(x in mfmas_before(y): missing_after_mfma(x, y)) if n > 0
         => lacks(y, n, argmax(x in mfmas_before(y): missing_after_mfma(x, y)), "an MFMA still uses the register")
     exec_to_mfma: inst y if is_mfma(y) or gfx908 and y is V_ACCVGPR_WRITE_B32_e64
@@ -129,7 +144,7 @@ when func.generation < 10 {
                                                                 => pad(x, y, "an MFMA reads what VALU wrote")
     dgemm_to_fma: inst y if cdna2 and y is V_FMA_F64_e64 | V_FMAC_F64_e32 | V_FMAC_F64_e64 | V_FMAC_F64_dpp
       for x in within(y, 2) if x.IsDGEMM                        => pad(x, y, "an MFMA of doubles holds the multiplier")
-    dgemm_between: inst y if gfx90a and is_memory(y) and has_mfma and any(z in within(y, 1): z.IsDGEMM)
+    dgemm_between: inst y if gfx90a and is_memory(y) and y.in_shadow and any(z in within(y, 1): z.IsDGEMM)
       for x in within(y, 2) if x.VALU and (feeds(x, y, vgpr) or feeds(x, y, agpr))
                                                                 => pad(x, y, "an MFMA of doubles hides a VALU write from memory")
     idle_mfma: inst y if is_mfma(y) and mfma_padding_ratio > 0 and not info("occupancy").number < 2
@@ -156,11 +171,6 @@ when func.generation < 10 {
     nops: inst y with states = y.missing => insert_nops(y, states)
   }
 } else {
-  solve if func.generation == 11 and @ == 64 {
-    fact reg.is_mask : bool
-    masks: inst i for half in mask_read_by(i).units => half.is_mask += true
-  }
-
   # From gfx10 on the hardware checks dependences itself. What is left are its oversights.
   rewrite all {
     replay: inst y if func.may_replay and y.SMRD
@@ -203,10 +213,9 @@ when func.generation < 10 {
            else { set y.waitvsrc = 0 }
 
     # Results that are not forwarded
-    partial_forwarding: inst y if func.generation == 11 and @ == 64 and y.VALU and sets_exec_shortly_before(y)
-      with x = split_by_exec(y)
+    partial_forwarding: inst y if has_wave64_hazards and y.VALU and y.in_shadow with x = split_by_exec(y)
         => drain(x, y, va_vdst, "two sources were written on either side of a change of $exec")
-    trans_result: inst y if feature("valu-trans-use-hazard") and y.VALU with x = unfinished_trans(y)
+    trans_result: inst y if feature("valu-trans-use-hazard") and y.VALU and y.in_shadow with x = unfinished_trans(y)
         => drain(x, y, va_vdst, "a transcendental result is not ready")
     beside_trans: inst y if gfx1250 and y.VALU and not y.TRANS
       for x in within_valus(y, 1) if x.TRANS and (feeds_any(x, y) or any(u in inputs_of(x): meets(u, y.vdst)))
@@ -217,7 +226,7 @@ when func.generation < 10 {
     beside_wmma: inst y if gfx1250 and y.VALU and not is_lds_dma(y)
       with n = max(x in wmmas_before(y): missing_after_wmma(x, y)) if n > 0
         => insert_vector_nops(argmax(x in wmmas_before(y): missing_after_wmma(x, y)), y, n, "a WMMA still uses the register")
-    mask_is_read: inst y if func.generation == 11 and @ == 64 and (y.SALU or y.VALU)
+    mask_is_read: inst y if has_wave64_hazards and (y.SALU or y.VALU)
       with d = first(d in y.defs if may_be_mask(d)) if d.reg.units.is_mask with x = mask_reader(y, d)
       let field = if y.SALU then sa_sdst else if d.reg.overlaps($vcc) then va_vcc else va_sdst
       if not is_drained_in_time(y, field)

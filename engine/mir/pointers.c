@@ -34,6 +34,16 @@ static void index_parameters(const mf_function *f, mf_memory_facts *facts, mf_ll
   facts->parameter_count = facts->locals.texts.count;
 }
 
+// Most lines are arithmetic, which no pointer leads back to.
+static bool may_define_pointer(mf_text line) {
+  const char *end = mf_text_end(line);
+  for (const char *at = line.start; (at = memchr(at, 'p', (size_t)(end - at))); at++)
+    if (mf_text_starts(mf_text_between(at, end), "ptr"))
+      return true;
+  const char *equals = memrchr(line.start, '=', line.length);
+  return equals && mf_text_starts(mf_text_between(mf_skip_blanks(equals + 1), end), "alloca");
+}
+
 // An instruction's text is what follows its "=".
 static const mf_memory_facts *with_locals(const mf_function *f) {
   mf_memory_facts *facts = mf_memory_facts_of(f);
@@ -48,7 +58,7 @@ static const mf_memory_facts *with_locals(const mf_function *f) {
   for (const char *line = cursor.token.next, *next = NULL; line < cursor.end; line = next) {
     mf_token name = {.next = mf_skip_blanks(line)};
     next = mf_line_after(line, cursor.end);
-    if (*name.next != '%')
+    if (*name.next != '%' || !may_define_pointer(mf_text_between(name.next, next)))
       continue;
     mf_scan_llvm(&name);
     const char *equals = mf_skip_blanks(name.next);
@@ -77,8 +87,7 @@ static ir_value value_at(const mf_function *f, mf_llvm_cursor cursor) {
   if (cursor.token.kind == MF_TOKEN_LOCAL)
     return local_value(f, name_of(f, text));
   if (cursor.token.kind == MF_TOKEN_GLOBAL)
-    return (ir_value){GLOBAL, name_of(f, text),
-                      mf_llvm_start(global_named(f, name_of(f, text)))};
+    return (ir_value){GLOBAL, name_of(f, text), mf_llvm_start(global_named(f, name_of(f, text)))};
   mf_llvm_cursor end = cursor;
   mf_llvm_seek(&end, ',');
   return (ir_value){CONSTANT, mf_text_between(text.start, end.token.text.start), cursor};

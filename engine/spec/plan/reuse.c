@@ -11,6 +11,7 @@ typedef struct {
   uint32_t oldest; // the least age of a variable that it reads
   uint32_t cost;
   bool reads_facts, varies;
+  bool has_reasons;            // it may read a fact that is no mark
   bool grows, grows_elsewhere; // it reads a fact that is being solved; and not at the anchor
   bool acts;                   // so it must run each time
   bool leaks;                  // one of its variables is read after it
@@ -32,6 +33,7 @@ static void add_profile(profile *whole, profile part) {
   whole->oldest = part.oldest < whole->oldest ? part.oldest : whole->oldest;
   whole->cost += part.cost;
   whole->reads_facts |= part.reads_facts;
+  whole->has_reasons |= part.has_reasons;
   whole->varies |= part.varies;
   whole->grows |= part.grows;
   whole->grows_elsewhere |= part.grows_elsewhere;
@@ -173,10 +175,21 @@ static void cache(const planner *p, mf_term *term, profile whole) {
   own->cache = p->plan->memo_count++;
 }
 
+// No rule gives a mark its value, so a report that reads only marks needs no reasons to be kept.
+static bool reads_mark(const planner *p, const mf_term *term) {
+  if (term->kind != MF_TERM_FACT || term->symbol->syntax->kind != MF_SYNTAX_FACT)
+    return false;
+  MF_EACH_ITEM (step, p->plan->tree->steps)
+    if (term->symbol->number - step->first_fact < step->fact_count)
+      return false;
+  return true;
+}
+
 // Only the outermost of the terms that could be cached is.
 static profile visit(planner *p, mf_term *term) {
   uint32_t age = p->age;
   profile whole = own_profile(term);
+  whole.has_reasons = whole.reads_facts && !reads_mark(p, term);
   profile parts[3] = {{0}};
   bool is_cacheable[3] = {false};
   limit_count(term);
@@ -205,5 +218,5 @@ void mf_plan_reuse(mf_plan *plan, uint32_t routine) {
   mf_tree_routine planned = plan->tree->routines.items[routine];
   MF_EACH_ITEM (parameter, planned.parameters)
     (*parameter)->age = p.age++;
-  plan->reports |= visit(&p, planned.body).reads_facts && planned.reports;
+  plan->reports |= visit(&p, planned.body).has_reasons && planned.reports;
 }
