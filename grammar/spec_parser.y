@@ -12,6 +12,7 @@
 %locations
 %param {mf_scanner *scanner}
 %expect 0
+%initial-action { (void)yynerrs; }
 
 %code requires {
 #include "spec/scanner.h"

@@ -44,7 +44,7 @@ static mf_dispatcher new_dispatcher(mf_run *run, const mf_group *group) {
   for (uint32_t n = 0; n < count; n++)
     targets[n] = n < group->member_count ? target_of(run, run->program->members[group->first_member + n])
                                          : (struct mf_dispatch_target){do_nothing, 0};
-  mf_dispatcher dispatcher = {group, targets, .last_targets = targets + (count - 1) / 64 * 64};
+  mf_dispatcher dispatcher = {group, targets, .last_targets = &targets[(count - 1) & ~63U]};
   if (group->filter) {
     uint32_t size = SMALLEST_CACHE;
     while (size < LARGEST_CACHE && size < run->f->insts.count / 2)

@@ -16,7 +16,7 @@ enum { CACHE_SIZE = 256 };
 
 struct mf_sets {
   MF_VECTOR(trie) tries; // from 1
-  mf_map leaves[4];      // by whether it is an integer, and by the top bit of its key
+  mf_map leaves[2][2];   // by whether it is an integer, and by the top bit of its key
   mf_map branches;
   // Each instruction along a block may ask for the same union, so the latest results are kept.
   struct result {
@@ -45,8 +45,7 @@ mf_datum mf_singleton(mf_run *run, mf_datum element) {
     MF_EXTEND(run->arena, run->sets->tries, 1);
   }
   trie leaf = {.prefix = (uint64_t)element, .size = 1, .is_int = element >> 64};
-  return intern(run, &run->sets->leaves[2 * leaf.is_int + (leaf.prefix >> 63)], leaf.prefix & INT64_MAX,
-                leaf);
+  return intern(run, &run->sets->leaves[leaf.is_int][leaf.prefix >> 63], leaf.prefix & INT64_MAX, leaf);
 }
 
 static uint64_t above(uint64_t key, uint64_t bit) { return key & ~(2 * bit - 1); }

@@ -101,7 +101,7 @@ static void visit(mf_checker *c, const mf_term *term, const known *around) {
   mf_term *const *after_failure = term->kind == MF_TERM_OR ? &term->b : is_conditional ? &term->c : NULL;
   MF_EACH_PART (part, term) {
     known inner = {is_conditional && part == &term->b ? term->a : NULL, around};
-    if (part == after_failure && term->a->kind == MF_TERM_NOT)
+    if (part == after_failure && term->a && term->a->kind == MF_TERM_NOT)
       inner.condition = term->a->a;
     visit(c, *part, inner.condition ? &inner : around);
   }

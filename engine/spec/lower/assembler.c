@@ -12,7 +12,8 @@ struct mf_available {
 struct mf_label_state {
   uint32_t position;
   uint32_t available; // on all of the jumps to it so far
-  bool is_used, is_placed;
+  uint32_t uses;
+  bool is_placed;
 };
 
 struct mf_cold_path {
@@ -27,7 +28,7 @@ mf_label mf_new_label(mf_assembler *as) {
   return as->labels.count - 1;
 }
 
-bool mf_is_label_used(const mf_assembler *as, mf_label label) { return as->labels.items[label].is_used; }
+bool mf_is_label_used(const mf_assembler *as, mf_label label) { return as->labels.items[label].uses; }
 
 static uint32_t common_results(const mf_assembler *as, uint32_t a, uint32_t b) {
   while (a != b)
@@ -43,8 +44,8 @@ static void note_jump(mf_assembler *as, mf_label label, uint32_t available) {
   struct mf_label_state *state = &as->labels.items[label];
   if (label == MF_ONWARD || state->is_placed)
     return;
-  state->available = state->is_used ? common_results(as, state->available, available) : available;
-  state->is_used = true;
+  state->available = state->uses ? common_results(as, state->available, available) : available;
+  state->uses++;
 }
 
 void mf_place_label(mf_assembler *as, mf_label label) {
@@ -53,7 +54,7 @@ void mf_place_label(mf_assembler *as, mf_label label) {
   struct mf_label_state *state = &as->labels.items[label];
   state->position = as->instructions.count;
   state->is_placed = true;
-  as->is_reachable = state->is_used;
+  as->is_reachable = state->uses;
   as->available = state->available;
 }
 
@@ -110,6 +111,16 @@ mf_slot mf_compute(mf_assembler *as, mf_instruction instruction, mf_storage stor
     as->available = as->results.count - 1;
   }
   return instruction.result;
+}
+
+bool mf_pass_none_on(mf_assembler *as, mf_slot slot, mf_label label) {
+  const struct mf_available *latest = &as->results.items[as->available];
+  if (!as->is_reachable || as->labels.items[label].uses != 1 || latest->instruction.otherwise != label ||
+      latest->instruction.result != slot || MF_LAST(as->instructions).result != slot)
+    return false;
+  MF_LAST(as->instructions).otherwise = MF_ONWARD;
+  as->available = latest->earlier; // what is available is not none
+  return true;
 }
 
 void mf_emit_cold_path(mf_assembler *as, mf_label label, mf_instruction instruction) {

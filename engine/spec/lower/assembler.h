@@ -50,6 +50,8 @@ void mf_emit(mf_assembler *as, mf_instruction instruction);
 mf_slot mf_compute(mf_assembler *as, mf_instruction instruction, mf_storage storage);
 // Whoever has jumped to the label does the instruction, out of the way, and goes on at its `otherwise`.
 void mf_emit_cold_path(mf_assembler *as, mf_label label, mf_instruction instruction);
+// If only the last instruction jumps to the label, and it computes the slot, it goes on with none instead.
+bool mf_pass_none_on(mf_assembler *as, mf_slot slot, mf_label label);
 
 uint32_t mf_add_text(mf_assembler *as, mf_text text);
 uint32_t mf_add_site(mf_assembler *as, mf_location location);
@@ -65,6 +67,6 @@ mf_slot mf_lower_value(mf_assembler *as, const mf_term *term, mf_label otherwise
 // The same, where only that choice matters.
 void mf_lower_test(mf_assembler *as, const mf_term *term, mf_label otherwise);
 // The slot may hold none.
-mf_slot mf_lower_loop(mf_assembler *as, const mf_term *loop);
+mf_slot mf_lower_loop(mf_assembler *as, const mf_term *term);
 
 #endif

@@ -30,7 +30,7 @@ static mf_slot tested(mf_assembler *as, mf_slot slot, mf_label otherwise) {
 // Gives a slot that holds none for those who have jumped to the label. It is a copy, since later code may
 // reuse what the first one holds.
 static mf_slot catch_none(mf_assembler *as, mf_slot value, mf_label failed) {
-  if (!mf_is_label_used(as, failed))
+  if (!mf_is_label_used(as, failed) || mf_pass_none_on(as, value, failed))
     return value;
   mf_slot slot = mf_new_slot(as, value == MF_NONE_SLOT ? MF_AS_WORD : as->slots.items[value]);
   MF_EMIT(as, copy, .result = slot, .a = value);
