@@ -71,7 +71,7 @@ Test(model, a_repeat_follows_its_changes_along_a_chain) {
                "while unread",
                "-stats");
   expect_part(result.output, "%3:sreg_32 = COPY %2\n    S_ENDPGM");
-  cr_expect_lt(strtol(strchr(result.errors, '\n'), NULL, 10), 20 * 500, "%s", result.errors);
+  cr_expect_lt(strtol(strchr(result.errors, '\n'), NULL, 10), 20L * 500, "%s", result.errors);
 }
 
 Test(model, more_than_64_rules_keep_their_order) {

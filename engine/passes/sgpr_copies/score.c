@@ -121,7 +121,7 @@ void mf_score_copy(mf_scores *s, mf_inst copy) {
   }
   if (steps < s->reserve)
     s->reserve = steps;
-  c.chain = (mf_ids){MF_NEW(s->arena, mf_inst, s->chain.count), 0, s->chain.count};
+  MF_RESERVE(s->arena, c.chain, s->chain.count);
   MF_EACH_ITEM (inst, s->chain)
     MF_PUSH(s->arena, c.chain, *inst);
   s->chain.count = 0;
