@@ -136,9 +136,11 @@ static void find_rivals(mf_scores *s) {
   MF_EACH_ITEM (note, s->notes)
     note->reached_by.items = MF_NEW(s->arena, uint32_t, note->reached_by.capacity);
   MF_EACH_ITEM (c, s->candidates)
-    MF_EACH_ITEM (inst, c->chain)
-      if (note_of(s, *inst)->reached_by.count < MOST_RIVALS)
-        MF_PUSH(s->arena, note_of(s, *inst)->reached_by, (uint32_t)(c - s->candidates.items));
+    MF_EACH_ITEM (inst, c->chain) {
+      mf_ids *rivals = &note_of(s, *inst)->reached_by;
+      if (rivals->count < MOST_RIVALS)
+        MF_PUSH(s->arena, *rivals, (uint32_t)(c - s->candidates.items));
+    }
 }
 
 static const mf_ids *rivals_of(mf_scores *s, const candidate *c) {
