@@ -181,7 +181,8 @@ Test(resume, a_spec_at_the_start_sees_the_restored_function) {
   stop(kernel, "-mcpu=gfx1100", EARLY);
   write_file("end.spec", "pass end\nreport warning inst i if i is S_ENDPGM: \"the end\"\n");
   const char *place = "amdgpu-pre-ra-optimizations";
-  shell_result result = shell("mirflow -compile in.mir -start-after=%s -after=%s -spec end.spec", place, place);
+  shell_result result =
+      shell("mirflow -compile in.mir -start-after=%s -after=%s -spec end.spec", place, place);
   expect_part(result.errors, "the end");
   cr_assert_str_eq(result.output, contents_of("unbroken.s"));
 }

@@ -11,7 +11,7 @@
 // The lanes of %k run `inside`: by a branch, and by masking the others.
 #define IF(inside)                                                                                           \
   "%saved:sreg_64 = SI_IF %k, %bb.2" STEERS "S_BRANCH %bb.1\nbb.1:\n" inside "bb.2:\nSI_END_CF "             \
-                                                                             "%saved" STEERS
+  "%saved" STEERS
 #define MASKED(inside)                                                                                       \
   "%saved:sreg_64 = S_AND_SAVEEXEC_B64 %k, implicit-def $exec, implicit-def dead $scc" VALU inside           \
   "$exec = S_MOV_B64 %saved\n"
