@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/queue.h>
+#include <unistd.h>
 
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
@@ -76,6 +78,17 @@ static void *adopt(mf_arena *arena, chunk *fresh) {
   return fresh + 1;
 }
 
+// Faulting a large array in by small pages takes longer than most passes do. The advice covers whole pages,
+// since malloc can move a mapping only while it is in one piece.
+static void *adopt_large(mf_arena *arena, chunk *fresh, size_t size) {
+  enum { WORTH_HUGE_PAGES = 6 << 20 };
+  if (fresh && size >= WORTH_HUGE_PAGES) {
+    size_t lead = (uintptr_t)fresh % (size_t)getpagesize();
+    (void)madvise((char *)fresh - lead, lead + sizeof(chunk) + size, MADV_HUGEPAGE);
+  }
+  return adopt(arena, fresh);
+}
+
 static void *take_small(mf_arena *arena, size_t size) {
   size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
   if (size >= arena->room) {
@@ -93,7 +106,7 @@ void *mf_allocate(mf_arena *arena, size_t count, size_t size) {
   if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX / 2)
     mf_fail_out_of_memory(arena->reporter);
   if (total >= LARGE)
-    return adopt(arena, calloc(1, sizeof(chunk) + total));
+    return adopt_large(arena, calloc(1, sizeof(chunk) + total), total);
   return memset(take_small(arena, total), 0, total);
 }
 
@@ -104,10 +117,10 @@ void *mf_reallocate(mf_arena *arena, void *memory, size_t old_size, size_t new_s
     chunk *moved = realloc(old, sizeof(chunk) + new_size);
     if (!moved)
       adopt(arena, old);
-    return adopt(arena, moved);
+    return adopt_large(arena, moved, new_size);
   }
-  void *fresh =
-      new_size >= LARGE ? adopt(arena, malloc(sizeof(chunk) + new_size)) : take_small(arena, new_size);
+  void *fresh = new_size >= LARGE ? adopt_large(arena, malloc(sizeof(chunk) + new_size), new_size)
+                                  : take_small(arena, new_size);
   return old_size ? memcpy(fresh, memory, old_size) : fresh;
 }
 
