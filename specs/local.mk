@@ -37,8 +37,11 @@ shipped_specs = \
   specs/examples/cse.spec \
   specs/examples/needless-masks.spec \
   specs/examples/interleave.spec \
+  specs/examples/peak-pressure.spec \
   specs/lints/helper-lanes.spec \
   specs/lints/waits.spec \
+  specs/lints/loops.spec \
+  specs/lints/pressure.spec \
   specs/lints/undefined-lanes.spec
 
 noinst_PROGRAMS += gen/specs_to_c

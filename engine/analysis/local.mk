@@ -3,6 +3,7 @@ library_sources += \
   engine/analysis/accesses.c engine/analysis/accesses.h \
   engine/analysis/active_lanes.c engine/analysis/active_lanes.h \
   engine/analysis/alias.c engine/analysis/alias.h engine/analysis/footprint.c \
+  engine/analysis/budget.c engine/analysis/budget.h \
   engine/analysis/cfg.c engine/analysis/cfg.h \
   engine/analysis/effects.c engine/analysis/effects.h \
   engine/analysis/flow.h \
@@ -13,6 +14,7 @@ library_sources += \
   engine/analysis/loops.c \
   engine/analysis/masks.c engine/analysis/masks.h \
   engine/analysis/origins.c engine/analysis/origins.h \
+  engine/analysis/pressure.c engine/analysis/pressure.h \
   engine/analysis/ranges.c engine/analysis/ranges.h \
   engine/analysis/reaching.c engine/analysis/reaching.h \
   engine/analysis/state.c engine/analysis/state.h \

@@ -17,6 +17,7 @@ library_sources += \
   engine/builtins/numbers.def \
   engine/builtins/numbers.h \
   engine/builtins/operands.def \
+  engine/builtins/pressure.def \
   engine/builtins/queries.c \
   engine/builtins/queries.h \
   engine/builtins/states.def \

@@ -19,6 +19,7 @@
 #include "ir/timing.h"
 #include "solver/dispatch.h"
 #include "solver/facts.h"
+#include "solver/pressure.h"
 #include "solver/states.h"
 #include "solver/walks.h"
 #include "target/commute.h"

@@ -13,6 +13,8 @@ library_sources += \
   engine/solver/memos.c \
   engine/solver/observer.h \
   engine/solver/options.c \
+  engine/solver/pressure.c \
+  engine/solver/pressure.h \
   engine/solver/reaching.c \
   engine/solver/reasons.c \
   engine/solver/rewrite.c \

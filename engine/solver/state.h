@@ -120,6 +120,7 @@ struct mf_run {
   mf_buffer text;
   mf_names strings, keys;
   struct mf_sets *sets;
+  struct mf_pressure_answers *pressure;
   mf_map physical_numbers; // from 1
   mf_ids physical_regs;
   mf_dispatcher *dispatchers; // by group

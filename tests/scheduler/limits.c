@@ -1,5 +1,5 @@
 // What the scheduler does with a function whose liveness is too large to list, or whose VGPRs are dynamic.
-#include "passes/scheduler/budget.h"
+#include "analysis/budget.h"
 #include "passes/scheduler/scheduler.h"
 #include "tests/harness/fixture.h"
 

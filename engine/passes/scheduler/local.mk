@@ -1,6 +1,5 @@
 library_sources += \
   engine/passes/scheduler/allocation.c engine/passes/scheduler/allocation.h \
-  engine/passes/scheduler/budget.c engine/passes/scheduler/budget.h \
   engine/passes/scheduler/check.c \
   engine/passes/scheduler/choice.c \
   engine/passes/scheduler/commit.c engine/passes/scheduler/commit.h \

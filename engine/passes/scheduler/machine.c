@@ -10,11 +10,6 @@ mf_subtarget mf_timed_subtarget(const mf_function *f) {
 }
 
 // A register that may be a VGPR or an AGPR counts as the first.
-mf_file mf_file_of(mf_class class) {
-  unsigned banks = mf_class_banks(class);
-  return banks & MF_BANK_VGPR ? MF_VGPRS : banks & MF_BANK_AGPR ? MF_AGPRS : MF_SGPRS;
-}
-
 bool mf_is_vector_memory(mf_opcode opcode) {
   return mf_opcode_is(opcode, MF_IS_FLAT) || mf_opcode_is(opcode, MF_IS_MUBUF) ||
          mf_opcode_is(opcode, MF_IS_MTBUF) || mf_opcode_is(opcode, MF_IS_MIMG) ||
@@ -30,11 +25,6 @@ static mf_traffic traffic_of(mf_opcode opcode) {
   if (mf_is_vector_memory(opcode))
     return has_result ? MF_VECTOR_LOAD : MF_VECTOR_STORE;
   return MF_NO_TRAFFIC;
-}
-
-bool mf_is_ordinary_physical(const mf_function *f, mf_reg reg) {
-  return mf_is_physical(reg) && reg != MF_REG_MODE && reg != MF_REG_SCC &&
-         !mf_regs_overlap(reg, MF_REG_VCC) && !mf_is_reserved(f, reg);
 }
 
 // A copy becomes one move for each dword. The allocator removes one from or to an argument's register, so

@@ -5,7 +5,7 @@
 #ifndef MF_PASSES_SCHEDULER_REGION_H
 #define MF_PASSES_SCHEDULER_REGION_H
 
-#include "ir/ir.h"
+#include "analysis/pressure.h"
 
 typedef uint32_t mf_node;
 
@@ -15,15 +15,6 @@ typedef uint32_t mf_node;
 typedef enum { MF_TOP, MF_BOTTOM } mf_end;
 
 static inline mf_end mf_other_end(mf_end end) { return end == MF_TOP ? MF_BOTTOM : MF_TOP; }
-
-typedef enum { MF_SGPRS, MF_VGPRS, MF_AGPRS, MF_FILE_COUNT } mf_file;
-
-enum { MF_LANES_PER_REG = 2 };
-
-// In 16-bit lanes.
-typedef struct {
-  int32_t of[MF_FILE_COUNT];
-} mf_pressure;
 
 // Neighbouring accesses of one kind form a clause, which the hardware issues without a break.
 typedef enum {
@@ -111,29 +102,7 @@ static inline mf_node mf_node_at(const mf_region *region, const mf_node *order, 
   return order[from == MF_TOP ? turn : region->count - 1 - turn];
 }
 
-static inline int32_t mf_greater(int32_t a, int32_t b) { return a > b ? a : b; }
-static inline int32_t mf_lesser(int32_t a, int32_t b) { return a < b ? a : b; }
-
 // A number that compares as the pair does.
 static inline int64_t mf_ranked(int32_t first, int32_t second) { return first * ((int64_t)1 << 32) + second; }
-
-static inline mf_pressure mf_pressure_sum(mf_pressure a, mf_pressure b) {
-  for (int file = 0; file < MF_FILE_COUNT; file++)
-    a.of[file] += b.of[file];
-  return a;
-}
-
-static inline mf_pressure mf_pressure_max(mf_pressure a, mf_pressure b) {
-  for (int file = 0; file < MF_FILE_COUNT; file++)
-    a.of[file] = mf_greater(a.of[file], b.of[file]);
-  return a;
-}
-
-static inline bool mf_pressure_within(mf_pressure pressure, mf_pressure limit) {
-  bool is_within = true;
-  for (int file = 0; file < MF_FILE_COUNT; file++)
-    is_within &= pressure.of[file] <= limit.of[file];
-  return is_within;
-}
 
 #endif

@@ -9,15 +9,13 @@ typedef struct {
   int64_t cycles;
 } figures;
 
-static int32_t registers(int32_t lanes) { return (lanes + MF_LANES_PER_REG - 1) / MF_LANES_PER_REG; }
-
 static void put_change(mf_buffer *out, int64_t before, int64_t after) {
   mf_putf(out, " %6" PRId64 " -> %-5" PRId64, before, after);
 }
 
 static void put_figures(mf_buffer *out, const mf_budget *budget, figures before, figures after) {
   for (int file = 0; file < MF_FILE_COUNT; file++)
-    put_change(out, registers(before.peak.of[file]), registers(after.peak.of[file]));
+    put_change(out, mf_whole_registers(before.peak.of[file]), mf_whole_registers(after.peak.of[file]));
   put_change(out, mf_waves_at(budget, before.peak), mf_waves_at(budget, after.peak));
   mf_putf(out, " %6" PRId64 " -> %" PRId64 "\n", before.cycles, after.cycles);
 }

@@ -3,7 +3,8 @@
 #ifndef MF_PASSES_SCHEDULER_SEARCH_H
 #define MF_PASSES_SCHEDULER_SEARCH_H
 
-#include "passes/scheduler/budget.h"
+#include "analysis/budget.h"
+#include "passes/scheduler/region.h"
 
 typedef struct {
   const mf_node *order;

@@ -1,4 +1,4 @@
-#include "passes/scheduler/budget.h"
+#include "analysis/budget.h"
 
 #include "target/conventions.h"
 

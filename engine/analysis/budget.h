@@ -1,9 +1,9 @@
 // How many waves of a function fit on a SIMD, and how many registers each may then have.
-#ifndef MF_PASSES_SCHEDULER_BUDGET_H
-#define MF_PASSES_SCHEDULER_BUDGET_H
+#ifndef MF_ANALYSIS_BUDGET_H
+#define MF_ANALYSIS_BUDGET_H
 
+#include "analysis/pressure.h"
 #include "ir/limits.h"
-#include "passes/scheduler/region.h"
 
 enum { MF_MOST_WAVES = 20 };
 

@@ -1,0 +1,55 @@
+pass report-loops "Says what each loop is made of, and where it waits and spills"
+
+run open_bundles()
+
+def is_matrix(i: inst) = i.IsMAI and i.passes != none or i.IsWMMA or i.IsSWMMAC
+def is_vector_memory(i: inst) = i.FLAT or i.MUBUF or i.MTBUF or i.MIMG or i.VIMAGE or i.VSAMPLE
+def is_wait(i: inst) =
+  i is S_WAITCNT | S_WAITCNT_VSCNT | S_WAITCNT_VMCNT | S_WAITCNT_LGKMCNT | S_WAITCNT_EXPCNT | S_WAIT_LOADCNT
+     | S_WAIT_STORECNT | S_WAIT_SAMPLECNT | S_WAIT_BVHCNT | S_WAIT_EXPCNT | S_WAIT_DSCNT | S_WAIT_KMCNT | S_WAIT_XCNT
+     | S_WAIT_LOADCNT_DSCNT | S_WAIT_STORECNT_DSCNT
+# A pseudo of the allocator's or, once those are lowered, an access to a spill slot or a move to or from a lane.
+def is_spill(i: inst) = i.Spill or i.accesses.is_spill or i is SI_SPILL_S32_TO_VGPR | SI_RESTORE_S32_FROM_VGPR
+
+flags Kind { valu, matrix, salu, scalar_loads, vector_memory, lds, branches, waits, nops, spills, others }
+
+def kind(i: inst) =
+  if i.isMeta or i is BUNDLE | PHI then none
+  else if is_spill(i) then spills
+  else if is_wait(i) then waits
+  else if i is S_NOP | V_NOP_e32 then nops
+  else if i.isBranch then branches
+  else if is_matrix(i) then matrix
+  else if is_vector_memory(i) then vector_memory
+  else if i.DS then lds
+  else if i.SMRD then scalar_loads
+  else if i.VALU then valu
+  else if i.SALU then salu
+  else others
+
+def name(k: Kind) =
+  if k == valu then "VALU" else if k == salu then "SALU" else if k == lds then "LDS"
+  else if k == scalar_loads then "SMEM" else if k == vector_memory then "VMEM"
+  else if k == branches then "branch" else if k == waits then "wait" else if k == nops then "nop"
+  else if k == spills then "spill" else if k == matrix then "matrix" else "other"
+
+solve {
+  fact block.depth : max 1..1000
+  outer: block h if h.loop == h and not h.outer_loop => h.depth += 1
+  inner: block h if h.loop == h                      => h.depth += h.outer_loop.depth + 1
+}
+
+# Inner loops count too, but their waits and spills are pointed out only once.
+def body(h: block) = h.loop_blocks.insts
+def mix(h: block) = each(k in join(i in body(h): kind(i)): "{count(i in body(h) if kind(i) == k)} {name(k)}")
+
+rewrite {
+  loop: block h if h.loop == h =>
+    report remark "{func.name}: the loop at {h}, of depth {h.depth}, has {count(i in body(h) if kind(i))} instructions: {mix(h)}",
+    for i in body(h) {
+      if i.block.loop == h and kind(i) == waits { report note at i "it waits here" },
+      if i.block.loop == h and kind(i) == spills {
+        report note at i "it {if i.mayLoad or i is SI_RESTORE_S32_FROM_VGPR then "reloads" else "spills"} here"
+      }
+    }
+}
