@@ -65,6 +65,7 @@ static void mf_spec_error(const mf_location *location, const mf_scanner *scanner
 
 %token <text> NAME "a name" LABEL "the name of a rule" REGISTER "a register" SUBREG "%subreg" TEXT "text"
 %token <text> OPERAND_NAME "the name of an operand"
+%token <text> ADDRESS "a global" TARGET_FLAG "a target flag"
 %token <number> NUMBER "a number" OPERAND_FLAG "an operand flag" INST_FLAG "an instruction flag"
 %token NEWLINE "a new line" ELLIPSIS "'...'" ARROW "'=>'" ADD "'+='"
 %token EQUAL "'=='" UNEQUAL "'!='" AT_MOST "'<='" AT_LEAST "'>='" SHIFT_LEFT "'<<'" SHIFT_RIGHT "'>>'"
@@ -452,6 +453,8 @@ bare_operand
   | NUMBER   { $$ = NODE(NUMBER, .number = $1); }
   | REGISTER { $$ = NODE(REGISTER, .name = $1); }
   | SUBREG   { $$ = NODE(SUBREG, .name = $1); }
+  | ADDRESS  { $$ = NODE(ADDRESS, .name = $1); }
+  | TARGET_FLAG bare_operand { $$ = NODE(FLAGGED, .name = $1, .value = $2); }
   | '_'      { $$ = NODE(ANY, .detail = 0); }
   | ELLIPSIS { $$ = NODE(REST, .detail = 0); }
   | ELLIPSIS '{' expression '}' { $$ = NODE(REST, .value = $3); }

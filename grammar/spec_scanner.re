@@ -258,6 +258,11 @@ static int scan_mir(mf_scanner *s, mf_semantic_value *value) {
       dashed          { return mir_word(s, value); }
       "$" word        { return with_text(s, value, 1, T_REGISTER); }
       "%subreg." word { return with_text(s, value, strlen("%subreg."), T_SUBREG); }
+      [@&] [A-Za-z_.$] [A-Za-z0-9_.$]* (" " [+-] " " [0-9]{1,18})? { return with_text(s, value, 0, T_ADDRESS); }
+      "target-flags(" dashed ")" {
+        value->text = mf_text_between(s->start + strlen("target-flags("), s->cursor - 1);
+        return T_TARGET_FLAG;
+      }
       ".id0_" word    { return delay(s, value); }
       "-"? number     { return number(s, value); }
       "{"             { return enter(s, MF_IN_CODE, '{'); }

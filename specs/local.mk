@@ -34,6 +34,7 @@ shipped_specs = \
   specs/detect-dead-lanes.spec \
   specs/uniformity.spec \
   specs/known-bits.spec \
+  specs/examples/count-blocks.spec \
   specs/examples/cse.spec \
   specs/examples/needless-masks.spec \
   specs/examples/interleave.spec \

@@ -21,5 +21,6 @@ library_sources += \
   engine/builtins/queries.c \
   engine/builtins/queries.h \
   engine/builtins/states.def \
+  engine/builtins/symbols.def \
   engine/builtins/target.def \
   engine/builtins/walks.def

@@ -95,4 +95,10 @@ bool mf_is_inline_at_width(const mf_function *f, int64_t number, int64_t bits);
 // None unless the whole string is one.
 mf_datum mf_number_in(const char *text);
 
+// None of a register, which takes no such flag.
+static inline mf_datum mf_with_target_flag(mf_value value, uint32_t flag) {
+  value.target_flags = (uint16_t)flag;
+  return value.kind == MF_VALUE_REG ? 0 : mf_from_value(value);
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "analysis/cfg.h"
 #include "driver/function.h"
 #include "driver/threads.h"
+#include "mir/globals.h"
 
 // Bytes of MIR. Less is done sooner than a thread starts.
 enum { BATCH_SIZE = 1 << 16 };
@@ -13,6 +14,7 @@ typedef struct {
   uint32_t size;
   mf_reporter reporter;
   mf_buffer output, log;
+  mf_new_globals new_globals;
 } batch;
 
 typedef struct {
@@ -60,6 +62,8 @@ static void run_function(void *data) {
   // input.
   if (run->stands_in_for_llc && !options.comment)
     mf_number_as_llc(job.f);
+  MF_EACH_ITEM (global, job.f->new_globals)
+    mf_collect_global(output->arena, &own->batch->new_globals, *global);
   mf_release_analyses(job.f);
   mf_print_function(job.f, &options, output);
 }
@@ -110,7 +114,13 @@ static void collect_messages(const module_run *run, mf_buffer *log) {
 static mf_pieces collect_output(const module_run *run, mf_arena *arena) {
   mf_buffer head = {.arena = arena};
   mf_buffer tail = {.arena = arena};
-  mf_print_head(run->module, &run->pipeline->print, &head);
+  mf_new_globals new_globals = {0};
+  MF_EACH_ITEM (each, run->batches)
+    MF_EACH_ITEM (global, each->new_globals)
+      mf_collect_global(arena, &new_globals, *global);
+  mf_print_options options = run->pipeline->print;
+  options.new_globals = &new_globals;
+  mf_print_head(run->module, &options, &head);
   mf_print_tail(run->module, &run->pipeline->print, &tail);
   mf_pieces pieces = {0};
   MF_PUSH(arena, pieces, mf_buffer_text(&head));

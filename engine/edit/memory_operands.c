@@ -38,12 +38,16 @@ static bool are_same(const mf_function *f, mf_value a, mf_value b) {
   return mf_values_equal(&a, &b);
 }
 
-static bool has_address_of(const mf_function *f, mf_inst inst, mf_inst other) {
+static bool is_offset(mf_named name) {
+  return name == MF_NAMED_offset || name == MF_NAMED_offset0 || name == MF_NAMED_offset1;
+}
+
+static bool has_address_of(const mf_function *f, mf_inst inst, mf_inst other, bool but_for_offset) {
   mf_opcode opcode = mf_opcode_of(f, inst);
   MF_EACH_OPERAND (operand, f, inst) {
-    if (!is_address(f, operand))
-      continue;
     unsigned index = mf_index_of(f, operand);
+    if (!is_address(f, operand) || (but_for_offset && is_offset(mf_opcode_operand(opcode, index).name)))
+      continue;
     mf_operand twin = opcode == mf_opcode_of(f, other)
                           ? mf_operand_of(f, other, index)
                           : mf_named_operand(f, other, mf_opcode_operand(opcode, index).name);
@@ -91,6 +95,40 @@ static bool merge_into(mf_access *merged, const mf_access *access) {
   return agree;
 }
 
+// How many bytes after the old access the new one starts, or less than 0 if that is not known.
+static int64_t distance_from(const mf_function *f, const mf_footprint *own, const mf_footprint *old) {
+  bool are_scalar = mf_inst_is(f, own->inst, MF_IS_SMRD) && mf_inst_is(f, old->inst, MF_IS_SMRD);
+  if (own->addressing != old->addressing || !(own->addressing || are_scalar) ||
+      !has_address_of(f, own->inst, old->inst, own->addressing) ||
+      !has_address_of(f, old->inst, own->inst, own->addressing))
+    return -1;
+  return (int32_t)(own->offset - old->offset);
+}
+
+static bool share_object(const mf_access *a, const mf_access *b) {
+  return a->base && b->base &&
+         (a->base == b->base || (a->pointer.object_kind && a->pointer.object == b->pointer.object));
+}
+
+// Where accesses to one object are merged or split, the new one is at a known distance from an old pointer.
+static mf_spelling describe_by_pointer(mf_function *f, const mf_footprint *own, const mf_footprint *olds,
+                                       uint32_t count, const mf_access *merged) {
+  int64_t covered = 0;
+  for (const mf_footprint *old = olds; old < olds + count; old++) {
+    const mf_access *access = old->accesses.items;
+    if (old->accesses.count != 1 || access->size != old->bytes || access->ordering ||
+        !share_object(access, olds->accesses.items))
+      return 0;
+    covered += old->bytes;
+  }
+  for (const mf_footprint *old = olds; own->bytes && old < olds + count; old++) {
+    int64_t start = distance_from(f, own, old);
+    if (start >= 0 && start + own->bytes <= covered)
+      return mf_spell_part_of_access(f, mf_inst_at(f, old->inst)->accesses, start, merged);
+  }
+  return 0;
+}
+
 static mf_spelling describe_vaguely(mf_function *f, mf_inst inst, const mf_footprint *olds, uint32_t count) {
   mf_footprint own = mf_footprint_of(f, inst);
   if (!suits(f, inst, olds[0].accesses) || own.is_transfer)
@@ -105,7 +143,9 @@ static mf_spelling describe_vaguely(mf_function *f, mf_inst inst, const mf_footp
   }
   merged.size = own.bytes ? own.bytes : bytes_of_data(f, inst);
   merged.alignment = merged.ordering ? merged.size : 1;
-  return merged.size ? mf_spell_access_without_pointer(f, &merged) : 0;
+  // An instruction that was altered no longer has the operands that its old pointer went with.
+  mf_spelling precise = olds->inst == inst ? 0 : describe_by_pointer(f, &own, olds, count, &merged);
+  return precise || !merged.size ? precise : mf_spell_access_without_pointer(f, &merged);
 }
 
 void mf_inherit_accesses(mf_function *f, mf_inst heir, const mf_inst *olds, uint32_t count) {
@@ -117,10 +157,29 @@ void mf_inherit_accesses(mf_function *f, mf_inst heir, const mf_inst *olds, uint
     prints[index] = mf_footprint_of(f, olds[index]);
   bool is_same = count == 1 && suits(f, heir, prints[0].accesses) &&
                  address_alike(mf_opcode_of(f, heir), &own, mf_opcode_of(f, olds[0]), &prints[0]) &&
-                 has_address_of(f, heir, olds[0]) && has_address_of(f, olds[0], heir);
+                 has_address_of(f, heir, olds[0], false) && has_address_of(f, olds[0], heir, false);
   mf_spelling accesses =
       is_same ? mf_inst_at(f, olds[0])->accesses : describe_vaguely(f, heir, prints, count);
   mf_inst_at(f, heir)->accesses = accesses;
+}
+
+void mf_describe_access(mf_function *f, mf_inst inst, int64_t address_space) {
+  mf_footprint own = mf_footprint_of(f, inst);
+  bool loads = mf_inst_is(f, inst, MF_IS_mayLoad);
+  bool stores = mf_inst_is(f, inst, MF_IS_mayStore);
+  mf_access access = {.flags = (loads ? MF_ACCESS_LOAD : 0) | (stores ? MF_ACCESS_STORE : 0),
+                      .ordering = loads && stores ? MF_MONOTONIC : MF_NOT_ATOMIC,
+                      .address_space = (uint32_t)address_space,
+                      .size = own.bytes ? own.bytes : bytes_of_data(f, inst)};
+  access.alignment = access.ordering ? access.size & -access.size : 1;
+  if (address_space < 0 || address_space > MF_SPACE_BUFFER_STRIDED_POINTER || !access.flags || !access.size ||
+      own.is_transfer || mf_inst_at(f, inst)->next_member)
+    mf_fail(f->reporter, mf_inst_location(f, inst),
+            "'describe_access' takes one load, store or atomic, and an address space from 0 to %d",
+            MF_SPACE_BUFFER_STRIDED_POINTER);
+  mf_spelling accesses = mf_spell_access_without_pointer(f, &access);
+  mf_inst_at(f, inst)->accesses = accesses;
+  f->version++;
 }
 
 static void forget_place(mf_function *f, mf_inst inst, const mf_footprint *before) {

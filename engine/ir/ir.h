@@ -195,6 +195,18 @@ enum {
   MF_SAVES_FOR_CALLER = 1 << 9, // the code that saves and restores callee-saved registers is in place
 };
 
+// A global that a pass has added to the module: see mir/globals.h.
+typedef struct {
+  const char *name;
+  uint32_t bytes;
+} mf_new_global;
+
+typedef struct {
+  mf_new_global *items;
+  uint32_t count, capacity;
+  mf_names names;
+} mf_new_globals;
+
 typedef struct mf_function {
   mf_arena *arena;
   mf_reporter *reporter;
@@ -215,6 +227,7 @@ typedef struct mf_function {
   mf_block first_block, last_block;
   uint32_t next_block_number, next_vreg_number;
   mf_names spellings;
+  mf_new_globals new_globals;
   mf_ids samples; // of the instructions that were read, at least one of each opcode and kinds of operands
 
   uint64_t version, cfg_version; // rise with every edit, and with every edit of blocks or edges

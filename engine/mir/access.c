@@ -257,6 +257,23 @@ void mf_put_accesses_for_llc(const mf_function *f, mf_spelling accesses, mf_buff
   }
 }
 
+mf_spelling mf_spell_part_of_access(mf_function *f, mf_spelling whole, int64_t start, const mf_access *part) {
+  mf_reader r = reread(f, whole);
+  mf_written_access written;
+  read_access(&r, &written);
+  infer_space(f, &written);
+  written.type = (mf_text){0};
+  memset(written.notes, 0, sizeof written.notes);
+  written.access.flags = part->flags;
+  written.access.size = part->size;
+  written.access.offset += start;
+  uint64_t low_bits = written.base_alignment | (uint64_t)written.access.offset;
+  written.access.alignment = low_bits & -low_bits;
+  mf_buffer text = {.arena = f->arena};
+  put_access(&text, &written);
+  return mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text)));
+}
+
 static mf_access describe(mf_reader *r, mf_written_access *written) {
   infer_space(r->f, written);
   mf_access access = written->access;

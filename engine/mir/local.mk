@@ -7,6 +7,7 @@ library_sources += $(mir_scanners) \
   engine/mir/embedded.c engine/mir/embedded.h \
   engine/mir/envelope.h \
   engine/mir/foreign.c \
+  engine/mir/globals.c engine/mir/globals.h \
   engine/mir/implied.c \
   engine/mir/memory.h \
   engine/mir/mir.h \

@@ -25,8 +25,9 @@ void mf_refuse_as_ir(mf_reporter *reporter, const mf_source *source);
 void mf_refuse_as_spec(mf_reporter *reporter, const mf_source *source);
 
 typedef struct {
-  bool simplify; // leave out what a reader can work out, as llc's -simplify-mir does
-  bool for_llc;  // spell everything so that llc reads it back
+  bool simplify;                     // leave out what a reader can work out, as llc's -simplify-mir does
+  bool for_llc;                      // spell everything so that llc reads it back
+  const mf_new_globals *new_globals; // for the head; may be NULL
   // If set, what it puts follows the block's label or the instruction as a comment, on the same line.
   void (*comment)(void *data, mf_block block, mf_inst inst, mf_buffer *out);
   void *data;

@@ -1,4 +1,5 @@
 // A file's documents. What passes cannot change comes out as it went in.
+#include "mir/globals.h"
 #include "mir/printer.h"
 #include "mir/spell.h"
 
@@ -252,9 +253,9 @@ void mf_print_function(const mf_function *f, const mf_print_options *options, mf
 
 // FileCheck's lines go, or they would match themselves.
 void mf_print_head(const mf_module *module, const mf_print_options *options, mf_buffer *out) {
-  (void)options;
   const mf_embedded *ir = &module->ir;
-  if (!ir->text.length)
+  bool adds_globals = options->new_globals && options->new_globals->count;
+  if (!ir->text.length && !adds_globals)
     return;
   mf_put(out, "--- |\n");
   const char *rest = ir->text.start;
@@ -262,7 +263,10 @@ void mf_print_head(const mf_module *module, const mf_print_options *options, mf_
     mf_put_text(out, mf_text_between(rest, ir->text.start + *comment));
     rest = mf_line_after(ir->text.start + *comment, mf_text_end(ir->text));
   }
-  mf_put_text(out, mf_text_between(rest, mf_text_end(ir->text)));
+  if (ir->text.length)
+    mf_put_text(out, mf_text_between(rest, mf_text_end(ir->text)));
+  if (adds_globals)
+    mf_put_new_globals(module, options->new_globals, out);
   mf_put(out, "...\n");
 }
 

@@ -1,6 +1,7 @@
 #include "plugin/diff.h"
 
 #include "mir/envelope.h"
+#include "mir/globals.h"
 #include "mir/tokens.h"
 
 // Snapshots
@@ -306,6 +307,10 @@ const mf_edits *mf_find_edits(const mf_function *snapshot, const mf_function *f)
   for (mf_block block = 1; block < snapshot->blocks.count; block++)
     if (mf_block_at(f, block)->is_erased)
       MF_PUSH(f->arena, d.erased_blocks, block);
+  mf_global_edit *globals = MF_NEW(f->arena, mf_global_edit, f->new_globals.count);
+  for (uint32_t n = 0; n < f->new_globals.count; n++)
+    globals[n] =
+        (mf_global_edit){f->new_globals.items[n].name, f->new_globals.items[n].bytes, MF_GLOBAL_ALIGNMENT};
   mf_edits edits = {.inst_limit = f->insts.count,
                     .block_limit = f->blocks.count,
                     .changes_cfg = d.changes_cfg || d.erased_blocks.count,
@@ -314,11 +319,14 @@ const mf_edits *mf_find_edits(const mf_function *snapshot, const mf_function *f)
                     .block_count = d.blocks.count,
                     .erased_inst_count = d.erased_insts.count,
                     .erased_block_count = d.erased_blocks.count,
+                    .global_count = f->new_globals.count,
+                    .globals = globals,
                     .vregs = d.vregs.items,
                     .insts = d.insts.items,
                     .blocks = d.blocks.items,
                     .erased_insts = d.erased_insts.items,
                     .erased_blocks = d.erased_blocks.items};
-  bool has_any = edits.changes_cfg || d.changes_blocks || edits.vreg_count || edits.inst_count;
+  bool has_any =
+      edits.changes_cfg || d.changes_blocks || edits.vreg_count || edits.inst_count || edits.global_count;
   return has_any ? memcpy(MF_NEW(f->arena, mf_edits, 1), &edits, sizeof edits) : NULL;
 }

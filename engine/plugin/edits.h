@@ -83,10 +83,18 @@ typedef struct {
   uint32_t preferred_vreg;
 } mf_vreg_edit;
 
+// Zeros in global memory. An earlier function may have asked for it too.
+typedef struct {
+  const char *name;
+  uint32_t bytes, alignment;
+} mf_global_edit;
+
 typedef struct {
   uint32_t inst_limit, block_limit; // one more than the highest number
   bool changes_cfg;
   uint32_t vreg_count, inst_count, block_count, erased_inst_count, erased_block_count;
+  uint32_t global_count;
+  const mf_global_edit *globals;
   const mf_vreg_edit *vregs;
   const mf_inst_edit *insts;
   const mf_block_edit *blocks; // all that remain, in the order of the layout

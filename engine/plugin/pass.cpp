@@ -5,6 +5,8 @@
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -32,6 +34,24 @@ mf_source_line locate(void *data, uint32_t inst) {
     return {};
   // Strings of metadata end in a NUL.
   return {location->getFilename().data(), location->getLine(), location->getColumn()};
+}
+
+// As mf_put_new_globals spells them. LLVM emits globals after the last function.
+Error addGlobals(Module &module, const mf_edits &edits) {
+  for (const mf_global_edit &edit : ArrayRef(edits.globals, edits.global_count)) {
+    Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), edit.bytes);
+    if (const GlobalValue *known = module.getNamedValue(edit.name)) {
+      if (known->getValueType() != type)
+        return createStringError(Twine("the new global '") + edit.name + "' is asked for with two sizes");
+      continue;
+    }
+    auto *global =
+        new GlobalVariable(module, type, false, GlobalValue::WeakAnyLinkage, Constant::getNullValue(type),
+                           edit.name, nullptr, GlobalValue::NotThreadLocal, AMDGPUAS::GLOBAL_ADDRESS);
+    global->setVisibility(GlobalValue::ProtectedVisibility);
+    global->setAlignment(Align(edit.alignment));
+  }
+  return Error::success();
 }
 
 class SitePass : public MachineFunctionPass {
@@ -90,6 +110,8 @@ private:
   Error edit(MachineFunction &function, const Printed &printed, const mf_edits &edits) {
     if (!session.names)
       session.names = std::make_unique<Names>(function.getSubtarget(), *session.printer);
+    if (Error error = addGlobals(*function.getFunction().getParent(), edits))
+      return error;
     Analyses analyses(*this, function);
     if (Error error = analyses.prepare(printed, edits))
       return error;

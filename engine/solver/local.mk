@@ -33,5 +33,5 @@ library_sources += \
   engine/solver/walks.h
 
 test_sources += \
-  tests/solver/compiled.c tests/solver/fixed_points.c tests/solver/model.c tests/solver/promises.c tests/solver/transfers.c \
+  tests/solver/compiled.c tests/solver/fixed_points.c tests/solver/model.c tests/solver/numbers.c tests/solver/promises.c tests/solver/transfers.c \
   tests/solver/sets.c

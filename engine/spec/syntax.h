@@ -23,6 +23,8 @@ typedef enum {
   MF_SYNTAX_OPERAND, // name, value, part; detail: operand flags
   MF_SYNTAX_HOLE,    // value; or name and type, the class of a new register
   MF_SYNTAX_SUBREG,  // name
+  MF_SYNTAX_ADDRESS, // name: all of `@table + 4` or `&routine`
+  MF_SYNTAX_FLAGGED, // name: a target flag; value
   MF_SYNTAX_ANY,     // _
   MF_SYNTAX_REST,    // ...; value: the instruction that gives the rest
   // Anchors and qualifiers, with LET

@@ -1,13 +1,11 @@
 pass report-loops "Says what each loop is made of, and where it waits and spills"
 
+import wait-fields
+
 run open_bundles()
 
 def is_matrix(i: inst) = i.IsMAI and i.passes != none or i.IsWMMA or i.IsSWMMAC
 def is_vector_memory(i: inst) = i.FLAT or i.MUBUF or i.MTBUF or i.MIMG or i.VIMAGE or i.VSAMPLE
-def is_wait(i: inst) =
-  i is S_WAITCNT | S_WAITCNT_VSCNT | S_WAITCNT_VMCNT | S_WAITCNT_LGKMCNT | S_WAITCNT_EXPCNT | S_WAIT_LOADCNT
-     | S_WAIT_STORECNT | S_WAIT_SAMPLECNT | S_WAIT_BVHCNT | S_WAIT_EXPCNT | S_WAIT_DSCNT | S_WAIT_KMCNT | S_WAIT_XCNT
-     | S_WAIT_LOADCNT_DSCNT | S_WAIT_STORECNT_DSCNT
 # A pseudo of the allocator's or, once those are lowered, an access to a spill slot or a move to or from a lane.
 def is_spill(i: inst) = i.Spill or i.accesses.is_spill or i is SI_SPILL_S32_TO_VGPR | SI_RESTORE_S32_FROM_VGPR
 
@@ -16,7 +14,7 @@ flags Kind { valu, matrix, salu, scalar_loads, vector_memory, lds, branches, wai
 def kind(i: inst) =
   if i.isMeta or i is BUNDLE | PHI then none
   else if is_spill(i) then spills
-  else if is_wait(i) then waits
+  else if i.counters then waits
   else if i is S_NOP | V_NOP_e32 then nops
   else if i.isBranch then branches
   else if is_matrix(i) then matrix

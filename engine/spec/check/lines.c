@@ -1,9 +1,45 @@
 // What patterns and templates share: a line of MIR is checked against what its opcode takes.
+#include <stdlib.h>
+
 #include "builtins/edits.h"
 #include "spec/check/checker.h"
+#include "support/scan.h"
 #include "target/suggest.h"
 
+static mf_expr check_address(mf_checker *c, mf_text spelling) {
+  mf_text name = mf_text_before(mf_text_from(spelling, 1), " ");
+  mf_term *string = MF_MAKE(c, STRING, .type = MF_TYPE(STRING), .string = mf_copy_text(c->arena, name)).term;
+  mf_expr address =
+      mf_apply(c, (mf_term){.operation = *spelling.start == '@' ? MF_DO_global_named : MF_DO_symbol_named,
+                            .a = string});
+  if (mf_text_end(name) == mf_text_end(spelling))
+    return address;
+  int64_t offset = strtoll(mf_text_end(name) + strlen(" + "), NULL, 10);
+  mf_expr bytes = mf_constant(c, MF_TYPE(INT), mf_from_int(mf_text_end(name)[1] == '-' ? -offset : offset));
+  return MF_APPLY(c, displaced, .a = address.term, .b = bytes.term);
+}
+
+static mf_expr check_flagged(mf_checker *c, const mf_syntax *syntax) {
+  mf_suggestion suggestion = {.typed = syntax->name};
+  uint32_t flag = mf_target_find(MF_NAMES_OPERAND_FLAG, syntax->name);
+  if (!flag) {
+    mf_suggest_target_names(&suggestion, MF_NAMES_OPERAND_FLAG);
+    mf_mistake(c, mf_name_location(syntax), "there is no target flag '%.*s'%s", MF_TEXT_ARGS(syntax->name),
+               mf_suggestion_hint(&suggestion, c->arena));
+  }
+  const mf_syntax *inner = syntax->value;
+  if (inner->kind == MF_SYNTAX_HOLE ? !inner->value : inner->kind != MF_SYNTAX_ADDRESS)
+    return mf_mistake(c, inner->location, "a target flag goes before a global or a symbol");
+  mf_expr address = inner->kind == MF_SYNTAX_HOLE ? mf_check_as(c, inner->value, MF_TYPE(VALUE))
+                                                  : check_address(c, inner->name);
+  return MF_APPLY(c, with_target_flag, .k = flag, .a = address.term);
+}
+
 mf_expr mf_check_mir_literal(mf_checker *c, const mf_syntax *syntax) {
+  if (syntax->kind == MF_SYNTAX_ADDRESS)
+    return check_address(c, syntax->name);
+  if (syntax->kind == MF_SYNTAX_FLAGGED)
+    return check_flagged(c, syntax);
   return syntax->kind == MF_SYNTAX_SUBREG ? mf_check_target_name(c, syntax, MF_TYPE_SUBREG)
                                           : mf_check_scalar(c, syntax);
 }

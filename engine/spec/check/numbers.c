@@ -103,11 +103,10 @@ mf_expr mf_calculate_numbers(mf_checker *c, const mf_syntax *syntax, unsigned op
   if (is_growing && keeps_direction(operation, a, b))
     return calculate_extremes(c, syntax, operation, a, b);
   const char *use = "by this operator (but + and -, and * / << >> by a positive constant, are allowed)";
-  if (is_growing) {
-    mf_require_settled(c, &a, syntax, use);
-    mf_require_settled(c, &b, syntax, use);
-  }
-  return (mf_expr){0};
+  if (!is_growing)
+    return (mf_expr){0};
+  mf_require_settled(c, a.growing ? &a : &b, syntax, use);
+  return mf_wrong(c);
 }
 
 // Calls

@@ -1,0 +1,19 @@
+pass count-blocks "Counts how many lanes run each block, in a new global for each function"
+
+# Run it on code in SSA form. The host reads `NAME.counts`: 32 bits for each block, by its number.
+stop if not func.ssa or not feature("flat-global-insts")
+
+let counts = new_global("{func.name}.counts", 4 * (max(func.blocks.number) + 1))
+
+# Lanes come back on at an SI_END_CF, so the count follows those.
+def start(b: block) = last(i in b.insts if i is SI_END_CF).after or b.after_phis
+
+rewrite {
+  must count: block b let counter = counts.displaced(4 * b.number) => at start(b) `
+    {address: sreg_64} = SI_PC_ADD_REL_OFFSET target-flags(amdgpu-rel32-lo) {counter},
+                                              target-flags(amdgpu-rel32-hi) {counter}, implicit-def dead $scc
+    {zero: vgpr_32} = V_MOV_B32_e32 0
+    {one: vgpr_32} = V_MOV_B32_e32 1
+    GLOBAL_ATOMIC_ADD_SADDR {zero}, {one}, {address}, 0, 0` as add,
+    describe_access(add, 1)
+}
