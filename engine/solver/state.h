@@ -97,6 +97,7 @@ typedef struct {
 typedef struct {
   uint32_t state, rule;
   mf_inst inst;
+  mf_task reader;
 } mf_state_source;
 
 struct mf_run {
@@ -155,7 +156,7 @@ struct mf_run {
 
   // Of `transfer`
   struct mf_state_values *states;
-  mf_state_source state_origin; // of the last value that the clause at hand read
+  mf_state_source state_origin; // of the last value that a clause read
   bool is_rehearsing;           // the states are not yet stable, so edits and reports are dropped
   bool has_dropped_edits;
 

@@ -88,7 +88,7 @@ mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys)
   for (mf_index_range range = mf_indices_of(run, state, node); range.first < range.end; range.first++)
     EACH_KEY(key, keys & mf_keys_at(values, range.first))
   join_into(run, &result, find(values, range.first, key));
-  run->state_origin = (mf_state_source){state, result.rule, result.origin};
+  run->state_origin = (mf_state_source){state, result.rule, result.origin, run->task};
   return result.value;
 }
 
@@ -190,7 +190,7 @@ void mf_restore_snapshot(mf_run *run, mf_holdings snapshot) {
 
 void mf_report_state_origin(mf_run *run) {
   mf_state_source source = run->state_origin;
-  if (source.inst)
+  if (source.inst && source.reader.rule == run->task.rule && source.reader.node == run->task.node)
     mf_report(run->f->reporter, MF_NOTE, mf_inst_location(run->f, source.inst),
               "'%s' comes from here, by the clause '%s'",
               mf_program_text(run->program, run->program->states[source.state].name),

@@ -30,28 +30,10 @@ typedef struct {
   bool goes_round;
 } transfer;
 
-// Every clause that matches fires. Observers hear only of the last round.
 static inline void visit(const transfer *t, mf_base_type anchor, uint32_t node) {
   const mf_dispatcher *dispatcher = t->dispatchers[anchor];
-  if (!dispatcher)
-    return;
-  mf_run *run = t->run;
-  const mf_datum argument = node;
-  uint64_t clauses = mf_rules_at(run, dispatcher, node);
-  run->task.node = node;
-  for (const struct mf_dispatch_target *targets = dispatcher->targets; targets <= dispatcher->last_targets;
-       targets += 64)
-    for (uint64_t left = clauses; left; left &= left - 1) {
-      const struct mf_dispatch_target *target = &targets[__builtin_ctzll(left)];
-      run->task.rule = target->rule;
-      run->state_origin.inst = 0;
-      if (!run->is_rehearsing && !mf_is_visited(run->f, anchor, node))
-        return;
-      if (run->is_rehearsing && run->is_observed)
-        mf_invoke(run, run->program->rules[target->rule].routine, &argument);
-      else
-        target->routine(run, &argument);
-    }
+  if (dispatcher && mf_is_visited(t->run->f, anchor, node))
+    mf_run_rules(t->run, dispatcher, node, mf_rules_at(t->run, dispatcher, node));
 }
 
 static uint32_t successor_count(const transfer *t, mf_block block) {
@@ -158,6 +140,5 @@ void mf_transfer(mf_run *run, const mf_step *step) {
       go_through(&t, *block);
   mf_restore_snapshot(run, (mf_holdings){0});
   run->task = (mf_task){0};
-  run->state_origin.inst = 0;
   mf_arena_free(t.arena);
 }
