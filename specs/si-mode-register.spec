@@ -18,9 +18,11 @@ table plain_conversion {
   FPTRUNC_ROUND_F32_F64_PSEUDO => V_CVT_F32_F64_e32,
 }
 
+def is_half_interpolation(i: inst) = i is V_INTERP_P1LL_F16 | V_INTERP_P1LV_F16 | V_INTERP_P2_F16
+
 def wanted_mode(i: inst) =
   if plain_conversion(i.opcode) then last(i.explicit_operands).imm
-  else if i is V_INTERP_P1LL_F16 | V_INTERP_P1LV_F16 | V_INTERP_P2_F16 then to_zero
+  else if is_half_interpolation(i) then to_zero
   else if i.FPDPRounding then to_nearest
 
 # The operand of S_SETREG names a register, and a field of it by its lowest bit and its width.
@@ -40,7 +42,12 @@ state rounding(Bit) : flat int
 state last_wanted : flat int
 state runs : max 0..3
 
-stop if is_strict or not any(i in func.insts: wanted_mode(i) > to_nearest or plain_conversion(i.opcode) or sets_mode(i))
+solve {
+  fact func.changes_mode : bool
+  unusual: inst i if plain_conversion(i.opcode) or is_half_interpolation(i) or sets_mode(i) => func.changes_mode += true
+}
+
+stop if is_strict or not func.changes_mode
 
 transfer {
   entry: func => for b in low | high { set rounding(b) = b.of_mode(to_nearest) }
