@@ -169,7 +169,8 @@ transfer {
     forget(due(expcnt))
   write: inst i if (due or has_waits) and is_real(i) => write_due(i.before)
 
-  amid_loads: inst i if func.generation < 8 and kinds(dscnt) has scalar_load and i.writes($vcc) => set i.is_amid_scalar_loads
+  amid_loads: inst i if func.generation < 8 and kinds(dscnt) has scalar_load and i.writes($vcc) =>
+    set i.is_amid_scalar_loads
 
   run issues
 
@@ -196,7 +197,8 @@ def has_dynamic_vgprs = info("dynamicVGPRBlockSize").number > 0 or attribute("am
 # Only then does another wave gain by them.
 def is_short_of_vgprs =
   any(i in func.insts: i.isCall and not i.isReturn)
-  or any(o in func.insts.operands: o.class.banks == vgpr and o.reg.number + (o.class.bits + 31) / 32 > func.vgprs_for(func.most_waves))
+  or any(o in func.insts.operands: o.class.banks == vgpr
+    and o.reg.number + (o.class.bits + 31) / 32 > func.vgprs_for(func.most_waves))
 def dealloc_vgprs = 3
 
 let has_scalar_stores = feature("scalar-stores") and any(func.insts.SCALAR_STORE)

@@ -58,7 +58,8 @@ transfer {
       if offset >= 0 and offset < i.field_width { set rounding(b) = i.imm.imm >> offset & 1 or many }
     }
 
-  count_runs: inst i with mode = wanted_mode(i) if last_wanted != mode => set last_wanted = mode, set runs = (runs or 0) + 1
+  count_runs: inst i with mode = wanted_mode(i) if last_wanted != mode =>
+    set last_wanted = mode, set runs = (runs or 0) + 1
   block_end: block => forget(last_wanted), forget(runs)
 
   # Only the bits that may be wrong are written, but that llc writes both for a block's second run.

@@ -53,7 +53,8 @@ def is_image(i: inst) = i.MIMG or i.VIMAGE or i.VSAMPLE
 def is_buffer(i: inst) = i.MUBUF or i.MTBUF
 def is_cache_control(i: inst) = i.MUBUF and not i.mayLoad and not i.mayStore
 def is_vector_memory(i: inst) =
-  if i.FLAT then i.VM_CNT and (i.FlatGlobal or i.FlatScratch or not i.only_touches(lds_space)) else (is_image(i) or is_buffer(i)) and not is_cache_control(i)
+  if i.FLAT then i.VM_CNT and (i.FlatGlobal or i.FlatScratch or not i.only_touches(lds_space))
+    else (is_image(i) or is_buffer(i)) and not is_cache_control(i)
 def is_generic_flat(i: inst) = i.FLAT and not i.FlatGlobal and not i.FlatScratch
 def may_reach_lds(i: inst) = i.FLAT and i.LGKM_CNT and not feature("tgsplit") and i.may_touch(lds_space)
 def may_reach_scratch(i: inst) =
@@ -103,7 +104,8 @@ action retire(c: Counter, left: int) {
   if left < outstanding(c) and (left == 0 or c.is_in_order) {
     drop(c, left),
     if left < outstanding(xcnt) and kinds(xcnt) == (if c == kmcnt and left == 0 then scalar_address
-                                                    else if c == loadcnt and not outstanding has storecnt then vector_address) {
+                                                   
+                                                      else if c == loadcnt and not outstanding has storecnt then vector_address) {
       drop(xcnt, left)
     }
   }
@@ -115,7 +117,8 @@ action await_all(these: Counter) { for c in these & outstanding { set due(c) = 0
 # The count that is sure to cover an operation with so many behind it. Before gfx10 a flat access may release the one
 # of its two counters that it turns out not to need, and so pass others.
 def count_for(c: Counter, others: int) =
-  if not c.is_in_order or c & (loadcnt | dscnt) and func.generation < 10 and behind_flat then 0 else min(others, c.limit - 1)
+  if not c.is_in_order or c & (loadcnt | dscnt) and func.generation < 10 and behind_flat then 0
+    else min(others, c.limit - 1)
 
 # What operands wait for
 
@@ -179,7 +182,8 @@ transfer needs {
   invalidate: inst i if i is BUFFER_WBINVL1 | BUFFER_WBINVL1_SC | BUFFER_WBINVL1_VOL | BUFFER_GL0_INV | BUFFER_GL1_INV =>
     await_all(loadcnt)
 
-  geometry_done: `S_SENDMSG | S_SENDMSGHALT {id}` if func.generation < 11 and id.imm & 15 == gs_done => await_all(loadcnt)
+  geometry_done: `S_SENDMSG | S_SENDMSGHALT {id}` if func.generation < 11 and id.imm & 15 == gs_done =>
+    await_all(loadcnt)
 
   # A wave that stands at a barrier cannot take a fault, unless it can back off.
   barrier: `S_BARRIER` if not feature("back-off-barrier") and not feature("auto-waitcnt-before-barrier") =>
@@ -211,7 +215,8 @@ action issue_late_read(i: inst, kind: Kind) {
   for o in i.uses { if o.in_vgprs { set o.tracked.behind(expcnt) = 0 } }
 }
 
-# Until its address is translated it may have to run again. The two sorts never overlap: the hardware waits between them.
+# Until its address is translated it may have to run again. The two sorts never overlap: the hardware waits between
+# them.
 action issue_address(i: inst, kind: Kind) {
   if feature("wait-xcnt") {
     if kinds(xcnt) - kind { drop(xcnt, 0) },
@@ -240,7 +245,8 @@ action inherit_stores() {
 }
 
 def export_kind(target: int) =
-  if target >= 32 and target < 64 then parameter_export else if target >= 12 and target <= 16 then position_export else export
+  if target >= 32 and target < 64 then parameter_export else if target >= 12 and target <= 16 then position_export
+    else export
 
 transfer issues {
   lds_access: inst i if i.DS and i.LGKM_CNT =>
@@ -250,7 +256,8 @@ transfer issues {
 
   global_invalidate: inst i if i is GLOBAL_INV               => count_one(loadcnt, cache_invalidate)
   global_write_back: inst i if i is GLOBAL_WB | GLOBAL_WBINV => count_one(storecnt, store)
-  vector_memory: inst i if is_vector_memory(i) and i is not GLOBAL_INV | GLOBAL_WB | GLOBAL_WBINV => issue_vector_access(i)
+  vector_memory: inst i if is_vector_memory(i) and i is not GLOBAL_INV | GLOBAL_WB | GLOBAL_WBINV =>
+    issue_vector_access(i)
 
   flat_to_lds: inst i if may_reach_lds(i) =>
     issue_result(i, dscnt, lds),

@@ -64,7 +64,8 @@ def counters(i: inst) =
 # How many operations of that counter it lets stay outstanding.
 def allows(i: inst, c: Counter) = if lone_counter(i.opcode) then i.simm16.imm else count_in(i.simm16.imm, c)
 
-# A soft wait is one that a memory fence asks for. It may go if nothing is outstanding, and must not reach the assembler.
+# A soft wait is one that a memory fence asks for. It may go if nothing is outstanding, and must not reach the
+# assembler.
 table hardened {
   S_WAITCNT_soft => S_WAITCNT, S_WAITCNT_VSCNT_soft => S_WAITCNT_VSCNT, S_WAIT_LOADCNT_soft => S_WAIT_LOADCNT,
   S_WAIT_DSCNT_soft => S_WAIT_DSCNT, S_WAIT_STORECNT_soft => S_WAIT_STORECNT, S_WAIT_SAMPLECNT_soft => S_WAIT_SAMPLECNT,

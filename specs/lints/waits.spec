@@ -8,7 +8,8 @@ import wait-counters
 option strong = false
 
 def is_entry_convention =
-  func.cc is amdgpu_kernel | spir_kernel | amdgpu_vs | amdgpu_gs | amdgpu_ps | amdgpu_cs | amdgpu_hs | amdgpu_ls | amdgpu_es
+  func.cc is amdgpu_kernel | spir_kernel | amdgpu_vs | amdgpu_gs | amdgpu_ps | amdgpu_cs | amdgpu_hs
+    | amdgpu_ls | amdgpu_es
 
 state written(Counter) : min 0..63   # by the waits since the last real instruction
 state caller_left : Counter          # what a caller may still have in flight
@@ -44,7 +45,8 @@ action warn_if_strong(c: Counter) {
 }
 
 transfer {
-  entry: func if is_callable and not is_entry_convention => inherit_stores(), set caller_left = loadcnt | dscnt | scalar_counter
+  entry: func if is_callable and not is_entry_convention =>
+    inherit_stores(), set caller_left = loadcnt | dscnt | scalar_counter
   note: inst i if i.counters => for c in i.counters { set written(c) += i.allows(c) }
 
   run needs
@@ -59,7 +61,8 @@ transfer {
     report warning "a wait for {spelt(first(caller_left), 0)} is missing: the caller may have left loads in flight",
     set caller_left = none
 
-  missing: inst i for c in due if due(c) < outstanding(c) and not written(c) <= due(c) and not (c == xcnt and is_vector_memory(i)) =>
+  missing: inst i for c in due if due(c) < outstanding(c) and not written(c) <= due(c) and not (c == xcnt
+    and is_vector_memory(i)) =>
     warn_of_missing(c)
   mend: inst i if (due or written) and is_real(i) =>
     for c in due { retire(c, due(c)) },
