@@ -108,7 +108,7 @@ def mask_reader_since(y: inst, d: operand, half: reg) =
 def mask_reader(y: inst, d: operand) = first(half in d.reg.units: mask_reader_since(y, d, half))
 
 def is_drained_in_time(y: inst, field: int) =
-  drains(first(z after y until not z.next if drains(z, field) or reads_sgpr(z)), field)
+  y.next and drains(first(z after y until not z.next if drains(z, field) or reads_sgpr(z)), field)
 
 # Earlier waits of this kind can sink into the new one, if no SGPR is read on the way.
 def mask_fields = sa_sdst | va_sdst | va_vcc

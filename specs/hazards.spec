@@ -53,19 +53,22 @@ def trap_status = 3
 
 # Few instructions cast a long shadow, and marking what lies in it spares all the others a look back. What is
 # inserted later can only lead out of a shadow.
-fact inst.in_shadow : bool
-fact reg.is_mask    : bool
+fact inst.in_shadow   : bool
+fact reg.is_read_late : bool   # by some instruction that a write can overtake
 
 action cast_shadow(x: inst, states: int) { for y in each(y after x within states by wait_states(y)) { set y.in_shadow } }
 action cast_vector_shadow(x: inst, n: int) { for y in each(y after x within n by valus(y)) { set y.in_shadow } }
+action reads_late(r: reg) { for part in r.units { if not part.is_read_late { set part.is_read_late } } }
 def has_wave64_hazards = func.generation == 11 and @ == 64
 
-rewrite if feature("mai-insts") or func.generation == 11 {
+rewrite if feature("mai-insts") or func.generation is 10 | 11 {
   mfma:  inst x if is_mfma(x)                                   => cast_shadow(x, longest_mfma)
   dot:   inst x if cdna2 and x.IsDOT                            => cast_shadow(x, 3)
   trans: inst x if feature("valu-trans-use-hazard") and x.TRANS => cast_vector_shadow(x, 6)
   exec:  inst x if has_wave64_hazards and sets_exec(x)          => cast_vector_shadow(x, 8)
-  mask:  inst x if has_wave64_hazards with mask = mask_read_by(x) => for half in mask.units { set half.is_mask }
+  mask:  inst x if has_wave64_hazards with mask = mask_read_by(x) => reads_late(mask)
+  load:  inst x if feature("vmem-to-scalar-write-hazard") and is_memory(x) or feature("smem-to-vector-write-hazard") and x.SMRD
+           => for u in x.uses { if not is_vector(u.class) { reads_late(u.reg) } }
 }
 
 when func.generation < 10 {
@@ -182,13 +185,13 @@ when func.generation < 10 {
                                                                 => pad(x, y, "an atomic has yet to read the denormal mode")
 
     # Writes that overtake reads
-    vmem_reads_sgpr: inst y if feature("vmem-to-scalar-write-hazard") and (y.SALU or y.SMRD) and y.result
+    vmem_reads_sgpr: inst y if feature("vmem-to-scalar-write-hazard") and (y.SALU or y.SMRD) and y.result.units.is_read_late
       with x = first(x before y until x.VALU or drains_all(x) or drains(x, vm_vsrc) if is_memory(x) and x.reads(y.result))
         => drain(x, y, vm_vsrc, "a scalar write overtakes a read by VMEM or LDS")
     cmpx_to_permlane: inst y if feature("vcmpx-permlane-hazard") and is_permlane(y)
       with x = first(x before y until x.VALU and x is not V_NOP_e32 | V_NOP_e64 | V_NOP_sdwa if is_cmpx(x))
         => move_onto_itself(x, y, "V_PERMLANE follows V_CMPX")
-    smem_reads_sgpr: inst y if feature("smem-to-vector-write-hazard") and y.VALU with d = scalar_result(y)
+    smem_reads_sgpr: inst y if feature("smem-to-vector-write-hazard") and y.VALU with d = scalar_result(y) if d.reg.units.is_read_late
       with x = first(x before y until ends_smem_reads(x) if x.SMRD and x.reads(d.reg))
         => insert_scalar_nop(x, y, "a VALU write overtakes a read by SMEM")
     exec_is_read: inst y if feature("vcmpx-exec-war-hazard") and y.VALU and y.writes($exec)
@@ -227,7 +230,7 @@ when func.generation < 10 {
       with n = max(x in wmmas_before(y): missing_after_wmma(x, y)) if n > 0
         => insert_vector_nops(argmax(x in wmmas_before(y): missing_after_wmma(x, y)), y, n, "a WMMA still uses the register")
     mask_is_read: inst y if has_wave64_hazards and (y.SALU or y.VALU)
-      with d = first(d in y.defs if may_be_mask(d)) if d.reg.units.is_mask with x = mask_reader(y, d)
+      with d = first(d in y.defs if may_be_mask(d)) if d.reg.units.is_read_late with x = mask_reader(y, d)
       let field = if y.SALU then sa_sdst else if d.reg.overlaps($vcc) then va_vcc else va_sdst
       if not is_drained_in_time(y, field)
         => drain_afterwards(x, y, field, "an SGPR is written that VALU read as a lane mask")

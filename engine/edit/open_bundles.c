@@ -30,7 +30,7 @@ static bool is_header(const mf_function *f, mf_inst inst) { return mf_opcode_of(
 
 // With its bundle open, and the header's operands away.
 #define MF_EACH_JOINED_REGISTER(member, operand, f, leader)                                                  \
-  for (mf_inst member = (leader); member; member = mf_next_joined(f, member))                                \
+  for (mf_inst member = (leader); (member); (member) = mf_next_joined(f, member))                            \
     MF_EACH_OPERAND (operand, f, member)                                                                     \
       if (mf_reg_of(f, operand))
 
