@@ -91,8 +91,8 @@ static wide corner(mf_arithmetic operation, wide a, wide b) {
   case MF_MINUS: return a - b;
   case MF_TIMES: return a * b;
   case MF_DIVIDED: return a / b;
-  case MF_SHIFT_LEFT: return a * ((wide)1 << b);
-  default: return a >> b;
+  case MF_SHIFT_LEFT: return a * ((wide)1 << (b & 63));
+  default: return a >> (b & 63);
   }
 }
 

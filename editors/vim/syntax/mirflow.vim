@@ -6,7 +6,7 @@ endif
 syntax iskeyword @,48-57,_,@-@
 
 syntax keyword mirflowDeclaration pass import option flags table def fact action rules extern
-syntax keyword mirflowStep solve state transfer rewrite backward repeat while report run when stop must
+syntax keyword mirflowStep solve state transfer rewrite backward repeat while report print run when stop must
 syntax keyword mirflowControl if then else let in with for as
 syntax keyword mirflowOperator and or not is has
 syntax keyword mirflowAction before after at erase replace by move to set keep
