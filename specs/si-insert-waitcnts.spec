@@ -197,8 +197,8 @@ def has_dynamic_vgprs = info("dynamicVGPRBlockSize").number > 0 or attribute("am
 # Only then does another wave gain by them.
 def is_short_of_vgprs =
   any(i in func.insts: i.isCall and not i.isReturn)
-  or any(o in func.insts.operands: o.class.banks == vgpr
-    and o.reg.number + (o.class.bits + 31) / 32 > func.vgprs_for(func.most_waves))
+  or any(o in func.insts.operands if o.class.banks == vgpr:
+         o.reg.number + (o.class.bits + 31) / 32 > func.vgprs_for(func.most_waves))
 def dealloc_vgprs = 3
 
 let has_scalar_stores = feature("scalar-stores") and any(func.insts.SCALAR_STORE)

@@ -54,7 +54,7 @@ def is_buffer(i: inst) = i.MUBUF or i.MTBUF
 def is_cache_control(i: inst) = i.MUBUF and not i.mayLoad and not i.mayStore
 def is_vector_memory(i: inst) =
   if i.FLAT then i.VM_CNT and (i.FlatGlobal or i.FlatScratch or not i.only_touches(lds_space))
-    else (is_image(i) or is_buffer(i)) and not is_cache_control(i)
+  else (is_image(i) or is_buffer(i)) and not is_cache_control(i)
 def is_generic_flat(i: inst) = i.FLAT and not i.FlatGlobal and not i.FlatScratch
 def may_reach_lds(i: inst) = i.FLAT and i.LGKM_CNT and not feature("tgsplit") and i.may_touch(lds_space)
 def may_reach_scratch(i: inst) =
@@ -103,9 +103,9 @@ action retire(c: Counter, left: int) {
   if c == dscnt { forget(behind_gds, left) },
   if left < outstanding(c) and (left == 0 or c.is_in_order) {
     drop(c, left),
-    if left < outstanding(xcnt) and kinds(xcnt) == (if c == kmcnt and left == 0 then scalar_address
-                                                   
-                                                      else if c == loadcnt and not outstanding has storecnt then vector_address) {
+    let translated = if c == kmcnt and left == 0 then scalar_address
+                     else if c == loadcnt and not outstanding has storecnt then vector_address,
+    if left < outstanding(xcnt) and kinds(xcnt) == translated {
       drop(xcnt, left)
     }
   }
@@ -118,7 +118,7 @@ action await_all(these: Counter) { for c in these & outstanding { set due(c) = 0
 # of its two counters that it turns out not to need, and so pass others.
 def count_for(c: Counter, others: int) =
   if not c.is_in_order or c & (loadcnt | dscnt) and func.generation < 10 and behind_flat then 0
-    else min(others, c.limit - 1)
+  else min(others, c.limit - 1)
 
 # What operands wait for
 
@@ -215,8 +215,8 @@ action issue_late_read(i: inst, kind: Kind) {
   for o in i.uses { if o.in_vgprs { set o.tracked.behind(expcnt) = 0 } }
 }
 
-# Until its address is translated it may have to run again. The two sorts never overlap: the hardware waits between
-# them.
+# Until its address is translated it may have to run again. Scalar and vector addresses never overlap, since the
+# hardware waits between them.
 action issue_address(i: inst, kind: Kind) {
   if feature("wait-xcnt") {
     if kinds(xcnt) - kind { drop(xcnt, 0) },
@@ -245,8 +245,9 @@ action inherit_stores() {
 }
 
 def export_kind(target: int) =
-  if target >= 32 and target < 64 then parameter_export else if target >= 12 and target <= 16 then position_export
-    else export
+  if target >= 32 and target < 64 then parameter_export
+  else if target >= 12 and target <= 16 then position_export
+  else export
 
 transfer issues {
   lds_access: inst i if i.DS and i.LGKM_CNT =>

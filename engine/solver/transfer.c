@@ -91,7 +91,7 @@ static void take_block(transfer *t, mf_block block) {
 }
 
 static void find_fixed_point(transfer *t) {
-  for (t->goes_round = true; t->goes_round;) {
+  for (t->goes_round = t->order.items; t->goes_round;) {
     t->goes_round = false;
     MF_EACH_BIT (rank, t->pending, t->order.count + 1) {
       mf_bit_clear(t->pending, rank);

@@ -61,9 +61,8 @@ transfer {
     report warning "a wait for {spelt(first(caller_left), 0)} is missing: the caller may have left loads in flight",
     set caller_left = none
 
-  missing: inst i for c in due if due(c) < outstanding(c) and not written(c) <= due(c) and not (c == xcnt
-    and is_vector_memory(i)) =>
-    warn_of_missing(c)
+  missing: inst i for c in due if due(c) < outstanding(c) and not written(c) <= due(c)
+                                  and not (c == xcnt and is_vector_memory(i)) => warn_of_missing(c)
   mend: inst i if (due or written) and is_real(i) =>
     for c in due { retire(c, due(c)) },
     forget(due), forget(due_to), forget(written)
