@@ -49,6 +49,9 @@ noinst_PROGRAMS += gen/specs_to_c
 gen_specs_to_c_SOURCES = gen/specs/main.c gen/specs/native.c gen/specs/native.h
 gen_specs_to_c_LDADD = libbootstrap.a
 
-builtin_passes = engine/passes/builtin.c
-$(builtin_passes): $(shipped_specs) gen/specs_to_c$(EXEEXT) Makefile
-	$(AM_V_GEN)gen/specs_to_c $(shipped_specs:%=$(srcdir)/%) > $@.new && mv $@.new $@
+builtin_passes = engine/passes/builtin_0.c engine/passes/builtin_1.c engine/passes/builtin_2.c \
+  engine/passes/builtin_3.c engine/passes/builtin_4.c
+# Debug information would be a third of the time that these take to compile.
+$(builtin_passes:.c=.o): private CFLAGS += -g0
+$(builtin_passes): engine/passes/builtin_%.c: $(shipped_specs) gen/specs_to_c$(EXEEXT) Makefile
+	$(AM_V_GEN)gen/specs_to_c $* $(shipped_specs:%=$(srcdir)/%) > $@.new && mv $@.new $@
