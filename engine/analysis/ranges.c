@@ -149,6 +149,34 @@ static bool stays_in_block(const mf_function *f, mf_register_filter filter, mf_b
   return true;
 }
 
+// Either half of a word stands for both, since an SGPR's high half has no lane in some lists.
+static mf_lanes lanes_listed_by(const mf_live_in *entry, uint32_t key) {
+  const mf_reg_info *info = &mf_reg_infos[entry->reg];
+  int shift = info->first_unit - (int)(64 * key);
+  if (shift >= 64 || shift + info->unit_count <= 0)
+    return 0;
+  mf_lanes words = (entry->lanes | entry->lanes >> 1) & 0x5555555555555555;
+  mf_lanes lanes = words * 3 & MF_ALL_LANES >> (64 - info->unit_count);
+  return shift < 0 ? lanes >> -shift : lanes << shift;
+}
+
+// Once registers are allocated the lists are whole, and no lane of the wave can hide an SGPR's old value.
+static bool is_unlisted_sgpr(const mf_function *f, mf_track track, mf_block block) {
+  if (~f->properties & (MF_TRACKS_LIVENESS | MF_NO_VREGS))
+    return false;
+  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
+    MF_EACH_ITEM (entry, mf_block_at(f, edge->block)->live_ins)
+      if (lanes_listed_by(entry, track.key) & track.lanes)
+        return false;
+  for (mf_lanes lanes = track.lanes; lanes; lanes &= lanes - 1) {
+    mf_target_list regs = mf_regs_starting_at((mf_unit)((64 * track.key) + __builtin_ctzll(lanes)));
+    mf_reg reg = regs.items[0];
+    if (mf_class_banks(mf_reg_base_class(reg)) & ~MF_BANK_SGPR || mf_is_reserved(f, reg))
+      return false;
+  }
+  return true;
+}
+
 bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place) {
   mf_register_filter filter = mf_is_virtual(track.key) ? 0 : mf_filter_for(track, MF_USES);
   if (filter && !(f->filter & filter))
@@ -156,7 +184,8 @@ bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place p
   mf_fate fate = mf_fate_of(f, (mf_track){track.key, lanes}, place);
   if (fate.read || !fate.untouched || !mf_block_at(f, place.block)->succs.count)
     return fate.read;
-  if (filter ? stays_in_block(f, filter, place.block)
+  if (filter ? stays_in_block(f, filter, place.block) ||
+                   is_unlisted_sgpr(f, (mf_track){track.key, fate.untouched}, place.block)
              : mf_vreg_at(f, track.key)->uses.count <= FEW_USES && mf_is_local(f, track.key))
     return false;
   const mf_block_data *block = mf_block_at(f, place.block);

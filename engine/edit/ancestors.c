@@ -1,5 +1,6 @@
 // Finds the old instructions whose work a new one takes over. A change does not say which those are, but it
 // shows: they are erased for it, or lend it operands, or compute a value that it no longer reads.
+#include "analysis/active_lanes.h"
 #include "analysis/values.h"
 #include "edit/plan.h"
 
@@ -62,7 +63,7 @@ static void add_if_bypassed(mf_change *change, mf_operand use) {
     return;
   mf_place place = mf_place_of(f, use);
   mf_operand def = mf_last_definition(f, *value, place);
-  if (def && !mf_sole_definition(f, *value, place))
+  if (def && change->minds_masks && !mf_sole_definition(f, *value, place))
     change->masked_input = use;
   if (def && !mf_is_phi(f, mf_owner_of(f, def)))
     add_ancestor(change, mf_owner_of(f, def));
@@ -133,6 +134,7 @@ static void add_lenders(mf_change *change, mf_inst inst) {
 
 const mf_ids *mf_ancestors_of(mf_change *change, const mf_edit *edit) {
   change->ancestors.count = change->masked_input = 0;
+  change->minds_masks = edit->kind != MF_EDIT_ERASE && mf_obeys_exec(change->f, edit->inst);
   if (edit->kind == MF_EDIT_ERASE)
     add_ancestor(change, edit->inst);
   if (edit->kind == MF_EDIT_SET_OPERAND)

@@ -244,6 +244,8 @@ static void describe_new_accesses(mf_change *change) {
 static bool passes_checks(mf_change *change) {
   if (!mf_check_fit(change))
     return false;
+  if (mf_is_reencoding(change))
+    return mf_check_legal(change);
   mf_list_touches(change);
   mf_list_relocations(change);
   describe_new_accesses(change);

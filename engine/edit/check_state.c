@@ -94,7 +94,7 @@ static bool check_new_code(mf_change *change, const mf_edit *edit) {
   if (only_steers(change, edit->inst))
     return true;
   const mf_ids *ancestors = mf_ancestors_of(change, edit);
-  if (change->masked_input && mf_obeys_exec(f, edit->inst))
+  if (change->masked_input)
     return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, *mf_value_of(f, change->masked_input),
                            "keeps an older value in the lanes that were off at its definition");
   return !ancestors->count ||

@@ -19,6 +19,7 @@ library_sources += \
   engine/edit/memory_operands.c engine/edit/memory_operands.h \
   engine/edit/open_bundles.c engine/edit/open_bundles.h \
   engine/edit/plan.h \
+  engine/edit/reencoding.c \
   engine/edit/refresh.c engine/edit/refresh.h \
   engine/edit/relocations.c \
   engine/edit/replace.c \

@@ -93,6 +93,7 @@ struct mf_change {
   mf_node_set kept_vregs;
   bool has_kept_registers;
   mf_operand masked_input; // a read that the last ancestors bypass, and whose definition is a masked write
+  bool minds_masks;        // the new code obeys $exec, so that is worth finding out
 
   mf_verdict verdict;
   mf_buffer message;
@@ -217,5 +218,8 @@ bool mf_has_implied(const mf_function *f, mf_inst inst, mf_reg reg, bool is_def)
 void mf_note_departure(mf_change *change, mf_inst inst);
 void mf_note_arrival(mf_change *change, mf_inst inst);
 void mf_note_new_block(mf_change *change, mf_block block);
+
+// Whether the change needs no checks but those of fit and legality.
+bool mf_is_reencoding(const mf_change *change);
 
 #endif
