@@ -77,5 +77,14 @@ def cond_lt = 20
 def cond_le = 21
 def cond_ne = 22
 
+# The integers that need no literal
+
+def least_inline = -16
+def greatest_inline = 64
+
+# The second source of S_BFE
+
+def bit_field(offset: int, width: int) = width << 16 | offset
+
 # What `probability` gives for an edge that is always taken.
 def certain = 0x80000000

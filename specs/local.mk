@@ -17,6 +17,7 @@ shipped_specs = \
   specs/si-pre-emit-peephole.spec \
   specs/si-shrink-instructions.spec \
   specs/constants.spec \
+  specs/layout.spec \
   specs/neighbours.spec \
   specs/si-insert-hard-clauses.spec \
   specs/post-RA-hazard-rec.spec \

@@ -2,6 +2,8 @@ pass si-late-branch-lowering "Lowers early exits, returns to an epilog and chain
 
 # These are the ways to leave a shader that wait until its blocks are in their final order.
 
+import constants
+
 # Without its flags: a register that two instructions share cannot be renamed in one of them.
 def bare(o: operand) = if o.reg then o.reg else o
 
@@ -31,16 +33,14 @@ def exports_depth = (func.attribute("amdgpu-depth-export").number or 0) != 0
 # The hardware waits for a pixel shader's last export. From gfx10 on it can be told not to.
 def must_export = func.cc == amdgpu_ps and (exports_color or exports_depth or func.generation < 10)
 
-def color_target = 0
-def depth_target = 8
-def null_target = 9
 def empty_export_target =
-  if func.generation < 11 then null_target else if exports_color then color_target else depth_target
+  if func.generation < 11 then export_null else if exports_color then export_color(0) else export_depth
 
 action end_wave(exit: block) {
   at exit.end `$exec@ = S_MOV_B@ 0`,
   if must_export {
-    at exit.end `EXP_DONE {empty_export_target}, undef $vgpr0, undef $vgpr0, undef $vgpr0, undef $vgpr0, 1, 0, 0`
+    at exit.end `EXP_DONE tgt: {empty_export_target}, en: 0, vm: 1, compr: 0,
+                          src0: undef $vgpr0, src1: undef $vgpr0, src2: undef $vgpr0, src3: undef $vgpr0, ...`
   },
   at exit.end `S_ENDPGM 0`
 }

@@ -6,36 +6,58 @@ pass si-lower-control-flow "Turns structured control flow into arithmetic on the
 import machine
 
 def is_structured(i: inst) = i is SI_IF | SI_ELSE | SI_IF_BREAK | SI_LOOP | SI_WATERFALL_LOOP | SI_END_CF
+def is_mask_logic(i: inst) = i is S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64
 
 stop if not any(i in func.insts: is_structured(i))
 
-# 1. Find the ifs that may save the whole of $exec.
+# 1. An end turns lanes on at the top of its block, before anything that the register allocator may spill or copy.
+# If its mask is not ready there, the block is split after it.
+
+fact inst.ends_region : bool  # the OR of an SI_END_CF
+fact block.ends       : set inst
+fact block.last_split : inst  # so far; blocks are split when the step is over
+
+rules split_at {
+  must end_in_place: `SI_END_CF {saved}` as i
+    => `$exec@ = S_OR_B@_term $exec@, {saved}` as end, end_block(end),
+       set end.ends_region, set i.block.ends = i.block.ends | end, set i.block.last_split = end
+}
+
+rewrite {
+  late_mask: `SI_END_CF {saved}` as i if not saved.unchanged(i.block.last_split.after or i.block.start, i.before)
+    => then split_at(i)
+}
+
+# 2. Find the ifs that may save the whole of $exec, and the mask logic that may merge.
 #
-# That spares an XOR, but the end then turns on every lane that came in, even one that was killed meanwhile.
+# Saving all spares an XOR, but the end then turns on every lane that came in, even one that was killed meanwhile.
+
+import layout
 
 def kills_lanes(i: inst) =
   i is SI_KILL_I1_TERMINATOR | SI_KILL_F32_COND_IMM_TERMINATOR or (i is SI_DEMOTE_I1 and func.cc == amdgpu_ps)
 
 solve {
   fact block.toward_kill : flat block  # the child in the dominator tree at or below which lanes are killed
+  fact inst.near_pseudo  : bool        # mask logic just before a pseudo, or anywhere after one in its block
 
   kill:   inst i if kills_lanes(i) => i.block.dominator.toward_kill += i.block
   upward: block b if b.toward_kill => b.dominator.toward_kill += b
+  near:   inst i if is_mask_logic(i)
+    if is_structured(i.next) or i.next.ends_region or first(j in i.block.insts if is_structured(j)).dominates(i)
+    => i.near_pseudo += true
 }
 
+# Like llc, it leaves out an if whose end comes first in the layout.
 def may_save_all(saved: operand) =
   let end = only(saved.reg.uses.inst) in
   let kill = saved.inst.block.toward_kill in
-  end is SI_END_CF and (not kill or kill == end.block)
+  (end is SI_END_CF or end.ends_region) and saved.inst.block.position < end.block.position
+  and (not kill or kill == end.block)
 
-# 2. Lower each pseudo, and merge the masks around it.
+# 3. Lower the other pseudos, and merge the masks around them.
 
-fact inst.saves_all     : bool  # the COPY of such an if
-fact inst.ends_region   : bool  # the OR of an SI_END_CF
-fact block.merges_masks : bool  # from its first pseudo on
-fact block.split_after  : inst
-
-def is_mask_logic(i: inst) = i is S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64
+fact inst.saves_all : bool  # the COPY of such an if
 
 # The definition of a source of `i`, if it ran just before, for the same lanes.
 def nearby(source: operand, i: inst) =
@@ -64,26 +86,22 @@ rules merge_masks {
     => set outer.src0 = kept, set outer.src1 = other, erase_if_unused(inner)
 }
 
-# Lanes come back on here, before anything that the register allocator may spill or copy.
-def top(b: block) = b.split_after.after or b.after_phis
-
 # A new branch goes after the other terminators, but for an unconditional branch.
 def branch_place(i: inst) = first(t in i.later if t is S_BRANCH).before or i.block.end
 
 # The last write of a mask, if that comes too late for the top of the block that reads it.
 def late_write(mask: operand) =
-  if not mask.unchanged(top(mask.inst.block), mask.inst.before)
+  if not mask.unchanged(mask.inst.block.after_phis, mask.inst.before)
   then first(j in mask.inst.earlier if j.writes(mask.reg))
 
 # The lanes trade places. The AND leaves out any that this block itself turns off.
 rules lower_else {
   must swap_sides: `{done} = SI_ELSE {waiting}, {join}` as i
-    => at late_write(waiting).after or top(i.block)
+    => at late_write(waiting).after or i.block.after_phis
          `{ran: lane_mask} = S_OR_SAVEEXEC_B@ {waiting}, implicit-def $exec`,
        `{done} = S_AND_B@ $exec@, {ran}
         $exec@ = S_XOR_B@_term $exec@, {done}`,
-       at branch_place(i) `S_CBRANCH_EXECZ {join}`,
-       set i.block.merges_masks
+       at branch_place(i) `S_CBRANCH_EXECZ {join}`
 }
 
 rewrite {
@@ -92,7 +110,7 @@ rewrite {
        `{taken: lane_mask} = S_AND_B@ {saved}, {condition}, implicit-def dead $scc` as narrowing,
        `$exec@ = S_MOV_B@_term killed {taken}`,
        at branch_place(i) `S_CBRANCH_EXECZ {join}`,
-       set save.saves_all, set i.block.merges_masks, then merge_masks(narrowing)
+       set save.saves_all, then merge_masks(narrowing)
 
   # The implicit write of $exec keeps the scheduler from parting what will become one S_AND_SAVEEXEC.
   must general_if: `{waiting} = SI_IF {condition}, {join}` as i
@@ -101,24 +119,24 @@ rewrite {
        `{waiting} = S_XOR_B@ {taken}, {entered}, {each(d in i.defs if d is $scc)}
         $exec@ = S_MOV_B@_term killed {taken}`,
        at branch_place(i) `S_CBRANCH_EXECZ {join}`,
-       set i.block.merges_masks, then merge_masks(narrowing)
+       then merge_masks(narrowing)
 
   # The vector code of an else's block is meant for the lanes of both sides, so its mask goes first if it can.
   lift_mask: `_ = SI_ELSE {waiting}, _` as i with source = late_write(waiting)
     if removable(source) and not reads_exec(source) and any(j in source.earlier: reads_exec(j))
-    => move source to top(i.block), then lower_else(i)
+    => move source to i.block.after_phis, then lower_else(i)
 
   plain_else: inst i if i is SI_ELSE => then lower_else(i)
 
   # A vector instruction has already cleared the bits of the lanes that are off.
   break_on_compare: `{left} = SI_IF_BREAK {condition}, {left_before}` as i if nearby(condition, i).VALU
     => `{left} = S_OR_B@ {condition}, {left_before}` as gathering,
-       set i.block.merges_masks, then merge_masks(gathering)
+       then merge_masks(gathering)
 
-  must break_on_mask: `{left} = SI_IF_BREAK {condition}, {left_before}` as i
+  must break_on_mask: `{left} = SI_IF_BREAK {condition}, {left_before}`
     => `{leaving: lane_mask} = S_AND_B@ $exec@, {condition}` as narrowing,
        `{left} = S_OR_B@ {leaving}, {left_before}` as gathering,
-       set i.block.merges_masks, then merge_masks(narrowing), then merge_masks(gathering)
+       then merge_masks(narrowing), then merge_masks(gathering)
 
   must loop_back: `SI_LOOP {left}, {header}` as i
     => `$exec@ = S_ANDN2_B@_term $exec@, {left}`,
@@ -126,19 +144,16 @@ rewrite {
 
   must waterfall: `SI_WATERFALL_LOOP {header}` => `S_CBRANCH_EXECNZ {header}`
 
-  end_at_top: `SI_END_CF {saved}` as i if saved.unchanged(i.block.split_after.after or i.block.start, i.before)
-    => at top(i.block) `$exec@ = S_OR_B@ $exec@, {saved}` as end, erase,
-       set end.ends_region, set i.block.merges_masks
+  end_at_top: `SI_END_CF {saved}` as i
+    => at i.block.after_phis `$exec@ = S_OR_B@ $exec@, {saved}` as end, erase,
+       set end.ends_region, set i.block.ends = i.block.ends | end
 
-  # The mask is not ready at the top, so the code after the end gets a block of its own.
-  must end_in_place: `SI_END_CF {saved}` as i
-    => `$exec@ = S_OR_B@_term $exec@, {saved}` as end, end_block(end),
-       set end.ends_region, set i.block.split_after = end, set i.block.merges_masks = false
+  end_held_back: inst i if i is SI_END_CF => then split_at(i)
 
-  merge: inst i if is_mask_logic(i) and (i.block.merges_masks or is_structured(i.next)) => then merge_masks(i)
+  merge: inst i if is_mask_logic(i) and i.near_pseudo => then merge_masks(i)
 }
 
-# 3. Drop an end if, before anything minds which lanes are on, an if around it restores all that it saved.
+# 4. Drop an end if, before anything minds which lanes are on, an if around it restores all that it saved.
 
 solve {
   fact block.first_reader : flat inst  # of $exec, here or straight ahead
@@ -149,16 +164,23 @@ solve {
 
 def next_reader(i: inst) = first(j in i.later if reads_exec(j)) or only(i.block.succs).first_reader
 
-fact inst.left_to  : inst  # the end that does the work of a dropped one
+def next_end(end: inst) = let next = next_reader(end) in if next.ends_region then next
+def save_of(end: inst) = end.src1.reg.definition.inst
+
+solve {
+  fact inst.full_save : flat inst  # that of the first end, in an unbroken run after this one, that restores all
+
+  ahead: block b for i in b.ends with next = next_end(i)
+    => i.full_save += if save_of(next).saves_all then save_of(next) else next.full_save
+}
+
 fact block.thinned : bool
 
-rewrite backward {
-  redundant_end: `$exec@ = S_OR_B@ | S_OR_B@_term $exec@, {mask}` as inner if inner.ends_region
-    with following = next_reader(inner)
-    let outer = following.left_to or following
-    with save = if outer.ends_region then outer.src1.reg.definition.inst
-    if save.saves_all and all(d in mask.reg.defs: save.dominates(d.inst))
-    => erase, set inner.left_to = outer, set inner.block.thinned
+def is_redundant(i: inst) = i.full_save and all(d in i.src1.reg.defs: i.full_save.dominates(d.inst))
+
+rewrite {
+  redundant_ends: block b if any(i in b.ends: is_redundant(i))
+    => for i in each(i in b.ends if is_redundant(i)) { drop_write(i.sdst), erase i }, set b.thinned
 }
 
 rewrite backward {

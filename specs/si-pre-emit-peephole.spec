@@ -3,6 +3,7 @@ pass si-pre-emit-peephole "Drops needless branches and mode switches from final 
 import machine
 import neighbours
 import constants
+import layout
 
 # 1. A uniform branch tests `$vcc = $exec & mask`. Often the mask is known by now.
 
@@ -58,13 +59,7 @@ def must_be_skipped(i: inst) =
 def budget(branch: inst, body: block) =
   let p = branch.block.probability(body).min(certain - 1) in branch.latency + p / (certain - p)
 
-fact block.position : int
-
 def lies_in(i: inst, start: block, end: block) = i.block.position >= start.position and i.block.position < end.position
-
-rewrite {
-  number: block b => set b.position = (b.prev.position or 0) + 1
-}
 
 rewrite {
   on_vcc: `S_CBRANCH_VCCZ | S_CBRANCH_VCCNZ _` as branch if is_first_terminator(branch)
@@ -131,7 +126,7 @@ def shadow(mfma: inst) =
        until ends_shadow(j, mfma) if not ends_shadow(j, mfma))
 
 action compute_half(i: inst, index: subreg, select: int, negate: int) {
-  before i `{i.vdst}.{index} = {unpacked(i.opcode)} clamp: {i.clamp},
+  before i `{i.result}.{index} = {unpacked(i.opcode)} clamp: {i.clamp},
               src0_modifiers: {sign(i.src0, negate)}, src0: {half(i.src0, select)},
               src1_modifiers: {sign(i.src1, negate)}, src1: {half(i.src1, select)},
               src2_modifiers: {sign(i.src2, negate)}, src2: {half(i.src2, select)}, ...` as new,

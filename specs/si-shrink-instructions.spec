@@ -52,10 +52,10 @@ rules shorten_arithmetic {
 # Vector instructions. The 32-bit encodings have no modifiers, take only a VGPR as their second source, and have
 # their lane masks in $vcc. They do take a literal, which the 64-bit ones cannot before gfx10.
 
-def narrow_form(i: inst) = if i.VOP3 and i.opcode.getVOPe32.exists then i.opcode.getVOPe32
+def narrow_form(i: inst) = let short = i.opcode.getVOPe32 in if short.exists then short
 def takes_mask(i: inst) = i is V_CNDMASK_B32_e64 | V_ADDC_U32_e64 | V_SUBB_U32_e64 | V_SUBBREV_U32_e64
 def fits(i: inst) =
-  (not i.src1 or is_vgpr(i.src1)) and not i.has_modifiers and narrow_form(i)
+  (not i.src1 or is_vgpr(i.src1)) and not i.has_modifiers
   and (not i.src2 or takes_mask(i) or (i.src2.tied and is_vgpr(i.src2)))
 def lane_masks(i: inst) = each(o in i.explicit_operands if o == i.sdst or (o == i.src2 and takes_mask(i)))
 def gains_literal(i: inst) = not func.feature("vop3-literal") or (func.feature("64-bit-literals") and not i.IsTrue16)
@@ -71,13 +71,19 @@ rules fold_literal {
     => `{i.opcode.commuted} src0: {k}, src1: {i.src0}, ...{i}` as new, inherit(new, i), erase_if_unused(k.inst)
 }
 
-rules narrow {
-  ask_for_vcc: inst i if any(o in lane_masks(i): o is not $vcc@)
-    => for o in each(o in lane_masks(i) if o.reg) { prefer(o.reg, $vcc@) }
-  # llc takes the first source of a V_CMPX for its lane mask. Following it keeps the two outputs the same.
-  encode: inst i if (func.allocated or gains_literal(i)) and not (i.isCompare and i.operand(0).use)
-    => `{narrow_form(i)} ...{i}` as new, inherit(new, i), if not func.allocated { then fold_literal(new) }
+# llc takes the first source of a V_CMPX for its lane mask. Following it keeps the two outputs the same.
+def is_worth_it(i: inst) = (func.allocated or gains_literal(i)) and not (i.isCompare and i.operand(0).use)
+
+action narrow(i: inst) {
+  if i.sdst and i.sdst is not $vcc@ or takes_mask(i) and i.src2 is not $vcc@ {
+    for o in each(o in lane_masks(i) if o.reg) { prefer(o.reg, $vcc@) }
+  } else if is_worth_it(i) {
+    before i `{narrow_form(i)} ...{i}` as new, inherit(new, i), erase i,
+    if not func.allocated { then fold_literal(new) }
+  }
 }
+
+rules narrow_again { commuted: inst i if narrow_form(i) and fits(i) => narrow(i) }
 
 # A multiply-add has short forms with a literal for its addend (AK) or for a factor (MK).
 table literal_addend {
@@ -172,11 +178,12 @@ rewrite {
     if not i.has_modifiers and any(o in i.explicit_operands: o.is_literal)
     => then embed_literal(i)
 
+  vector: inst i if i.VOP3 and narrow_form(i) and fits(i) => narrow(i)
+
   # A source that is no VGPR can only be the first.
-  commute: inst i if narrow_form(i) and i.isCommutable and not fits(i) and not i.src0.is_literal
+  commute: inst i if i.VOP3 and i.isCommutable and narrow_form(i) and not fits(i) and not i.src0.is_literal
     if (i.src0_modifiers.imm or 0) & modifier_result_hi == 0
     => `{i.opcode.commuted} src0: {i.src1}, src0_modifiers: {i.src1_modifiers},
                             src1: {i.src0}, src1_modifiers: {i.src0_modifiers}, ...{i}` as new,
-       inherit(new, i), then narrow(if fits(new) then new)
-  vector: inst i if narrow_form(i) and fits(i) => then narrow(i)
+       inherit(new, i), then narrow_again(if is_vgpr(i.src0) then new)
 }

@@ -141,7 +141,7 @@ action join_halves(i: inst, low: reg, high: reg, pair: class) {
 # sum must saturate.
 action nearest_bit(i: inst, near: reg, far: reg) {
   if func.feature("add-no-carry-insts") {
-    before i `{distance: vgpr_32} = V_ADD_U32_e64 {far}, 32, 1
+    before i `{distance: vgpr_32} = V_ADD_U32_e64 src0: {far}, src1: 32, clamp: 1, ...
               {i.result} = V_MIN_U32_e64 {distance}, {near}`
   } else {
     before i `{capped: vgpr_32} = V_MIN_U32_e32 -33, {far}

@@ -10,6 +10,7 @@ pass si-wqm "Turns helper lanes on for derivatives and off for stores, and lower
 #   strict_wwm  the whole wave
 
 import machine
+import constants
 
 flags Mode { exact, wqm, strict_wqm, strict_wwm }
 def strict = strict_wqm | strict_wwm
@@ -20,7 +21,7 @@ run leave_ssa()
 # 1. Where demand starts
 
 def has_derivatives = func.cc == amdgpu_ps and func.feature("extended-image-insts")
-def blends_two_sources(i: inst) = i.EXP and i.operand(0) is 21 | 22
+def blends_two_sources(i: inst) = i.EXP and i.tgt is export_dual_source(0) | export_dual_source(1)
 def exact_only(i: inst) = i.DisableWQM or blends_two_sources(i)
 def loads_parameter(i: inst) = i is LDS_PARAM_LOAD | DS_PARAM_LOAD | LDS_DIRECT_LOAD | DS_DIRECT_LOAD
 def is_kill(i: inst) = i is SI_KILL_I1_TERMINATOR | SI_KILL_F32_COND_IMM_TERMINATOR | SI_DEMOTE_I1
@@ -116,9 +117,11 @@ rewrite {
     => move copy to copy.block.start
 }
 
+def lane_count_bits = 7
+
 rewrite {
   # A literal has only the low half of a mask.
-  wide_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i if @ == 64 and (mask.imm < -16 or mask.imm > 0xffffffff)
+  wide_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i if @ == 64 and (mask.imm < least_inline or mask.imm > 0xffffffff)
     => at i.block.start `$exec = S_MOV_B64_IMM_PSEUDO {mask}` as launch, launched_by(i, launch)
 
   must constant_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i
@@ -127,7 +130,7 @@ rewrite {
   # S_BFM cannot make a mask of the wave's full width.
   must counted_mask: `SI_INIT_EXEC_FROM_INPUT {input}, {shift}, implicit-def $exec` as i
     => at local_copy(input).after or i.block.start
-         `{lane_count: sgpr_32} = S_BFE_U32 {input}, {0x70000 | (shift.imm & (2 * @ - 1))}
+         `{lane_count: sgpr_32} = S_BFE_U32 {input}, {bit_field(shift.imm & (2 * @ - 1), lane_count_bits)}
           $exec@ = S_BFM_B@ {lane_count}, 0
           S_CMP_EQ_U32 killed {lane_count}, {@}
           $exec@ = S_CMOV_B@ -1` as launch,
@@ -254,13 +257,13 @@ action narrow_exec(kill: inst, operation: opcode, mask: value) {
 
 # A kill keeps the lanes where `x CONDITION limit` holds. `limit COMPARE x` finds the others.
 table failing_compare {
-  1 | 17 => V_CMP_NEQ_F32_e64,   9 => V_CMP_LG_F32_e64,   # ==   ordered, and unordered
-  2 | 18 => V_CMP_NLT_F32_e64,  10 => V_CMP_GE_F32_e64,   # >
-  3 | 19 => V_CMP_NLE_F32_e64,  11 => V_CMP_GT_F32_e64,   # >=
-  4 | 20 => V_CMP_NGT_F32_e64,  12 => V_CMP_LE_F32_e64,   # <
-  5 | 21 => V_CMP_NGE_F32_e64,  13 => V_CMP_LT_F32_e64,   # <=
-  6 | 22 => V_CMP_NLG_F32_e64,  14 => V_CMP_EQ_F32_e64,   # !=
-  7      => V_CMP_U_F32_e64,     8 => V_CMP_O_F32_e64     # neither is a NaN, and one is
+  cond_oeq | cond_eq => V_CMP_NEQ_F32_e64,  cond_ueq => V_CMP_LG_F32_e64,
+  cond_ogt | cond_gt => V_CMP_NLT_F32_e64,  cond_ugt => V_CMP_GE_F32_e64,
+  cond_oge | cond_ge => V_CMP_NLE_F32_e64,  cond_uge => V_CMP_GT_F32_e64,
+  cond_olt | cond_lt => V_CMP_NGT_F32_e64,  cond_ult => V_CMP_LE_F32_e64,
+  cond_ole | cond_le => V_CMP_NGE_F32_e64,  cond_ule => V_CMP_LT_F32_e64,
+  cond_one | cond_ne => V_CMP_NLG_F32_e64,  cond_une => V_CMP_EQ_F32_e64,
+  cond_o             => V_CMP_U_F32_e64,    cond_uo  => V_CMP_O_F32_e64
 }
 
 def copy_for(result: operand, source: operand) = if source.reg then COPY else move_for(result.class)
