@@ -13,7 +13,7 @@ def is_whole_immediate(o: operand) =
 
 def known(o: operand) =
   if o.imm != none then (
-    if o.inst.result.class.bits == 32 then o.imm.bits & all_32_bits
+    if (o.needed_class or o.inst.result.class).bits == 32 then o.imm.bits & all_32_bits
     else if is_whole_immediate(o) then o.imm
     else many)
   else if o.undef or not o.reg.virtual then many
