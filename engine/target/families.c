@@ -88,6 +88,6 @@ mf_opcode mf_opcode_without_nsa(mf_opcode opcode) {
   if (!word)
     return 0;
   char other[128];
-  snprintf(other, sizeof other, "%.*s%s", (int)(word - name), name, word + strlen("_nsa"));
-  return (mf_opcode)mf_target_find(MF_NAMES_OPCODE, mf_text_of(other));
+  int length = snprintf(other, sizeof other, "%.*s%s", (int)(word - name), name, word + strlen("_nsa"));
+  return length < (int)sizeof other ? (mf_opcode)mf_target_find(MF_NAMES_OPCODE, mf_text_of(other)) : 0;
 }
