@@ -108,6 +108,7 @@ static void locate(mf_wave *w, const mf_uop *uop, uint64_t lanes, targets *t) {
 static void load(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, const targets *t) {
   unsigned bytes = MIN(uop->bytes, 4);
   unsigned watched = mf_watched_lane(w, lanes);
+  w->trace->samples[uop - w->x->uops.items].read_count = w->trace->reads.count;
   for (unsigned at = 0; at < uop->bytes; at += 4) {
     mf_lane_row values = {0};
     mf_lane_row undefined = {0};

@@ -73,8 +73,9 @@ void mf_store_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_
 void mf_add_event(mf_wave *w, unsigned lane, mf_spot spot, mf_scalar value) {
   bool is_own_stack =
       mf_space_of(spot) == MF_IN_SCRATCH && (uint32_t)spot >= MF_CALLERS_STACK * w->abi->has_caller;
-  MF_PUSH(w->run_arena, w->trace->events[lane],
-          (mf_event){is_own_stack ? 0 : spot, value.bits, value.undefined, w->uop - w->x->uops.items});
+  MF_PUSH(
+      w->run_arena, w->trace->events[lane],
+      (mf_event){is_own_stack ? MF_OWN_STACK : spot, value.bits, value.undefined, w->uop - w->x->uops.items});
   if (w->trace->events[lane].count > MOST_EVENTS)
     mf_stop(w, MF_RAN_TOO_LONG, "it makes too many volatile accesses");
 }

@@ -62,7 +62,7 @@ static uint64_t gathered(const uint32_t *bits, unsigned count) {
 static void watch_compare(mf_wave *w, const mf_uop *uop, const mf_sources *sources, uint64_t lanes,
                           mf_scalar *mask) {
   size_t index = uop - w->x->uops.items;
-  mf_comparison *seen = &w->trace->comparisons[index];
+  mf_sample *seen = &w->trace->samples[index];
   unsigned lane = mf_watched_lane(w, lanes);
   if (!lanes || !w->exec)
     return;
@@ -71,9 +71,8 @@ static void watch_compare(mf_wave *w, const mf_uop *uop, const mf_sources *sourc
     *mask = (mf_scalar){w->forced[index] & 1 ? lanes : 0, w->is_careful ? lanes : 0};
     mf_undefine_sources(w, uop);
   }
-  *seen = (mf_comparison){{sources->low[0][lane], sources->low[1][lane]},
-                          w->trace->reads.count,
-                          seen->outcomes | (mask->bits != lanes) | (mask->bits != 0) << 1};
+  *seen = (mf_sample){.sources = {sources->low[0][lane], sources->low[1][lane]},
+                      .outcomes = seen->outcomes | (mask->bits != lanes) | (mask->bits != 0) << 1};
 }
 
 static void write_carry(mf_wave *w, const mf_uop *uop, const mf_sources *sources, const mf_results *out,
@@ -120,6 +119,8 @@ void mf_run_compute(mf_wave *w, const mf_uop *uop) {
   } else {
     mf_evaluate(uop->meaning, &values.rows, *mf_row_of_word(w, w->mode_word, MF_VALUES), count, &out);
   }
+  if (uop->results[0].count && w->exec)
+    w->trace->samples[uop - w->x->uops.items].result = out.low[mf_watched_lane(w, lanes)];
   if (uop->results[1].count)
     write_carry(w, uop, &values.rows, &out, undefined, count);
   mf_write_word(w, uop->results[0], 0, out.low, undefined ? undefined->low : NULL, lanes);

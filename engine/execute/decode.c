@@ -3,6 +3,7 @@
 #include "execute/layout.h"
 #include "execute/signature.h"
 #include "mir/envelope.h"
+#include "target/conventions.h"
 
 mf_uop *mf_add_uop(mf_decoder *d, mf_uop uop) {
   mf_executable *x = d->x;
@@ -150,7 +151,10 @@ static void run_into_epilogue(mf_decoder *d) {
       MF_PUSH(d->arena, d->x->returned, next[part->kind == MF_FLOAT_PART]);
       next[part->kind == MF_FLOAT_PART].word++;
     }
-  mf_add_uop(d, exit);
+  // Otherwise the block is one that is never reached, unless the function is a fragment with no other end.
+  bool is_fragment = !d->has_exit && !mf_block_at(d->f, d->f->last_block)->ir_name;
+  bool has_epilogue = exit.number && !mf_has_caller(mf_convention_named(d->f->calling_convention));
+  mf_add_uop(d, is_fragment || has_epilogue ? exit : (mf_uop){.kind = MF_UOP_UNREACHABLE});
 }
 
 static void decode_block(mf_decoder *d, const phi_table *phis, mf_block block) {
@@ -212,6 +216,7 @@ static bool is_on(const mf_function *f, const char *attribute) {
 
 static void start_function(mf_decoder *d, const mf_function *f) {
   d->f = f;
+  d->has_exit = false;
   d->inst = d->saved.count = d->jumps.count = 0;
   d->frame_addresses = d->spill_slots = (mf_map){.arena = d->scratch};
   d->flags = is_on(f, "no-nans-fp-math") << MF_NNAN | is_on(f, "no-infs-fp-math") << MF_NINF |

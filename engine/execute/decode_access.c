@@ -64,6 +64,7 @@ static bool locate(mf_decoder *d, mf_uop *uop) {
   } else if (mf_opcode_is(d->opcode, MF_IS_DS)) {
     *uop = (mf_uop){.variety = mf_number_named(d, MF_NAMED_gds) ? MF_AT_GDS : MF_AT_LDS,
                     .sources = {mf_slot_named(d, MF_NAMED_addr)}};
+    offset &= UINT16_MAX;
   } else if (mf_opcode_is(d->opcode, MF_IS_FLAT)) {
     *uop = locate_by_pointer(d);
   } else if (mf_opcode_is(d->opcode, MF_IS_MUBUF) || mf_opcode_is(d->opcode, MF_IS_MTBUF)) {

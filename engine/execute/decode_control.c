@@ -160,6 +160,7 @@ static void emit_exit(mf_decoder *d, mf_uop_kind kind) {
       exit.number++;
     }
   }
+  d->has_exit = true;
   if (kind == MF_UOP_RETURN)
     mf_emit_epilogue(d);
   mf_add_uop(d, exit);

@@ -20,9 +20,11 @@ typedef struct {
   uint8_t lane;
 } mf_memory_cell;
 
+#define MF_OWN_STACK mf_spot_at(MF_IN_SCRATCH, UINT64_MAX)
+
 // A volatile access or a message, whose order counts.
 typedef struct {
-  mf_spot spot; // 0 in the function's own stack, which passes lay out as they like
+  mf_spot spot; // or MF_OWN_STACK, which passes lay out as they like
   uint32_t value, undefined;
   uint32_t uop;
 } mf_event;
@@ -34,12 +36,13 @@ typedef enum {
   MF_MET_UNKNOWN,
 } mf_ending;
 
-// The last time that a compare ran: its sources in the first active lane.
+// What an operation did in the watched lane, the last time that it ran.
 typedef struct {
-  uint32_t sources[2];
-  uint32_t read_count; // of the inputs that had been read by then
-  uint8_t outcomes;    // of all times: bit 0 for false, and bit 1 for true
-} mf_comparison;
+  uint32_t result;
+  uint32_t sources[2]; // of a compare
+  uint32_t read_count; // of a load: the inputs that had been read before it
+  uint8_t outcomes;    // of a compare, in all lanes and at all times: bit 0 for false, and bit 1 for true
+} mf_sample;
 
 // The arena of the run owns it.
 typedef struct {
@@ -56,7 +59,7 @@ typedef struct {
   uint32_t barriers;
 
   uint8_t *ran; // for each operation, whether it ran with some lane active
-  mf_comparison *comparisons;
+  mf_sample *samples;
   mf_givens reads; // inputs that scalar code or the first active lane read
   uint64_t path;   // a hash of the branches and their masks
   uint64_t stores; // a hash of the set of their addresses

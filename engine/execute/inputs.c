@@ -71,14 +71,18 @@ static uint32_t styled_word(const mf_launch_state *launch, mf_spot spot, uint64_
   static const uint8_t wild[] = {MF_SIGNED_INTEGERS, MF_EDGE_VALUES,  MF_EDGE_VALUES,  MF_RANDOM_BITS,
                                  MF_RANDOM_BITS,     MF_WILD_MIXTURE, MF_WILD_MIXTURE, MF_ALL_ONES};
   mf_spot style_spot = mf_style_spot(spot);
-  uint32_t choice = given_or(launch, style_spot, mf_hash_pair(launch->input->seed, style_spot));
-  unsigned scale = (choice >> 8 & 255) % 10;
+  uint32_t seeded = mf_hash_pair(launch->input->seed, style_spot);
+  uint32_t choice = given_or(launch, style_spot, seeded);
+  // Many programs want the same kind everywhere, which the regions would seldom all draw.
+  if (kind == MF_ANY_VALUE && choice == seeded)
+    kind = launch->common_kind;
+  unsigned scale = (choice >> 8 & 255) % (choice >> 24 & 1 ? 10 : 5);
   // A given choice may be wild in any input.
   bool is_wild =
       launch->input->theme == MF_WILD || (choice >> 16 & 255) < (launch->input->theme == MF_MIXED ? 80 : 1);
   mf_style style = is_wild                 ? wild[choice % MF_COUNT(wild)]
                    : kind == MF_AN_INTEGER ? MF_SMALL_INTEGERS
-                   : kind == MF_A_FLOAT    ? MF_UNIT_FLOATS + choice % 2
+                   : kind == MF_A_FLOAT    ? MF_UNIT_FLOATS + (choice % 3 == 0)
                                            : tame[(choice & 255) % MF_COUNT(tame)];
   if (kind == MF_A_HIGH_WORD || kind == MF_A_DOUBLE)
     return is_wild               ? mf_draw(style, random, scale)
@@ -203,6 +207,9 @@ mf_launch_state mf_launch_wave(mf_arena *arena, const mf_abi *abi, const mf_inpu
   mf_launch_state launch = {.abi = abi, .input = input, .given.arena = arena};
   MF_EACH_ITEM (given, input->given)
     *mf_map_slot(&launch.given, given->spot) = mf_pair(1, given->value);
+  static const mf_role_kind common_kinds[] = {MF_ANY_VALUE, MF_ANY_VALUE, MF_A_FLOAT, MF_A_FLOAT,
+                                              MF_AN_INTEGER};
+  launch.common_kind = common_kinds[mf_hash_pair(input->seed, 6000) % MF_COUNT(common_kinds)];
   choose_group(&launch, wave_size);
   launch.lanes = launch.lanes & input->lanes ? launch.lanes & input->lanes : launch.lanes;
   return launch;

@@ -44,6 +44,7 @@ typedef struct {
   uint64_t lanes; // of which the wave takes those that it has
   mf_theme theme;
   uint8_t watched_lane; // whose reads and compares a trace lists, where it is active; or else the first one's
+  uint8_t patience;     // how often the validator has raised its limit of steps for it
   mf_givens given;      // in place of what the seed gives; a later one holds
   MF_VECTOR(mf_forced) forced;
 } mf_input;
@@ -98,6 +99,7 @@ typedef struct {
   mf_map given;
   uint32_t group_size[3], first_lane_id;
   uint64_t lanes;
+  mf_role_kind common_kind; // of the words whose kind is not known
 } mf_launch_state;
 
 mf_launch_state mf_launch_wave(mf_arena *arena, const mf_abi *abi, const mf_input *input, unsigned wave_size);

@@ -31,11 +31,6 @@ void mf_stop_as_undefined(mf_wave *w, const char *reason) {
     mf_stop(w, MF_WAS_UNDEFINED, reason);
 }
 
-unsigned mf_watched_lane(const mf_wave *w, uint64_t lanes) {
-  unsigned lane = w->launch.input->watched_lane % w->size;
-  return lanes >> lane & 1 ? lane : mf_lowest_lane(lanes);
-}
-
 void mf_note_read(mf_wave *w, mf_spot spot, uint32_t value) {
   if (w->trace->reads.count < MOST_READS)
     MF_PUSH(w->run_arena, w->trace->reads, (mf_given){spot, value});
@@ -164,7 +159,7 @@ static void start(mf_wave *w, const mf_input *input, const mf_run_options *optio
                          .cell_numbers.arena = arena,
                          .races.arena = arena,
                          .ran = MF_NEW(arena, uint8_t, x->uops.count),
-                         .comparisons = MF_NEW(arena, mf_comparison, x->uops.count),
+                         .samples = MF_NEW(arena, mf_sample, x->uops.count),
                          .had_choices = x->has_loose_frame};
   w->run_arena = arena;
   w->options = *options;

@@ -88,6 +88,11 @@ static inline uint64_t mf_lanes_chosen(const mf_wave *w, const mf_uop *uop) {
   }
 }
 
+static inline unsigned mf_watched_lane(const mf_wave *w, uint64_t lanes) {
+  unsigned lane = w->launch.input->watched_lane & (w->size - 1);
+  return lanes >> lane & 1 ? lane : mf_lowest_lane(lanes);
+}
+
 // Those that are no helpers.
 static inline uint64_t mf_live_lanes(mf_wave *w) {
   return mf_pair(*mf_row_of_word(w, MF_WORD_LIVE + 1, MF_VALUES),
@@ -101,7 +106,6 @@ void mf_stop(mf_wave *w, mf_ending ending, const char *reason);
 // In a careful run, unless a compare is forced.
 void mf_stop_as_undefined(mf_wave *w, const char *reason);
 void mf_note_read(mf_wave *w, mf_spot spot, uint32_t value);
-unsigned mf_watched_lane(const mf_wave *w, uint64_t lanes);
 
 // The operations, by their files.
 

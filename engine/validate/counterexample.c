@@ -14,7 +14,7 @@ static void put_spot(mf_buffer *out, mf_spot spot) {
   case MF_IN_LDS: mf_putf(out, "lds[0x%x]", low); break;
   case MF_IN_GDS: mf_putf(out, "gds[0x%x]", low); break;
   case MF_IN_IMAGE: mf_putf(out, "channel %u of a texel", low / 4 % 4); break;
-  case MF_IN_SCRATCH: mf_putf(out, "scratch[0x%x]", low); break;
+  case MF_IN_SCRATCH: mf_putf(out, spot == MF_OWN_STACK ? "its stack" : "scratch[0x%x]", low); break;
   case MF_IN_RESULT: mf_putf(out, "word %u of the result", low / 4); break;
   case MF_IN_HISTORY: mf_put(out, "a store that was overwritten"); break;
   case MF_IN_REGISTER:
@@ -32,9 +32,7 @@ static void put_spot(mf_buffer *out, mf_spot spot) {
       mf_putf(out, "channel %u of export %u", low / 4 % 4, low / 16);
     break;
   default:
-    if (!spot)
-      mf_put(out, "its stack");
-    else if (region == MF_REGION_KERNARG)
+    if (region == MF_REGION_KERNARG)
       mf_putf(out, "kernarg[%u]", low);
     else
       mf_putf(out, "global[0x%" PRIx64 "]", address);
@@ -135,8 +133,8 @@ void mf_describe_difference(mf_pairing *pair, const mf_input *input, mf_judgemen
   mf_buffer inputs = {.arena = pair->arena};
   put_mismatch(&reason, &tried.mismatch, tried.traces[MF_AFTER]);
   put_inputs(&inputs, pair, input,
-             mf_execute(pair->waves[MF_BEFORE], &watched, &(mf_run_options){.step_limit = pair->step_limit},
-                        scratch));
+             mf_execute(pair->waves[MF_BEFORE], &watched,
+                        &(mf_run_options){.step_limit = mf_step_limit(pair, input)}, scratch));
   judgement->reason = mf_buffer_string(&reason);
   judgement->inputs = mf_buffer_string(&inputs);
   judgement->counterexample = *input;

@@ -2,6 +2,8 @@ library_sources += \
   engine/validate/blame.c \
   engine/validate/compare.c \
   engine/validate/counterexample.c \
+  engine/validate/mutate.c \
+  engine/validate/mutate.h \
   engine/validate/search.c \
   engine/validate/trial.c \
   engine/validate/trial.h \

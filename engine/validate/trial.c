@@ -20,7 +20,7 @@ mf_pairing mf_pair_up(mf_arena *arena, const mf_function *before, const mf_funct
       mf_decode(arena, after, stays_explicit ? MF_EXPLICIT_HELPERS : options->helpers_after);
   for (unsigned side = MF_BEFORE; side <= MF_AFTER; side++)
     pair.waves[side] = mf_new_wave(arena, pair.sides[side], pair.abi);
-  pair.step_limit = 20000 + 12 * (uint64_t)pair.sides[MF_BEFORE]->uops.count;
+
   return pair;
 }
 
@@ -43,7 +43,7 @@ static bool went_apart(const mf_input *input, const mf_trace *before, const mf_t
 static void look_closely(mf_pairing *pair, const mf_input *input, mf_arena *arena,
                          mf_attempted_input *tried) {
   const mf_trace *after = tried->traces[MF_AFTER];
-  mf_run_options options = {.step_limit = pair->step_limit, .is_careful = true};
+  mf_run_options options = {.step_limit = mf_step_limit(pair, input), .is_careful = true};
   mf_trace *before = run(pair, MF_BEFORE, input, options, arena);
   options.races = &before->races;
   if (before->races.count && before->ending == MF_FINISHED)
@@ -70,13 +70,14 @@ static void look_closely(mf_pairing *pair, const mf_input *input, mf_arena *aren
 }
 
 mf_attempted_input mf_try_input(mf_pairing *pair, const mf_input *input, mf_arena *arena) {
-  mf_run_options options = {.step_limit = pair->step_limit};
+  mf_run_options options = {.step_limit = mf_step_limit(pair, input)};
   const mf_trace *before = run(pair, MF_BEFORE, input, options, arena);
   mf_attempted_input tried = {.result = before->ending == MF_MET_UNKNOWN ? MF_UNDECIDED : MF_DISCARDED,
                               .traces = {before}};
   if (before->ending != MF_FINISHED)
     return tried;
-  options = (mf_run_options){.step_limit = 4 * before->steps + pair->step_limit, .reference = before};
+  options =
+      (mf_run_options){.step_limit = 4 * before->steps + mf_step_limit(pair, input), .reference = before};
   const mf_trace *after = tried.traces[MF_AFTER] = run(pair, MF_AFTER, input, options, arena);
   if (after->ending == MF_MET_UNKNOWN) {
     tried.result = MF_UNDECIDED;
@@ -89,7 +90,7 @@ mf_attempted_input mf_try_input(mf_pairing *pair, const mf_input *input, mf_aren
   if (tried.seemed_to_differ)
     look_closely(pair, input, arena, &tried);
   if (tried.result == MF_DISAGREED && after->ending == MF_RAN_TOO_LONG) {
-    options.step_limit = SLOWEST * before->steps + pair->step_limit;
+    options.step_limit = SLOWEST * before->steps + mf_step_limit(pair, input);
     after = tried.traces[MF_AFTER] = run(pair, MF_AFTER, input, options, arena);
     // It may also have run out of memory or of calls, which shows nothing.
     if (after->ending == MF_RAN_TOO_LONG && after->steps <= options.step_limit)

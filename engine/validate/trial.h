@@ -12,7 +12,7 @@ typedef struct {
   const mf_abi *abi;
   const mf_executable *sides[2];
   mf_wave *waves[2];
-  uint64_t step_limit;
+
   uint64_t work, instructions; // so far
 } mf_pairing;
 
@@ -58,6 +58,10 @@ typedef struct {
   const mf_trace *traces[2]; // AFTER's may be NULL
   mf_mismatch mismatch;
 } mf_attempted_input;
+
+static inline uint64_t mf_step_limit(const mf_pairing *pair, const mf_input *input) {
+  return (20000 + 8 * (uint64_t)pair->sides[MF_BEFORE]->uops.count) << 3 * input->patience;
+}
 
 // The arena owns the traces.
 mf_attempted_input mf_try_input(mf_pairing *pair, const mf_input *input, mf_arena *arena);
