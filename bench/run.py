@@ -188,7 +188,20 @@ def growth(bench: Bench) -> Iterator[Row]:
                f"{1000 * max(large for _, large in times):.0f}")
 
 
-TABLES = {table.__name__: table for table in (passes, interfaces, alone, memory, loading, threads, growth)}
+def validation(bench: Bench) -> Iterator[Row]:
+    """-validate-against on one core, of the code after selection against the code at the end"""
+    yield "inputs", "median seconds", "million wave instructions a second"
+    for name, group in bench.inputs.items():
+        times, instructions = [], 0
+        for program in group:
+            before, after = (bench.stage(program, stop)[1] for stop in ("dead-mi-elimination", "branch-relaxation"))
+            command = [bench.mirflow, f"-mcpu={program.cpu}", "-j=1", "-stats", f"-validate-against={before}", after]
+            instructions += int(execute(command).split()[0])
+            times += bench.seconds(command, runs=2)
+        yield name, f"{statistics.median(times):.2f}", f"{instructions / sum(times) / 1e6:.0f}"
+
+
+TABLES = {table.__name__: table for table in (passes, interfaces, alone, memory, loading, threads, growth, validation)}
 
 
 def make_inputs(scratch: Path, given: list[Path]) -> dict[str, list[Program]]:

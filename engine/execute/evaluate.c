@@ -26,7 +26,7 @@ typedef struct {
   uint32_t kept_in_f32, kept_out_f32;
   uint64_t kept_in_f64, kept_out_f64; // and of halves
   mf_rounding half_rounding;
-  bool is_ieee, clamps_nan, ignores_omod_F16, ignores_omod_F32, ignores_omod_F64;
+  uint32_t is_ieee, clamps_nan, ignores_omod_F16, ignores_omod_F32, ignores_omod_F64;
 } float_mode;
 
 static inline float_mode mode_of(uint32_t bits) {
@@ -124,15 +124,18 @@ static inline uint32_t canonical_32(uint32_t bits) {
 #define APPROXIMATE_F32(formula) (x = FLUSHED_F32(a), FLUSHED_F32((float)(formula)))
 #define APPROXIMATE_F64 APPROXIMATE_F16
 
-// Whether a or b is a signalling NaN, in IEEE mode.
-#define IS_SIGNALLING(T)                                                                                     \
-  (mode.is_ieee && (!class_of(RAW_##T(0), FORMAT_##T) || !class_of(RAW_##T(1), FORMAT_##T)))
-#define RAW_F16 GET_U16
-#define RAW_F32 GET_U32
-#define RAW_F64 GET_U64
+// The value or, in IEEE mode, a NaN if a or b is a signalling one.
+#define SIGNALS(bits, format)                                                                                \
+  (mf_magnitude(bits, format) - mf_infinity(format) - 1 < mf_quiet_bit(format) - 1)
+#define SIGNALS_32(bits) (((bits)&INT32_MAX) - 0x7f800001U < 0x3fffffU)
+#define QUIETED_F16(value)                                                                                   \
+  (mode.is_ieee && (SIGNALS(GET_U16(0), FORMAT_F16) || SIGNALS(GET_U16(1), FORMAT_F16)) ? NAN : (value))
+#define QUIETED_F32(value) either(mode.is_ieee &(SIGNALS_32(GET_U32(0)) | SIGNALS_32(GET_U32(1))), NAN, value)
+#define QUIETED_F64(value)                                                                                   \
+  (mode.is_ieee && (SIGNALS(GET_U64(0), FORMAT_F64) || SIGNALS(GET_U64(1), FORMAT_F64)) ? NAN : (value))
 
-#define RELATION(a, b)                                                                                       \
-  ((a) == (b) ? MF_EQUAL : (a) > (b) ? MF_GREATER : (a) < (b) ? MF_LESS : MF_UNORDERED_PAIR)
+// One of mf_compare_outcome, without a branch.
+#define RELATION(a, b) (MF_UNORDERED_PAIR - 7 * ((a) == (b)) - 6 * ((a) > (b)) - 4 * ((a) < (b)))
 // One of three, by the major axis of the direction (a, b, c).
 #define ON_CUBE(x, y, z)                                                                                     \
   (fabsf(c) >= fabsf(a) && fabsf(c) >= fabsf(b) ? (z) : fabsf(b) >= fabsf(a) ? (y) : (x))

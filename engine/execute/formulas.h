@@ -98,6 +98,22 @@ static inline double maximum(double a, double b) { return -minimum(-a, -b); }
 static inline double min_number(double a, double b) { return isnan(a) ? b : isnan(b) ? a : minimum(a, b); }
 static inline double max_number(double a, double b) { return -min_number(-a, -b); }
 
+// The same for floats, as integers and without branches, so that the loops become vector code.
+static inline int32_t ordinal(float value) {
+  int32_t bits = (int32_t)mf_float_bits(value);
+  return bits ^ (int32_t)((uint32_t)(bits >> 31) >> 1);
+}
+static inline uint32_t is_nan(float value) {
+  return (int32_t)(mf_float_bits(value) & INT32_MAX) > 0x7f800000;
+}
+static inline float either(uint32_t is_first, float a, float b) {
+  return mf_float_value((mf_float_bits(a) & -is_first) | (mf_float_bits(b) & (is_first - 1)));
+}
+static inline float min_numberf(float a, float b) {
+  return either(is_nan(b) | (!is_nan(a) & (ordinal(a) < ordinal(b))), a, b);
+}
+static inline float max_numberf(float a, float b) { return -min_numberf(-a, -b); }
+
 static inline double median(double a, double b, double c) {
   return isnan(a) || isunordered(b, c) ? min_number(min_number(a, b), c)
                                        : maximum(minimum(a, b), minimum(maximum(a, b), c));

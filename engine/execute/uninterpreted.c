@@ -49,10 +49,10 @@ static uint64_t lanes_without_values(mf_wave *w, const mf_uop *uop) {
   return uop->variety == MF_OF_QUAD && !w->x->implies_helpers ? off & mf_live_lanes(w) : off;
 }
 
-static uint32_t result_bits(const mf_wave *w, uint64_t hash, uint32_t sum) {
+static inline uint32_t result_bits(const mf_input *input, uint64_t hash, uint32_t sum) {
   static const float scales[][2] = {{1, 0}, {1, 0}, {2, -1}, {8, -2}};
-  const float *scale = scales[mf_hash_pair(w->launch.input->seed, 5000) % MF_COUNT(scales)];
-  if (w->launch.input->theme == MF_WILD && hash >> 40 & 1)
+  const float *scale = scales[input->seed % MF_COUNT(scales)];
+  if (input->theme == MF_WILD && hash >> 40 & 1)
     return mf_draw(MF_WILD_MIXTURE, hash, 4);
   float fraction = (float)((sum + (uint32_t)hash) % (1U << SMOOTH_BITS) >> 3) * 0x1p-24F;
   return mf_float_bits(fraction * scale[0] + scale[1]);
@@ -78,9 +78,9 @@ void mf_run_uninterpreted(mf_wave *w, const mf_uop *uop) {
     const uint32_t *own_undefined = mf_read_word(w, uop->sources[2], index, w->is_careful, spare);
     uint64_t name = mf_hash_pair(w->launch.input->seed, mf_pair(uop->number, index));
     for (unsigned lane = 0; lane < w->size; lane++) {
-      uint64_t hash = mf_hash_pair(shared.hash[lane] + own[lane], name);
-      values[lane] =
-          uop->variety == MF_OF_ADDRESS ? (uint32_t)hash << 5 : result_bits(w, hash, shared.sum[lane]);
+      uint64_t hash = mf_mix(mf_mix(shared.hash[lane] + own[lane] + name));
+      values[lane] = uop->variety == MF_OF_ADDRESS ? (uint32_t)hash << 5
+                                                   : result_bits(w->launch.input, hash, shared.sum[lane]);
       undefined[lane] = shared.undefined >> lane & 1 || own_undefined[lane] ? UINT32_MAX : 0;
     }
     mf_write_word(w, uop->results[0], index, values, undefined, mf_lanes_chosen(w, uop));
