@@ -20,7 +20,8 @@ rules simplify_branch {
   # A compare has already cleared the bits of the lanes that are off.
   masked_compare: inst branch with `_ = S_AND_B@ $exec@, {mask}` at masking_for(branch) as masking
     with compare = mask.definition.inst
-    if mask is $vcc@ and compare.VOPC and compare.block == branch.block and $exec@.unchanged(compare.after, masking.before)
+    if mask is $vcc@ and compare.VOPC and compare.block == branch.block
+    if $exec@.unchanged(compare.after, masking.before)
     => drop_write(masking.sdst), erase masking
 
   known: `{op} {target}` as branch
@@ -71,10 +72,12 @@ rewrite {
 
   short_skip: `S_CBRANCH_EXECZ {join}` as branch if is_first_terminator(branch)
     let end = join.target
-    with body = if branch.next is S_BRANCH then branch.next.operand(0).target else if not branch.next then branch.block.next
+    with body = if branch.next is S_BRANCH then branch.next.operand(0).target
+                else if not branch.next then branch.block.next
     if branch.block.position < body.position and body.position <= end.position
     with most = budget(branch, body)
-    if not any(j after branch by (if j != branch.next then j.latency) until j != branch.next and not lies_in(j, body, end):
+    if not any(j after branch by (if j != branch.next then j.latency)
+               until j != branch.next and not lies_in(j, body, end):
                  lies_in(j, body, end) and (must_be_skipped(j) or j.distance + (j.latency or 1) > most))
     => erase
 }
@@ -91,7 +94,8 @@ when func.feature("vgpr-index-mode") and any(i in func.insts: i is S_SET_GPR_IDX
       with `S_SET_GPR_IDX_ON {index}, {mode}` at first(j in just_before(again, 20) if j is S_SET_GPR_IDX_ON) as on
       let off = first(j in between(on, again) if j is S_SET_GPR_IDX_OFF)
       if not any(j in between(on, again):
-                   j is S_SET_GPR_IDX_MODE or j.writes($m0) or (uses_vgprs(j) and (not is_indexed_move(j) or off.dominates(j))))
+                   j is S_SET_GPR_IDX_MODE or j.writes($m0)
+                   or (uses_vgprs(j) and (not is_indexed_move(j) or off.dominates(j))))
       => erase, for d in again.defs { drop_write(d) },
          for j in each(j in between(on, again) if j is S_SET_GPR_IDX_OFF) { erase j, for d in j.defs { drop_write(d) } }
   }
@@ -122,7 +126,8 @@ def ends_shadow(i: inst, mfma: inst) =
   not i.next or i.isTerminator or any(o in i.operands: o.reg.overlaps(mfma.result))
   or (if unpacked(i.opcode) then overwrites_own_source(i) else waits_for_matrix(i))
 def shadow(mfma: inst) =
-  each(j after (if mfma.next then mfma) within mfma.issue_cycles - 3 by (if unpacked(j.opcode) then 2 else j.issue_cycles)
+  each(j after (if mfma.next then mfma) within mfma.issue_cycles - 3
+       by (if unpacked(j.opcode) then 2 else j.issue_cycles)
        until ends_shadow(j, mfma) if not ends_shadow(j, mfma))
 
 action compute_half(i: inst, index: subreg, select: int, negate: int) {
@@ -135,7 +140,8 @@ action compute_half(i: inst, index: subreg, select: int, negate: int) {
 
 rules unpack {
   in_halves: inst i
-    => compute_half(i, sub0, modifier_op_sel, modifier_neg), compute_half(i, sub1, modifier_op_sel_hi, modifier_neg_hi), erase
+    => compute_half(i, sub0, modifier_op_sel, modifier_neg),
+       compute_half(i, sub1, modifier_op_sel_hi, modifier_neg_hi), erase
 }
 
 rewrite {

@@ -120,7 +120,8 @@ table dword { 0 => sub0, 1 => sub1, 2 => sub2, 3 => sub3, 4 => sub4, 5 => sub5, 
 
 action swap(middle: inst, x: operand, y: operand, index: subreg) {
   let a = x.reg.part(x.subreg.compose(index)), let b = y.reg.part(y.subreg.compose(index)),
-  before middle `{a}, {b} = {if x.class.bits == 16 then V_SWAP_B16 else V_SWAP_B32} {b}, {a}, {middle.implicit_operands}`
+  before middle `{a}, {b} = {if x.class.bits == 16 then V_SWAP_B16 else V_SWAP_B32} {b}, {a},
+                            {middle.implicit_operands}`
 }
 
 # A lane mask that nothing reads needs no register.
