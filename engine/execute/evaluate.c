@@ -140,12 +140,15 @@ static inline uint32_t canonical_32(uint32_t bits) {
 #define ON_CUBE(x, y, z)                                                                                     \
   (fabsf(c) >= fabsf(a) && fabsf(c) >= fabsf(b) ? (z) : fabsf(b) >= fabsf(a) ? (y) : (x))
 
+// Each row is a function of its own, since a compiler's time grows faster than a function does. Neither form
+// of it is inlined, so that no arithmetic can move across a change of the host's rounding.
+#define PARAMETERS const mf_sources *sources, uint32_t mode_bits, size_t lanes, mf_results *restrict out
+
 // NOLINTBEGIN(readability-function-size,bugprone-*,clang-analyzer-deadcode.DeadStores): the table's loops
-__attribute__((always_inline)) static inline void evaluate(mf_meaning meaning, mf_sources in, float_mode mode,
-                                                           size_t lanes, mf_results *restrict out) {
-  switch (meaning) {
 #define ROW(name, D, A, B, C, E, spoils, has_carry, ...)                                                     \
-  case MF_DO_##name:                                                                                         \
+  __attribute__((always_inline)) static inline void loop_##name(PARAMETERS) {                                \
+    __attribute__((unused)) const mf_sources in = *sources;                                                  \
+    __attribute__((unused)) const float_mode mode = mode_of(mode_bits);                                      \
     for (size_t group = 0; group < lanes; group += MF_LANE_GROUP)                                            \
       for (size_t n = 0; n < MF_LANE_GROUP; n++) {                                                           \
         const size_t lane = group + n;                                                                       \
@@ -160,24 +163,26 @@ __attribute__((always_inline)) static inline void evaluate(mf_meaning meaning, m
         if (has_carry)                                                                                       \
           PUT_BIT(carry);                                                                                    \
       }                                                                                                      \
+  }                                                                                                          \
+  __attribute__((noinline)) WITH_AVX2 static void wide_##name(PARAMETERS) {                                  \
+    loop_##name(sources, mode_bits, lanes, out);                                                             \
+  }                                                                                                          \
+  __attribute__((noinline)) static void plain_##name(PARAMETERS) {                                           \
+    loop_##name(sources, mode_bits, lanes, out);                                                             \
+  }
+#include "execute/meanings.def"
+
+static void evaluate(mf_meaning meaning, bool is_wide, PARAMETERS) {
+  switch (meaning) {
+#define ROW(name, ...)                                                                                       \
+  case MF_DO_##name:                                                                                         \
+    (is_wide ? wide_##name : plain_##name)(sources, mode_bits, lanes, out);                                  \
     break;
 #include "execute/meanings.def"
   default: break;
   }
 }
 // NOLINTEND(readability-function-size,bugprone-*,clang-analyzer-deadcode.DeadStores)
-
-// Neither is inlined, so that no arithmetic can move across a change of the host's rounding.
-__attribute__((noinline)) WITH_AVX2 static void evaluate_wide(mf_meaning meaning, const mf_sources *sources,
-                                                              uint32_t mode, size_t lanes,
-                                                              mf_results *restrict out) {
-  evaluate(meaning, *sources, mode_of(mode), lanes, out);
-}
-
-__attribute__((noinline)) static void evaluate_plain(mf_meaning meaning, const mf_sources *sources,
-                                                     uint32_t mode, size_t lanes, mf_results *restrict out) {
-  evaluate(meaning, *sources, mode_of(mode), lanes, out);
-}
 
 void mf_evaluate(mf_meaning meaning, const mf_sources *sources, uint32_t mode, unsigned lanes,
                  mf_results *out) {
@@ -187,7 +192,7 @@ void mf_evaluate(mf_meaning meaning, const mf_sources *sources, uint32_t mode, u
       mf_is_float(type) ? mode >> (type == MF_AS_F32 ? MF_MODE_ROUND_F32 : MF_MODE_ROUND_F64) & 3 : 0;
   if (rounding)
     fesetround(host_roundings[rounding]);
-  (HAS_AVX2 ? evaluate_wide : evaluate_plain)(meaning, sources, mode, lanes, out);
+  evaluate(meaning, HAS_AVX2, sources, mode, lanes, out);
   if (rounding)
     fesetround(FE_TONEAREST);
 }
