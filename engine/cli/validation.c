@@ -122,9 +122,11 @@ static void match_functions(mf_arena *arena, comparison *all) {
   for (int side = 1; side >= 0; side--)
     MF_EACH_ITEM (document, all->modules[side]->documents) {
       uint32_t number = mf_names_add(&names, document->name);
-      if (number > all->pairs.count)
-        MF_PUSH(arena, all->pairs, (function_pair){.name = document->name, .all = all});
-      all->pairs.items[number - 1].numbers[side] = 1 + (document - all->modules[side]->documents.items);
+      MF_EXTEND(arena, all->pairs, number);
+      function_pair *pair = &all->pairs.items[number - 1];
+      pair->name = document->name; // NOLINT(clang-analyzer-core.NullDereference): names count from 1
+      pair->all = all;
+      pair->numbers[side] = 1 + (document - all->modules[side]->documents.items);
     }
   MF_EACH_ITEM (pair, all->pairs)
     pair->arena = pair->line.arena = mf_arena_child_for(arena, &pair->reporter);

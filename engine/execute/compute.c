@@ -64,7 +64,7 @@ static void watch_compare(mf_wave *w, const mf_uop *uop, const mf_sources *sourc
   size_t index = uop - w->x->uops.items;
   mf_sample *seen = &w->trace->samples[index];
   unsigned lane = mf_watched_lane(w, lanes);
-  if (!lanes || !w->exec)
+  if (!lanes || !w->exec || !sources->low[0] || !sources->low[1])
     return;
   if (w->forced[index] > 1) {
     w->forced[index] -= 2;

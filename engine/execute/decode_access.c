@@ -205,9 +205,9 @@ static mf_meaning atomic_meaning(const mf_decoder *d) {
       {"_INC", 0, MF_DO_INC_U32, MF_DO_INC_U64},
       {"_DEC", 0, MF_DO_DEC_U32, MF_DO_DEC_U64},
   };
-  char type = mf_stem_has(d, "_F16") || mf_stem_has(d, "_F32") || mf_stem_has(d, "_F64") ? 'F'
-              : mf_stem_has(d, "_I32") || mf_stem_has(d, "_I64")                         ? 'I'
-                                                                                         : 0;
+  int type = mf_stem_has(d, "_F16") || mf_stem_has(d, "_F32") || mf_stem_has(d, "_F64") ? 'F'
+             : mf_stem_has(d, "_I32") || mf_stem_has(d, "_I64")                         ? 'I'
+                                                                                        : 0;
   bool is_wide = mf_stem_has(d, "_X2") || mf_stem_has(d, "B64") || mf_stem_has(d, "F64") ||
                  mf_stem_has(d, "U64") || mf_stem_has(d, "I64") ||
                  mf_opcode_is(d->opcode, MF_IS_ImageAtomicX2);

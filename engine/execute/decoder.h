@@ -108,6 +108,7 @@ void mf_emit_jump(mf_decoder *d, mf_uop_kind kind, mf_slot condition, mf_block t
 
 static inline bool mf_stem_is(const mf_decoder *d, const char *stem) { return !strcmp(d->name->stem, stem); }
 static inline bool mf_stem_starts(const mf_decoder *d, const char *start) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an instruction that is being decoded has a name
   return !strncmp(d->name->stem, start, strlen(start));
 }
 static inline bool mf_stem_has(const mf_decoder *d, const char *part) { return strstr(d->name->stem, part); }

@@ -47,7 +47,8 @@ static void place_objects(frame *fr, mf_key key, mf_slot skewed_base) {
     return;
   MF_EACH_CHILD (item, list) {
     uint64_t index = mf_map_get(ids, mf_pair(is_fixed, number_in(fr, item, "id")));
-    uint32_t alignment = MIN(MAX(number_in(fr, item, "alignment"), OBJECT_GAP), MF_CALLERS_STACK);
+    int64_t wanted = number_in(fr, item, "alignment");
+    uint32_t alignment = MIN(MAX(wanted, OBJECT_GAP), MF_CALLERS_STACK);
     uint32_t offset = is_fixed ? number_in(fr, item, "offset") : roundup(fr->size + OBJECT_GAP, alignment);
     bool is_dynamic = mf_text_is(mf_yaml_text(d->scratch, mf_yaml_child(item, "type")), "variable-sized");
     d->x->has_open_frame |= is_dynamic;

@@ -76,7 +76,9 @@ static uint32_t styled_word(const mf_launch_state *launch, mf_spot spot, uint64_
   // Many programs want the same kind everywhere, which the regions would seldom all draw.
   if (kind == MF_ANY_VALUE && choice == seeded)
     kind = launch->common_kind;
-  unsigned scale = (choice >> 8 & 255) % (choice >> 24 & 1 ? 10 : 5);
+  // Counts in memory often nest, so they are smaller than those in arguments.
+  unsigned scale =
+      (choice >> 8 & 255) % (choice >> 24 & 1 || spot >> MF_REGION_SHIFT == MF_REGION_KERNARG ? 10 : 5);
   // A given choice may be wild in any input.
   bool is_wild =
       launch->input->theme == MF_WILD || (choice >> 16 & 255) < (launch->input->theme == MF_MIXED ? 80 : 1);

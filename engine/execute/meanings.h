@@ -82,7 +82,7 @@ typedef struct {
 void mf_evaluate(mf_meaning meaning, const mf_sources *sources, uint32_t mode, unsigned lanes,
                  mf_results *out);
 
-static inline uint64_t mf_lane_bit(unsigned lane) { return (uint64_t)1 << lane; }
+static inline uint64_t mf_lane_bit(unsigned lane) { return (uint64_t)1 << lane % MF_MAX_LANES; }
 static inline uint64_t mf_low_bits(unsigned count) {
   return count < 64 ? mf_lane_bit(count) - 1 : UINT64_MAX;
 }

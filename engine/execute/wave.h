@@ -42,7 +42,7 @@ typedef struct {
 } mf_scalar;
 
 #define MF_EACH_LANE(lane, lanes)                                                                            \
-  for (uint64_t lane##_left = (lanes), lane = 0;                                                             \
+  for (uint64_t lane##_left = (lanes), (lane) = 0;                                                           \
        lane##_left && ((lane) = __builtin_ctzll(lane##_left), true); lane##_left &= lane##_left - 1)
 
 // words.c

@@ -113,6 +113,7 @@ static const uint32_t *inserted(const mf_wave *w, const uint32_t *row, mf_slot s
   return spare;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): it cannot see that a wave has lanes, so that rows get filled
 static void write_scalar_word(mf_wave *w, mf_slot slot, unsigned index, mf_scalar value) {
   uint32_t word = slot.word + index;
   if (slot.bits || slot.flags & MF_SLOT_BOOLEANS) {
@@ -133,6 +134,8 @@ static void write_scalar_word(mf_wave *w, mf_slot slot, unsigned index, mf_scala
   if (w->is_careful)
     fill(w, w->planes[MF_UNDEFINED][word], value.undefined);
 }
+
+// NOLINTEND(clang-analyzer-core.*)
 
 void mf_write_scalar(mf_wave *w, mf_slot slot, mf_scalar value) {
   for (unsigned index = 0; index < 2 && index < slot.count; index++)

@@ -17,7 +17,7 @@ mf_input mf_fresh_input(mf_dice *dice, const mf_executable *before) {
   uint64_t lanes = mf_roll(dice);
   input.theme = themes[mf_roll_below(dice, MF_COUNT(themes))];
   input.watched_lane = mf_roll_below(dice, before->wave_size);
-  switch (mf_roll_below(dice, 8)) {
+  switch (mf_roll_below(dice, 10)) {
   case 0: break;
   case 1: lanes = mf_whole_quads(lanes & mf_mix(lanes) & mf_roll(dice)); break;
   case 2: lanes = mf_low_bits(1 + lanes % before->wave_size); break;

@@ -7,8 +7,8 @@
 // Work is counted in steps, so that the verdict does not depend on the clock.
 enum {
   LEAST_WORK = 200000,
-  WORK_PER_UOP = 1200,
-  MOST_WORK = 24000000,
+  WORK_PER_UOP = 2000,
+  MOST_WORK = 32000000,
   OVERTIME = 4, // times the work, while something has not been reached
   LEAST_INPUTS = 48,
   BROOD = 6,   // the inputs that are made from one run
@@ -182,8 +182,7 @@ static bool has_reached_all(const search *s) {
                                         : s->judgement.run_count == s->judgement.inst_count;
 }
 
-// Until the work is done, and then for a while after each discovery, within the limit. Fresh inputs get a
-// third.
+// Until the work is done, and then for a while after each discovery, within the limit. Fresh inputs get half.
 static void explore(search *s, uint64_t work, uint64_t limit) {
   const mf_validation_options *options = s->pair.options;
   uint64_t start = s->pair.work;
@@ -194,7 +193,7 @@ static void explore(search *s, uint64_t work, uint64_t limit) {
     if (is_done && (has_reached_all(s) || now >= end + work))
       break;
     s->has_reached_more = false;
-    if (!s->parents.count || (!s->is_forcing && 3 * fresh_work <= now - start)) {
+    if (!s->parents.count || (!s->is_forcing && 2 * fresh_work <= now - start)) {
       try_input(s, mf_fresh_input(&s->dice, before_of(s)));
       fresh_work += s->pair.work - now;
     } else {
@@ -253,7 +252,7 @@ mf_judgement mf_validate(mf_arena *arena, const mf_function *before, const mf_fu
   uint64_t effort = MAX(options->effort, 1);
   uint64_t work = effort * MIN(LEAST_WORK + WORK_PER_UOP * (uint64_t)s.pair.sides[MF_BEFORE]->uops.count,
                                MOST_WORK / OVERTIME);
-  explore(&s, work, MAX(OVERTIME * work, effort * MOST_WORK / 6));
+  explore(&s, work, MAX(OVERTIME * work, effort * MOST_WORK / 8));
   s.is_forcing = true;
   if (s.judgement.targets_missed && s.parents.count)
     explore(&s, work / 2, 2 * work);
