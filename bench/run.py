@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -196,8 +197,11 @@ def validation(bench: Bench) -> Iterator[Row]:
         for program in group:
             before, after = (bench.stage(program, stop)[1] for stop in ("dead-mi-elimination", "branch-relaxation"))
             command = [bench.mirflow, f"-mcpu={program.cpu}", "-j=1", "-stats", f"-validate-against={before}", after]
-            instructions += int(execute(command).split()[0])
-            times += bench.seconds(command, runs=2)
+            # A shader that loops forever is `unknown`, which gives status 1.
+            start = time.perf_counter()
+            log = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+            times.append(time.perf_counter() - start)
+            instructions += int(log.split()[0])
         yield name, f"{statistics.median(times):.2f}", f"{instructions / sum(times) / 1e6:.0f}"
 
 
