@@ -203,7 +203,8 @@ static void take_sample(mf_reader *r, mf_inst inst, mf_opcode opcode) {
   uint64_t shape =
       2U * opcode + (r->values.count && value->kind == MF_VALUE_REG && mf_is_virtual(value->reg));
   for (uint32_t n = 0; n < r->values.count; n++)
-    shape = shape * 0x9e3779b97f4a7c15U + value[n].kind * 4U + (value[n].flags & (MF_DEF | MF_IMPLICIT)) + 1;
+    shape = shape * 0x9e3779b97f4a7c15U + (uint64_t)value[n].kind * 4 +
+            (value[n].flags & (MF_DEF | MF_IMPLICIT)) + 1;
   shape = mf_mix(shape) | 1;
   uint64_t *known = r->sampled[shape >> (64 - MF_SAMPLE_BITS)];
   if (known[0] == shape || known[1] == shape)
