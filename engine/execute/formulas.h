@@ -110,7 +110,7 @@ static inline float either(uint32_t is_first, float a, float b) {
   return mf_float_value((mf_float_bits(a) & -is_first) | (mf_float_bits(b) & (is_first - 1)));
 }
 static inline float min_numberf(float a, float b) {
-  return either(is_nan(b) | (!is_nan(a) & (ordinal(a) < ordinal(b))), a, b);
+  return either(is_nan(b) | ((uint32_t)!is_nan(a) & (ordinal(a) < ordinal(b))), a, b);
 }
 static inline float max_numberf(float a, float b) { return -min_numberf(-a, -b); }
 

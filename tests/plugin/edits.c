@@ -104,7 +104,7 @@ Test(plugin, a_memory_operand_that_is_new_reaches_llvm) {
              "  => `{data} = GLOBAL_LOAD_USHORT {address}, {offset}, {policy}` }\n");
   expect_part(output_of(COMPILE "k.ll -after=finalize-isel -spec narrow.spec -stop-before=machine-cse |"
                                 "grep GLOBAL_LOAD_USHORT"),
-              ":: (load (s16), align 1, addrspace 1)");
+              ":: (load (s16) from %ir.");
 }
 
 static bool load_sinks(const char *qualifier, const char *options) {

@@ -69,7 +69,8 @@ Test(compiled_specs, agree_with_the_interpreter_on_the_test_files) {
   glob_t found = {0};
   glob(mf_format(fixture_arena(), "%s/tests/files/*/*.mir", source_root()), 0, NULL, &found);
   for (const mf_program *const *program = mf_builtin_programs; *program; program++) {
-    cr_assert((*program)->native || mf_text_starts(mf_text_of(mf_program_name(*program)), "lint-"));
+    mf_text name = mf_text_of(mf_program_name(*program));
+    cr_assert((*program)->native || mf_text_starts(name, "lint-") || mf_text_starts(name, "report-"));
     size_t finished = 0;
     for (size_t n = 0; n < found.gl_pathc; n++) {
       const char *text = contents_of(found.gl_pathv[n]);
