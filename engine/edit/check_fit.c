@@ -1,6 +1,7 @@
 // The checks that instructions stand where they may, and that operands suit their opcodes.
 #include "edit/plan.h"
 #include "ir/assembly.h"
+#include "verify/verify.h"
 
 static mf_class planned_class(const mf_change *change, mf_reg vreg) {
   for (uint32_t index = change->classes.count; index--;)
@@ -26,12 +27,8 @@ static mf_class narrowed(mf_class class, mf_subreg subreg, mf_class wanted) {
 static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
   if (change->defers_classes || !value.reg)
     return true;
-  // Until instruction selection is finalised, $private_rsrc_reg stands for a buffer descriptor.
-  if (value.reg == MF_REG_PRIVATE_RSRC_REG && mf_class_bits(wanted) == 128 &&
-      mf_class_banks(wanted) == MF_BANK_SGPR)
-    return true;
   if (mf_is_physical(value.reg))
-    return !wanted || mf_class_contains(wanted, value.reg) ||
+    return !wanted || mf_class_takes(wanted, value.reg) ||
            mf_refuse_value(change, MF_REFUSED_CLASS, value, "is not of the class that its operand needs");
   mf_class class = planned_class(change, value.reg);
   // A boolean that has no class yet will be a lane mask.

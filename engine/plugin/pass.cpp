@@ -77,12 +77,15 @@ public:
       giveUp();
     if (!edits)
       return false;
+    // Until finalize-isel has run, llc's own code may fail its verifier.
+    bool verifies =
+        mf_plugin_verifies(session.plugin.get()) && function.verify(this, nullptr, &nulls(), false);
     if (Error error = edit(function, printed, *edits)) {
       mf_plugin_refuse(session.plugin.get(), toString(std::move(error)).c_str());
       diagnose(session, function.getFunction(), printed);
       giveUp();
     }
-    if (mf_plugin_verifies(session.plugin.get()))
+    if (verifies)
       function.verify(this, "After the passes of mirflow", &errs());
     return true;
   }

@@ -1,11 +1,12 @@
 // Each operand on its own: its class, sub-register index, flags and tie. And the implicit ones.
 #include "verify/verifier.h"
+#include "verify/verify.h"
 
 static void check_physical(const mf_verifier *v, unsigned index, mf_class wanted) {
   const mf_value *value = mf_value_at(v, index);
   if (value->subreg)
     mf_operand_fault(v, index, "is physical, and cannot have a sub-register index");
-  else if (wanted && !mf_class_contains(wanted, value->reg))
+  else if (wanted && !mf_class_takes(wanted, value->reg))
     mf_operand_fault(v, index, "is not in %s", mf_shown_class(wanted));
   // The flag means nothing where the opcode constrains its registers further.
   mf_trait is_pinned = value->flags & MF_DEF ? MF_IS_hasExtraDefRegAllocReq : MF_IS_hasExtraSrcRegAllocReq;

@@ -30,4 +30,11 @@ mf_inst_faults mf_faults_in_inst(mf_function *f, mf_inst inst);
 // The first of those errors, or NULL.
 const char *mf_fault_in_inst(mf_function *f, mf_inst inst);
 
+// Whether the physical register may stand where the class is needed. Until instruction selection is
+// finalised, $private_rsrc_reg stands for a buffer descriptor.
+static inline bool mf_class_takes(mf_class wanted, mf_reg reg) {
+  return mf_class_contains(wanted, reg) || (reg == MF_REG_PRIVATE_RSRC_REG && mf_class_bits(wanted) == 128 &&
+                                            mf_class_banks(wanted) == MF_BANK_SGPR);
+}
+
 #endif

@@ -87,13 +87,13 @@ Test(accesses, another_offset_or_width_is_other_bytes) {
               ":: (dereferenceable load (s32), addrspace 1)");
 }
 
-// The verifier does not take it, here or in llc.
 Test(accesses, the_placeholder_of_the_stack_s_descriptor_is_a_descriptor) {
   write_file("t.mir", "name: f\nbody: |\n  bb.0:\n"
                       "    %x:vgpr_32 = BUFFER_LOAD_DWORD_OFFSET $private_rsrc_reg, 0, 0, 0, 0" VALU);
   write_file("t.spec", "pass t\nrewrite { must c: `{d} = BUFFER_LOAD_DWORD_OFFSET {r}, 0, 0, 0, 0`\n"
                        "=> `{d} = BUFFER_LOAD_DWORD_OFFSET {r}, 0, 4, 0, 0` }");
-  expect_part(output_of("mirflow -mcpu=gfx900 -spec t.spec t.mir"), "$private_rsrc_reg, 0, 4");
+  expect_part(output_of("mirflow -mcpu=gfx900 -verify-machineinstrs -spec t.spec t.mir"),
+              "$private_rsrc_reg, 0, 4");
 }
 
 Test(accesses, an_unused_load_stays_if_it_is_volatile) {
