@@ -85,7 +85,7 @@ static void locate(mf_wave *w, const mf_uop *uop, uint64_t lanes, targets *t) {
       rows[n][index] = mf_read_word(w, uop->sources[n], index, MF_VALUES, spare);
   bool is_uniform = !(uop->sources[MF_BASE].flags & MF_SLOT_VECTOR);
   buffer common = is_buffer ? read_descriptor(w, uop->sources[MF_BASE], 0) : (buffer){0};
-  MF_EACH_LANE(lane, lanes) {
+  MF_EACH_WORD_BIT (lane, lanes) {
     uint64_t address = mf_pair(rows[MF_ADDRESS][1][lane], rows[MF_ADDRESS][0][lane]);
     uint32_t scalar = rows[MF_SCALAR_OFFSET][0][lane];
     t->room[lane] = UINT32_MAX;
@@ -112,7 +112,7 @@ static void load(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, c
   for (unsigned at = 0; at < uop->bytes; at += 4) {
     mf_lane_row values = {0};
     mf_lane_row undefined = {0};
-    MF_EACH_LANE(lane, lanes) {
+    MF_EACH_WORD_BIT (lane, lanes) {
       mf_spot spot = t->spots[lane] + at;
       mf_scalar word = at + bytes <= t->room[lane] ? mf_load_bytes(w, spot, bytes, lane) : (mf_scalar){0};
       // A helper lane makes no stores, so it cannot count on seeing any.
@@ -135,7 +135,7 @@ static void store(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, 
     const uint32_t *values = mf_read_word(w, uop->sources[MF_DATA], at / 4, MF_VALUES, spare[0]);
     const uint32_t *undefined =
         w->is_careful ? mf_read_word(w, uop->sources[MF_DATA], at / 4, MF_UNDEFINED, spare[1]) : NULL;
-    MF_EACH_LANE(lane, lanes) {
+    MF_EACH_WORD_BIT (lane, lanes) {
       mf_scalar word = {values[lane] & mf_low_bits(8 * bytes), undefined ? undefined[lane] : 0};
       if (at + bytes <= t->room[lane])
         mf_store_bytes(w, t->spots[lane] + at, bytes, lane, word);
@@ -150,7 +150,7 @@ static void update(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets 
   unsigned words = uop->bytes / 4;
   mf_lane_row old[2][2] = {0};
   mf_lane_row spare;
-  MF_EACH_LANE(lane, lanes) {
+  MF_EACH_WORD_BIT (lane, lanes) {
     uint32_t operands[3][2][MF_LANE_GROUP] = {0};
     uint32_t undefined = 0;
     if (uop->bytes > t->room[lane])

@@ -67,7 +67,7 @@ void mf_run_shuffle(mf_wave *w, const mf_uop *uop) {
   const uint32_t *low = mf_read_word(w, uop->sources[1], 0, MF_VALUES, spare[0]);
   const uint32_t *high = mf_read_word(w, uop->sources[1], 1, MF_VALUES, spare[1]);
   memset(from, NO_LANE, sizeof from);
-  MF_EACH_LANE(lane, active) {
+  MF_EACH_WORD_BIT (lane, active) {
     if (w->is_careful && mf_read_word(w, uop->sources[1], 0, MF_UNDEFINED, spare[2])[lane])
       unsure |= uop->variety == MF_SCATTER ? UINT64_MAX : mf_lane_bit(lane);
     if (uop->variety == MF_SCATTER) {
@@ -89,7 +89,7 @@ void mf_run_shuffle(mf_wave *w, const mf_uop *uop) {
     mf_lane_row moved[2] = {0};
     const uint32_t *values = mf_read_word(w, source, index, MF_VALUES, spare[0]);
     const uint32_t *undefined = w->is_careful ? mf_read_word(w, source, index, MF_UNDEFINED, spare[1]) : NULL;
-    MF_EACH_LANE(lane, written) {
+    MF_EACH_WORD_BIT (lane, written) {
       moved[0][lane] = from[lane] == NO_LANE ? 0 : values[from[lane]];
       if (undefined)
         moved[1][lane] = unsure >> lane & 1      ? UINT32_MAX
@@ -138,11 +138,11 @@ void mf_run_indexed(mf_wave *w, const mf_uop *uop) {
     uint32_t index = indices[mf_lowest_lane(left)];
     bool is_unsure = false;
     alike = 0;
-    MF_EACH_LANE(lane, left)
-    if (indices[lane] == index) {
-      alike |= mf_lane_bit(lane);
-      is_unsure |= undefined && undefined[lane];
-    }
+    MF_EACH_WORD_BIT (lane, left)
+      if (indices[lane] == index) {
+        alike |= mf_lane_bit(lane);
+        is_unsure |= undefined && undefined[lane];
+      }
     index += uop->offset;
     mf_slot picked = {registers.word + index, registers.flags & MF_SLOT_VECTOR ? 1 : value.count,
                       .flags = registers.flags};

@@ -95,9 +95,9 @@ static void finish(mf_wave *w, const mf_uop *exit) {
       mf_lane_row spare[2];
       const uint32_t *values = mf_read_word(w, slot, index, MF_VALUES, spare[0]);
       const uint32_t *undefined = w->is_careful ? mf_read_word(w, slot, index, MF_UNDEFINED, spare[1]) : NULL;
-      MF_EACH_LANE(lane, lanes)
-      mf_store_bytes(w, mf_lane_spot(MF_IN_RESULT, lane, position), 4, lane,
-                     (mf_scalar){values[lane], undefined ? undefined[lane] : 0});
+      MF_EACH_WORD_BIT (lane, lanes)
+        mf_store_bytes(w, mf_lane_spot(MF_IN_RESULT, lane, position), 4, lane,
+                       (mf_scalar){values[lane], undefined ? undefined[lane] : 0});
     }
   }
   mf_stop(w, MF_FINISHED, NULL);

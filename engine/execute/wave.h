@@ -3,6 +3,7 @@
 #define MF_EXECUTE_WAVE_H
 
 #include "execute/execute.h"
+#include "support/bitset.h"
 
 // Words have a plane of values and, in a careful run, one of the bits that are undefined.
 typedef enum { MF_VALUES, MF_UNDEFINED } mf_plane;
@@ -40,10 +41,6 @@ struct mf_wave {
 typedef struct {
   uint64_t bits, undefined;
 } mf_scalar;
-
-#define MF_EACH_LANE(lane, lanes)                                                                            \
-  for (uint64_t lane##_left = (lanes), (lane) = 0;                                                           \
-       lane##_left && ((lane) = __builtin_ctzll(lane##_left), true); lane##_left &= lane##_left - 1)
 
 // words.c
 

@@ -71,8 +71,8 @@ static mf_scalar common_value(const mf_wave *w, const uint32_t *values, const ui
                               uint64_t lanes) {
   mf_scalar common = {values[mf_lowest_lane(lanes)], undefined ? undefined[mf_lowest_lane(lanes)] : 0};
   if (w->is_careful)
-    MF_EACH_LANE(lane, lanes)
-  common.undefined |= values[lane] != common.bits || (undefined && undefined[lane]) ? UINT32_MAX : 0;
+    MF_EACH_WORD_BIT (lane, lanes)
+      common.undefined |= values[lane] != common.bits || (undefined && undefined[lane]) ? UINT32_MAX : 0;
   return common;
 }
 
@@ -167,7 +167,7 @@ void mf_write_word(mf_wave *w, mf_slot slot, unsigned index, const uint32_t *val
 static void copy_to_booleans(mf_wave *w, mf_slot to, mf_slot from) {
   mf_lane_row spare;
   mf_scalar mask = {0};
-  MF_EACH_LANE(lane, w->exec) {
+  MF_EACH_WORD_BIT (lane, w->exec) {
     mask.bits |= (uint64_t)(mf_read_word(w, from, 0, MF_VALUES, spare)[lane] != 0) << lane;
     mask.undefined |= (uint64_t)(w->is_careful && mf_read_word(w, from, 0, MF_UNDEFINED, spare)[lane])
                       << lane;
@@ -198,7 +198,7 @@ void mf_copy_words(mf_wave *w, mf_slot to, mf_slot from, uint64_t lanes) {
 void mf_undefine(mf_wave *w, mf_slot slot, uint64_t lanes) {
   for (unsigned index = 0; w->is_careful && index < slot.count; index++) {
     uint32_t *row = mf_row_of_word(w, slot.word + index, MF_UNDEFINED);
-    MF_EACH_LANE(lane, slot.flags & MF_SLOT_VECTOR ? lanes : w->all_lanes)
-    row[lane] |= slot.bits ? mf_low_bits(slot.bits) << slot.shift : UINT32_MAX;
+    MF_EACH_WORD_BIT (lane, slot.flags & MF_SLOT_VECTOR ? lanes : w->all_lanes)
+      row[lane] |= slot.bits ? mf_low_bits(slot.bits) << slot.shift : UINT32_MAX;
   }
 }

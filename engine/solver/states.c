@@ -1,10 +1,7 @@
 #include "solver/states.h"
 
 #include "solver/facts.h"
-
-#define EACH_KEY(key, keys)                                                                                  \
-  for (uint64_t left_ = (keys), (key) = 0; left_ && ((key) = (uint64_t)__builtin_ctzll(left_), true);        \
-       left_ &= left_ - 1)
+#include "support/bitset.h"
 
 // The sparse sets
 
@@ -86,8 +83,8 @@ mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys)
   const mf_state_values *values = &run->states[state];
   mf_holding result = {0};
   for (mf_index_range range = mf_indices_of(run, state, node); range.first < range.end; range.first++)
-    EACH_KEY(key, keys & mf_keys_at(values, range.first))
-  join_into(run, &result, find(values, range.first, key));
+    MF_EACH_WORD_BIT (key, keys & mf_keys_at(values, range.first))
+      join_into(run, &result, find(values, range.first, key));
   run->state_origin = (mf_state_source){state, result.rule, result.origin, run->task};
   return result.value;
 }
@@ -97,32 +94,32 @@ void mf_write_state(mf_run *run, uint32_t state, uint32_t node, uint64_t keys, m
   mf_holding given = {value && declared->order ? bounded(declared, mf_to_int(value)) : value,
                       .origin = run->origin, .rule = run->task.rule, .state = (uint16_t)state};
   mf_index_range range = mf_indices_of(run, state, node);
-  EACH_KEY(key, keys)
-  for (given.key = (uint8_t)key, given.index = range.first; given.index < range.end; given.index++) {
-    mf_holding *held = find(&run->states[state], given.index, key);
-    if (!held && value)
-      add(run, &given);
-    else if (held && joins)
-      join_into(run, held, &given);
-    else if (held && value)
-      *held = given;
-    else if (held)
-      drop(&run->states[state], held);
-  }
+  MF_EACH_WORD_BIT (key, keys)
+    for (given.key = (uint8_t)key, given.index = range.first; given.index < range.end; given.index++) {
+      mf_holding *held = find(&run->states[state], given.index, key);
+      if (!held && value)
+        add(run, &given);
+      else if (held && joins)
+        join_into(run, held, &given);
+      else if (held && value)
+        *held = given;
+      else if (held)
+        drop(&run->states[state], held);
+    }
 }
 
 void mf_advance_state(mf_run *run, uint32_t state, uint64_t keys, int64_t amount) {
   const mf_state declared = run->program->states[state];
   // The bounds have 32 bits, so no sum overflows.
   amount = amount > UINT32_MAX ? UINT32_MAX : amount < -(int64_t)UINT32_MAX ? -(int64_t)UINT32_MAX : amount;
-  EACH_KEY(key, keys & run->states[state].held)
-  MF_EACH_ITEM (holding, run->states[state].columns[key])
-    holding->value = bounded(&declared, mf_to_int(holding->value) + amount);
+  MF_EACH_WORD_BIT (key, keys & run->states[state].held)
+    MF_EACH_ITEM (holding, run->states[state].columns[key])
+      holding->value = bounded(&declared, mf_to_int(holding->value) + amount);
 }
 
 void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least) {
   mf_state_values *values = &run->states[state];
-  EACH_KEY(key, keys & values->held) {
+  MF_EACH_WORD_BIT (key, keys & values->held) {
     mf_holdings *column = &values->columns[key];
     mf_holding *items = column->items;
     uint32_t kept = 0;
@@ -141,10 +138,10 @@ void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least)
 mf_cursor mf_list_holders(mf_run *run, uint32_t state, mf_ids *list) {
   const mf_state_values *values = &run->states[state];
   list->count = 0;
-  EACH_KEY(key, values->held)
-  MF_EACH_ITEM (holding, values->columns[key])
-    if (key == (uint64_t)__builtin_ctzll(*keys_at(values, holding->index)))
-      MF_PUSH(run->arena, *list, holding->index);
+  MF_EACH_WORD_BIT (key, values->held)
+    MF_EACH_ITEM (holding, values->columns[key])
+      if (key == (uint64_t)__builtin_ctzll(*keys_at(values, holding->index)))
+        MF_PUSH(run->arena, *list, holding->index);
   mf_sort_ids(list);
   if (run->program->states[state].node == MF_TYPE_REG)
     MF_EACH_ITEM (index, *list)
@@ -170,13 +167,13 @@ bool mf_join_into_snapshot(mf_run *run, mf_arena *arena, mf_holdings *snapshot, 
     present->is_joined = true;
   }
   for (uint32_t state = 0; state < run->program->states_count; state++)
-    EACH_KEY(key, run->program->states[state].flows ? run->states[state].held : 0)
-  MF_EACH_ITEM (present, run->states[state].columns[key]) {
-    if (!present->is_joined)
-      MF_PUSH(arena, *snapshot, *present);
-    grew |= !present->is_joined;
-    present->is_joined = false;
-  }
+    MF_EACH_WORD_BIT (key, run->program->states[state].flows ? run->states[state].held : 0)
+      MF_EACH_ITEM (present, run->states[state].columns[key]) {
+        if (!present->is_joined)
+          MF_PUSH(arena, *snapshot, *present);
+        grew |= !present->is_joined;
+        present->is_joined = false;
+      }
   return grew;
 }
 

@@ -33,4 +33,9 @@ static inline size_t mf_next_bit(const uint64_t *set, size_t bits, size_t from) 
 #define MF_EACH_BIT(bit, set, bits)                                                                          \
   for (size_t(bit) = mf_next_bit(set, bits, 0); (bit) < (bits); (bit) = mf_next_bit(set, bits, (bit) + 1))
 
+// The same for one word, which is read once.
+#define MF_EACH_WORD_BIT(bit, word)                                                                          \
+  for (uint64_t bit##_left = (word), (bit) = 0;                                                              \
+       bit##_left && ((bit) = (uint64_t)__builtin_ctzll(bit##_left), true); bit##_left &= bit##_left - 1)
+
 #endif
