@@ -35,6 +35,7 @@ shipped_specs = \
   specs/detect-dead-lanes.spec \
   specs/uniformity.spec \
   specs/known-bits.spec \
+  specs/improve/standard.passes \
   specs/examples/count-blocks.spec \
   specs/examples/cse.spec \
   specs/examples/needless-masks.spec \

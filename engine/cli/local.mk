@@ -1,6 +1,7 @@
 # What the program and the plugin share.
 command_sources += \
   engine/cli/home.c engine/cli/home.h \
+  engine/cli/improve.c engine/cli/improve.h \
   engine/cli/options.c engine/cli/options.h \
   engine/cli/output.c engine/cli/output.h \
   engine/cli/overwrite.c engine/cli/overwrite.h \

@@ -14,6 +14,7 @@ typedef enum {
   CHOICE, // a TEXT that is one of the words in the name of its value
   LIST,   // a TEXT that grows, with commas
   COUNT,  // a uint32_t above zero
+  SET,    // a switch that may name a file of passes instead
   STEP,
 } option_kind;
 
@@ -71,6 +72,7 @@ static const option_row rows[] = {
 
     {"Compiling, with -compile or with a command of clang, llc or lld after --", HEADING, 0, NULL, NULL},
     {"compile", FLAG, FIELD(compile), NULL, "from IR or MIR to assembly, or to the .o or .hsaco of -o"},
+    {"improve", SET, FIELD(improve), "[=FILE]", "run mirflow's optimisations, or those that the file lists"},
     {"replace", STEP, MF_STEP_REPLACE, "PASS,...",
      "run mirflow's passes in place of llc's; PASS=FILE runs that spec"},
     {"before", STEP, MF_STEP_BEFORE, "PASS", "run the passes and specs that follow before this pass of llc"},
@@ -118,6 +120,13 @@ static uint32_t parse_count(mf_arena *arena, const option_row *row, const char *
   return (uint32_t)count;
 }
 
+static const char *parse_set(const char *value) {
+  bool is_on = true;
+  if (value && !mf_scan_boolean(mf_text_of(value), &is_on))
+    return value;
+  return is_on ? "improve/standard.passes" : NULL;
+}
+
 static void take_option(mf_arena *arena, mf_options *options, const option_row *row, const char *value) {
   void *field = (char *)options + row->where;
   const char **text = field;
@@ -128,7 +137,8 @@ static void take_option(mf_arena *arena, mf_options *options, const option_row *
   case FLAG: *(bool *)field = parse_flag(arena, row, value); break;
   case COUNT: *(uint32_t *)field = parse_count(arena, row, value); break;
   case LIST: *text = *text ? mf_format(arena, "%s,%s", *text, value) : value; break;
-  case STEP: MF_PUSH(arena, options->steps, (mf_command_step){row->where, value}); break;
+  case SET: *text = parse_set(value); break;
+  case STEP: MF_PUSH(arena, options->steps, (mf_command_step){.kind = row->where, .text = value}); break;
   default: *text = value;
   }
 }
@@ -147,7 +157,8 @@ static struct option *getopt_table(mf_arena *arena) {
   for (int n = 0, count = 0; n < (int)MF_COUNT(rows); n++)
     if (rows[n].kind != HEADING)
       table[count++] = (struct option){
-          rows[n].name, rows[n].kind == FLAG ? optional_argument : required_argument, NULL, FIRST_ROW + n};
+          rows[n].name, rows[n].kind == FLAG || rows[n].kind == SET ? optional_argument : required_argument,
+          NULL, FIRST_ROW + n};
   return table;
 }
 
@@ -160,7 +171,7 @@ static bool has_places(const mf_options *options) {
   MF_EACH_ITEM (step, options->steps)
     if (step->kind >= MF_STEP_REPLACE && step->kind <= MF_STEP_AFTER)
       return true;
-  return false;
+  return options->improve;
 }
 
 static void check_compile_options(mf_arena *arena, const mf_options *options) {
@@ -202,13 +213,22 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
     else if (word[0] == 'j' && isdigit((unsigned char)word[1])) // as make spells it
       options->threads = parse_count(arena, &(option_row){.name = "j"}, word + 1);
     else {
-      MF_PUSH(arena, options->steps, (mf_command_step){MF_STEP_UNKNOWN, word});
+      MF_PUSH(arena, options->steps, (mf_command_step){.kind = MF_STEP_UNKNOWN, .text = word});
       MF_PUSH(arena, options->words, argv[at]);
       optind = at + 1;
     }
   }
   take_rest(arena, options, argv + optind, argc - optind);
   check_compile_options(arena, options);
+}
+
+bool mf_find_pass_option(mf_text name, mf_command_step *step) {
+  for (const option_row *row = rows; row < rows + MF_COUNT(rows); row++)
+    if (row->kind == STEP && row->where != MF_STEP_LLC_OPTION && mf_text_is(name, row->name)) {
+      step->kind = row->where;
+      return true;
+    }
+  return false;
 }
 
 bool mf_is_query(const mf_options *options) {
@@ -252,7 +272,9 @@ void mf_put_usage(mf_buffer *out) {
     if (row->kind == HEADING)
       mf_putf(out, "\n%s:\n", row->name);
     else
-      mf_putf(out, "  -%-24s %s\n", mf_format(out->arena, "%s %s", row->name, row->value ? row->value : ""),
+      mf_putf(out, "  -%-24s %s\n",
+              mf_format(out->arena, "%s%s%s", row->name, row->kind == SET ? "" : " ",
+                        row->value ? row->value : ""),
               row->help);
   }
 }

@@ -19,13 +19,16 @@ typedef struct {
     MF_STEP_LLC_OPTION,
   } kind;
   const char *text;
+  mf_location origin; // in the file of -improve; nowhere for an option of the command line
 } mf_command_step;
+
+typedef MF_VECTOR(mf_command_step) mf_command_steps;
 
 // To add an option, give it a field here and a row in options.c, docs/command-line.md and the man page.
 typedef struct {
   const char *input, *output, *language;
   const char *triple, *architecture, *cpu, *features;
-  MF_VECTOR(mf_command_step) steps;
+  mf_command_steps steps;
   uint32_t threads;
   bool verify, simplify, for_llc;
   bool warnings_are_errors;
@@ -35,6 +38,7 @@ typedef struct {
   const char *validate_against;
   uint32_t validation_seed, validation_effort;
   bool compile;
+  const char *improve; // the name of its file
   const char *llc, *start_before, *start_after, *stop_before;
   const char *describe;
   bool print_facts, stats, dot;
@@ -48,6 +52,8 @@ typedef struct {
 
 // Fills `options`, which starts zeroed but for `plugin`. Fails on a bad value.
 void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options);
+// Sets the kind of the step, if the option of that name chooses or places passes.
+bool mf_find_pass_option(mf_text name, mf_command_step *step);
 // Whether it asks for something that needs no MIR, such as -help or -emit-c.
 bool mf_is_query(const mf_options *options);
 // `word` is NAME or NAME=VALUE.

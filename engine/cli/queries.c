@@ -42,7 +42,7 @@ static void compile_specs(const mf_options *options, mf_buffer *out) {
       MF_PUSH(out->arena, specs, *step);
   }
   if (!specs.count && options->input)
-    MF_PUSH(out->arena, specs, (mf_command_step){MF_STEP_SPEC, options->input});
+    MF_PUSH(out->arena, specs, (mf_command_step){.kind = MF_STEP_SPEC, .text = options->input});
   if (!specs.count)
     mf_fail(mf_arena_reporter(out->arena), MF_NOWHERE, "-%s needs a spec",
             options->emit_c ? "emit-c" : "check-spec");

@@ -9,4 +9,4 @@ command_sources += \
   engine/compile/stand_ins.h \
   engine/compile/tool.c engine/compile/tool.h
 
-test_sources += tests/compile/compile.c tests/compile/resume.c
+test_sources += tests/compile/compile.c tests/compile/improve.c tests/compile/resume.c

@@ -49,6 +49,9 @@ static void follow_allocation(mf_pass_walk *walk, mf_text name) {
   walk->is_allocating = (walk->is_allocating || is_allocator) && !mf_text_is(name, "prologepilog");
 }
 
+// LLVM's pipeline has this pass at every level but -O0, soon after instruction selection.
+static bool optimizes(const mf_pass_walk *walk) { return mf_names_find(&walk->met, mf_text_of("opt-phis")); }
+
 static const mf_pass_site *site_at(mf_pass_walk *walk, mf_point here) {
   mf_pass_site site = {.point = here, .new_regs = MF_ANY_NEW_REGS};
   if (walk->allocators)
@@ -94,29 +97,32 @@ mf_turn mf_meet_pass(mf_pass_walk *walk, mf_text name) {
   return turn;
 }
 
-static void check_exists(const mf_pass_walk *walk, mf_point point) {
+static void check_exists(const mf_pass_walk *walk, mf_point point, mf_location origin) {
+  mf_reporter *reporter = mf_arena_reporter(walk->arena);
   uint32_t id = mf_names_find(&walk->met, point.pass);
   if (!point.pass.length || (id && point.run < (int)walk->run_counts.items[id]))
     return;
   if (id)
-    FAIL(walk, "llc runs no machine pass '%.*s,%d' in this compilation; its last run is '%.*s,%u'",
-         MF_TEXT_ARGS(point.pass), point.run, MF_TEXT_ARGS(point.pass), walk->run_counts.items[id] - 1);
+    mf_fail(reporter, origin,
+            "llc runs no machine pass '%.*s,%d' in this compilation; its last run is '%.*s,%u'",
+            MF_TEXT_ARGS(point.pass), point.run, MF_TEXT_ARGS(point.pass), walk->run_counts.items[id] - 1);
   mf_suggestion suggestion = {.typed = point.pass};
   MF_EACH_ITEM (pass, walk->met.texts)
     mf_suggest(&suggestion, *pass);
-  FAIL(walk, "llc runs no machine pass '%.*s' in this compilation%s", MF_TEXT_ARGS(point.pass),
-       mf_suggestion_hint(&suggestion, walk->arena));
+  mf_fail(reporter, origin, "llc runs no machine pass '%.*s' in this compilation%s", MF_TEXT_ARGS(point.pass),
+          mf_suggestion_hint(&suggestion, walk->arena));
 }
 
 void mf_end_walk(const mf_pass_walk *walk) {
   const mf_places *places = walk->places;
-  check_exists(walk, places->start);
-  check_exists(walk, places->stop);
+  check_exists(walk, places->start, MF_NOWHERE);
+  check_exists(walk, places->stop, MF_NOWHERE);
   if (!walk->has_started)
     FAIL(walk, "llc cannot go on after its last pass; name an earlier one");
   MF_EACH_ITEM (placement, places->placements) {
-    check_exists(walk, placement->point);
-    if (!walk->placement_counts.items[placement - places->placements.items])
+    if (!placement->origin.source || optimizes(walk))
+      check_exists(walk, placement->point, placement->origin);
+    if (!placement->origin.source && !walk->placement_counts.items[placement - places->placements.items])
       FAIL(walk, "%.*s is not between the start and the end of this compilation",
            MF_TEXT_ARGS(placement->point.pass));
   }

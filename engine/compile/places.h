@@ -22,6 +22,9 @@ mf_point mf_point_at(mf_arena *arena, mf_side side, const char *name);
 typedef struct {
   mf_point point;
   uint32_t pass; // its index in our pipeline
+  // Where the file of -improve asks for it, if it does. Then it is no error if the place is missing
+  // because the compilation does not optimise, or if it lies outside the start and the stop.
+  mf_location origin;
 } mf_placement;
 
 typedef struct {

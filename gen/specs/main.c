@@ -95,6 +95,8 @@ static void generate(void *data) {
                "#pragma GCC diagnostic ignored \"-Wunused-but-set-variable\"\n\n");
   for (uint32_t n = 0; n < g->sources.count; n++) {
     const mf_source *source = &g->sources.items[n];
+    if (strcmp(strrchr(source->name, '.'), ".spec") != 0) // the list of -improve
+      continue;
     const mf_program *program = mf_compile_spec(g->arena, source, (mf_importer){find_import, g});
     if (!*mf_program_name(program) || mf_text_starts(mf_text_of(source->name), "examples/"))
       continue;

@@ -122,7 +122,7 @@ Test(options, a_spec_that_is_none_is_named) {
 }
 
 Test(options, each_is_in_the_manual_and_the_man_page) {
-  cr_assert_str_empty(output_of("for option in $(mirflow -help | awk '/^  -/ { print $1 }'); do"
+  cr_assert_str_empty(output_of("for option in $(mirflow -help | grep -o '^  -[^[ ]*'); do"
                                 "  grep -q -e \"\\`$option[ =\\`]\" \"$SOURCE/docs/command-line.md\" &&"
                                 "  tr -d '\\\\' < \"$SOURCE/docs/mirflow.1\" | grep -qw -e \"$option\" ||"
                                 "  echo $option; done"));

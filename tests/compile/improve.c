@@ -1,0 +1,55 @@
+#include "tests/harness/shell.h"
+
+#define COMPILE "mirflow -compile \"$SOURCE/examples/shader.ll\" -o shader.s "
+
+static void set_up(void) {
+  shell_set_up();
+  output_of("mkdir mine");
+  write_file("mine/says hello.spec", "pass hello\noption to = \"you\"\nprint \"hello {to}\"\n");
+  write_file("bye.spec", "pass bye\nprint \"bye\"\n");
+}
+
+TestSuite(improve, .init = set_up, .fini = shell_tear_down);
+
+Test(improve, a_set_finds_the_specs_beside_it_however_it_was_saved) {
+  need_plugin();
+  write_file("mine/set",
+             "\xef\xbb\xbf# Mine\r\n--after si-wqm  # late\r\n\t-spec \"says hello.spec\" -option=to=all");
+  cr_assert_str_eq(output_of(COMPILE "-improve=mine/set"), "hello all\n");
+  cr_assert_str_eq(output_of(COMPILE "-improve=mine/set -option to=me -after=si-wqm -spec bye.spec"),
+                   "hello me\nbye\n");
+  cr_assert_str_eq(output_of(COMPILE "-improve=mine/set -improve=false"), "");
+}
+
+Test(improve, the_command_line_may_replace_a_pass_that_the_set_replaces) {
+  need_plugin();
+  write_file("mine/set", "-replace=machine-scheduler=\"says hello.spec\"\n");
+  cr_assert_str_eq(output_of(COMPILE "-improve=mine/set"), "hello you\n");
+  cr_assert_str_eq(output_of(COMPILE "-improve=mine/set -replace=machine-scheduler=bye.spec"), "bye\n");
+}
+
+Test(improve, the_shipped_set_serves_any_part_of_a_compilation_at_any_level) {
+  need_plugin();
+  output_of(COMPILE "-improve -validate");
+  output_of(COMPILE "-improve -llc-option=-O0");
+  output_of(COMPILE "-improve -stop-before=machine-cse");
+  output_of("mirflow -improve -- llc-22 \"$SOURCE/examples/shader.ll\" -o launched.s");
+}
+
+static void expect_mistake(const char *set, const char *message) {
+  write_file("set", set);
+  expect_refusal(COMPILE "-improve=set", message);
+}
+
+Test(improve, a_mistake_in_a_set_has_its_place) {
+  need_plugin();
+  expect_mistake("-before=si-wqm\n  bye.spec\n", "set:2:3: error: expected -before");
+  expect_mistake("-o=elsewhere.s\n", "set:1:1: error: expected -before");
+  expect_mistake("-before=si-wqm -spec", "set:1:16: error: -spec needs a value");
+  expect_mistake("-before=si-wqm -spec by.spec", "set:1:22: error: 'by.spec' is neither");
+  expect_mistake("-spec bye.spec", "set:1:7: error: say where this runs");
+  expect_mistake("-before=si-wqm\n", "set:1:9: error: -before=si-wqm must be followed");
+  expect_mistake("-before=si-wgm\n-spec bye.spec", "set:2:7: error: llc runs no machine pass 'si-wgm'");
+  expect_refusal("mirflow -improve shader.mir", "add -compile");
+  expect_refusal(COMPILE "-improve=set -o set", "set");
+}
