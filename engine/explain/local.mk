@@ -2,6 +2,7 @@ library_sources += \
   engine/explain/chain.c engine/explain/chain.h \
   engine/explain/comments.c engine/explain/comments.h \
   engine/explain/graph.c \
+  engine/explain/html.c engine/explain/html.h \
   engine/explain/inquiry.c \
   engine/explain/page.c \
   engine/explain/refusals.c \
@@ -11,14 +12,22 @@ library_sources += \
   engine/explain/where.c engine/explain/where.h \
   engine/explain/words.c engine/explain/words.h
 
-viewer = $(srcdir)/engine/explain/page/viewer
-EXTRA_DIST += $(viewer).html $(viewer).css $(viewer).js
+# A rule for NAME.c that has $(page_frame) and a page's own files as prerequisites, and $(embed_page) as its
+# recipe, makes the page into the string mf_NAME.
+page_frame = gen/embed-page.sh engine/explain/page/frame.html engine/explain/page/frame.css \
+  engine/explain/page/frame.js
+embed_page = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $< mf_$(basename $(@F)) $^ > $@
+
+viewer_files = \
+  engine/explain/page/viewer.html \
+  engine/explain/page/viewer.css \
+  engine/explain/page/viewer.js
+
+EXTRA_DIST += $(page_frame) $(viewer_files)
 library_generated += engine/explain/viewer.c
 
-engine/explain/viewer.c: $(viewer).html $(viewer).css $(viewer).js
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && { echo 'const char mf_viewer[] = {'; \
-	  { cat $(viewer).html; echo '<style>'; cat $(viewer).css; echo '</style><script>'; cat $(viewer).js; \
-	    echo '</script>'; } | od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
+engine/explain/viewer.c: $(page_frame) $(viewer_files)
+	$(embed_page)
 
 test_sources += tests/explain/views.c
 EXTRA_DIST += tests/explain/probe.js

@@ -3,6 +3,7 @@ library_sources += \
   engine/support/bitset.h \
   engine/support/buffer.c engine/support/buffer.h \
   engine/support/diagnostics.c engine/support/diagnostics.h \
+  engine/support/diff.c engine/support/diff.h \
   engine/support/file.c engine/support/file.h \
   engine/support/map.c engine/support/map.h \
   engine/support/pasted.c engine/support/pasted.h \
@@ -12,4 +13,4 @@ library_sources += \
   engine/support/text.h \
   engine/support/vector.c engine/support/vector.h
 
-test_sources += tests/support/containers.c
+test_sources += tests/support/containers.c tests/support/diff.c

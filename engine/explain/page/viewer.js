@@ -29,18 +29,6 @@ let stages = [];
 /** @type {{stage?: Stage, key?: number}} */
 let selection = {};
 
-const byId = (/** @type {string} */ id) => document.getElementById(id);
-
-/** @param {string} tag @param {object} properties @param {...(Node|string)} children */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-/** @param {string} className @param {...(Node|string)} children */
-const span = (className, ...children) => element("span", { className }, ...children);
-
 // The record
 
 /** @param {number[]} table @param {number} width @param {number} number */
