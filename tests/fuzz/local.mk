@@ -1,12 +1,15 @@
-# make fuzz-reader, fuzz-spec or fuzz-passes: libFuzzer under ASan and UBSan, seeded with the project's own files.
-# Everything that they make is in _fuzz/: the inputs that they keep in NAME.corpus, and each find as NAME-crash-….
+# `make fuzz-NAME` runs libFuzzer on tests/fuzz/NAME.c under ASan and UBSan: see "Fuzzing" in docs/limits.md.
+# Everything that it makes is in _fuzz/: the inputs that it keeps in NAME.corpus, and each find as NAME-crash-….
 
 FUZZ_CC = clang-22
 FUZZ_SECONDS = 600
-FUZZ_FLAGS = -std=c17 -O1 -g -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS = -std=c17 -O1 -gline-tables-only -pthread -fsanitize=address,undefined -fno-sanitize-recover=all
 
-fuzzers = reader spec passes
-fuzzed_sources = $(libmirflow_a_SOURCES) $(nodist_libmirflow_a_SOURCES) tests/fuzz/harness.c
+mir_fuzzers = reader passes executor
+spec_fuzzers = spec
+fuzzers = $(mir_fuzzers) $(spec_fuzzers)
+fuzzer_support = tests/fuzz/harness.c tests/fuzz/harness.h tests/fuzz/mutator.c
+fuzzed_sources = $(library_sources) $(library_generated) $(builtin_passes) $(fuzzer_support)
 fuzzed_objects = $(patsubst %.c,_fuzz/%.o,$(filter %.c,$(fuzzed_sources)))
 
 _fuzz/%.o: %.c | $(BUILT_SOURCES)
@@ -19,13 +22,13 @@ $(fuzzers:%=_fuzz/%): _fuzz/%: _fuzz/tests/fuzz/%.o $(fuzzed_objects)
 
 $(fuzzers:%=fuzz-%): fuzz-%: _fuzz/%
 	$(MKDIR_P) $<.corpus
-	find $(srcdir)/tests $(srcdir)/specs -name '*.$(if $(filter spec,$*),spec,mir)' -exec cp {} $<.corpus ';'
-	$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=20 -artifact_prefix=$<- $<.corpus
+	find $(srcdir)/tests $(srcdir)/specs $(srcdir)/examples -name '*.$(if $(filter $(mir_fuzzers),$*),mir,spec)' \
+	  -exec awk -v corpus=$<.corpus -f $(srcdir)/tests/fuzz/seeds.awk {} +
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=60 -print_final_stats=1 -artifact_prefix=$<- $<.corpus
 
 $(eval -include $(fuzzed_objects:.o=.d))
 
 clean-local:
 	rm -rf _fuzz
 
-EXTRA_DIST += tests/fuzz/harness.c tests/fuzz/harness.h tests/fuzz/passes.c tests/fuzz/reader.c tests/fuzz/spec.c \
-  tests/fuzz/unguided.txt
+EXTRA_DIST += $(fuzzer_support) $(fuzzers:%=tests/fuzz/%.c) tests/fuzz/seeds.awk tests/fuzz/unguided.txt
