@@ -1,6 +1,6 @@
 # One non-recursive Makefile. Each folder's local.mk adds its files to these lists.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/engine -I$(srcdir) -Iengine
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/engine -I$(srcdir) -Iengine $(JANSSON_CFLAGS)
 warnings = -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
 # The same objects go into the program and into the plugin, which exports none of their names.
 shareable = -fPIC -fno-semantic-interposition
@@ -34,7 +34,7 @@ libcommand_a_SOURCES = $(command_sources)
 
 check_PROGRAMS = tests/unit
 tests_unit_SOURCES = $(test_sources)
-tests_unit_LDADD = libcommand.a libmirflow.a -lm $(CRITERION_LIBS)
+tests_unit_LDADD = libcommand.a libmirflow.a -lm $(JANSSON_LIBS) $(CRITERION_LIBS)
 
 SUFFIXES = .re
 .re.c:

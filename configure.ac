@@ -38,6 +38,7 @@ AM_CONDITIONAL([PLUGIN], [test $has_plugin = yes])
 AM_MISSING_PROG([RE2C], [re2c])
 AM_MISSING_PROG([BISON], [bison])
 
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CRITERION], [criterion], [], [AC_MSG_WARN([make check needs Criterion])])
 
 AC_ARG_ENABLE([werror], AS_HELP_STRING([--enable-werror], [make the compiler's warnings errors]))

@@ -22,7 +22,7 @@ mirflow_SOURCES = \
   engine/cli/main.c \
   engine/cli/queries.c engine/cli/queries.h
 mirflow_LDFLAGS = $(STATIC_LDFLAGS)
-mirflow_LDADD = libcommand.a libmirflow.a -lm
+mirflow_LDADD = libcommand.a libmirflow.a -lm $(JANSSON_LIBS)
 
 # The program alone, from a fresh tree too.
 .PHONY: program
