@@ -20,7 +20,6 @@
 
 %code {
 #include "builtins/arithmetic.h"
-#include "support/scan.h"
 
 // Errors leave by mf_fail, so the parser's stacks start at their full size and never come from malloc.
 #define YYMAXDEPTH 2000
@@ -211,7 +210,7 @@ step
       $$ = NODE(REWRITE, .items = NODE(RULE, .name = $2, .anchor = $3, .qualifiers = $4.first, .body = report));
     }
   | PRINT anchor qualifiers ':' string { $$ = PRINT_STEP(@1, $2, $3.first, $5); }
-  | PRINT string { $$ = PRINT_STEP(@1, NODE(PARAMETER, .type = NODE(TYPE, .name = mf_text_of("func"))), NULL, $2); }
+  | PRINT string { $$ = PRINT_STEP(@1, NODE(PARAMETER, .type = keep(scanner, (mf_syntax){MF_SYNTAX_TYPE, .name = mf_text_of("func")})), NULL, $2); }
 
 steps: '{' items '}' { $$ = $2.first; }
 
@@ -515,7 +514,27 @@ static const char *advice(const yypcontext_t *context, mf_text found) {
   return "";
 }
 
+static void record_expected(const yypcontext_t *context, const mf_scanner *scanner) {
+  mf_expected *record = scanner->expected;
+  record->is_known = true;
+  record->mode = scanner->modes[scanner->depth].mode;
+  record->allows_end = expects(context, YYSYMBOL_YYEOF);
+  record->allows_name = expects(context, YYSYMBOL_NAME);
+  record->allows_operand_name = expects(context, YYSYMBOL_OPERAND_NAME);
+  yysymbol_kind_t expected[YYNTOKENS];
+  int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
+  for (int n = 0; n < count; n++) {
+    mf_text name = mf_text_of(yysymbol_name(expected[n]));
+    if (*name.start == '\'')
+      MF_PUSH(scanner->arena, record->words, (mf_text){name.start + 1, name.length - 2});
+  }
+}
+
 static int yyreport_syntax_error(const yypcontext_t *context, mf_scanner *scanner) {
+  if (yypcontext_token(context) == YYSYMBOL_YYUNDEF) {
+    record_expected(context, scanner);
+    mf_give_up(mf_arena_reporter(scanner->arena));
+  }
   mf_text found = mf_text_between(scanner->start, scanner->cursor);
   yysymbol_kind_t token = yypcontext_token(context);
   bool is_invisible = token == YYSYMBOL_YYEOF || token == YYSYMBOL_NEWLINE;
@@ -523,32 +542,4 @@ static int yyreport_syntax_error(const yypcontext_t *context, mf_scanner *scanne
           expectation(context, scanner->arena),
           is_invisible ? yysymbol_name(token) : mf_format(scanner->arena, "'%.*s'", MF_TEXT_ARGS(found)),
           advice(context, found));
-}
-
-static void parse(void *scanner) { mf_spec_parse(scanner); }
-
-// Where a declaration or a step most likely starts.
-static const char *next_unindented_line(const char *at, const char *end) {
-  do
-    at = mf_line_after(at, end);
-  while (at < end && (*at < 'a' || *at > 'z'));
-  return at;
-}
-
-mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source, mf_pieces *skipped) {
-  const char *end = mf_text_end(source->text);
-  mf_reporter *reporter = mf_arena_reporter(arena);
-  mf_syntax_list items = EMPTY;
-  for (const char *from = mf_without_byte_order_mark(source->text).start;;) {
-    mf_scanner scanner = {.arena = arena, .source = source, .cursor = from, .start = from, .result = items};
-    if (mf_attempt(reporter, parse, &scanner))
-      return scanner.result.first;
-    if (reporter->out_of_memory || reporter->errors > MF_MAX_MISTAKES)
-      mf_give_up(reporter);
-    const char *broken = scanner.result.last == items.last ? from : mf_text_end(mf_text_at(scanner.result.last->location));
-    items = scanner.result;
-    // The token that was not expected may itself start the next line's declaration.
-    from = next_unindented_line(scanner.start > broken + strspn(broken, " \t\r\n") ? scanner.start - 1 : scanner.start, end);
-    MF_PUSH(arena, *skipped, mf_text_between(broken, from));
-  }
 }

@@ -44,6 +44,13 @@ static _Noreturn void fail_on_character(const mf_scanner *s) {
 
 static bool at_end(const mf_scanner *s) { return s->start == s->source->text.start + s->source->text.length; }
 
+static int end_inside(mf_scanner *s, const char *message) {
+  if (!s->expected || !at_end(s))
+    fail_unclosed(s, message);
+  s->cursor = s->start;
+  return T_YYEOF;
+}
+
 static int enter(mf_scanner *s, mf_scanner_mode mode, int token) {
   if (++s->depth == MF_MAX_SCANNER_DEPTH)
     fail(s, "holes are nested too deeply");
@@ -279,7 +286,7 @@ static int scan_mir(mf_scanner *s, mf_semantic_value *value) {
       "=>"            { fail_unclosed(s, "this '`' is not closed"); }
       * {
         if (at_end(s))
-          fail_unclosed(s, "this '`' is not closed");
+          return end_inside(s, "this '`' is not closed");
         fail_on_character(s);
       }
     */
@@ -294,7 +301,7 @@ static int scan_string(mf_scanner *s, mf_semantic_value *value) {
     [\\]           { fail(s, "a backslash goes only before one of \" { } \\"); }
     "{"            { return enter(s, MF_IN_CODE, '{'); }
     ["]            { return leave(s, '"'); }
-    *              { fail_unclosed(s, "this string does not end on its line"); }
+    *              { return end_inside(s, "this string does not end on its line"); }
   */
 }
 
@@ -308,8 +315,26 @@ static int scan(mf_scanner *s, mf_semantic_value *value) {
   }
 }
 
+static int scan_past_broken_clauses(mf_scanner *s, mf_semantic_value *value) {
+  int token = scan(s, value);
+  MF_EACH_ITEM (clause, s->broken_clauses)
+    if (s->start == clause->start) {
+      s->cursor = mf_text_end(*clause);
+      token = scan(s, value);
+    }
+  return token;
+}
+
 int mf_spec_lex(mf_semantic_value *value, mf_location *location, mf_scanner *s) {
-  s->previous = scan(s, value);
+  if (s->previous == T_LABEL || (s->previous == T_FACT && s->braces))
+    s->clause = s->start;
+  const char *gap = s->cursor;
+  s->previous = scan_past_broken_clauses(s, value);
+  if (s->previous == T_YYEOF && s->expected) {
+    const char *line_feed = strrchr(gap, '\n');
+    s->expected->is_in_comment = strchr(line_feed ? line_feed : gap, '#');
+    s->previous = T_MF_SPEC_UNDEF;
+  }
   s->in_name_list |= s->previous == T_FLAGS || s->previous == T_TABLE;
   *location = mf_locate(s->source, token_text(s, 0));
   return s->previous;

@@ -54,6 +54,8 @@ static const mf_source *find_import(void *data, const mf_source *importer, mf_te
   return source ? source : find_shipped(finder, file);
 }
 
+mf_importer mf_importer_of(mf_spec_finder *finder) { return (mf_importer){find_import, finder}; }
+
 const mf_source *mf_find_spec(mf_spec_finder *finder, const char *name) {
   const mf_source *source = read_once(finder, name);
   if (source || (source = find_shipped(finder, name)))
@@ -76,8 +78,7 @@ static void compile(void *data) {
   mf_reporter *reporter = mf_arena_reporter(spec->finder->arena);
   mf_refuse_empty(reporter, spec->source);
   mf_refuse_as_spec(reporter, spec->source);
-  spec->program =
-      mf_compile_spec(spec->finder->arena, spec->source, (mf_importer){find_import, spec->finder});
+  spec->program = mf_compile_spec(spec->finder->arena, spec->source, mf_importer_of(spec->finder));
 }
 
 const mf_program *mf_load_spec(mf_spec_finder *finder, const mf_source *source) {

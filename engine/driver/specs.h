@@ -26,6 +26,8 @@ typedef struct {
 const mf_source *mf_find_spec(mf_spec_finder *finder, const char *name);
 
 // `import name` means name.spec beside the importer or, failing that, among the shipped specs.
+mf_importer mf_importer_of(mf_spec_finder *finder);
+// Compiles it, with that importer.
 const mf_program *mf_load_spec(mf_spec_finder *finder, const mf_source *source);
 
 #endif

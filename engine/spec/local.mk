@@ -34,6 +34,7 @@ library_sources += \
   engine/spec/lower/terms.c \
   engine/spec/operations.c \
   engine/spec/operations.h \
+  engine/spec/parse.c \
   engine/spec/plan/dependencies.c \
   engine/spec/plan/dispatch.c \
   engine/spec/plan/plan.c \

@@ -114,6 +114,10 @@ bool mf_find_builtin(mf_text name, mf_type subject, bool (*fits)(mf_type, mf_typ
   return false;
 }
 
+const char *mf_operand_flag_name(size_t index) {
+  return index < MF_COUNT(operand_flags) ? operand_flags[index].name : NULL;
+}
+
 void mf_suggest_builtins(mf_suggestion *suggestion, mf_type subject) {
   for (const mf_signature *each = mf_signatures; each < mf_signatures + MF_OPERATION_COUNT; each++) {
     if (!each->name || each->parameters[0].base != subject.base)

@@ -95,5 +95,7 @@ bool mf_text_spells(mf_text name, const char *word);
 // Each gives 0 for a name that it does not know.
 uint32_t mf_operand_flags_named(mf_text name);
 uint32_t mf_inst_flag_named(mf_text name);
+// As MIR spells it. NULL past the last.
+const char *mf_operand_flag_name(size_t index);
 
 #endif

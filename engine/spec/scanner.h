@@ -4,9 +4,6 @@
 
 #include "spec/syntax.h"
 
-// Code holds MIR and strings, and their holes hold code again.
-typedef enum { MF_IN_CODE, MF_IN_MIR, MF_IN_STRING } mf_scanner_mode;
-
 enum { MF_MAX_SCANNER_DEPTH = 16 };
 
 typedef struct {
@@ -26,6 +23,11 @@ typedef struct {
     const char *opening;
   } modes[MF_MAX_SCANNER_DEPTH];
   mf_syntax_list result; // so far
+
+  const char *clause;       // the name of the latest clause or rule that the parser has accepted
+  mf_pieces broken_clauses; // in their order; they are skipped
+  // If set, the end of the text is a token that no rule takes, and this is filled there.
+  mf_expected *expected;
 } mf_scanner;
 
 typedef union {

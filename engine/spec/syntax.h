@@ -110,9 +110,25 @@ struct mf_syntax {
 // So many mistakes mean that the file is no spec.
 enum { MF_MAX_MISTAKES = 100 };
 
-// The list of declarations and steps. After a syntax error, which it reports, it goes on with the next line
-// that is not indented, and appends the text that it has left out to `skipped`.
+// The list of declarations and steps. After a syntax error, which it reports, it goes on with the next clause
+// or else with the next line that is not indented. It appends to `skipped` the text that may have declared a
+// name.
 mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source, mf_pieces *skipped);
+
+// Code holds MIR and strings, and their holes hold code again.
+typedef enum { MF_IN_CODE, MF_IN_MIR, MF_IN_STRING } mf_scanner_mode;
+
+// What the grammar allows at the end of an unfinished text.
+typedef struct {
+  bool is_known; // false if a syntax error stands just before the end
+  mf_scanner_mode mode;
+  bool is_in_comment;
+  bool allows_end, allows_name, allows_operand_name;
+  mf_pieces words; // keywords and punctuation
+} mf_expected;
+
+// Reports the syntax errors on the way, but not that the text is unfinished.
+mf_expected mf_expected_at_end(mf_arena *arena, const mf_source *source);
 
 static inline mf_location mf_name_location(const mf_syntax *syntax) {
   return mf_locate(syntax->location.source, syntax->name);

@@ -126,11 +126,28 @@ struct mf_symbol {
   mf_symbol *namesake;
 };
 
-// A name in the text, and what it means there.
+typedef enum {
+  MF_REFERS_TO_VALUE, // a bare name, or one in a declaration
+  MF_REFERS_TO_VARIABLE,
+  MF_REFERS_TO_MEMBER, // the `f` of `x.f` or of `f(x)`
+  MF_REFERS_TO_TYPE,
+  MF_REFERS_TO_CLAUSE,
+  MF_REFERS_TO_IMPORT,
+} mf_reference_kind;
+
+// A name in the text, and what it means there. The language server reads these. A name that means nothing has
+// one too, with the type `wrong`, so that an editor can say what else could stand there.
 typedef struct {
+  mf_reference_kind kind;
   mf_location at;
-  mf_location declared; // nowhere for what is built in
+  mf_location declared;    // nowhere for what is built in
+  const mf_symbol *symbol; // if the spec declares it, and it is no variable
   mf_type type;
+  mf_type receiver;   // of a member: the type of its first argument
+  bool is_collection; // of `type`
+  // One more than the index of the reference that declares the innermost variable in scope, or 0. The `scope`
+  // of that one leads to the next variable further out.
+  uint32_t scope;
 } mf_reference;
 
 typedef MF_VECTOR(mf_variable *) mf_variables;
@@ -178,6 +195,9 @@ mf_tree *mf_check_spec(mf_arena *arena, const mf_source *source, mf_importer imp
 
 // The name that holds that offset of the source, or NULL.
 const mf_reference *mf_reference_at(const mf_tree *tree, const mf_source *source, uint32_t offset);
+
+// As a spec spells it.
+const char *mf_spelling_of_type(const mf_tree *tree, mf_type type);
 
 // Building
 

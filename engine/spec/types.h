@@ -68,6 +68,7 @@ static inline bool mf_is_lattice(mf_type type) {
 }
 
 const char *mf_base_type_name(mf_base_type base);
+bool mf_converts(mf_type from, mf_type to);
 
 // As the number that an operation takes.
 static inline uint32_t mf_pack_type(mf_type type) {

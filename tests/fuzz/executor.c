@@ -25,7 +25,8 @@ static void run_carefully(mf_arena *arena, const mf_function *f, const mf_input 
 void fuzz(mf_arena *arena, const mf_source *input) {
   const mf_module *module = mf_read_module(arena, input, target_named_in(input));
   uint64_t seed = mf_text_hash(input->text);
-  mf_input start = {.seed = seed, .lanes = seed % 2 ? UINT64_MAX : mf_mix(seed), .theme = seed % (MF_WILD + 1)};
+  mf_input start = {
+      .seed = seed, .lanes = seed % 2 ? UINT64_MAX : mf_mix(seed), .theme = seed % (MF_WILD + 1)};
   for (uint32_t index = 0; index < mf_function_count(module); index++) {
     mf_function *f = mf_read_function(arena, module, index);
     mf_check_shape(f);

@@ -47,8 +47,9 @@ static bool have_same_shape(mf_opcode a, mf_opcode b) {
 
 // Another opcode for an opcode, a number at some limit for a number, and else a like word of the same text.
 static mf_text word_like(mutation *m, mf_text word) {
-  static const char *const numbers[] = {"0",  "1",    "-1",    "31",         "32",         "63",
-                                        "64", "4095", "65536", "2147483647", "4294967295", "9223372036854775807"};
+  static const char *const numbers[] = {"0",     "1",          "-1",         "31",
+                                        "32",    "63",         "64",         "4095",
+                                        "65536", "2147483647", "4294967295", "9223372036854775807"};
   if (!word.length || isdigit((unsigned char)*word.start))
     return mf_text_of(RANDOM_ITEM(&m->random, numbers));
   mf_opcode opcode = (mf_opcode)mf_target_find(MF_NAMES_OPCODE, word);
@@ -59,7 +60,8 @@ static mf_text word_like(mutation *m, mf_text word) {
   }
   for (int n = 0; n < SEARCH_TRIES; n++) {
     mf_text other = random_span(m, is_in_word);
-    if (other.length && (*other.start == *word.start || (islower((unsigned char)*other.start) && islower((unsigned char)*word.start))))
+    if (other.length && (*other.start == *word.start ||
+                         (islower((unsigned char)*other.start) && islower((unsigned char)*word.start))))
       return other;
   }
   return word;

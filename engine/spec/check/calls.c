@@ -43,7 +43,16 @@ static mf_expr check_the_rest(mf_checker *c, const mf_syntax *call) {
   return mf_wrong(c);
 }
 
+static mf_expr referring(mf_checker *c, const mf_syntax *call, const mf_symbol *symbol, mf_type receiver,
+                         mf_expr result) {
+  mf_add_reference(c, call,
+                   (mf_reference){MF_REFERS_TO_MEMBER, .symbol = symbol, .type = result.type,
+                                  .receiver = receiver, .is_collection = result.stages});
+  return result;
+}
+
 static mf_expr unknown_callee(mf_checker *c, const mf_syntax *call, mf_type subject) {
+  referring(c, call, NULL, subject, mf_wrong(c));
   if (mf_may_be_declared_unseen(c, call->name))
     return check_the_rest(c, call);
   mf_suggestion suggestion = {.typed = call->name};
@@ -245,11 +254,6 @@ static mf_expr apply_path(mf_checker *c, const mf_operation *path, mf_expr subje
 
 // Calls
 
-static mf_expr referring(mf_checker *c, const mf_syntax *call, const mf_symbol *symbol, mf_expr result) {
-  mf_refer(c, call, symbol, result.type);
-  return result;
-}
-
 static mf_expr apply_to_one(mf_checker *c, callee found, mf_expr subject, const mf_syntax *call) {
   if (found.symbol)
     return apply_symbol(c, found.symbol, subject, call);
@@ -264,7 +268,7 @@ static mf_expr apply_to_function(mf_checker *c, const mf_syntax *call, mf_type s
       !mf_find_builtin(call->name, MF_TYPE(FUNC), mf_types_equal, &builtin))
     return unknown_callee(c, call, subject);
   mf_expr function = mf_constant(c, MF_TYPE(FUNC), MF_THE_FUNCTION);
-  return referring(c, call, NULL, apply_builtin(c, builtin, function, call->arguments, call));
+  return referring(c, call, NULL, MF_TYPE(FUNC), apply_builtin(c, builtin, function, call->arguments, call));
 }
 
 static mf_expr apply(mf_checker *c, mf_expr subject, const mf_syntax *call) {
@@ -277,10 +281,10 @@ static mf_expr apply(mf_checker *c, mf_expr subject, const mf_syntax *call) {
       !(is_found && found.symbol)) {
     mf_expr number = mf_check_number_call(c, subject, call);
     if (number.term)
-      return referring(c, call, NULL, number);
+      return referring(c, call, NULL, subject.type, number);
   }
   if (is_found)
-    return referring(c, call, found.symbol, apply_to_one(c, found, subject, call));
+    return referring(c, call, found.symbol, subject.type, apply_to_one(c, found, subject, call));
   if (!subject.stages && subject.type.shape != MF_SET)
     return apply_to_function(c, call, subject.type);
   mf_stage *stages = NULL;
@@ -291,9 +295,9 @@ static mf_expr apply(mf_checker *c, mf_expr subject, const mf_syntax *call) {
 static mf_expr check_without_arguments(mf_checker *c, const mf_syntax *call) {
   for (mf_symbol *symbol = mf_find_symbol(c, call->name); symbol; symbol = symbol->namesake) {
     if (symbol->kind == MF_SYMBOL_EXTERN && !symbol->subject.base)
-      return referring(c, call, symbol, mf_check_extern_call(c, symbol, NULL, call));
+      return referring(c, call, symbol, MF_TYPE(VOID), mf_check_extern_call(c, symbol, NULL, call));
     if (symbol->kind <= MF_SYMBOL_ACTION && !symbol->subject.base)
-      return referring(c, call, symbol, mf_expand(c, symbol, NULL, call));
+      return referring(c, call, symbol, MF_TYPE(VOID), mf_expand(c, symbol, NULL, call));
   }
   return apply_to_function(c, call, MF_TYPE(FUNC));
 }
@@ -307,7 +311,7 @@ static mf_expr check_any_call(mf_checker *c, const mf_syntax *call) {
   // The first argument of an extern may be the name of a def, which is no expression.
   const mf_symbol *symbol = mf_find_symbol(c, call->name);
   if (symbol && symbol->kind == MF_SYMBOL_EXTERN && !symbol->subject.base)
-    return referring(c, call, symbol, mf_check_extern_call(c, symbol, NULL, call));
+    return referring(c, call, symbol, MF_TYPE(VOID), mf_check_extern_call(c, symbol, NULL, call));
   bool is_written_first = mf_name_location(call).offset == call->location.offset;
   if (is_written_first && !symbol && mf_text_is(call->name, "key"))
     return mf_check_key(c, call);

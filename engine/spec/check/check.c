@@ -79,7 +79,8 @@ void mf_check_source(mf_checker *c, const mf_source *source) {
 static void check_unused(mf_checker *c, const mf_source *source) {
   for (uint32_t n = 0; n < c->tree->symbols.count; n++)
     for (mf_symbol *symbol = c->tree->symbols.items[n]; symbol; symbol = symbol->namesake)
-      if (symbol->kind <= MF_SYMBOL_ACTION && !symbol->is_used && symbol->syntax->location.source == source)
+      if ((symbol->kind <= MF_SYMBOL_ACTION || symbol->kind == MF_SYMBOL_SHARED) && !symbol->is_used &&
+          symbol->syntax->location.source == source)
         mf_check_unused(c, symbol);
 }
 

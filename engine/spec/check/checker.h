@@ -33,6 +33,7 @@ typedef struct mf_local {
   bool is_used;
   uint32_t earlier_mistakes;
   struct mf_local *outer;
+  uint32_t reference; // one more than the index of the one that declares it
 } mf_local;
 
 // The rule or clause at hand.
@@ -115,7 +116,8 @@ mf_expr mf_needed(mf_checker *c, mf_expr expr, const mf_syntax *where);
 mf_symbol *mf_declare(mf_checker *c, mf_symbol symbol);
 mf_symbol *mf_find_symbol(const mf_checker *c, mf_text name);
 mf_local *mf_find_local(const mf_checker *c, mf_text name);
-// Notes what the syntax's name means. The symbol is NULL for what is built in.
+// Both note what the syntax's name means. The symbol is NULL for what is built in.
+void mf_add_reference(mf_checker *c, const mf_syntax *named, mf_reference reference);
 void mf_refer(mf_checker *c, const mf_syntax *named, const mf_symbol *symbol, mf_type type);
 // Names an expression that mf_hold gave. With no name, does nothing.
 void mf_name_local(mf_checker *c, const mf_syntax *named, mf_expr value);
@@ -129,8 +131,9 @@ mf_expr mf_check_target_name(mf_checker *c, const mf_syntax *syntax, mf_base_typ
 // types.c
 
 mf_type mf_resolve_type(mf_checker *c, const mf_syntax *syntax);
-const char *mf_type_name(const mf_checker *c, mf_type type);
-bool mf_converts(mf_type from, mf_type to);
+static inline const char *mf_type_name(const mf_checker *c, mf_type type) {
+  return mf_spelling_of_type(c->tree, type);
+}
 mf_expr mf_convert(mf_checker *c, mf_expr expr, mf_type type, const mf_syntax *where);
 // Converts both to one type. False, with both wrong, if there is none.
 bool mf_unify(mf_checker *c, mf_expr *a, mf_expr *b, const mf_syntax *where);
@@ -206,7 +209,7 @@ mf_symbol *mf_find_fact(const mf_checker *c, mf_text name, mf_type node);
 void mf_declare_extern(mf_checker *c, const mf_syntax *syntax);
 mf_expr mf_check_extern_call(mf_checker *c, const mf_symbol *callee, const mf_expr *first,
                              const mf_syntax *call);
-// Checks a def or an action that nothing used.
+// Checks a def, an action or shared clauses that nothing used.
 void mf_check_unused(mf_checker *c, mf_symbol *symbol);
 
 // lines.c, patterns.c, templates.c and actions.c

@@ -30,7 +30,7 @@ static void check_import(mf_checker *c, const mf_syntax *syntax) {
     c->lacks_import = true;
     return;
   }
-  MF_PUSH(c->arena, c->tree->references, (mf_reference){mf_name_location(syntax), .declared.source = source});
+  mf_add_reference(c, syntax, (mf_reference){MF_REFERS_TO_IMPORT, .declared.source = source});
   MF_EACH_ITEM (opened, c->tree->sources)
     if (*opened == source)
       return;
@@ -180,7 +180,7 @@ static void check_rules(mf_checker *c, const mf_syntax *syntax) {
   const mf_syntax *clauses = mf_with_shared_clauses(c, syntax->items, false);
   mf_tree_routine routine = {.first_rule = c->tree->rules.count, .rule_count = mf_syntax_count(clauses)};
   mf_symbol symbol = {.kind = MF_SYMBOL_RULES, .syntax = syntax, .subject = MF_TYPE(WRONG)};
-  if (!syntax->items)
+  if (!syntax->items && !c->skipped.count)
     mf_mistake(c, syntax->location, "these rules have no clause");
   symbol.size = mf_check_clauses(c, clauses, true);
   for (uint32_t n = routine.first_rule; n < c->tree->rules.count; n++) {

@@ -170,12 +170,31 @@ mf_expr mf_check_extern_call(mf_checker *c, const mf_symbol *callee, const mf_ex
   return result;
 }
 
+// Nothing runs them, so their rules are dropped again.
+static void check_unused_clauses(mf_checker *c, const mf_syntax *clauses) {
+  uint32_t rule_count = c->tree->rules.count;
+  uint32_t routine_count = c->tree->routines.count;
+  c->is_solving = false;
+  c->is_transferring = c->fires_all = c->has_open_bundles = true;
+  mf_check_clauses(c, clauses, false);
+  c->is_transferring = c->fires_all = false;
+  c->tree->rules.count = rule_count;
+  c->tree->routines.count = routine_count;
+}
+
 void mf_check_unused(mf_checker *c, mf_symbol *symbol) {
+  if (symbol->kind == MF_SYMBOL_SHARED) {
+    check_unused_clauses(c, symbol->syntax->items);
+    return;
+  }
   // It may be meant for a solve, for a clause or for a `let` step, so each of their rights is granted.
   mf_variables parameters = {0};
   c->here = symbol->syntax->location;
   c->rule = (mf_rule_context){.anchor = mf_new_parameter(c, &parameters, MF_TYPE(INST))};
   c->may_create = c->is_solving = c->is_checking_unused = c->has_open_bundles = true;
   c->first_growing_fact = c->tree->facts.count;
-  mf_expand(c, symbol, new_parameters(c, symbol->syntax->parameters, &parameters), symbol->syntax);
+  mf_expr body =
+      mf_expand(c, symbol, new_parameters(c, symbol->syntax->parameters, &parameters), symbol->syntax);
+  mf_add_reference(c, symbol->syntax,
+                   (mf_reference){.symbol = symbol, .type = body.type, .is_collection = body.stages});
 }

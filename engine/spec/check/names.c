@@ -8,12 +8,16 @@ mf_symbol *mf_find_symbol(const mf_checker *c, mf_text name) {
   return id ? c->tree->symbols.items[id - 1] : NULL;
 }
 
-static void add_reference(mf_checker *c, const mf_syntax *named, mf_location declared, mf_type type) {
-  MF_PUSH(c->arena, c->tree->references, (mf_reference){mf_name_location(named), declared, type});
+void mf_add_reference(mf_checker *c, const mf_syntax *named, mf_reference reference) {
+  reference.at = mf_name_location(named);
+  reference.scope = c->locals ? c->locals->reference : 0;
+  if (reference.symbol)
+    reference.declared = mf_name_location(reference.symbol->syntax);
+  MF_PUSH(c->arena, c->tree->references, reference);
 }
 
 void mf_refer(mf_checker *c, const mf_syntax *named, const mf_symbol *symbol, mf_type type) {
-  add_reference(c, named, symbol ? mf_name_location(symbol->syntax) : MF_NOWHERE, type);
+  mf_add_reference(c, named, (mf_reference){.symbol = symbol, .type = type});
 }
 
 mf_symbol *mf_declare(mf_checker *c, mf_symbol symbol) {
@@ -47,13 +51,15 @@ mf_local *mf_find_local(const mf_checker *c, mf_text name) {
 void mf_name_local(mf_checker *c, const mf_syntax *named, mf_expr value) {
   if (!named->name.length)
     return;
+  mf_add_reference(
+      c, named,
+      (mf_reference){MF_REFERS_TO_VARIABLE, .declared = mf_name_location(named), .type = value.type});
   mf_local *local = MF_NEW(c->arena, mf_local, 1);
-  *local =
-      (mf_local){mf_name_location(named), value, named->name.start[0] == '_', c->tree->mistakes, c->locals};
+  *local = (mf_local){mf_name_location(named), value,     named->name.start[0] == '_',
+                      c->tree->mistakes,       c->locals, c->tree->references.count};
   c->locals = local;
   if (value.term->kind == MF_TERM_VARIABLE && !value.term->variable->declared.source)
     value.term->variable->declared = local->name;
-  add_reference(c, named, local->name, value.type);
 }
 
 // After a mistake in its scope, a use may have gone unseen.
@@ -213,7 +219,8 @@ mf_expr mf_check_name(mf_checker *c, const mf_syntax *syntax) {
   mf_local *local = mf_find_local(c, syntax->name);
   if (local) {
     local->is_used = true;
-    add_reference(c, syntax, local->name, local->value.type);
+    mf_add_reference(
+        c, syntax, (mf_reference){MF_REFERS_TO_VARIABLE, .declared = local->name, .type = local->value.type});
     return local->value;
   }
   mf_expr value = {0};
@@ -223,7 +230,8 @@ mf_expr mf_check_name(mf_checker *c, const mf_syntax *syntax) {
   if (!symbol)
     value = find_constant(c, syntax->name);
   if (!value.term)
-    return unknown_name(c, syntax);
-  mf_refer(c, syntax, symbol, value.type);
+    value = unknown_name(c, syntax);
+  mf_add_reference(c, syntax,
+                   (mf_reference){.symbol = symbol, .type = value.type, .is_collection = value.stages});
   return value;
 }

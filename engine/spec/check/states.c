@@ -58,10 +58,11 @@ static mf_syntax **append_copy(mf_checker *c, mf_syntax **end, const mf_syntax *
 mf_syntax *mf_with_shared_clauses(mf_checker *c, const mf_syntax *clauses, bool allows_them) {
   mf_syntax *first = NULL;
   for (mf_syntax **end = &first; clauses; clauses = clauses->next) {
-    const mf_symbol *shared = mf_find_symbol(c, clauses->name);
+    mf_symbol *shared = mf_find_symbol(c, clauses->name);
     if (clauses->kind != MF_SYNTAX_RUN) {
       end = append_copy(c, end, clauses);
     } else if (allows_them && shared && shared->kind == MF_SYMBOL_SHARED) {
+      shared->is_used = true;
       mf_refer(c, clauses, shared, MF_TYPE(VOID));
       for (const mf_syntax *clause = shared->syntax->items; clause; clause = clause->next)
         end = append_copy(c, end, clause);

@@ -66,12 +66,16 @@ static void check_repeat(mf_checker *c, const mf_syntax *syntax) {
     for (uint32_t rule = inner.first_rule; rule < inner.first_rule + inner.rule_count; rule++)
       if (inner.kind == MF_STEP_REWRITE &&
           mf_text_equal(syntax->name, c->tree->rules.items[rule].syntax->name)) {
+        mf_add_reference(c, syntax,
+                         (mf_reference){MF_REFERS_TO_CLAUSE,
+                                        .declared = mf_name_location(c->tree->rules.items[rule].syntax)});
         add_step(c, (mf_step){.kind = MF_STEP_REPEAT, .target = first_step, .first_rule = rule});
         return;
       }
   }
-  mf_mistake(c, mf_name_location(syntax), "no clause inside this 'repeat' is called '%.*s'",
-             MF_TEXT_ARGS(syntax->name));
+  if (!mf_may_be_declared_unseen(c, syntax->name))
+    mf_mistake(c, mf_name_location(syntax), "no clause inside this 'repeat' is called '%.*s'",
+               MF_TEXT_ARGS(syntax->name));
 }
 
 static void check_let(mf_checker *c, const mf_syntax *syntax) {

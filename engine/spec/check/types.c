@@ -10,33 +10,30 @@ const char *mf_base_type_name(mf_base_type base) {
 }
 
 // The built-in Banks is the flags type 0, and has no symbol.
-static const mf_symbol *declaration_of(const mf_checker *c, uint32_t flags) {
-  return flags ? c->tree->flags_types.items[flags - 1] : NULL;
+static const mf_symbol *declaration_of(const mf_tree *tree, uint32_t flags) {
+  return flags ? tree->flags_types.items[flags - 1] : NULL;
 }
 
-static mf_text name_of_flags(const mf_checker *c, uint32_t flags) {
-  return flags ? declaration_of(c, flags)->syntax->name : mf_text_of("Banks");
+static mf_text name_of_flags(const mf_tree *tree, uint32_t flags) {
+  return flags ? declaration_of(tree, flags)->syntax->name : mf_text_of("Banks");
 }
 
-const char *mf_type_name(const mf_checker *c, mf_type type) {
+const char *mf_spelling_of_type(const mf_tree *tree, mf_type type) {
   mf_text base =
-      type.base == MF_TYPE_FLAGS ? name_of_flags(c, type.flags) : mf_text_of(mf_base_type_name(type.base));
+      type.base == MF_TYPE_FLAGS ? name_of_flags(tree, type.flags) : mf_text_of(mf_base_type_name(type.base));
   if (type.shape >= MF_INTERVAL)
     return type.shape == MF_BITS ? "bits" : "interval";
   static const char *const shapes[] = {
       [MF_PLAIN] = "", [MF_FLAT] = "flat ", [MF_SET] = "set ", [MF_LEAST] = "min ", [MF_GREATEST] = "max "};
-  return mf_format(c->arena, "%s%.*s", shapes[type.shape], MF_TEXT_ARGS(base));
+  return mf_format(tree->arena, "%s%.*s", shapes[type.shape], MF_TEXT_ARGS(base));
 }
 
-static mf_type resolve_name(mf_checker *c, const mf_syntax *syntax) {
+static mf_type type_named(mf_checker *c, const mf_syntax *syntax) {
   mf_suggestion suggestion = {.typed = syntax->name};
   for (uint32_t n = 0; n <= c->tree->flags_types.count; n++) {
-    mf_type type = {.base = MF_TYPE_FLAGS, .flags = (uint16_t)n};
-    if (mf_text_equal(syntax->name, name_of_flags(c, n))) {
-      mf_refer(c, syntax, declaration_of(c, n), type);
-      return type;
-    }
-    mf_suggest(&suggestion, name_of_flags(c, n));
+    if (mf_text_equal(syntax->name, name_of_flags(c->tree, n)))
+      return (mf_type){.base = MF_TYPE_FLAGS, .flags = (uint16_t)n};
+    mf_suggest(&suggestion, name_of_flags(c->tree, n));
   }
   for (unsigned base = MF_TYPE_FUNC; base < MF_TYPE_FLAGS; base++)
     if (mf_text_is(syntax->name, mf_base_type_name(base)))
@@ -50,6 +47,16 @@ static mf_type resolve_name(mf_checker *c, const mf_syntax *syntax) {
   return mf_mistake(c, mf_name_location(syntax), "there is no type '%.*s'%s", MF_TEXT_ARGS(syntax->name),
                     mf_suggestion_hint(&suggestion, c->arena))
       .type;
+}
+
+static mf_type resolve_name(mf_checker *c, const mf_syntax *syntax) {
+  mf_type type = type_named(c, syntax);
+  // `print "text"` has an anchor that is not in the text.
+  if (syntax->location.source)
+    mf_add_reference(
+        c, syntax,
+        (mf_reference){MF_REFERS_TO_TYPE, .symbol = declaration_of(c->tree, type.flags), .type = type});
+  return type;
 }
 
 mf_type mf_resolve_type(mf_checker *c, const mf_syntax *syntax) {
