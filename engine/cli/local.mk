@@ -19,6 +19,7 @@ mirflow_SOURCES = \
   engine/cli/builds.c engine/cli/builds.h \
   engine/cli/describe.c engine/cli/describe.h \
   engine/cli/heap.c engine/cli/heap.h \
+  engine/cli/input.c engine/cli/input.h \
   engine/cli/main.c \
   engine/cli/queries.c engine/cli/queries.h
 mirflow_LDFLAGS = $(STATIC_LDFLAGS)
@@ -31,4 +32,4 @@ program: $(BUILT_SOURCES)
 
 dist_man1_MANS = docs/mirflow.1
 
-test_sources += tests/cli/answers.c tests/cli/options.c tests/cli/output.c tests/cli/overwrite.c
+test_sources += tests/cli/answers.c tests/cli/large_files.c tests/cli/options.c tests/cli/output.c tests/cli/overwrite.c

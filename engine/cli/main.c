@@ -4,6 +4,7 @@
 
 #include "cli/builds.h"
 #include "cli/heap.h"
+#include "cli/input.h"
 #include "cli/output.h"
 #include "cli/overwrite.h"
 #include "cli/queries.h"
@@ -19,19 +20,23 @@ typedef struct {
   mf_arena *arena;
   mf_options options;
   mf_buffer log;
+  mf_mapped_input mapped;
   void *heap_filler;
   int status; // of a launched command, or of a comparison
 } command;
 
-static const mf_source *read_input(command *run) {
+static const mf_source *read_input(command *run, bool may_map) {
   const char *path = run->options.input;
-  if (path && strcmp(path, "-") != 0)
-    return mf_read_file(run->arena, path);
+  bool is_named = path && strcmp(path, "-") != 0;
+  bool is_mapped = may_map && mf_map_input(&run->mapped, is_named ? path : NULL);
+  if (is_named)
+    return is_mapped ? &run->mapped.source : mf_read_file(run->arena, path);
   if (!path && isatty(STDIN_FILENO)) {
     mf_put_usage(&run->log);
     mf_fail(&run->reporter, MF_NOWHERE, "there is no input");
   }
-  const mf_source *input = mf_read_descriptor(run->arena, STDIN_FILENO, "<stdin>");
+  const mf_source *input =
+      is_mapped ? &run->mapped.source : mf_read_descriptor(run->arena, STDIN_FILENO, "<stdin>");
   mf_protect_piped_input(run->arena, &run->options, input);
   return input;
 }
@@ -43,7 +48,8 @@ static void check_warnings(command *run) {
 static mf_pieces transform(command *run) {
   mf_pictures pictures = {0};
   const mf_pipeline *pipeline = mf_set_up_pipeline(run->arena, &run->options, &pictures);
-  mf_pieces mir = mf_run_pipeline(pipeline, read_input(run), &run->log);
+  mf_pieces mir = mf_run_pipeline(pipeline, read_input(run, true), &run->log);
+  mir = mf_guard_result(&run->mapped, mir, &run->reporter);
   check_warnings(run);
   if (run->options.html)
     mf_write_output(run->arena, run->options.html, pictures.page);
@@ -51,15 +57,15 @@ static mf_pieces transform(command *run) {
 }
 
 static mf_text compile(command *run) {
-  const mf_source *input = read_input(run);
+  const mf_source *input = read_input(run, false);
   mf_refuse_empty(&run->reporter, input);
   return mf_compile_as_asked(&run->options, input, &run->log);
 }
 
 static mf_text compare(command *run) {
   mf_buffer verdicts = {.arena = run->arena};
-  run->status =
-      mf_validate_files(&run->options, read_input(run), &verdicts, &run->log) ? EXIT_SUCCESS : EXIT_FAILURE;
+  run->status = mf_validate_files(&run->options, read_input(run, false), &verdicts, &run->log) ? EXIT_SUCCESS
+                                                                                               : EXIT_FAILURE;
   return mf_buffer_text(&verdicts);
 }
 

@@ -12,34 +12,83 @@
 #include "support/file.h"
 
 enum { MAX_LINKS = 40 };
+// Stands in for an error number when the reporter already has the error.
+enum { REPORTED = -1 };
+
+// The temporary file that this thread is writing, for mf_abandon_output.
+static _Thread_local const char *volatile unfinished_file;
+
+// A buffer that drains into a file.
+typedef struct {
+  mf_buffer buffer;
+  const mf_pieces *pieces;
+  uint32_t written; // how many of the pieces
+  int descriptor;
+  int error;
+} stream;
+
+static void write_texts(stream *out, const mf_text *texts, uint32_t count) {
+  if (!out->error && !mf_write_pieces(out->descriptor, texts, count))
+    out->error = errno;
+}
+
+// The pieces before the deferred text wait until here, since printing it can fail before its first line.
+static void drain(mf_buffer *buffer) {
+  stream *out = (stream *)buffer;
+  const mf_text text = mf_buffer_text(buffer);
+  write_texts(out, out->pieces->items + out->written, out->pieces->deferred.index - out->written);
+  out->written = out->pieces->deferred.index;
+  write_texts(out, &text, 1);
+  buffer->count = 0;
+}
+
+static void write_deferred(void *data) {
+  stream *out = data;
+  MF_RESERVE(out->buffer.arena, out->buffer, 2 * MF_DRAIN_SIZE);
+  out->pieces->deferred.print(out->pieces->deferred.data, &out->buffer);
+  drain(&out->buffer);
+}
 
 // Each of these returns an error number, or 0.
 
-static int write_pieces(int descriptor, mf_pieces pieces) {
-  return mf_write_pieces(descriptor, pieces.items, pieces.count) ? 0 : errno;
+static int write_pieces(mf_arena *arena, int descriptor, mf_pieces pieces) {
+  stream out = {.buffer = {.arena = arena, .drain = drain}, .pieces = &pieces, .descriptor = descriptor};
+  if (pieces.deferred.print && !mf_attempt(mf_arena_reporter(arena), write_deferred, &out))
+    return REPORTED;
+  if (out.written < pieces.count)
+    write_texts(&out, pieces.items + out.written, pieces.count - out.written);
+  return out.error;
 }
 
-static int write_and_close(int descriptor, mf_pieces pieces) {
+static int write_and_close(mf_arena *arena, int descriptor, mf_pieces pieces) {
   if (descriptor < 0)
     return errno;
-  int error = write_pieces(descriptor, pieces);
+  int error = write_pieces(arena, descriptor, pieces);
   return close(descriptor) && !error ? errno : error;
 }
 
-static int write_and_rename(char *temporary, const char *path, const struct stat *owner, mf_pieces pieces) {
+static int write_and_rename(mf_arena *arena, char *temporary, const char *path, const struct stat *owner,
+                            mf_pieces pieces) {
   int descriptor = mkstemp(temporary);
   if (descriptor < 0)
     return errno;
+  unfinished_file = temporary;
   // Not every user may give a file away, and not every file system has permissions.
   (void)!fchown(descriptor, owner->st_uid, owner->st_gid);
   (void)fchmod(descriptor, owner->st_mode & ACCESSPERMS);
-  int error = write_and_close(descriptor, pieces);
+  int error = write_and_close(arena, descriptor, pieces);
   // ext4 meets a rename over a file by starting to write to the disk, which takes a third of a run. The plain
   // rename is for a new file, and for file systems that cannot exchange.
   if (!error && renameat2(AT_FDCWD, temporary, AT_FDCWD, path, RENAME_EXCHANGE))
     error = rename(temporary, path) ? errno : 0;
-  unlink(temporary);
+  mf_abandon_output();
   return error;
+}
+
+void mf_abandon_output(void) {
+  if (unfinished_file)
+    unlink(unfinished_file);
+  unfinished_file = NULL;
 }
 
 const char *mf_follow_links(mf_arena *arena, const char *path) {
@@ -56,12 +105,13 @@ static int replace_file(mf_arena *arena, const char *path, const struct stat *ow
   path = mf_follow_links(arena, path);
   mf_text folder = mf_folder_of(path);
   char *temporary = mf_format(arena, "%.*s.mirflow-XXXXXX", MF_TEXT_ARGS(folder));
-  // An interrupt waits until the temporary file is gone.
+  // An interrupt waits until the temporary file is gone. SIGBUS cannot wait: see cli/input.c.
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
+  sigdelset(&all, SIGBUS);
   sigprocmask(SIG_BLOCK, &all, &before);
-  int error = write_and_rename(temporary, path, owner, pieces);
+  int error = write_and_rename(arena, temporary, path, owner, pieces);
   sigprocmask(SIG_SETMASK, &before, NULL);
   return error;
 }
@@ -84,7 +134,7 @@ static int write_file(mf_arena *arena, const char *path, mf_pieces pieces) {
   if (stat(path, &old))
     return errno == ENOENT ? create_file(arena, path, pieces) : errno;
   if (!S_ISREG(old.st_mode) || mf_names_descriptor(path))
-    return write_and_close(open(path, O_WRONLY | (S_ISREG(old.st_mode) ? O_APPEND : 0)), pieces);
+    return write_and_close(arena, open(path, O_WRONLY | (S_ISREG(old.st_mode) ? O_APPEND : 0)), pieces);
   return access(path, W_OK) ? errno : replace_file(arena, path, &old, pieces);
 }
 
@@ -94,7 +144,9 @@ bool mf_is_standard_output(const char *path) {
 
 void mf_write_output(mf_arena *arena, const char *path, mf_pieces pieces) {
   bool is_standard = mf_is_standard_output(path);
-  int error = is_standard ? write_pieces(STDOUT_FILENO, pieces) : write_file(arena, path, pieces);
+  int error = is_standard ? write_pieces(arena, STDOUT_FILENO, pieces) : write_file(arena, path, pieces);
+  if (error == REPORTED)
+    mf_give_up(mf_arena_reporter(arena));
   if (error)
     mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot write %s: %s",
             is_standard ? "to standard output" : mf_format(arena, "'%s'", path), strerror(error));

@@ -7,6 +7,8 @@
 // NULL and "-" mean standard output. A symbolic link is followed, a file keeps its permissions, and a device
 // or a pipe is simply written to.
 void mf_write_output(mf_arena *arena, const char *path, mf_pieces pieces);
+// Removes the temporary file of a write that is under way. A signal handler may call it.
+void mf_abandon_output(void);
 
 bool mf_is_standard_output(const char *path);
 // Such a name means an open file, which the shell may be appending to, so it is never replaced.

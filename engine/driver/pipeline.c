@@ -67,7 +67,10 @@ void mf_check_pipeline(const mf_pipeline *pipeline) {
 
 mf_text mf_join_pieces(mf_arena *arena, mf_pieces pieces) {
   mf_buffer whole = {.arena = arena};
-  MF_EACH_ITEM (piece, pieces)
-    mf_put_text(&whole, *piece);
+  for (uint32_t index = 0; index < pieces.count; index++) {
+    if (pieces.deferred.print && index == pieces.deferred.index)
+      pieces.deferred.print(pieces.deferred.data, &whole);
+    mf_put_text(&whole, pieces.items[index]);
+  }
   return (mf_text){mf_buffer_string(&whole), whole.count};
 }

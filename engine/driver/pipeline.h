@@ -42,7 +42,8 @@ mf_run_settings mf_pipeline_settings(const mf_pipeline *pipeline);
 void mf_check_pipeline(const mf_pipeline *pipeline);
 
 // Checks the pipeline and runs it. Fails once every function has been tried, if any had an error; the log is
-// filled either way. The pieces live in the log's arena, and the input must outlive the diagnostics.
+// filled either way. The pieces live in the log's arena, can be joined or written once, and need the input to
+// outlive them, as the diagnostics do.
 mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, mf_buffer *log);
 
 // With a NUL after it.

@@ -9,12 +9,22 @@
 // Bytes of MIR. Less is done sooner than a thread starts.
 enum { BATCH_SIZE = 1 << 16 };
 
+// A function that has been through its passes, and is printed only when the output is written. A large
+// function that makes up most of its file is treated so, because its IR and its text are then never held
+// together.
+typedef struct {
+  mf_function *f;
+  mf_print_options options;
+  mf_buffer *out;
+} deferred_function;
+
 typedef struct {
   uint32_t first, end; // of its functions
   uint32_t size;
   mf_reporter reporter;
   mf_buffer output, log;
   mf_new_globals new_globals;
+  deferred_function deferred; // always its last function
 } batch;
 
 typedef struct {
@@ -23,6 +33,7 @@ typedef struct {
   mf_watcher_states states;
   MF_VECTOR(batch) batches;
   batch **by_size; // the largest go first, so that the threads end together
+  uint32_t input_size;
   bool stands_in_for_llc;
 } module_run;
 
@@ -41,11 +52,19 @@ static bool has_builtin_name(const mf_pipeline *pipeline) {
   return false;
 }
 
+static bool is_worth_deferring(const module_run *run, uint32_t index) {
+  enum { LARGE_FUNCTION = 16 * BATCH_SIZE };
+  uint32_t size = mf_function_size(run->module, index);
+  return size >= LARGE_FUNCTION && size > run->input_size / 4 * 3;
+}
+
 static void run_function(void *data) {
   function_run *own = data;
   const module_run *run = own->run;
   mf_buffer *output = &own->batch->output;
-  MF_RESERVE(output->arena, *output, own->batch->size + own->batch->size / 2);
+  const bool may_defer = is_worth_deferring(run, own->index);
+  if (!may_defer)
+    MF_RESERVE(output->arena, *output, own->batch->size + own->batch->size / 2);
   own->arena = mf_arena_child(output->arena);
   mf_function_run job = {.states = &run->states,
                          .state_index = own->index,
@@ -53,6 +72,8 @@ static void run_function(void *data) {
                          .index = own->index,
                          .log = &own->batch->log};
   mf_begin_function(&job, own->arena);
+  if (mf_function_size(run->module, own->index) >= BATCH_SIZE)
+    mf_release_function_text(run->module, own->index);
   if (run->pipeline->passes.count)
     mf_start_as_llc(job.f);
   MF_EACH_ITEM (pass, run->pipeline->passes)
@@ -65,7 +86,12 @@ static void run_function(void *data) {
   MF_EACH_ITEM (global, job.f->new_globals)
     mf_collect_global(output->arena, &own->batch->new_globals, *global);
   mf_release_analyses(job.f);
-  mf_print_function(job.f, &options, output);
+  if (may_defer && !options.comment) {
+    own->batch->deferred = (deferred_function){.f = job.f, .options = options};
+    own->arena = NULL;
+  } else {
+    mf_print_function(job.f, &options, output);
+  }
 }
 
 static void run_batch(void *data, uint32_t index) {
@@ -76,6 +102,8 @@ static void run_batch(void *data, uint32_t index) {
     mf_attempt(&own->reporter, run_function, &job);
     mf_arena_free(job.arena);
   }
+  mf_release_function_text(run->module, own->first);
+  mf_release_function_text(run->module, own->end - 1);
 }
 
 static int compare_sizes(const void *left, const void *right) {
@@ -111,6 +139,25 @@ static void collect_messages(const module_run *run, mf_buffer *log) {
   mf_finish_watchers(&run->states, log);
 }
 
+static void print_with_room(void *data) {
+  const deferred_function *deferred = data;
+  mf_function *f = deferred->f;
+  // A lack of memory must show before any output does. This is far more than the printer takes for its work.
+  size_t room =
+      (size_t)f->insts.count * sizeof(mf_inst_data) + (size_t)f->vregs.count * 4 * sizeof(mf_vreg_data);
+  mf_discard(mf_reallocate(f->arena, NULL, 0, room + MF_DRAIN_SIZE), room + MF_DRAIN_SIZE);
+  mf_print_function(f, &deferred->options, deferred->out);
+}
+
+static void print_deferred(void *data, mf_buffer *out) {
+  deferred_function *deferred = data;
+  deferred->out = out;
+  bool is_printed = mf_attempt(deferred->f->reporter, print_with_room, deferred);
+  mf_arena_free(deferred->f->arena);
+  if (!is_printed)
+    mf_fail_out_of_memory(mf_arena_reporter(out->arena));
+}
+
 static mf_pieces collect_output(const module_run *run, mf_arena *arena) {
   mf_buffer head = {.arena = arena};
   mf_buffer tail = {.arena = arena};
@@ -124,8 +171,14 @@ static mf_pieces collect_output(const module_run *run, mf_arena *arena) {
   mf_print_tail(run->module, &run->pipeline->print, &tail);
   mf_pieces pieces = {0};
   MF_PUSH(arena, pieces, mf_buffer_text(&head));
-  MF_EACH_ITEM (each, run->batches)
+  MF_EACH_ITEM (each, run->batches) {
     MF_PUSH(arena, pieces, mf_buffer_text(&each->output));
+    if (each->deferred.f) {
+      pieces.deferred.print = print_deferred;
+      pieces.deferred.data = &each->deferred;
+      pieces.deferred.index = pieces.count;
+    }
+  }
   MF_PUSH(arena, pieces, mf_buffer_text(&tail));
   return pieces;
 }
@@ -135,6 +188,7 @@ mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, m
   mf_arena *arena = log->arena;
   module_run run = {.stands_in_for_llc = has_builtin_name(pipeline),
                     .pipeline = pipeline,
+                    .input_size = input->text.length,
                     .module = mf_read_module(arena, input, pipeline->target)};
   make_batches(&run, arena);
   run.states = mf_start_watchers(arena, pipeline, input);

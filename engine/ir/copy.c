@@ -20,6 +20,12 @@ mf_function *mf_copy_function(mf_arena *arena, const mf_function *f) {
   UNSHARE(arena, copy->insts);
   UNSHARE(arena, copy->operands);
   UNSHARE(arena, copy->vregs);
+  UNSHARE(arena, copy->vreg_extras);
+  UNSHARE(arena, copy->previous_operands);
+  UNSHARE(arena, copy->spellings.texts);
+  copy->spellings.arena = arena;
+  copy->spellings.slots =
+      copy_of(arena, f->spellings.slots, f->spellings.capacity * sizeof *f->spellings.slots);
   MF_EACH_ITEM (block, copy->blocks) {
     UNSHARE(arena, block->succs);
     UNSHARE(arena, block->preds);

@@ -34,9 +34,16 @@ void mf_set_class(mf_function *f, mf_reg vreg, mf_class class) {
   f->version++;
 }
 
+mf_vreg_extras *mf_writable_extras(mf_function *f, mf_reg vreg) {
+  MF_EXTEND(f->arena, f->vreg_extras, f->vregs.count);
+  return &f->vreg_extras.items[vreg - MF_FIRST_VREG];
+}
+
 void mf_set_preferred(mf_function *f, mf_reg vreg, mf_reg preferred) {
-  f->version += mf_vreg_at(f, vreg)->preferred != preferred;
-  mf_vreg_at(f, vreg)->preferred = preferred;
+  if (mf_extras_of(f, vreg)->preferred == preferred)
+    return;
+  mf_writable_extras(f, vreg)->preferred = preferred;
+  f->version++;
 }
 
 // Of each register that the text names after a $.

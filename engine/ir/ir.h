@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
   mf_value value;
   mf_inst inst;
-  mf_operand prev, next; // in a list of its virtual register
+  mf_operand next; // in a list of its virtual register
 } mf_operand_data;
 
 // Bit numbers, in the order that MIR prints them.
@@ -164,14 +164,20 @@ typedef struct {
 
 typedef struct {
   uint32_t number; // as in %7
-  mf_spelling name;
-  mf_class class; // none for a generic register
-  uint8_t may_be; // MF_KILLED and MF_DEAD, unless no operand has that flag
+  mf_class class;  // none for a generic register
+  uint8_t may_be;  // MF_KILLED and MF_DEAD, unless no operand has that flag
   bool may_be_written_in_parts;
+  mf_operand_list defs, uses;
+} mf_vreg_data;
+
+// The properties of a virtual register that most functions never use. They are kept in an array of their own,
+// which stays empty in those functions.
+typedef struct {
+  mf_spelling name;
   mf_reg preferred;       // a hint that a pass has given to the register allocator
   mf_spelling bank, type; // of GlobalISel
-  mf_operand_list defs, uses, debug_uses;
-} mf_vreg_data;
+  mf_operand_list debug_uses;
+} mf_vreg_extras;
 
 // An entry of the function's `liveins`.
 typedef struct {
@@ -224,6 +230,10 @@ typedef struct mf_function {
   MF_VECTOR(mf_inst_data) insts;
   MF_VECTOR(mf_operand_data) operands;
   MF_VECTOR(mf_vreg_data) vregs;
+  MF_VECTOR(mf_vreg_extras) vreg_extras; // may be shorter than `vregs`: see mf_extras_of
+  // The lists of operands are linked forwards only, until searching them costs too much: see ir/operands.c.
+  mf_ids previous_operands;
+  uint64_t list_search_steps;
   mf_block first_block, last_block;
   uint32_t next_block_number, next_vreg_number;
   mf_names spellings;
@@ -257,6 +267,11 @@ static inline mf_operand_data *mf_operand_at(const mf_function *f, mf_operand op
 }
 static inline mf_vreg_data *mf_vreg_at(const mf_function *f, mf_reg reg) {
   return &f->vregs.items[reg - MF_FIRST_VREG];
+}
+
+static inline const mf_vreg_extras *mf_extras_of(const mf_function *f, mf_reg vreg) {
+  static const mf_vreg_extras none = {0};
+  return vreg - MF_FIRST_VREG < f->vreg_extras.count ? &f->vreg_extras.items[vreg - MF_FIRST_VREG] : &none;
 }
 
 static inline bool mf_is_virtual(mf_reg reg) { return reg >= MF_FIRST_VREG; }
@@ -472,6 +487,6 @@ mf_location mf_block_location(const mf_function *f, mf_block block);
 #define MF_EACH_DEF(def, f, vreg)                                                                            \
   for (mf_operand def = mf_vreg_at(f, vreg)->defs.first; (def); (def) = mf_operand_at(f, def)->next)
 #define MF_EACH_DEBUG_USE(use, f, vreg)                                                                      \
-  for (mf_operand use = mf_vreg_at(f, vreg)->debug_uses.first; (use); (use) = mf_operand_at(f, use)->next)
+  for (mf_operand use = mf_extras_of(f, vreg)->debug_uses.first; (use); (use) = mf_operand_at(f, use)->next)
 
 #endif

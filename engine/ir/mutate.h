@@ -14,6 +14,8 @@ mf_function *mf_function_new(mf_arena *arena);
 mf_reg mf_new_vreg(mf_function *f, mf_class class);
 void mf_set_class(mf_function *f, mf_reg vreg, mf_class class);
 void mf_set_preferred(mf_function *f, mf_reg vreg, mf_reg preferred);
+// Valid until a register is added.
+mf_vreg_extras *mf_writable_extras(mf_function *f, mf_reg vreg);
 // In every operand, the debug ones too.
 void mf_rename(mf_function *f, mf_reg from_vreg, mf_reg to);
 

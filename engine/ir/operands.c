@@ -1,4 +1,9 @@
-// Operands, and the lists that join them to their virtual registers.
+// Operands, and the lists that join them to their virtual registers, which are LLVM's use-def chains.
+//
+// An operand links only to the next one, which keeps it small. Most lists are short, so the previous operand
+// is found by a search. Once a function's searches have cost as much as linking all its lists backwards
+// would, that is done, and `previous_operands` is kept up to date from then on. So an edit takes amortised
+// constant time.
 #include "ir/links.h"
 
 static inline void note_flags(mf_vreg_data *vreg, const mf_value *value) {
@@ -22,7 +27,7 @@ static inline void add_to_filters(mf_function *f, mf_operand operand) {
 }
 
 // The list in which the operand belongs, or NULL. Its register learns of its flags on the way.
-static inline mf_operand_list *list_of(const mf_function *f, mf_operand operand) {
+static inline mf_operand_list *list_of(mf_function *f, mf_operand operand) {
   const mf_operand_data *data = mf_operand_at(f, operand);
   if (data->value.kind != MF_VALUE_REG || !mf_is_virtual(data->value.reg) ||
       !mf_inst_at(f, data->inst)->block)
@@ -30,27 +35,66 @@ static inline mf_operand_list *list_of(const mf_function *f, mf_operand operand)
   mf_vreg_data *vreg = mf_vreg_at(f, data->value.reg);
   note_flags(vreg, &data->value);
   if (mf_is_debug(f, data->inst))
-    return &vreg->debug_uses;
+    return &mf_writable_extras(f, data->value.reg)->debug_uses;
   return data->value.flags & MF_DEF ? &vreg->defs : &vreg->uses;
 }
 
-static inline void chain(mf_function *f, mf_operand_list *list, mf_operand prev, mf_operand next) {
-  *(prev ? &mf_operand_at(f, prev)->next : &list->first) = next;
-  *(next ? &mf_operand_at(f, next)->prev : &list->last) = prev;
+static void link_backwards(mf_function *f, const mf_operand_list *list) {
+  for (mf_operand operand = list->first; operand != list->last; operand = mf_operand_at(f, operand)->next)
+    f->previous_operands.items[mf_operand_at(f, operand)->next] = operand;
+}
+
+static void link_all_backwards(mf_function *f) {
+  MF_EXTEND(f->arena, f->previous_operands, f->operands.count);
+  MF_EACH_ITEM (vreg, f->vregs) {
+    link_backwards(f, &vreg->defs);
+    link_backwards(f, &vreg->uses);
+  }
+  MF_EACH_ITEM (extras, f->vreg_extras)
+    link_backwards(f, &extras->debug_uses);
+}
+
+// None for the first of the list.
+static mf_operand previous_in(mf_function *f, const mf_operand_list *list, mf_operand operand) {
+  if (operand == list->first)
+    return 0;
+  if (f->previous_operands.count)
+    return f->previous_operands.items[operand];
+  mf_operand previous = list->first;
+  for (; mf_operand_at(f, previous)->next != operand; previous = mf_operand_at(f, previous)->next)
+    f->list_search_steps++;
+  if (f->list_search_steps > f->operands.count)
+    link_all_backwards(f);
+  return previous;
+}
+
+static void note_previous(mf_function *f, mf_operand previous, mf_operand operand) {
+  MF_EXTEND(f->arena, f->previous_operands, f->operands.count);
+  f->previous_operands.items[operand] = previous;
+}
+
+// Makes `next` follow `previous`. None stands for the list's start or end.
+static inline void chain(mf_function *f, mf_operand_list *list, mf_operand previous, mf_operand next) {
+  *(previous ? &mf_operand_at(f, previous)->next : &list->first) = next;
+  if (!next)
+    list->last = previous;
+  else if (f->previous_operands.count)
+    note_previous(f, previous, next);
 }
 
 static inline void enlist(mf_function *f, mf_operand_list *list, mf_operand operand) {
   if (!list)
     return;
   chain(f, list, list->last, operand);
-  chain(f, list, operand, 0);
+  mf_operand_at(f, operand)->next = 0;
+  list->last = operand;
   list->count++;
 }
 
 static void delist(mf_function *f, mf_operand_list *list, mf_operand operand) {
   if (!list)
     return;
-  chain(f, list, mf_operand_at(f, operand)->prev, mf_operand_at(f, operand)->next);
+  chain(f, list, previous_in(f, list, operand), mf_operand_at(f, operand)->next);
   list->count--;
 }
 
@@ -136,7 +180,8 @@ void mf_rename(mf_function *f, mf_reg from_vreg, mf_reg to) {
     return;
   rename_list(f, &mf_vreg_at(f, from_vreg)->defs, to);
   rename_list(f, &mf_vreg_at(f, from_vreg)->uses, to);
-  rename_list(f, &mf_vreg_at(f, from_vreg)->debug_uses, to);
+  if (mf_extras_of(f, from_vreg)->debug_uses.count)
+    rename_list(f, &mf_writable_extras(f, from_vreg)->debug_uses, to);
 }
 
 // The operand takes another number, and keeps its turn in its list. The slot that it leaves is spare.
@@ -146,7 +191,7 @@ static void renumber(mf_function *f, mf_operand from, mf_operand to) {
   mf_operand_at(f, from)->value = mf_imm(0);
   mf_operand_list *list = list_of(f, to);
   if (list) {
-    chain(f, list, data.prev, to);
+    chain(f, list, previous_in(f, list, from), to);
     chain(f, list, to, data.next);
   }
 }

@@ -38,6 +38,8 @@ uint32_t mf_function_count(const mf_module *module);
 // The size of its text, for sharing out work.
 uint32_t mf_function_size(const mf_module *module, uint32_t index);
 mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t index);
+// Applies mf_release_text to the function's text, which stays valid.
+void mf_release_function_text(const mf_module *module, uint32_t index);
 
 // Gives stack objects and probabilities the numbers that llc prints once it has read the file, so that a
 // pass's output can be held against llc's. Call it before any edit.

@@ -3,6 +3,7 @@
 
 #include "mir/spell.h"
 #include "mir/yaml.h"
+#include "support/file.h"
 #include "support/pasted.h"
 #include "support/scan.h"
 #include "support/suggest.h"
@@ -75,7 +76,8 @@ static const mf_source *with_plain_lines(mf_arena *arena, const mf_source *sourc
   if (length && plain[length - 1] != '\n')
     plain[length++] = '\n';
   mf_source *copy = MF_NEW(arena, mf_source, 1);
-  *copy = (mf_source){source->name, {plain, length}};
+  *copy = (mf_source){.name = source->name, .text = {plain, length}};
+  mf_release_text(source, source->text);
   return copy;
 }
 
@@ -236,6 +238,7 @@ mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_op
   mf_check_triple(arena, target.triple, MF_NOWHERE);
   mf_refuse_empty(c.reporter, source);
   mf_read_or_explain(c.reporter, cut_file, &c);
+  mf_release_text(source, source->text);
   if (!module->documents.count)
     mf_report(c.reporter, MF_WARNING, MF_NOWHERE, "%s holds no machine function", source->name);
   return module;
@@ -244,4 +247,10 @@ mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_op
 uint32_t mf_function_count(const mf_module *module) { return module->documents.count; }
 uint32_t mf_function_size(const mf_module *module, uint32_t index) {
   return module->documents.items[index].size;
+}
+
+void mf_release_function_text(const mf_module *module, uint32_t index) {
+  const mf_document *document = &module->documents.items[index];
+  mf_release_text(module->source,
+                  (mf_text){module->entries.items[document->first_entry].start, document->size});
 }

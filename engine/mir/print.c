@@ -27,14 +27,12 @@ static mf_text number_text(mf_arena *arena, uint32_t number) {
 }
 
 static mf_text preferred_text(const mf_function *f, mf_reg reg, mf_spelling as_read) {
-  mf_reg hint = mf_vreg_at(f, reg)->preferred;
+  mf_reg hint = mf_extras_of(f, reg)->preferred;
   if (!hint)
     return as_read ? mf_spelt(f, as_read) : (mf_text){0};
-  if (!mf_is_virtual(hint))
-    return mf_text_of(mf_format(f->arena, "$%s", mf_target_string(MF_NAMES_REG, hint)));
-  const mf_vreg_data *other = mf_vreg_at(f, hint);
-  return mf_text_of(other->name ? mf_format(f->arena, "%%%.*s", MF_TEXT_ARGS(mf_spelt(f, other->name)))
-                                : mf_format(f->arena, "%%%u", other->number));
+  mf_buffer text = {.arena = f->arena};
+  mf_put_reg(f, hint, &text);
+  return mf_buffer_text(&text);
 }
 
 static void put_unusual_register(const function_printer *p, mf_reg reg, uint64_t hints) {
@@ -63,7 +61,7 @@ static void put_register(const function_printer *p, mf_reg reg) {
   mf_put_int(out, mf_vreg_at(p->f, reg)->number);
   mf_put(out, ", class: ");
   mf_put_text(out, mf_class_or_bank(p->f, reg));
-  if (hints || mf_vreg_at(p->f, reg)->preferred ||
+  if (hints || mf_extras_of(p->f, reg)->preferred ||
       out->count - line + strlen(", preferred-register: '', ") > MF_YAML_WRAP_COLUMN) {
     out->count = line;
     put_unusual_register(p, reg, hints);
@@ -82,11 +80,12 @@ static void put_empty_list(const function_printer *p, mf_key key) {
 static void put_registers(const function_printer *p) {
   bool is_empty = true;
   for (uint32_t index = 0; index < p->f->vregs.count; index++)
-    if (!p->f->vregs.items[index].name) {
+    if (!mf_extras_of(p->f, MF_FIRST_VREG + index)->name) {
       if (is_empty)
         mf_put(p->out, "registers:\n");
       is_empty = false;
       put_register(p, MF_FIRST_VREG + index);
+      mf_drain_function_text(p->f, p->out);
     }
   if (is_empty)
     put_empty_list(p, MF_KEY_REGISTERS);
@@ -240,7 +239,9 @@ void mf_print_function(const mf_function *f, const mf_print_options *options, mf
                         out,
                         {.arena = f->arena, .source = envelope->module->source},
                         printed_properties(f, options)};
-  MF_RESERVE(out->arena, *out, (size_t)out->count + envelope->document->size + envelope->document->size / 4);
+  if (!out->drain)
+    MF_RESERVE(out->arena, *out,
+               (size_t)out->count + envelope->document->size + envelope->document->size / 4);
   mf_put(out, "---\n");
   put_unknown_from(&p, &envelope->module->entries.items[envelope->document->first_entry]);
   for (mf_key key = 0; key < MF_KEY_UNKNOWN; key++) {

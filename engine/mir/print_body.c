@@ -31,6 +31,7 @@ static void end_line(const body_printer *p, mf_block block, mf_inst inst) {
       out->count = bare;
   }
   mf_put_char(out, '\n');
+  mf_drain_function_text(p->f, out);
 }
 
 static void put_label(const body_printer *p, mf_block block) {

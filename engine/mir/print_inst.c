@@ -11,19 +11,20 @@ void mf_put_reg(const mf_function *f, mf_reg reg, mf_buffer *out) {
     mf_put_text(out, reg ? mf_target_name(MF_NAMES_REG, reg) : mf_text_of("noreg"));
     return;
   }
-  const mf_vreg_data *vreg = mf_vreg_at(f, reg);
+  mf_spelling name = mf_extras_of(f, reg)->name;
   mf_put_char(out, '%');
-  if (vreg->name)
-    mf_put_text(out, mf_spelt(f, vreg->name));
+  if (name)
+    mf_put_text(out, mf_spelt(f, name));
   else
-    mf_put_int(out, vreg->number);
+    mf_put_int(out, mf_vreg_at(f, reg)->number);
 }
 
 mf_text mf_class_or_bank(const mf_function *f, mf_reg vreg) {
   const mf_vreg_data *data = mf_vreg_at(f, vreg);
   if (data->class)
     return mf_target_name(MF_NAMES_CLASS, data->class);
-  return data->bank ? mf_spelt(f, data->bank) : mf_text_of("_");
+  mf_spelling bank = mf_extras_of(f, vreg)->bank;
+  return bank ? mf_spelt(f, bank) : mf_text_of("_");
 }
 
 void mf_print_block_name(const mf_function *f, mf_block block, mf_buffer *out) {
@@ -145,9 +146,10 @@ static void put_register(inst_printer *p, uint32_t index, bool is_leading) {
     put_reg_flags(p->data->opcode, value, is_leading, out);
   bool is_wide = value->reg == MF_REG_VCC_LO && value->flags & MF_IMPLICIT && is_spelt_wide(p, index);
   put_reg_and_part(p->f, is_wide ? MF_REG_VCC : value->reg, value->subreg, out);
-  const mf_vreg_data *vreg = mf_is_virtual(value->reg) ? mf_vreg_at(p->f, value->reg) : NULL;
+  const mf_vreg_extras *vreg = mf_is_virtual(value->reg) ? mf_extras_of(p->f, value->reg) : NULL;
   // `registers:` leaves out named registers, so their definitions must say it wherever they stand.
-  if (vreg && (is_leading || !vreg->defs.count || (vreg->name && value->flags & MF_DEF))) {
+  if (vreg &&
+      (is_leading || !mf_vreg_at(p->f, value->reg)->defs.count || (vreg->name && value->flags & MF_DEF))) {
     mf_put_char(out, ':');
     mf_put_text(out, mf_class_or_bank(p->f, value->reg));
   }

@@ -3,6 +3,7 @@
 #define MF_MIR_PRINTER_H
 
 #include "mir/envelope.h"
+#include "support/file.h"
 
 void mf_put_reg(const mf_function *f, mf_reg reg, mf_buffer *out);
 mf_text mf_class_or_bank(const mf_function *f, mf_reg vreg);
@@ -16,5 +17,11 @@ void mf_follow_stack_ids(const mf_function *f, mf_key key, mf_yaml *root);
 void mf_drop_defaults(mf_yaml *node);
 // The lines after "body: |".
 void mf_put_body(const mf_function *f, const mf_print_options *options, mf_buffer *out);
+
+// Called between lines. Spellings are views of the input, so printing them has brought some of it back.
+static inline void mf_drain_function_text(const mf_function *f, mf_buffer *out) {
+  if (mf_drain_if_full(out))
+    mf_release_text(f->envelope->module->source, f->envelope->module->source->text);
+}
 
 #endif

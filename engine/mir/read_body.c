@@ -1,6 +1,7 @@
 // A function's body, in one pass. References to blocks are resolved after it, when all labels are known.
 #include "mir/reader.h"
 #include "mir/spell.h"
+#include "support/file.h"
 
 typedef struct {
   mf_block from;
@@ -13,8 +14,18 @@ typedef struct {
   mf_block block;
   mf_inst last_member; // while a bundle is open
   mf_text open_brace;
+  const char *unreleased; // the text from here on may still be in memory
   MF_VECTOR(listed_edge) edges;
 } body_reader;
+
+// Notes that a sweep through the body has come this far, and gives back the memory of the text behind it.
+static void pass_over(body_reader *b, const char *position) {
+  enum { STEP = 1 << 20 };
+  if (position - b->unreleased >= STEP)
+    mf_release_text(b->r->yaml.source, mf_text_between(b->unreleased, position));
+  if (position - b->unreleased >= STEP || position < b->unreleased)
+    b->unreleased = position;
+}
 
 // Labels
 
@@ -75,11 +86,11 @@ static void read_label(body_reader *b) {
   expect_no_bundle(b);
   mf_text label = r->token.text;
   uint32_t number = mf_checked_number(r, label, r->token.number);
-  uint64_t *slot = mf_map_slot(&r->blocks_by_number, number);
-  if (*slot)
+  if (mf_find_numbered(&r->blocks_by_number, number))
     mf_refuse(r, label, "bb.%u is defined twice", number);
   uint32_t next_number = number < f->next_block_number ? f->next_block_number : number + 1;
-  *slot = b->block = mf_new_block(f, b->block);
+  b->block = mf_new_block(f, b->block);
+  mf_add_numbered(&r->blocks_by_number, number, b->block);
   f->next_block_number = next_number;
 
   mf_block_data *data = mf_block_at(f, b->block);
@@ -101,7 +112,7 @@ static void read_label(body_reader *b) {
 
 static void read_successors(body_reader *b) {
   mf_reader *r = b->r;
-  MF_PUSH(r->f->arena, b->edges, (listed_edge){.from = b->block});
+  MF_PUSH(r->scratch, b->edges, (listed_edge){.from = b->block});
   if (r->token.kind == MF_TOKEN_NEWLINE)
     return;
   do {
@@ -114,7 +125,7 @@ static void read_successors(body_reader *b) {
       edge.weight = (uint32_t)weight.number;
       mf_expect(r, ')', "')'");
     }
-    MF_PUSH(r->f->arena, b->edges, edge);
+    MF_PUSH(r->scratch, b->edges, edge);
   } while (mf_accept(r, ','));
 }
 
@@ -188,18 +199,25 @@ static void read_next(body_reader *b) {
 mf_block mf_find_block(const mf_reader *r, const char *reference) {
   mf_token token = {.next = reference};
   mf_scan_body(&token);
-  mf_block block = (mf_block)mf_map_get(&r->blocks_by_number, mf_checked_number(r, token.text, token.number));
+  mf_block block = mf_find_numbered(&r->blocks_by_number, mf_checked_number(r, token.text, token.number));
   if (!block)
     mf_refuse(r, token.text, "this function has no block bb.%u", (uint32_t)token.number);
   return block;
 }
 
-static void resolve_branches(const mf_reader *r) {
+static mf_block block_named_at(body_reader *b, uint32_t offset) {
+  const char *reference = b->r->yaml.source->text.start + offset;
+  pass_over(b, reference);
+  return mf_find_block(b->r, reference);
+}
+
+static void resolve_branches(body_reader *b) {
+  const mf_reader *r = b->r;
   MF_EACH_ITEM (inst, r->branches)
     MF_EACH_OPERAND (operand, r->f, *inst) {
       mf_value *value = &mf_operand_at(r->f, operand)->value;
       if (value->kind == MF_VALUE_BLOCK)
-        value->block = mf_find_block(r, r->yaml.source->text.start + value->block);
+        value->block = block_named_at(b, value->block);
     }
 }
 
@@ -211,21 +229,21 @@ static bool is_one_but_for_rounding(const mf_block_data *data) {
   return sum < MF_CERTAIN && MF_CERTAIN - sum < data->succs.count;
 }
 
-static void add_edges(const body_reader *b) {
+static void add_edges(body_reader *b) {
   mf_function *f = b->r->f;
-  mf_block *marks = MF_NEW(f->arena, mf_block, f->blocks.count);
+  mf_block *marks = MF_NEW(b->r->scratch, mf_block, f->blocks.count);
   mf_ids guessed = {0};
   uint32_t next = 0;
   MF_EACH_BLOCK (block, f) {
     if (next == b->edges.count || b->edges.items[next].from != block) {
-      mf_guess_successors(f, block, marks, f->arena, &guessed);
+      mf_guess_successors(f, block, marks, b->r->scratch, &guessed);
       MF_EACH_ITEM (succ, guessed)
         mf_add_edge(f, block, *succ, MF_UNKNOWN_PROBABILITY);
     }
     for (; next < b->edges.count && b->edges.items[next].from == block; next++) {
       listed_edge edge = b->edges.items[next];
       if (edge.offset)
-        mf_add_edge(f, block, mf_find_block(b->r, b->r->yaml.source->text.start + edge.offset), edge.weight);
+        mf_add_edge(f, block, block_named_at(b, edge.offset), edge.weight);
     }
     if (is_one_but_for_rounding(mf_block_at(f, block)))
       MF_PUSH(f->arena, f->envelope->rounded_blocks, block);
@@ -255,11 +273,13 @@ void mf_read_body(mf_reader *r, const mf_key_entry *entry) {
   MF_RESERVE(f->arena, f->insts, entry->length / BYTES_PER_INST + ROOM_FOR_PASSES);
   MF_RESERVE(f->arena, f->operands, entry->length / BYTES_PER_OPERAND + ROOM_FOR_PASSES);
 
-  body_reader b = {.r = r};
+  body_reader b = {.r = r, .unreleased = entry->start};
   const char *end = entry->start + entry->length;
-  for (mf_start_at(r, first_line(r, entry)); r->token.text.start < end;)
+  for (mf_start_at(r, first_line(r, entry)); r->token.text.start < end;) {
+    pass_over(&b, r->token.text.start);
     read_next(&b);
+  }
   expect_no_bundle(&b);
-  resolve_branches(r);
+  resolve_branches(&b);
   add_edges(&b);
 }

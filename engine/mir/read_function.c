@@ -178,14 +178,18 @@ mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t
   read_ir_function(f, &module->ir);
   choose_subtarget(f, module);
 
+  mf_arena *scratch = mf_arena_child(arena);
+  const mf_numbered_nodes no_nodes = {.large.arena = scratch, .limit = document->size / sizeof(uint32_t)};
   mf_reader r = {.f = f,
+                 .scratch = scratch,
                  .envelope = f->envelope,
                  .respelt.arena = arena,
                  .yaml = {.arena = arena, .source = module->source},
-                 .far_vregs.arena = arena,
-                 .named_vregs.arena = arena,
-                 .blocks_by_number.arena = arena};
+                 .vregs_by_number = no_nodes,
+                 .blocks_by_number = no_nodes,
+                 .named_vregs.arena = scratch};
   mf_read_or_explain(f->reporter, read_keys, &r);
+  mf_arena_free(scratch);
   infer_properties(f);
   if (!f->envelope->is_printed)
     mf_number_stack_as_llc(f);

@@ -193,7 +193,7 @@ static void complete_operands(mf_reader *r, mf_text text, mf_opcode opcode) {
     has_block |= value->kind == MF_VALUE_BLOCK;
   }
   if (has_block)
-    MF_PUSH(r->f->arena, r->branches, r->f->insts.count);
+    MF_PUSH(r->scratch, r->branches, r->f->insts.count);
 }
 
 // Few instructions differ in shape from all before them, and only those need a look at their opcode's

@@ -3,9 +3,10 @@
 
 #include "mir/reader.h"
 #include "mir/spell.h"
+#include "support/file.h"
 
-static mf_reg new_vreg(mf_function *f, uint32_t number, mf_spelling name) {
-  MF_PUSH(f->arena, f->vregs, (mf_vreg_data){.number = number, .name = name});
+static mf_reg new_vreg(mf_function *f, uint32_t number) {
+  MF_PUSH(f->arena, f->vregs, (mf_vreg_data){.number = number});
   return MF_FIRST_VREG + f->vregs.count - 1;
 }
 
@@ -13,27 +14,23 @@ static mf_reg add_numbered(mf_reader *r, mf_text text, uint64_t number) {
   mf_function *f = r->f;
   if (mf_checked_number(r, text, number) >= f->next_vreg_number)
     f->next_vreg_number = (uint32_t)number + 1;
-  if (number < r->envelope->document->size / sizeof(mf_reg)) {
-    MF_EXTEND(f->arena, r->vregs_by_number, number + 1);
-    return r->vregs_by_number.items[number] = new_vreg(f, (uint32_t)number, 0);
-  }
-  uint64_t *slot = mf_map_slot(&r->far_vregs, number);
-  if (!*slot)
-    *slot = new_vreg(f, (uint32_t)number, 0);
-  return (mf_reg)*slot;
+  mf_reg reg = new_vreg(f, (uint32_t)number);
+  mf_add_numbered(&r->vregs_by_number, (uint32_t)number, reg);
+  return reg;
 }
 
 static inline mf_reg numbered(mf_reader *r, mf_text text, uint64_t number) {
-  if (number < r->vregs_by_number.count && r->vregs_by_number.items[number])
-    return r->vregs_by_number.items[number];
-  return add_numbered(r, text, number);
+  mf_reg reg = mf_find_numbered(&r->vregs_by_number, number);
+  return reg ? reg : add_numbered(r, text, number);
 }
 
 static mf_reg named(mf_reader *r, mf_text text) {
   mf_spelling name = mf_spell(r, mf_text_from(text, 1));
   uint64_t *slot = mf_map_slot(&r->named_vregs, name);
-  if (!*slot)
-    *slot = new_vreg(r->f, 0, name);
+  if (!*slot) {
+    *slot = new_vreg(r->f, 0);
+    mf_writable_extras(r->f, (mf_reg)*slot)->name = name;
+  }
   return (mf_reg)*slot;
 }
 
@@ -48,8 +45,9 @@ static mf_reg physical(const mf_reader *r, mf_text text) {
 // A generic register with no bank has the bank "_" until the whole function is read.
 static void set_class_or_bank(mf_reader *r, mf_reg reg, mf_text name) {
   mf_vreg_data *vreg = mf_vreg_at(r->f, reg);
-  if (vreg->class || vreg->bank) {
-    mf_text known = vreg->class ? mf_target_name(MF_NAMES_CLASS, vreg->class) : mf_spelt(r->f, vreg->bank);
+  mf_spelling bank = mf_extras_of(r->f, reg)->bank;
+  if (vreg->class || bank) {
+    mf_text known = vreg->class ? mf_target_name(MF_NAMES_CLASS, vreg->class) : mf_spelt(r->f, bank);
     if (!mf_text_equal(known, name))
       mf_refuse(r, name, "this register was given '%.*s' before", MF_TEXT_ARGS(known));
     return;
@@ -59,7 +57,7 @@ static void set_class_or_bank(mf_reader *r, mf_reg reg, mf_text name) {
     return;
   if (!mf_text_is(name, "_") && !mf_target_find(MF_NAMES_BANK, name))
     mf_refuse_name(r, MF_NAMES_CLASS, "register class", name);
-  vreg->bank = mf_spell(r, name);
+  mf_writable_extras(r->f, reg)->bank = mf_spell(r, name);
 }
 
 // The envelope
@@ -119,12 +117,13 @@ void mf_read_register_list(mf_reader *r) {
   const char *end = mf_text_end(rest);
   if (mf_text_starts(rest, "registers:\n")) {
     MF_RESERVE(r->f->arena, r->f->vregs, entry->length / SHORTEST_PRINTED_ITEM + ROOM_FOR_PASSES);
-    MF_RESERVE(r->f->arena, r->vregs_by_number, entry->length / SHORTEST_PRINTED_ITEM);
+    MF_RESERVE(r->scratch, r->vregs_by_number.small, entry->length / SHORTEST_PRINTED_ITEM);
     const char *line = mf_line_after(rest.start, end);
     mf_register_item item;
     for (const char *next = NULL; line < end && (next = mf_scan_register_item(line, &item)); line = next)
       add_register(r, (mf_text){line + strlen("  - "), 1}, &item);
     rest = mf_text_between(line, end);
+    mf_release_text(r->yaml.source, mf_entry_text(entry));
   }
   mf_yaml *list = mf_parse_yaml(&r->yaml, rest);
   MF_EACH_CHILD (node, list)
@@ -184,7 +183,7 @@ static void read_parenthesis(mf_reader *r, mf_value *value) {
     mf_text type = mf_read_type(r);
     if (!mf_is_virtual(value->reg))
       mf_refuse(r, type, "only a virtual register has a type");
-    mf_vreg_data *vreg = mf_vreg_at(r->f, value->reg);
+    mf_vreg_extras *vreg = mf_writable_extras(r->f, value->reg);
     if (!vreg->type)
       vreg->type = mf_spell(r, type);
     else if (!mf_text_equal(mf_spelt(r->f, vreg->type), type))
@@ -239,11 +238,11 @@ mf_value mf_read_register_operand(mf_reader *r, unsigned flags) {
 }
 
 static _Noreturn void refuse_classless(const mf_function *f, mf_reg reg) {
-  const mf_vreg_data *vreg = mf_vreg_at(f, reg);
+  const mf_vreg_extras *vreg = mf_extras_of(f, reg);
   mf_operand mention = mf_first_mention(f, reg);
   mention = mention ? mention : vreg->debug_uses.first;
-  const char *name =
-      vreg->name ? mf_copy_text(f->arena, mf_spelt(f, vreg->name)) : mf_format(f->arena, "%u", vreg->number);
+  const char *name = vreg->name ? mf_copy_text(f->arena, mf_spelt(f, vreg->name))
+                                : mf_format(f->arena, "%u", mf_vreg_at(f, reg)->number);
   mf_fail(f->reporter, mention ? mf_inst_location(f, mf_operand_at(f, mention)->inst) : f->location,
           "%%%s has no class; give it one, as in %%%s:vgpr_32", name, name);
 }
@@ -251,13 +250,13 @@ static _Noreturn void refuse_classless(const mf_function *f, mf_reg reg) {
 void mf_finish_registers(mf_reader *r) {
   mf_function *f = r->f;
   mf_spelling no_bank = mf_names_find(&f->spellings, mf_text_of("_"));
-  for (uint32_t index = 0; index < f->vregs.count; index++) {
-    mf_vreg_data *vreg = &f->vregs.items[index];
-    if (!vreg->class && !vreg->bank && !vreg->type)
-      refuse_classless(f, MF_FIRST_VREG + index);
-    if (vreg->bank == no_bank)
-      vreg->bank = 0;
-    if (vreg->name)
-      vreg->number = f->next_vreg_number++;
+  for (mf_reg reg = MF_FIRST_VREG; reg < MF_FIRST_VREG + f->vregs.count; reg++) {
+    const mf_vreg_extras *extras = mf_extras_of(f, reg);
+    if (!mf_vreg_at(f, reg)->class && !extras->bank && !extras->type)
+      refuse_classless(f, reg);
+    if (extras->name)
+      mf_vreg_at(f, reg)->number = f->next_vreg_number++;
   }
+  MF_EACH_ITEM (extras, f->vreg_extras)
+    extras->bank = extras->bank == no_bank ? 0 : extras->bank;
 }

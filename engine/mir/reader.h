@@ -10,8 +10,33 @@
 
 enum { MF_SAMPLE_BITS = 8 };
 
+// Finds a node by its number in the text, such as the 7 of %7 or bb.7. Numbers are mostly small and dense,
+// and index an array. Those from `limit` on go into a hash table, so that a large number costs no memory.
+typedef struct {
+  mf_ids small;
+  mf_map large;
+  uint32_t limit;
+} mf_numbered_nodes;
+
+// None if there is no such node.
+static inline uint32_t mf_find_numbered(const mf_numbered_nodes *nodes, uint64_t number) {
+  if (number < nodes->small.count)
+    return nodes->small.items[number];
+  return nodes->large.count && number <= MF_MAX_NUMBER ? (uint32_t)mf_map_get(&nodes->large, number) : 0;
+}
+
+static inline void mf_add_numbered(mf_numbered_nodes *nodes, uint32_t number, uint32_t node) {
+  if (number < nodes->limit) {
+    MF_EXTEND(nodes->large.arena, nodes->small, (size_t)number + 1);
+    nodes->small.items[number] = node;
+  } else {
+    *mf_map_slot(&nodes->large, number) = node;
+  }
+}
+
 typedef struct {
   mf_function *f;
+  mf_arena *scratch; // freed once the function is read
   mf_envelope *envelope;
   mf_token token;
   const char *last_end; // of the token before
@@ -19,11 +44,9 @@ typedef struct {
   mf_yaml_parser yaml;
 
   MF_VECTOR(mf_value) values; // of the instruction being read
-  mf_ids vregs_by_number;     // for numbers that the size of the text can account for
-  mf_map far_vregs;           // for the others
-  mf_map named_vregs;         // by spelling
-  mf_map blocks_by_number;
-  mf_ids branches; // instructions whose block operands still hold the offset of their text
+  mf_numbered_nodes vregs_by_number, blocks_by_number;
+  mf_map named_vregs; // by spelling
+  mf_ids branches;    // instructions whose block operands still hold the offset of their text
   uint64_t sampled[1 << MF_SAMPLE_BITS][2]; // the hashes of the latest of the function's `samples`
 } mf_reader;
 

@@ -282,14 +282,15 @@ static void compare_block(differ *d, mf_block block, uint64_t *remains) {
 static void compare_vregs(differ *d) {
   for (uint32_t n = 0; n < d->f->vregs.count; n++) {
     const mf_vreg_data *vreg = &d->f->vregs.items[n];
+    const mf_vreg_extras *extras = mf_extras_of(d->f, MF_FIRST_VREG + n);
     bool is_new = n >= d->old->vregs.count;
-    if (is_new ? !vreg->defs.count && !vreg->uses.count && !vreg->debug_uses.count
-               : vreg->class == d->old->vregs.items[n].class && !vreg->preferred)
+    if (is_new ? !vreg->defs.count && !vreg->uses.count && !extras->debug_uses.count
+               : vreg->class == d->old->vregs.items[n].class && !extras->preferred)
       continue;
-    mf_value hint = mf_use(vreg->preferred);
+    mf_value hint = mf_use(extras->preferred);
     mf_operand_edit preferred = describe_register(d->f, &hint);
     MF_PUSH(d->arena, d->vregs,
-            (mf_vreg_edit){vreg->number, is_new, name_of(MF_NAMES_CLASS, vreg->class), vreg->preferred != 0,
+            (mf_vreg_edit){vreg->number, is_new, name_of(MF_NAMES_CLASS, vreg->class), extras->preferred != 0,
                            preferred.physical, preferred.vreg});
   }
 }

@@ -66,7 +66,7 @@ static mf_location source_location(mf_arena *arena, mf_source_line place) {
   memset(text, ' ', size);
   memset(text, '\n', place.line - 1);
   mf_source *source = MF_NEW(arena, mf_source, 1);
-  *source = (mf_source){place.file, {text, size}};
+  *source = (mf_source){.name = place.file, .text = {text, size}};
   return (mf_location){source, size, 0};
 }
 

@@ -23,7 +23,7 @@ void mf_put_c_source(mf_buffer *out, const mf_source *source) {
   put_c_string(out, mf_text_of(source->name));
   mf_put(out, ", {");
   put_c_string(out, source->text);
-  mf_putf(out, ", %u}}", source->text.length);
+  mf_putf(out, ", %u}, false}", source->text.length);
 }
 
 // One item of each table.

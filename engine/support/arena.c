@@ -124,6 +124,14 @@ void *mf_reallocate(mf_arena *arena, void *memory, size_t old_size, size_t new_s
   return old_size ? memcpy(fresh, memory, old_size) : fresh;
 }
 
+void mf_discard(void *memory, size_t size) {
+  if (size < LARGE)
+    return;
+  chunk *held = (chunk *)memory - 1;
+  LIST_REMOVE(held, link);
+  free(held);
+}
+
 void *mf_take_over(mf_arena *arena, void *memory, size_t size) {
   return size ? mf_reallocate(arena, memory, size, size) : NULL;
 }

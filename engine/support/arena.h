@@ -23,6 +23,9 @@ void *mf_allocate(mf_arena *arena, size_t count, size_t size) __attribute__((ret
 void *mf_reallocate(mf_arena *arena, void *memory, size_t old_size, size_t new_size)
     __attribute__((returns_nonnull));
 
+// Says that memory of that size, from any arena, is no longer needed. If it is large, it is freed at once.
+void mf_discard(void *memory, size_t size);
+
 // Makes memory of that size, from another arena, last as long as this one. It may move.
 void *mf_take_over(mf_arena *arena, void *memory, size_t size);
 

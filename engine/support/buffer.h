@@ -4,14 +4,36 @@
 
 #include "support/vector.h"
 
-typedef struct {
+typedef struct mf_buffer {
   mf_arena *arena;
   char *items;
   uint32_t count, capacity;
+  // If set, it writes the text out and empties the buffer: see mf_drain_if_full.
+  void (*drain)(struct mf_buffer *buffer);
 } mf_buffer;
 
+enum { MF_DRAIN_SIZE = 256 << 10 };
+
+// Whoever puts a long text calls this wherever it will not look back at what it has put.
+static inline bool mf_drain_if_full(mf_buffer *buffer) {
+  if (!buffer->drain || buffer->count < MF_DRAIN_SIZE)
+    return false;
+  buffer->drain(buffer);
+  return true;
+}
+
 // A file in pieces, so that it can be written without being joined first.
-typedef MF_VECTOR(mf_text) mf_pieces;
+typedef struct {
+  mf_text *items;
+  uint32_t count, capacity;
+  // If `print` is set, a text that is too large to hold comes before the item at `index`. It can be printed
+  // only once, and printing it can fail.
+  struct {
+    void (*print)(void *data, mf_buffer *out);
+    void *data;
+    uint32_t index;
+  } deferred;
+} mf_pieces;
 
 static inline void mf_put_text(mf_buffer *buffer, mf_text text) {
   if (!text.length)

@@ -16,6 +16,7 @@
 typedef struct mf_source {
   const char *name;
   mf_text text;
+  bool is_mapped; // the text is a read-only mapping of a file: see mf_release_text
 } mf_source;
 
 // A span of a source; with no source, no place at all.

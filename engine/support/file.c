@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -49,7 +50,7 @@ static void read_to_end(void *data) {
 
 static const mf_source *new_source(mf_arena *arena, const char *name, const char *text, uint32_t length) {
   mf_source *source = MF_NEW(arena, mf_source, 1);
-  *source = (mf_source){mf_copy_text(arena, mf_text_of(name)), {text, length}};
+  *source = (mf_source){.name = mf_copy_text(arena, mf_text_of(name)), .text = {text, length}};
   return source;
 }
 
@@ -77,6 +78,18 @@ const mf_source *mf_read_file(mf_arena *arena, const char *path) {
 
 const mf_source *mf_source_of(mf_arena *arena, const char *name, mf_text text) {
   return new_source(arena, name, mf_copy_text(arena, text), text.length);
+}
+
+void mf_release_text(const mf_source *source, mf_text part) {
+  // A page fault maps the pages around it too, up to a huge page, so the part is widened to match.
+  enum { HUGE_PAGE = 2 << 20 };
+  if (!source->is_mapped)
+    return;
+  const mf_text text = source->text;
+  size_t offset = (size_t)(part.start - text.start);
+  size_t first = offset / HUGE_PAGE * HUGE_PAGE;
+  size_t end = (offset + part.length + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+  (void)madvise((char *)text.start + first, (end < text.length ? end : text.length) - first, MADV_DONTNEED);
 }
 
 bool mf_write_all(int descriptor, mf_text text) { return mf_write_pieces(descriptor, &text, 1); }

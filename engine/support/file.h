@@ -14,6 +14,10 @@ const mf_source *mf_read_descriptor(mf_arena *arena, int descriptor, const char 
 // A source that holds a copy of the text.
 const mf_source *mf_source_of(mf_arena *arena, const char *name, mf_text text);
 
+// Says that a part of the source is not needed for now. If the source is mapped, the process gives up the
+// memory of that part. The text stays valid, since the kernel maps it again when it is next read.
+void mf_release_text(const mf_source *source, mf_text part);
+
 // False on an error, which is in errno.
 bool mf_write_all(int descriptor, mf_text text);
 bool mf_write_pieces(int descriptor, const mf_text *pieces, uint32_t count);

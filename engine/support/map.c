@@ -26,6 +26,7 @@ static void grow_map(mf_map *map) {
   for (uint32_t at = 0; at < old.capacity; at++)
     if (old.entries[at].stored_key)
       *find_entry(map, old.entries[at].stored_key) = old.entries[at];
+  mf_discard(old.entries, old.capacity * sizeof *old.entries);
 }
 
 uint64_t *mf_map_slot(mf_map *map, uint64_t key) {
@@ -51,6 +52,7 @@ uint32_t mf_names_find(const mf_names *names, mf_text text) {
 
 uint32_t mf_names_add(mf_names *names, mf_text text) {
   if (names->texts.count >= names->capacity / 2) {
+    mf_discard(names->slots, names->capacity * sizeof *names->slots);
     names->capacity = names->capacity ? 2 * names->capacity : FIRST_CAPACITY;
     names->slots = MF_NEW(names->arena, uint32_t, names->capacity);
     for (uint32_t id = 1; id <= names->texts.count; id++)

@@ -40,7 +40,6 @@ static void run_copy(void *data) {
   bisection *b = data;
   mf_function *f = b->f = mf_copy_function(b->arena, b->before);
   f->reporter = mf_arena_reporter(b->arena);
-  f->spellings = (mf_names){.arena = b->arena};
   MF_EACH_ITEM (text, b->after->spellings.texts)
     mf_names_add(&f->spellings, *text);
   f->envelope = MF_NEW(b->arena, mf_envelope, 1);

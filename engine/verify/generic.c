@@ -14,7 +14,7 @@ typedef struct {
 } value_type;
 
 static value_type type_of(const mf_function *f, mf_reg reg) {
-  value_type type = {.spelling = mf_is_virtual(reg) ? mf_vreg_at(f, reg)->type : 0};
+  value_type type = {.spelling = mf_is_virtual(reg) ? mf_extras_of(f, reg)->type : 0};
   if (!type.spelling)
     return type;
   const char *text = mf_names_text(&f->spellings, type.spelling).start;

@@ -16,8 +16,8 @@ static void check_physical(const mf_verifier *v, unsigned index, mf_class wanted
 
 static void check_generic_register(const mf_verifier *v, unsigned index) {
   const mf_value *value = mf_value_at(v, index);
-  const mf_vreg_data *vreg = mf_vreg_at(v->f, value->reg);
-  if (value->flags & MF_DEBUG_USE && !vreg->defs.count)
+  const mf_vreg_extras *vreg = mf_extras_of(v->f, value->reg);
+  if (value->flags & MF_DEBUG_USE && !mf_vreg_at(v->f, value->reg)->defs.count)
     return;
   if (v->f->properties & MF_SELECTED)
     mf_operand_fault(v, index, "has no register class, but the function says that it is selected");

@@ -9,7 +9,7 @@ static unsigned bits_of(const mf_verifier *v, unsigned index) {
 }
 
 static mf_spelling type_of(const mf_verifier *v, unsigned index) {
-  return mf_is_virtual(mf_reg_at(v, index)) ? mf_vreg_at(v->f, mf_reg_at(v, index))->type : 0;
+  return mf_is_virtual(mf_reg_at(v, index)) ? mf_extras_of(v->f, mf_reg_at(v, index))->type : 0;
 }
 
 static void check_typed_copy(const mf_verifier *v) {

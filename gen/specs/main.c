@@ -83,7 +83,8 @@ static void put_lists(const generator *g, const char *passes, mf_buffer *out) {
 static void generate(void *data) {
   generator *g = data;
   for (char **path = g->paths; *path; path++)
-    MF_PUSH(g->arena, g->sources, (mf_source){name_within_specs(*path), mf_read_file(g->arena, *path)->text});
+    MF_PUSH(g->arena, g->sources,
+            (mf_source){.name = name_within_specs(*path), .text = mf_read_file(g->arena, *path)->text});
 
   mf_buffer out = {.arena = g->arena};
   mf_buffer passes = {.arena = g->arena};

@@ -71,7 +71,7 @@ Test(mutate, lists_stay_whole_through_random_edits) {
     for (mf_reg vreg = MF_FIRST_VREG; vreg < MF_FIRST_VREG + f->vregs.count; vreg++) {
       const mf_vreg_data *data = mf_vreg_at(f, vreg);
       named -= count_listed(f, vreg, &data->defs) + count_listed(f, vreg, &data->uses) +
-               count_listed(f, vreg, &data->debug_uses);
+               count_listed(f, vreg, &mf_extras_of(f, vreg)->debug_uses);
     }
     cr_assert_eq(named, 0, "seed %lu", seed);
   }

@@ -145,8 +145,8 @@ static void redirect(mf_function *f, mf_operand use, mf_reg reg) {
 }
 
 static void forget_debug_uses(mf_function *f, mf_reg reg) {
-  while (mf_vreg_at(f, reg)->debug_uses.first)
-    redirect(f, mf_vreg_at(f, reg)->debug_uses.first, 0);
+  while (mf_extras_of(f, reg)->debug_uses.first)
+    redirect(f, mf_extras_of(f, reg)->debug_uses.first, 0);
 }
 
 // Gives each region that reads the value a copy of its own.
