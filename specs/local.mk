@@ -41,6 +41,7 @@ shipped_specs = \
   specs/examples/needless-masks.spec \
   specs/examples/interleave.spec \
   specs/examples/peak-pressure.spec \
+  specs/lints/cycles.spec \
   specs/lints/helper-lanes.spec \
   specs/lints/waits.spec \
   specs/lints/loops.spec \

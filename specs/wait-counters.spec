@@ -225,12 +225,17 @@ action issue_address(i: inst, kind: Kind) {
   }
 }
 
+def vector_counter(i: inst) =
+  if feature("vscnt") and i.mayStore and (not i.mayLoad or i.IsAtomicNoRet) and not copies_to_lds(i) then storecnt
+  else if not has_split_counters or i.path_of == plain_path then loadcnt
+  else if i.ImageBVH then bvhcnt else samplecnt
+
 action issue_vector_access(i: inst) {
-  if feature("vscnt") and i.mayStore and (not i.mayLoad or i.IsAtomicNoRet) and not copies_to_lds(i) {
+  let c = vector_counter(i),
+  if c == storecnt {
     count_one(storecnt, if may_reach_scratch(i) then scratch_store else store)
   } else {
-    issue_result(i, if not has_split_counters or i.path_of == plain_path then loadcnt
-                    else if i.ImageBVH then bvhcnt else samplecnt, vector_access),
+    issue_result(i, c, vector_access),
     if has_images { for o in i.defs { if not o.implicit { set o.tracked.path = i.path_of } } },
     if copies_to_lds(i) { set i.behind_copy = 0 }
   },

@@ -135,6 +135,30 @@ Test(answers, the_reports_name_values_and_waits) {
   expect_part(result.errors, "f.mir:15:5: note: it waits here\n");
 }
 
+static const char *cycles_of(const char *load_use_and_end) {
+  write_function(mf_format(fixture_arena(),
+                           "  bb.0:\n"
+                           "    liveins: $vgpr0_vgpr1\n"
+                           "    $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec\n%s",
+                           load_use_and_end));
+  return output_of("mirflow -mcpu=gfx900 -run-pass=report-cycles f.mir -o out.mir");
+}
+
+// On this processor a load takes 80 cycles. The counts of the waits are vmcnt(1) and vmcnt(0).
+Test(answers, a_wait_costs_what_is_left_of_the_loads_that_it_covers) {
+#define SECOND_LOAD "    S_NOP 9\n    $vgpr3 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 4, 0, implicit $exec\n"
+  cr_expect_str_eq(cycles_of(SECOND_LOAD "    S_ENDPGM 0\n"), "13 cycles, 13 with loops, in f\n");
+  cr_expect_str_eq(cycles_of(SECOND_LOAD "    S_WAITCNT 3953\n    S_ENDPGM 0\n"),
+                   "82 cycles, 82 with loops, in f\n");
+  cr_expect_str_eq(cycles_of(SECOND_LOAD "    S_WAITCNT 3952\n    S_ENDPGM 0\n"),
+                   "93 cycles, 93 with loops, in f\n");
+}
+
+Test(answers, a_loop_counts_eight_times_in_the_second_figure_of_cycles) {
+  cr_expect_str_eq(cycles_of("  bb.1:\n    S_NOP 0\n    S_BRANCH %bb.1\n"),
+                   "3 cycles, 17 with loops, in f\n");
+}
+
 Test(answers, after_allocation_the_highest_register_counts) {
   write_function("  bb.0:\n"
                  "    $vgpr25 = V_MOV_B32_e32 0, implicit $exec\n"
