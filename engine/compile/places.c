@@ -49,9 +49,6 @@ static void follow_allocation(mf_pass_walk *walk, mf_text name) {
   walk->is_allocating = (walk->is_allocating || is_allocator) && !mf_text_is(name, "prologepilog");
 }
 
-// LLVM's pipeline has this pass at every level but -O0, soon after instruction selection.
-static bool optimizes(const mf_pass_walk *walk) { return mf_names_find(&walk->met, mf_text_of("opt-phis")); }
-
 static const mf_pass_site *site_at(mf_pass_walk *walk, mf_point here) {
   mf_pass_site site = {.point = here, .new_regs = MF_ANY_NEW_REGS};
   if (walk->allocators)
@@ -113,14 +110,14 @@ static void check_exists(const mf_pass_walk *walk, mf_point point, mf_location o
           mf_suggestion_hint(&suggestion, walk->arena));
 }
 
-void mf_end_walk(const mf_pass_walk *walk) {
+void mf_end_walk(const mf_pass_walk *walk, bool (*is_pass_of_llvm)(const char *name)) {
   const mf_places *places = walk->places;
   check_exists(walk, places->start, MF_NOWHERE);
   check_exists(walk, places->stop, MF_NOWHERE);
   if (!walk->has_started)
     FAIL(walk, "llc cannot go on after its last pass; name an earlier one");
   MF_EACH_ITEM (placement, places->placements) {
-    if (!placement->origin.source || optimizes(walk))
+    if (!placement->origin.source || !is_pass_of_llvm(mf_copy_text(walk->arena, placement->point.pass)))
       check_exists(walk, placement->point, placement->origin);
     if (!placement->origin.source && !walk->placement_counts.items[placement - places->placements.items])
       FAIL(walk, "%.*s is not between the start and the end of this compilation",

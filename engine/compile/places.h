@@ -22,8 +22,8 @@ mf_point mf_point_at(mf_arena *arena, mf_side side, const char *name);
 typedef struct {
   mf_point point;
   uint32_t pass; // its index in our pipeline
-  // Where the file of -improve asks for it, if it does. Then it is no error if the place is missing
-  // because the compilation does not optimise, or if it lies outside the start and the stop.
+  // Where the file of -improve asks for it, if it does. Then the pass is skipped if this compilation lacks
+  // the place, as a lower level of optimisation may, or if the place lies outside the start and the stop.
   mf_location origin;
 } mf_placement;
 
@@ -62,7 +62,7 @@ typedef struct {
 
 // For each pass of LLVM in turn, by its name on llc's command line. It may have none.
 mf_turn mf_meet_pass(mf_pass_walk *walk, mf_text name);
-// Fails unless every place was met on the way.
-void mf_end_walk(const mf_pass_walk *walk);
+// Fails unless every place was met on the way. A place of -improve need only name a pass that LLVM has.
+void mf_end_walk(const mf_pass_walk *walk, bool (*is_pass_of_llvm)(const char *name));
 
 #endif

@@ -49,6 +49,8 @@ typedef struct {
   bool is_left_out;
 } mf_pass_turn;
 
+// The C++ side defines this one. It is true also of a pass that this pipeline does not run.
+bool mf_is_pass_of_llvm(const char *name);
 // For each pass of LLVM as it is added, by its name on llc's command line.
 mf_pass_turn mf_plugin_meet_pass(mf_plugin *plugin, const char *name);
 // Once the pipeline is whole, and once it has run.

@@ -11,6 +11,10 @@
 
 using namespace llvm;
 
+bool mf_is_pass_of_llvm(const char *name) {
+  return PassRegistry::getPassRegistry()->getPassInfo(StringRef(name));
+}
+
 namespace mirflow {
 namespace {
 

@@ -98,7 +98,7 @@ mf_pass_turn mf_plugin_meet_pass(mf_plugin *plugin, const char *name) {
 static void begin(void *data) {
   const call *arguments = data;
   mf_plugin *plugin = arguments->plugin;
-  mf_end_walk(&plugin->walk);
+  mf_end_walk(&plugin->walk, mf_is_pass_of_llvm);
   mf_protect_from_page(plugin->arena, &plugin->options, arguments->text);
   const mf_source *input = mf_source_of(
       plugin->arena, plugin->options.input ? plugin->options.input : arguments->text, mf_text_of(""));

@@ -36,6 +36,18 @@ Test(improve, the_shipped_set_serves_any_part_of_a_compilation_at_any_level) {
   output_of("mirflow -improve -- llc-22 \"$SOURCE/examples/shader.ll\" -o launched.s");
 }
 
+Test(improve, a_place_that_the_level_lacks_is_skipped_but_a_misspelt_one_is_not) {
+  need_plugin();
+  write_file("set", "-after=si-peephole-sdwa -spec bye.spec\n-after=dead-mi-elimination,3 -spec bye.spec\n");
+  cr_assert_str_eq(output_of(COMPILE "-improve=set"), "bye\nbye\n");
+  cr_assert_str_eq(output_of(COMPILE "-improve=set -llc-option=-O0"), "");
+  write_file("set", "-after=si-peephole-sdwa -spec bye.spec\n");
+  cr_assert_str_eq(output_of(COMPILE "-improve=set -llc-option=-O1"), "");
+  expect_refusal(COMPILE "-after=si-peephole-sdwa -spec bye.spec -llc-option=-O1", "no machine pass");
+  write_file("set", "-after=si-peephole-swda -spec bye.spec\n");
+  expect_refusal(COMPILE "-improve=set -llc-option=-O0", "no machine pass 'si-peephole-swda'");
+}
+
 static void expect_mistake(const char *set, const char *message) {
   write_file("set", set);
   expect_refusal(COMPILE "-improve=set", message);
