@@ -36,6 +36,13 @@ shipped_specs = \
   specs/uniformity.spec \
   specs/known-bits.spec \
   specs/improve/standard.passes \
+  specs/improve/values.spec \
+  specs/improve/split-phis.spec \
+  specs/improve/fold-known-bits.spec \
+  specs/improve/fold-addresses.spec \
+  specs/improve/fuse-integers.spec \
+  specs/improve/uniform-branches.spec \
+  specs/improve/simplify-masks.spec \
   specs/examples/count-blocks.spec \
   specs/examples/cse.spec \
   specs/examples/needless-masks.spec \
