@@ -4,10 +4,10 @@
 #include "execute/decoder.h"
 #include "execute/inputs.h"
 #include "execute/signature.h"
-#include "mir/tokens.h"
+#include "ir/limits.h"
 #include "target/conventions.h"
 
-enum { LARGEST_GROUP = 1024, MOST_ARGUMENT_BYTES = 1 << 16 };
+enum { MOST_ARGUMENT_BYTES = 1 << 16 };
 
 typedef struct {
   mf_arena *arena;
@@ -172,16 +172,13 @@ const mf_abi *mf_abi_of(mf_arena *arena, const mf_function *f) {
   mf_abi *abi = MF_NEW(arena, mf_abi, 1);
   builder b = {.arena = arena, .f = f, .abi = abi};
   const mf_convention *convention = mf_convention_named(f->calling_convention);
-  const mf_attribute *sizes = mf_find_attribute(f, mf_text_of("amdgpu-flat-work-group-size"));
-  const char *comma =
-      sizes && sizes->value.length ? memchr(sizes->value.start, ',', sizes->value.length) : NULL;
+  mf_requests requests = mf_requests_of(f);
   abi->has_caller = mf_has_caller(convention);
   abi->is_kernel = !abi->has_caller && convention->purpose == MF_FOR_COMPUTE;
-  abi->largest_group =
-      comma ? MIN(mf_leading_number(mf_skip_blanks(comma + 1)), LARGEST_GROUP) : LARGEST_GROUP;
+  abi->largest_group = mf_work_group_size_of(&f->subtarget, &requests).most;
   if (!mf_find_group_size(f, abi->group_size))
     memset(abi->group_size, 0, sizeof abi->group_size);
-  abi->lds_size = abi->is_kernel && !mf_may_have_dynamic_lds(f) ? mf_info_number(f, "ldsSize", 0) : 0;
+  abi->lds_size = abi->is_kernel && !mf_may_have_dynamic_lds(f) ? requests.lds_bytes : 0;
   mf_argument_parts parts = mf_argument_parts_of(arena, f);
   MF_EACH_ITEM (part, parts)
     if (part->kind == MF_POINTER_PART && part->address_space == MF_SPACE_LOCAL)

@@ -243,9 +243,17 @@ static void decode_function(mf_decoder *d, const mf_function *f) {
     d->x->uops.items[*jump].number = starts[d->x->uops.items[*jump].number];
 }
 
+static const mf_function *read_named_function(mf_arena *arena, const mf_module *module, mf_text name) {
+  if (module->find_sibling && !(module = module->find_sibling(module->loader_data, name)))
+    return NULL;
+  MF_EACH_ITEM (document, module->documents)
+    if (mf_text_equal(document->name, name))
+      return mf_read_function(arena, module, document - module->documents.items);
+  return NULL;
+}
+
 // Every function of the module that the code names may be called.
 static void add_callees(mf_decoder *d, const mf_function *f) {
-  const mf_module *module = f->envelope->module;
   for (mf_operand operand = 1; operand < f->operands.count; operand++) {
     if (mf_value_of(f, operand)->kind != MF_VALUE_GLOBAL)
       continue;
@@ -255,11 +263,9 @@ static void add_callees(mf_decoder *d, const mf_function *f) {
     bool is_listed = false;
     MF_EACH_ITEM (procedure, d->x->procedures)
       is_listed |= procedure->address == address;
-    MF_EACH_ITEM (document, module->documents)
-      if (!is_listed && mf_text_equal(document->name, name))
-        MF_PUSH(d->arena, d->x->procedures,
-                (mf_procedure){.f = mf_read_function(d->arena, module, document - module->documents.items),
-                               .address = address});
+    const mf_function *callee = is_listed ? NULL : read_named_function(d->arena, f->envelope->module, name);
+    if (callee)
+      MF_PUSH(d->arena, d->x->procedures, (mf_procedure){.f = callee, .address = address});
   }
 }
 

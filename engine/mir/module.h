@@ -88,6 +88,8 @@ struct mf_module {
   mf_text appendix; // what Triton puts after the MIR
   // If set, `ir` has only the signatures of the functions, and this brings the rest when someone needs it.
   const mf_embedded *(*load_ir)(void *data);
+  // If set, each function is a module of its own, and this finds another one's. NULL if it is not at hand.
+  const mf_module *(*find_sibling)(void *data, mf_text name);
   void *loader_data;
 };
 

@@ -40,21 +40,48 @@ static const mf_embedded *load_ir(void *data) {
   return &plugin->ir;
 }
 
+static mf_text key_at_site(const mf_plugin *plugin, mf_arena *arena, mf_text name) {
+  return mf_text_of(
+      mf_format(arena, "%s: %.*s", mf_site_name(plugin->scratch, plugin->site), MF_TEXT_ARGS(name)));
+}
+
+// LLVM compiles a callee before its callers, unless they call each other.
+static const mf_module *find_sibling(void *data, mf_text name) {
+  const mf_plugin *plugin = data;
+  uint32_t number = mf_names_find(&plugin->kept_names, key_at_site(plugin, plugin->scratch, name));
+  return number ? plugin->kept_modules.items[number - 1] : NULL;
+}
+
+static void keep_module(mf_plugin *plugin, const mf_module *module) {
+  plugin->kept_names.arena = plugin->arena;
+  MF_EACH_ITEM (document, module->documents)
+    if (mf_names_add(&plugin->kept_names, key_at_site(plugin, plugin->arena, document->name)) >
+        plugin->kept_modules.count)
+      MF_PUSH(plugin->arena, plugin->kept_modules, module);
+}
+
+static mf_text copied(mf_arena *arena, const char *text) {
+  return mf_text_of(mf_copy_text(arena, mf_text_of(text)));
+}
+
 static const mf_module *read_module(mf_plugin *plugin) {
   const mf_handed_function *handed = plugin->handed;
-  mf_arena *arena = plugin->scratch;
+  // Watchers look back at earlier functions: the views at their lines, and -validate at callees.
+  bool is_kept = plugin->plan->placed->watchers.count;
+  mf_arena *arena = is_kept ? plugin->arena : plugin->scratch;
   const char *name =
       mf_format(arena, "%s%s%s (%s)", handed->name ? handed->name : "", handed->name ? " in " : "",
                 plugin->input_name, mf_site_name(arena, plugin->site));
-  // The views remember the lines of each source, by its address.
-  const mf_source *source = mf_source_of(plugin->plan->placed->watchers.count ? plugin->arena : arena, name,
-                                         checked_text(plugin, handed->mir, handed->mir_size));
+  const mf_source *source = mf_source_of(arena, name, checked_text(plugin, handed->mir, handed->mir_size));
   mf_module *module = mf_read_module(arena, source,
-                                     (mf_target_options){.triple = mf_text_of(handed->triple),
-                                                         .cpu = mf_text_of(handed->cpu),
-                                                         .features = mf_text_of(handed->features)});
+                                     (mf_target_options){.triple = copied(arena, handed->triple),
+                                                         .cpu = copied(arena, handed->cpu),
+                                                         .features = copied(arena, handed->features)});
   module->load_ir = load_ir;
+  module->find_sibling = find_sibling;
   module->loader_data = plugin;
+  if (is_kept)
+    keep_module(plugin, module);
   return module;
 }
 

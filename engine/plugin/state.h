@@ -16,6 +16,9 @@ struct mf_plugin {
   mf_watcher_states states;
   const char *input_name;
   mf_embedded ir;
+  // While a watcher runs: each function as each site got it, so that -validate can follow calls.
+  mf_names kept_names;
+  MF_VECTOR(const mf_module *) kept_modules;
   mf_buffer log;
   uint32_t warnings;
   bool has_failed;

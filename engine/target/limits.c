@@ -104,7 +104,7 @@ unsigned mf_waves_with_lds(const mf_subtarget *subtarget, unsigned lds_bytes, mf
 
 // Limits. A request that cannot be met is ignored, as in LLVM.
 
-static mf_bounds work_group_size_of(const mf_subtarget *subtarget, const mf_requests *requests) {
+mf_bounds mf_work_group_size_of(const mf_subtarget *subtarget, const mf_requests *requests) {
   mf_bounds asked = requests->work_group_size;
   if (asked.least && asked.least <= asked.most && asked.most <= MAX_WORK_GROUP_SIZE)
     return asked;
@@ -112,7 +112,7 @@ static mf_bounds work_group_size_of(const mf_subtarget *subtarget, const mf_requ
 }
 
 static mf_bounds waves_of(const mf_subtarget *subtarget, const mf_requests *requests) {
-  mf_bounds size = work_group_size_of(subtarget, requests);
+  mf_bounds size = mf_work_group_size_of(subtarget, requests);
   unsigned slots = mf_processor_of(subtarget)->max_waves;
   unsigned most = mf_waves_with_lds(subtarget, requests->lds_bytes, size);
   unsigned least =

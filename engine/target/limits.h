@@ -36,6 +36,8 @@ unsigned mf_hidden_sgprs(const mf_subtarget *subtarget);
 unsigned mf_waves_with_sgprs(const mf_subtarget *subtarget, unsigned sgprs);
 unsigned mf_waves_with_vgprs(const mf_subtarget *subtarget, unsigned vgprs, unsigned block);
 unsigned mf_vgprs_for_waves(const mf_subtarget *subtarget, unsigned waves, unsigned block);
+// What was asked for, or the default if that makes no sense.
+mf_bounds mf_work_group_size_of(const mf_subtarget *subtarget, const mf_requests *requests);
 // The most that fit, at the best of the work-group's sizes.
 unsigned mf_waves_with_lds(const mf_subtarget *subtarget, unsigned lds_bytes, mf_bounds work_group_size);
 

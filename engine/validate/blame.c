@@ -1,6 +1,5 @@
 // Bisects the firings of a spec, as llc's -opt-bisect-limit does its passes.
 #include "ir/copy.h"
-#include "mir/envelope.h"
 #include "solver/observer.h"
 #include "validate/watcher.h"
 
@@ -40,13 +39,7 @@ static void run_copy(void *data) {
   bisection *b = data;
   mf_function *f = b->f = mf_copy_function(b->arena, b->before);
   f->reporter = mf_arena_reporter(b->arena);
-  MF_EACH_ITEM (text, b->after->spellings.texts)
-    mf_names_add(&f->spellings, *text);
-  f->envelope = MF_NEW(b->arena, mf_envelope, 1);
-  *f->envelope = *b->after->envelope;
-  f->envelope->function = f;
-  f->envelope->memory = NULL;
-  f->envelope->hints = f->envelope->spelt_wide = (mf_map){.arena = b->arena};
+  mf_copy_envelope(f, b->after);
   b->version = f->version;
   b->count = 0;
   const mf_observer observer = {.data = b, .decided = note_firing};

@@ -1,6 +1,7 @@
 #include "validate/watcher.h"
 
 #include "ir/copy.h"
+#include "mir/envelope.h"
 
 typedef struct {
   mf_validation_options options;
@@ -21,6 +22,16 @@ typedef struct {
 } function_state;
 
 static void start(void *data, const mf_scene *scene) { ((validator *)data)->scene = *scene; }
+
+void mf_copy_envelope(mf_function *copy, const mf_function *f) {
+  MF_EACH_ITEM (text, f->spellings.texts)
+    mf_names_add(&copy->spellings, *text);
+  mf_envelope *envelope = copy->envelope = MF_NEW(copy->arena, mf_envelope, 1);
+  *envelope = *f->envelope;
+  envelope->function = copy;
+  envelope->memory = NULL;
+  envelope->hints = envelope->spelt_wide = (mf_map){.arena = copy->arena};
+}
 
 static void take_copy(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {
   (void)pass;
@@ -85,7 +96,7 @@ static void judge(const mf_watch *watch, const mf_pass *pass) {
   mf_validation_options options = shared->options;
   options.allows_effects = mf_pass_has_option(pass, mf_text_of("adds_effects"));
   options.targets = changed_insts(own->arena, own->before, f);
-  own->before->spellings = f->spellings;
+  mf_copy_envelope(own->before, f);
   mf_judgement j = mf_validate(own->arena, own->before, f, &options);
   if (j.agreement == MF_DIFFERS)
     fail(f, pass, &j, mf_blame_firing(own->before, f, pass, own->settings, &options, &j.counterexample));

@@ -9,6 +9,9 @@
 // A difference is an error, and what cannot be judged is a warning. The log gets a line for each pass.
 mf_watcher mf_watch_validity(mf_arena *arena, const mf_validation_options *options);
 
+// Gives an earlier copy of `f` an envelope of its own, with the stack objects and names that `f` has now.
+void mf_copy_envelope(mf_function *copy, const mf_function *f);
+
 // blame.c. The firing after which a function first differs on the counterexample.
 typedef struct {
   const mf_rule *clause; // NULL if no firing is to blame

@@ -146,6 +146,26 @@ Test(against, the_program_prints_a_line_for_each_function) {
   expect_refusal("mirflow -validate-against=shader.mir wrong.mir -run-pass=si-wqm", "use -validate");
 }
 
+// Lane IDs stay below the group's size. llc ignores a range of sizes that makes no sense.
+Test(against, the_size_of_the_group_is_read_as_llc_reads_it) {
+  static const struct {
+    const char *sizes, *verdict;
+  } cases[] = {{"1,16", "same"}, {"1,64", "differs"}, {"1,0", "differs"}, {"32,16", "differs"}};
+  for (unsigned n = 0; n < MF_COUNT(cases); n++) {
+    write_file("a.mir",
+               mf_format(fixture_arena(),
+                         "--- |\n  define amdgpu_kernel void @k() #0 { ret void }\n"
+                         "  attributes #0 = { \"amdgpu-flat-work-group-size\"=\"%s\" }\n...\n---\nname: k\n"
+                         "machineFunctionInfo:\n  argumentInfo:\n    workItemIDX: { reg: '$vgpr0' }\n"
+                         "body: |\n  bb.0:\n    $vgpr1 = V_AND_B32_e32 1023, $vgpr0" VALU
+                         "    S_ENDPGM 0, implicit $vgpr1\n",
+                         cases[n].sizes));
+    expect_part(
+        shell("sed s/1023/15/ a.mir > b.mir && mirflow -mcpu=gfx900 -validate-against=a.mir b.mir").output,
+        cases[n].verdict);
+  }
+}
+
 // With a stack object, a call, and registers that the callee must save.
 Test(against, selected_code_is_the_same_as_final_code) {
   need_plugin();

@@ -30,6 +30,7 @@ static void set_up(void) {
 
 TestSuite(validate, .init = set_up, .fini = shell_tear_down);
 
+#define OPENCL "clang-22 -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib "
 #define COMMUTE "  commute: `{d} = V_ADD_U32_e64 {a}, {b}, 0` => `{d} = V_ADD_U32_e64 {b}, {a}, 0`\n"
 #define NARROW "  narrow: `{d} = V_BFE_U32_e64 {a}, 0, 8` => `{d} = COPY {a}`\n"
 #define SWAP "  swap: `{d} = V_SUB_U32_e64 {a}, {b}, 0` => `{d} = V_SUB_U32_e64 {b}, {a}, 0`\n"
@@ -69,12 +70,27 @@ Test(validate, a_pass_can_say_that_it_adds_effects) {
   expect_part(validate("option adds_effects = true\n", SWAP).errors, "differs");
 }
 
+// Two passes at one place, each of which asks about the pointers.
+Test(validate, it_follows_calls_inside_llc) {
+  need_plugin();
+  write_file("k.cl", "__attribute__((noinline)) int get(global int *p, int n) { return p[n] * n; }\n"
+                     "kernel void k(global int *p, global int *restrict q) {\n"
+                     "  int id = __builtin_amdgcn_workitem_id_x();\n"
+                     "  q[id] = get(p, id) - get(p, p[id] + id);\n"
+                     "}\n");
+  write_file("commute.spec", "pass commute\nrewrite {\n" COMMUTE "}\n");
+  write_file("swap.spec", "pass p\nrewrite {\n" SWAP "}\n");
+  output_of(OPENCL
+            "-S -emit-llvm k.cl && mirflow -compile -validate -Werror -after=finalize-isel "
+            "-spec commute.spec -spec commute.spec -replace=machine-scheduler,si-insert-waitcnts k.ll");
+  expect_refusal("mirflow -compile -validate -after=finalize-isel -spec swap.spec k.ll", "'k' differs");
+}
+
 Test(validate, it_follows_passes_into_llc_and_clang) {
   need_plugin();
   write_file("k.cl",
              "kernel void k(global int *p) { p += 2 * __builtin_amdgcn_workitem_id_x(); p[0] -= p[1]; }\n");
   write_file("swap.spec", "pass p\nrewrite {\n" SWAP "}\n");
-#define OPENCL "clang-22 -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib "
   output_of(
       OPENCL
       "-S -emit-llvm k.cl && mirflow -compile -validate -replace=si-fix-sgpr-copies,machine-scheduler k.ll");
