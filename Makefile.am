@@ -55,6 +55,7 @@ include engine/execute/local.mk
 include engine/validate/local.mk
 include engine/explain/local.mk
 include engine/driver/local.mk
+include engine/testing/local.mk
 include engine/compile/local.mk
 include engine/cli/local.mk
 include engine/plugin/local.mk

@@ -7,6 +7,7 @@
 #include "grammar/spec_parser.h"
 #include "mir/spell.h"
 #include "spec/operations.h"
+#include "spec/test_block.h"
 
 /*!re2c
   re2c:define:YYCTYPE = "unsigned char";
@@ -123,6 +124,15 @@ static int close_brace(mf_scanner *s) {
   return '}';
 }
 
+static bool skip_test(mf_scanner *s) {
+  const char *word = s->start;
+  if (!mf_starts_test(s->source, word))
+    return false;
+  s->start = s->cursor; // so that the parser starts again past this line, if the test is not closed
+  s->cursor = mf_text_end(mf_test_block(mf_arena_reporter(s->arena), s->source, word));
+  return true;
+}
+
 static int scan_code(mf_scanner *s, mf_semantic_value *value) {
   const char *marker = NULL;
   const char *context = NULL;
@@ -183,6 +193,12 @@ static int scan_code(mf_scanner *s, mf_semantic_value *value) {
       "transfer" / (blank+ word)? blank* "{" { return soft(s, value, T_TRANSFER); }
       "print" / blank* ["`] { return soft(s, value, T_PRINT); }
       "print" / blank+ ("func" | "block" | "inst" | "operand" | "reg") [ \t\r\n:] { return soft(s, value, T_PRINT); }
+
+      "test" / blank* ["] {
+        if (skip_test(s))
+          continue;
+        return with_text(s, value, 0, T_NAME);
+      }
 
       word     { return with_text(s, value, 0, T_NAME); }
       "$" word { return with_text(s, value, 1, T_REGISTER); }

@@ -21,7 +21,9 @@ mirflow_SOURCES = \
   engine/cli/heap.c engine/cli/heap.h \
   engine/cli/input.c engine/cli/input.h \
   engine/cli/main.c \
-  engine/cli/queries.c engine/cli/queries.h
+  engine/cli/queries.c engine/cli/queries.h \
+  engine/cli/tests.c engine/cli/tests.h \
+  $(testing_sources)
 mirflow_LDFLAGS = $(STATIC_LDFLAGS)
 mirflow_LDADD = libcommand.a libmirflow.a -lm $(JANSSON_LIBS)
 

@@ -9,6 +9,7 @@
 #include "cli/overwrite.h"
 #include "cli/queries.h"
 #include "cli/setup.h"
+#include "cli/tests.h"
 #include "cli/validation.h"
 #include "compile/launch.h"
 #include "support/file.h"
@@ -69,6 +70,12 @@ static mf_text compare(command *run) {
   return mf_buffer_text(&verdicts);
 }
 
+static mf_text test(command *run) {
+  mf_buffer summary = {.arena = run->arena};
+  mf_test_specs(&run->options, &summary, &run->log);
+  return mf_buffer_text(&summary);
+}
+
 static void execute(void *data) {
   command *run = data;
   mf_parse_options(run->arena, run->argc, run->argv, &run->options);
@@ -84,6 +91,8 @@ static void execute(void *data) {
   mf_pieces result = {0};
   if (mf_is_query(&run->options))
     MF_PUSH(run->arena, result, mf_answer_query(run->arena, &run->options));
+  else if (run->options.test)
+    MF_PUSH(run->arena, result, test(run));
   else if (run->options.validate_against)
     MF_PUSH(run->arena, result, compare(run));
   else if (run->options.compile)

@@ -64,6 +64,8 @@ static const option_row rows[] = {
     {"time-passes", FLAG, FIELD(time_passes), NULL, "show the time that each pass took"},
 
     {"Checking that passes are right", HEADING, 0, NULL, NULL},
+    {"test", FLAG, FIELD(test), NULL, "run the tests inside the specs that are given as FILEs"},
+    {"update", FLAG, FIELD(update), NULL, "with -test, rewrite each test to expect what its spec does"},
     {"validate", FLAG, FIELD(validate), NULL, "run the code before and after each pass, and compare"},
     {"validate-against", TEXT, FIELD(validate_against), "FILE",
      "compare the input with that file, in the same way"},
@@ -144,10 +146,8 @@ static void take_option(mf_arena *arena, mf_options *options, const option_row *
 }
 
 static void take_input(mf_arena *arena, mf_options *options, const char *path) {
-  if (options->input)
-    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "there are two inputs, '%s' and '%s'; give one at a time",
-            options->input, path);
-  options->input = path;
+  MF_PUSH(arena, options->inputs, path);
+  options->input = options->inputs.items[0];
   if (*path != '-')
     MF_PUSH(arena, options->words, path);
 }
@@ -190,6 +190,25 @@ static void check_compile_options(mf_arena *arena, const mf_options *options) {
             "only llc reads IR and has a whole pipeline; add -compile, or a compiler's command after --");
 }
 
+static void check_input_count(mf_arena *arena, const mf_options *options) {
+  if (options->inputs.count > 1 && !options->test)
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "there are two inputs, '%s' and '%s'; give one at a time",
+            options->input, options->inputs.items[1]);
+}
+
+static void check_test_options(mf_arena *arena, const mf_options *options) {
+  mf_reporter *reporter = mf_arena_reporter(arena);
+  if (options->update && !options->test)
+    mf_fail(reporter, MF_NOWHERE, "-update rewrites the tests of a spec, so it needs -test");
+  bool asks_for_more = options->output || options->compile || options->launched.count || options->html ||
+                       options->dot || options->explain || options->validate_against;
+  MF_EACH_ITEM (step, options->steps)
+    asks_for_more |= step->kind != MF_STEP_OPTION && step->kind != MF_STEP_UNKNOWN;
+  if (options->test && !mf_is_query(options) && (asks_for_more || !options->input))
+    mf_fail(reporter, MF_NOWHERE,
+            "-test takes only specs, as in 'mirflow -test my.spec', and makes no output");
+}
+
 // A lone word is the input, as for any program, unless only a command makes sense.
 static void take_rest(mf_arena *arena, mf_options *options, char **words, int count) {
   if (count == 1 && (options->compile || !has_places(options)))
@@ -219,6 +238,8 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
     }
   }
   take_rest(arena, options, argv + optind, argc - optind);
+  check_input_count(arena, options);
+  check_test_options(arena, options);
   check_compile_options(arena, options);
 }
 
@@ -265,6 +286,7 @@ void mf_fail_unknown_option(mf_arena *arena, const char *word) {
 void mf_put_usage(mf_buffer *out) {
   mf_put(out, "usage: mirflow [OPTION...] [FILE]\n"
               "       mirflow [OPTION...] -- COMPILER [ARGUMENT...]\n"
+              "       mirflow -test [-update] SPEC...\n"
               "Runs passes on AMDGPU Machine IR, from FILE or standard input. For example:\n"
               "  mirflow -mcpu=gfx1100 -spec wqm.spec shader.mir\n"
               "An option takes one dash or two, and its value follows '=' or a space.\n");

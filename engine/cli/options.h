@@ -27,6 +27,7 @@ typedef MF_VECTOR(mf_command_step) mf_command_steps;
 // To add an option, give it a field here and a row in options.c, docs/command-line.md and the man page.
 typedef struct {
   const char *input, *output, *language;
+  mf_command inputs; // all of them, where there may be several; `input` is the first
   const char *triple, *architecture, *cpu, *features;
   mf_command_steps steps;
   uint32_t threads;
@@ -34,6 +35,7 @@ typedef struct {
   bool warnings_are_errors;
   const char *diagnostics;
   bool print_after_all, print_changed, print_schedule, time_passes;
+  bool test, update;
   bool validate;
   const char *validate_against;
   uint32_t validation_seed, validation_effort;

@@ -1,5 +1,7 @@
 #include "ir/copy.h"
 
+#include "ir/links.h"
+
 static void *copy_of(mf_arena *arena, const void *items, size_t size) {
   return size ? memcpy(mf_reallocate(arena, NULL, 0, size), items, size) : NULL;
 }
@@ -11,7 +13,7 @@ static void *copy_of(mf_arena *arena, const void *items, size_t size) {
 mf_function *mf_copy_function(mf_arena *arena, const mf_function *f) {
   mf_function *copy = copy_of(arena, f, sizeof *f);
   copy->arena = arena;
-  copy->unit_sets = NULL;
+  copy->unit_sets = mf_new_unit_sets(arena);
   copy->analyses = NULL;
   copy->change = NULL;
   copy->observer = NULL;

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "ir/limits.h"
+#include "ir/links.h"
 #include "ir/mutate.h"
 #include "support/bitset.h"
 
@@ -11,12 +12,16 @@ struct mf_unit_sets {
   MF_VECTOR(uint64_t *) preserved; // by the spelling of the mask
 };
 
+struct mf_unit_sets *mf_new_unit_sets(mf_arena *arena) {
+  return MF_NEW(arena, struct mf_unit_sets, 1);
+}
+
 mf_function *mf_function_new(mf_arena *arena) {
   mf_function *f = MF_NEW(arena, mf_function, 1);
   f->arena = arena;
   f->reporter = mf_arena_reporter(arena);
   f->spellings.arena = arena;
-  f->unit_sets = MF_NEW(arena, struct mf_unit_sets, 1);
+  f->unit_sets = mf_new_unit_sets(arena);
   // Number 0 of each kind is an empty node, so that "none" can be looked at.
   MF_EXTEND(arena, f->blocks, 1);
   MF_EXTEND(arena, f->insts, 1);

@@ -28,4 +28,7 @@ static inline void mf_chain(mf_function *f, mf_block block, mf_inst prev, mf_ins
   *(next ? &mf_inst_at(f, next)->prev : &mf_block_at(f, block)->last) = prev;
 }
 
+// function.c. An empty cache for what mf_is_reserved and mf_preserved_units work out.
+struct mf_unit_sets *mf_new_unit_sets(mf_arena *arena);
+
 #endif

@@ -85,7 +85,8 @@ struct mf_module {
   mf_embedded ir;
   MF_VECTOR(mf_document) documents;
   MF_VECTOR(mf_key_entry) entries;
-  mf_text appendix; // what Triton puts after the MIR
+  mf_text appendix;      // what Triton puts after the MIR
+  bool may_omit_classes; // of virtual registers, as the tests inside a spec do
   // If set, `ir` has only the signatures of the functions, and this brings the rest when someone needs it.
   const mf_embedded *(*load_ir)(void *data);
   // If set, each function is a module of its own, and this finds another one's. NULL if it is not at hand.

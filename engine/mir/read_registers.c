@@ -252,7 +252,8 @@ void mf_finish_registers(mf_reader *r) {
   mf_spelling no_bank = mf_names_find(&f->spellings, mf_text_of("_"));
   for (mf_reg reg = MF_FIRST_VREG; reg < MF_FIRST_VREG + f->vregs.count; reg++) {
     const mf_vreg_extras *extras = mf_extras_of(f, reg);
-    if (!mf_vreg_at(f, reg)->class && !extras->bank && !extras->type)
+    if (!mf_vreg_at(f, reg)->class && !extras->bank && !extras->type &&
+        !r->envelope->module->may_omit_classes)
       refuse_classless(f, reg);
     if (extras->name)
       mf_vreg_at(f, reg)->number = f->next_vreg_number++;

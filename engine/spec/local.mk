@@ -44,6 +44,8 @@ library_sources += \
   engine/spec/program.h \
   engine/spec/scanner.h \
   engine/spec/syntax.h \
+  engine/spec/test_block.c \
+  engine/spec/test_block.h \
   engine/spec/tree.c \
   engine/spec/tree.h \
   engine/spec/types.h \

@@ -19,3 +19,10 @@ rewrite {
     => replace i.result by twin.result, erase
   note: inst i if is_pure(i) => set computation(i).latest = i
 }
+
+test "the second sum is the first" gfx900 {
+    %2 = V_ADD_U32_e64 %0, %1, 0
+  - %3 = V_ADD_U32_e64 %0, %1, 0
+  - %4 = V_MUL_LO_U32_e64 %2, %3
+  + %4 = V_MUL_LO_U32_e64 %2, %2
+}

@@ -1,0 +1,14 @@
+// Where a test lies in a spec. The scanner skips a test as it does a comment, so a spec that is only loaded
+// does not pay for its tests. testing/test.h reads what is inside.
+#ifndef MF_SPEC_TEST_BLOCK_H
+#define MF_SPEC_TEST_BLOCK_H
+
+#include "support/diagnostics.h"
+
+// Whether `word` is the `test` of `test "`, and the first word of its line. Anywhere else it is a name.
+bool mf_starts_test(const mf_source *source, const char *word);
+// From that word to the end of the closing brace, which is the first that is indented no more than the word.
+// Fails if there is none.
+mf_text mf_test_block(mf_reporter *reporter, const mf_source *source, const char *word);
+
+#endif

@@ -1,0 +1,11 @@
+# Only the program runs tests.
+testing_sources = \
+  engine/testing/classes.c engine/testing/classes.h \
+  engine/testing/complete.c engine/testing/complete.h \
+  engine/testing/fragment.c engine/testing/fragment.h \
+  engine/testing/listing.c engine/testing/listing.h \
+  engine/testing/run.c engine/testing/run.h \
+  engine/testing/test.c engine/testing/test.h \
+  engine/testing/update.c
+
+test_sources += tests/testing/spec_tests.c
