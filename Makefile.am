@@ -57,6 +57,7 @@ include engine/explain/local.mk
 include engine/driver/local.mk
 include engine/testing/local.mk
 include engine/compile/local.mk
+include engine/compare/local.mk
 include engine/cli/local.mk
 include engine/plugin/local.mk
 include specs/local.mk

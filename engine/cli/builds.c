@@ -1,5 +1,6 @@
 #include "cli/builds.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -27,13 +28,12 @@ static void hand_over_copy(mf_arena *arena, const mf_source *spec, mf_command *w
     mf_text rest = mf_text_of(*word);
     mf_text head = mf_take_until(&rest, mf_format(arena, "=%s", spec->name));
     if (rest.start && (!rest.length || *rest.start == ','))
-      *word = mf_format(arena, "%.*s=%s%.*s", MF_TEXT_ARGS(head), mf_shared_file(arena, spec->text),
+      *word = mf_format(arena, "%.*s=%s%.*s", MF_TEXT_ARGS(head), mf_share_text(arena, spec->text).path,
                         MF_TEXT_ARGS(rest));
   }
 }
 
-// The options for the plugin, and the files that it will read.
-static mf_command hand_over(const mf_pass_plan *plan, const mf_options *options, mf_command *files) {
+mf_command mf_hand_over(const mf_pass_plan *plan, const mf_options *options, mf_command *files) {
   mf_arena *arena = plan->placed->arena;
   mf_command words = {0};
   MF_EACH_ITEM (word, options->words)
@@ -53,26 +53,30 @@ int mf_launch_as_asked(const mf_options *options, mf_buffer *log) {
   // So that the command's output is held against the specs, as ours would be.
   mf_options guarded = *options;
   guarded.output = mf_output_of_command(options->launched);
-  launch.plugin_options = hand_over(mf_plan_passes(log->arena, &guarded), options, &launch.spec_files);
+  launch.plugin_options = mf_hand_over(mf_plan_passes(log->arena, &guarded), options, &launch.spec_files);
   launch.plugin = mf_find_plugin(log->arena);
   return mf_run_launch(&launch, log);
 }
 
 // -compile
 
-static bool has_suffix(const char *path, const char *suffix) {
-  const char *dot = path ? strrchr(path, '.') : NULL;
-  return dot && !strcmp(dot, suffix);
-}
-
 static bool is_bitcode(mf_text text) { return mf_text_starts(text, "BC\xc0\xde"); }
 
 static bool is_mir(const mf_options *options, const mf_source *input) {
   if (options->language)
     return !strcmp(options->language, "mir");
-  return has_suffix(input->name, ".mir") ||
+  return mf_has_suffix(input->name, ".mir") ||
          (!is_bitcode(input->text) && mf_text_find(input->text, "\nbody:") &&
           mf_text_find(input->text, "\nname:"));
+}
+
+// As in shader.gfx1100.ll, or in clang's kernel-hip-amdgcn-amd-amdhsa-gfx942.bc. The longest name wins.
+static mf_text processor_in_name(const char *path) {
+  for (const char *start = strstr(basename(path), "gfx"); start; start = strstr(start + 1, "gfx"))
+    for (mf_text name = mf_text_of(start); name.length; name.length--)
+      if (!isalnum((unsigned char)*mf_text_end(name)) && mf_target_find(MF_NAMES_PROCESSOR, name))
+        return name;
+  return (mf_text){0};
 }
 
 // llc would compile for the host, or for no processor in particular, and say nothing.
@@ -92,7 +96,9 @@ static void choose_target(mf_llvm *llvm, const mf_source *input) {
   if (!target->cpu.length)
     target->cpu = mf_text_before(mf_value_after(text, "\"target-cpu\"=\""), "\"");
   if (!target->cpu.length)
-    FAIL(llvm->arena, "-compile needs a processor; give one, such as -mcpu=gfx942");
+    target->cpu = processor_in_name(input->name);
+  if (!target->cpu.length)
+    FAIL(llvm->arena, "%s names no processor; give one, such as -mcpu=gfx942", input->name);
   mf_subtarget_make(target->triple, target->cpu, target->features, mf_arena_reporter(llvm->arena),
                     MF_NOWHERE);
 }
@@ -125,9 +131,9 @@ static void choose_start(mf_arena *arena, mf_options *options, const mf_compilat
 static mf_product choose_product(const mf_options *options) {
   if (options->stop_before)
     return MF_TO_MIR;
-  if (has_suffix(options->output, ".hsaco"))
+  if (mf_has_suffix(options->output, ".hsaco"))
     return MF_TO_CODE_OBJECT;
-  return has_suffix(options->output, ".o") ? MF_TO_OBJECT : MF_TO_ASSEMBLY;
+  return mf_has_suffix(options->output, ".o") ? MF_TO_OBJECT : MF_TO_ASSEMBLY;
 }
 
 static mf_text run_on_text(mf_pipeline *pipeline, const mf_compilation *job, mf_text mir, mf_buffer *log) {
@@ -145,26 +151,30 @@ static void run_loose_passes(const mf_pass_plan *plan, const mf_options *options
     mf_put_text(log, job->input->text);
 }
 
+mf_compilation mf_compilation_of(mf_arena *arena, const mf_options *options, const mf_source *input) {
+  mf_compilation job = {.llvm = choose_llvm(arena, options, input),
+                        .input = input,
+                        .is_mir = is_mir(options, input),
+                        .product = choose_product(options)};
+  bool is_named = options->input && strcmp(options->input, "-") != 0;
+  job.path = !job.is_mir && is_named && can_be_read_again(input->name) ? input->name : NULL;
+  job.plugin = mf_find_plugin(arena);
+  return job;
+}
+
 mf_text mf_compile_as_asked(const mf_options *asked, const mf_source *input, mf_buffer *log) {
   mf_arena *arena = log->arena;
   mf_options options = *asked;
-  mf_compilation job = {.llvm = choose_llvm(arena, &options, input),
-                        .input = input,
-                        .is_mir = is_mir(&options, input),
-                        .product = choose_product(&options)};
-  job.path = !job.is_mir && can_be_read_again(options.input) && strcmp(options.input, "-") != 0
-                 ? options.input
-                 : NULL;
+  mf_compilation job = mf_compilation_of(arena, &options, input);
   choose_start(arena, &options, &job);
   const mf_pass_plan *plan = mf_plan_passes(arena, &options);
-  job.plugin = mf_find_plugin(arena);
-  job.plugin_options = hand_over(plan, &options, &(mf_command){0});
+  job.plugin_options = mf_hand_over(plan, &options, &(mf_command){0});
   // The plugin writes its messages into a file, and cannot see where they end up.
   if (mf_style_of(&options) == MF_RENDER_COLOR)
     MF_PUSH(arena, job.plugin_options, "-diagnostics=color");
   if (plan->loose->passes.count)
     run_loose_passes(plan, &options, &job, log);
-  mf_text code = mf_compile(&job, log);
+  mf_text code = mf_compile(&job, log).code;
   if (plan->watched == plan->loose && options.html)
     mf_write_output(arena, options.html, plan->pictures.page);
   return job.product == MF_TO_MIR ? run_on_text(mf_empty_pipeline(arena, &options), &job, code, log) : code;

@@ -6,6 +6,7 @@ command_sources += \
   engine/cli/output.c engine/cli/output.h \
   engine/cli/overwrite.c engine/cli/overwrite.h \
   engine/cli/plan.c engine/cli/plan.h \
+  engine/cli/progress.c engine/cli/progress.h \
   engine/cli/setup.c engine/cli/setup.h \
   engine/cli/validation.c engine/cli/validation.h
 
@@ -17,6 +18,7 @@ engine/cli/home.$(OBJEXT): Makefile
 bin_PROGRAMS += mirflow
 mirflow_SOURCES = \
   engine/cli/builds.c engine/cli/builds.h \
+  engine/cli/comparing.c engine/cli/comparing.h \
   engine/cli/describe.c engine/cli/describe.h \
   engine/cli/heap.c engine/cli/heap.h \
   engine/cli/input.c engine/cli/input.h \

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/builds.h"
+#include "cli/comparing.h"
 #include "cli/heap.h"
 #include "cli/input.h"
 #include "cli/output.h"
@@ -63,7 +64,7 @@ static mf_text compile(command *run) {
   return mf_compile_as_asked(&run->options, input, &run->log);
 }
 
-static mf_text compare(command *run) {
+static mf_text validate(command *run) {
   mf_buffer verdicts = {.arena = run->arena};
   run->status = mf_validate_files(&run->options, read_input(run, false), &verdicts, &run->log) ? EXIT_SUCCESS
                                                                                                : EXIT_FAILURE;
@@ -86,6 +87,11 @@ static void execute(void *data) {
     check_warnings(run);
     return;
   }
+  if (run->options.compare && !mf_is_query(&run->options)) {
+    run->status = mf_compare_as_asked(&run->options, &run->log) ? EXIT_SUCCESS : EXIT_FAILURE;
+    check_warnings(run);
+    return;
+  }
   if (!run->options.compile)
     run->heap_filler = mf_prepare_heap_for(&run->options);
   mf_pieces result = {0};
@@ -94,7 +100,7 @@ static void execute(void *data) {
   else if (run->options.test)
     MF_PUSH(run->arena, result, test(run));
   else if (run->options.validate_against)
-    MF_PUSH(run->arena, result, compare(run));
+    MF_PUSH(run->arena, result, validate(run));
   else if (run->options.compile)
     MF_PUSH(run->arena, result, compile(run));
   else

@@ -85,6 +85,11 @@ static const option_row rows[] = {
     {"llc", TEXT, FIELD(llc), "PROGRAM", "the llc to use (default: llc-22 or llc on the PATH)"},
     {"llc-option", STEP, MF_STEP_LLC_OPTION, "OPTION", "hand an option, such as -O3, to llc"},
 
+    {"Finding out whether passes help", HEADING, 0, NULL, NULL},
+    {"compare", FLAG, FIELD(compare), NULL,
+     "compile FILEs or folders of IR with and without them, and report"},
+    {"json", TEXT, FIELD(json), "FILE", "write that report as JSON too; -html writes it as a page"},
+
     {"Without input", HEADING, 0, NULL, NULL},
     {"check-spec", FLAG, FIELD(check_spec), NULL, "only check the specs"},
     {"emit-c", FLAG, FIELD(emit_c), NULL, "print the tables of the specs, as C"},
@@ -148,8 +153,6 @@ static void take_option(mf_arena *arena, mf_options *options, const option_row *
 static void take_input(mf_arena *arena, mf_options *options, const char *path) {
   MF_PUSH(arena, options->inputs, path);
   options->input = options->inputs.items[0];
-  if (*path != '-')
-    MF_PUSH(arena, options->words, path);
 }
 
 static struct option *getopt_table(mf_arena *arena) {
@@ -191,7 +194,7 @@ static void check_compile_options(mf_arena *arena, const mf_options *options) {
 }
 
 static void check_input_count(mf_arena *arena, const mf_options *options) {
-  if (options->inputs.count > 1 && !options->test)
+  if (options->inputs.count > 1 && !options->test && !options->compare)
     mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "there are two inputs, '%s' and '%s'; give one at a time",
             options->input, options->inputs.items[1]);
 }
@@ -209,12 +212,30 @@ static void check_test_options(mf_arena *arena, const mf_options *options) {
             "-test takes only specs, as in 'mirflow -test my.spec', and makes no output");
 }
 
+// -compare is a way of compiling, and has a page of its own.
+static void take_compare_options(mf_arena *arena, mf_options *options) {
+  mf_reporter *reporter = mf_arena_reporter(arena);
+  if (options->json && !options->compare)
+    mf_fail(reporter, MF_NOWHERE,
+            "-json is the report of -compare; for messages as JSON, use -diagnostics=json");
+  if (!options->compare)
+    return;
+  if (options->start_before || options->start_after || options->stop_before || options->validate_against)
+    mf_fail(reporter, MF_NOWHERE,
+            "-compare takes each file all the way from IR to assembly, so it has no -%s",
+            options->validate_against ? "validate-against" : "start or -stop");
+  options->compile = true;
+  options->comparison_page = options->html;
+  options->html = NULL;
+}
+
 // A lone word is the input, as for any program, unless only a command makes sense.
 static void take_rest(mf_arena *arena, mf_options *options, char **words, int count) {
-  if (count == 1 && (options->compile || !has_places(options)))
-    take_input(arena, options, *words);
-  else
-    for (int n = 0; n < count; n++)
+  bool are_inputs = options->compare || (count == 1 && (options->compile || !has_places(options)));
+  for (int n = 0; n < count; n++)
+    if (are_inputs)
+      take_input(arena, options, words[n]);
+    else
       MF_PUSH(arena, options->launched, words[n]);
 }
 
@@ -238,6 +259,9 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
     }
   }
   take_rest(arena, options, argv + optind, argc - optind);
+  if (options->input && *options->input != '-' && !options->compare)
+    MF_PUSH(arena, options->words, options->input);
+  take_compare_options(arena, options);
   check_input_count(arena, options);
   check_test_options(arena, options);
   check_compile_options(arena, options);
@@ -287,6 +311,7 @@ void mf_put_usage(mf_buffer *out) {
   mf_put(out, "usage: mirflow [OPTION...] [FILE]\n"
               "       mirflow [OPTION...] -- COMPILER [ARGUMENT...]\n"
               "       mirflow -test [-update] SPEC...\n"
+              "       mirflow -compare OPTION... FILE...\n"
               "Runs passes on AMDGPU Machine IR, from FILE or standard input. For example:\n"
               "  mirflow -mcpu=gfx1100 -spec wqm.spec shader.mir\n"
               "An option takes one dash or two, and its value follows '=' or a space.\n");

@@ -42,6 +42,8 @@ typedef struct {
   bool compile;
   const char *improve; // the name of its file
   const char *llc, *start_before, *start_after, *stop_before;
+  bool compare;
+  const char *json, *comparison_page; // the second is the file of -html, which is then NULL
   const char *describe;
   bool print_facts, stats, dot;
   const char *explain, *html;

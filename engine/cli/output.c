@@ -138,8 +138,21 @@ static int write_file(mf_arena *arena, const char *path, mf_pieces pieces) {
   return access(path, W_OK) ? errno : replace_file(arena, path, &old, pieces);
 }
 
+bool mf_has_suffix(const char *path, const char *suffix) {
+  const char *dot = path ? strrchr(path, '.') : NULL;
+  return dot && !strcmp(dot, suffix);
+}
+
+bool mf_is_named_as_ir(const char *path) { return mf_has_suffix(path, ".ll") || mf_has_suffix(path, ".bc"); }
+
 bool mf_is_standard_output(const char *path) {
   return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+}
+
+bool mf_writes_text_report(const mf_options *options) {
+  bool is_taken = (options->json && mf_is_standard_output(options->json)) ||
+                  (options->comparison_page && mf_is_standard_output(options->comparison_page));
+  return !is_taken || !mf_is_standard_output(options->output);
 }
 
 void mf_write_output(mf_arena *arena, const char *path, mf_pieces pieces) {

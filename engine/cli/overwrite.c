@@ -51,9 +51,14 @@ static const char *main_output(const mf_options *options) {
 
 static output_list outputs_of(mf_arena *arena, const mf_options *options) {
   output_list outputs = {0};
-  MF_PUSH(arena, outputs, output_of(arena, "o", main_output(options), turns_mir_into_mir(options)));
+  if (!options->compare || mf_writes_text_report(options))
+    MF_PUSH(arena, outputs, output_of(arena, "o", main_output(options), turns_mir_into_mir(options)));
   if (options->html)
     MF_PUSH(arena, outputs, output_of(arena, "html", options->html, false));
+  if (options->comparison_page)
+    MF_PUSH(arena, outputs, output_of(arena, "html", options->comparison_page, false));
+  if (options->json)
+    MF_PUSH(arena, outputs, output_of(arena, "json", options->json, false));
   return outputs;
 }
 
@@ -100,6 +105,11 @@ void mf_protect_named_files(mf_arena *arena, const mf_options *options) {
     MF_EACH_ITEM (step, options->steps)
       if (step->kind == MF_STEP_SPEC)
         protect_file(arena, each, "spec", step->text);
+    for (uint32_t n = 1; n < options->inputs.count; n++)
+      protect_file(arena, each, "input", options->inputs.items[n]);
+    // As in "-html *.ll", where the name of the page was forgotten.
+    if (options->compare && mf_is_named_as_ir(each->path))
+      refuse(arena, each, "what is named as a file of IR");
     if (options->validate_against)
       protect_file(arena, each, "input", options->validate_against);
     for (const output *earlier = outputs.items; earlier < each; earlier++)

@@ -6,6 +6,7 @@
 #include "cli/home.h"
 #include "cli/overwrite.h"
 #include "cli/validation.h"
+#include "compare/clauses.h"
 #include "explain/views.h"
 #include "validate/watcher.h"
 
@@ -75,8 +76,10 @@ static void add_watchers(mf_pipeline *pipeline, const mf_options *options) {
   bool has_loaded_pass = false;
   MF_EACH_ITEM (pass, pipeline->passes)
     has_loaded_pass |= pass->is_loaded;
-  // Those two say it themselves.
-  if (has_loaded_pass && !options->explain && !options->stats)
+  // -explain and -stats show the refusals themselves.
+  if (options->compare)
+    MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_clauses(pipeline->arena));
+  else if (has_loaded_pass && !options->explain && !options->stats)
     MF_PUSH(pipeline->arena, pipeline->watchers, mf_watch_refusals(pipeline->arena));
   if (options->time_passes)
     mf_time_passes(pipeline);

@@ -1,50 +1,30 @@
 #include "cli/validation.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "cli/progress.h"
 #include "cli/setup.h"
 #include "driver/threads.h"
 #include "mir/module.h"
 #include "support/file.h"
 #include "verify/verify.h"
 
-// Progress. Times are in tenths of a second.
-
-typedef struct {
-  uint64_t start;
-  _Atomic uint64_t shown;
-} progress;
-
-static uint64_t tenths_now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (uint64_t)time.tv_sec * 10 + (uint64_t)time.tv_nsec / 100000000;
-}
-
-static void show_progress(void *data, const mf_function *f, const mf_judgement *so_far) {
-  progress *p = data;
-  uint64_t now = tenths_now();
-  char line[128] = "\r\033[K";
-  if (so_far ? now <= p->start + 10 || atomic_exchange(&p->shown, now) == now : !p->shown)
-    return;
+static void show_progress(void *progress, const mf_function *f, const mf_judgement *so_far) {
+  enum { LONGEST_NAME = 32 };
   if (so_far)
-    (void)snprintf(line, sizeof line, "\r\033[Kvalidating %.*s: %u of %u instructions, %" PRIu64 " s",
-                   f->name.length < 32 ? (int)f->name.length : 32, f->name.start, so_far->run_count,
-                   so_far->inst_count, (now - p->start) / 10);
-  mf_write_all(STDERR_FILENO, mf_text_of(line));
+    mf_show_progress(progress, "validating %.*s: %u of %u instructions",
+                     f->name.length < LONGEST_NAME ? (int)f->name.length : LONGEST_NAME, f->name.start,
+                     so_far->run_count, so_far->inst_count);
+  else
+    mf_clear_progress(progress);
 }
 
 mf_validation_options mf_validation_options_of(mf_arena *arena, const mf_options *options) {
-  progress *p = MF_NEW(arena, progress, 1);
-  p->start = tenths_now();
+  mf_progress *progress = mf_start_progress(arena, 1);
   return (mf_validation_options){.seed = options->validation_seed,
                                  .effort = options->validation_effort,
-                                 .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
-                                 .data = p};
+                                 .progress = progress ? show_progress : NULL,
+                                 .data = progress};
 }
 
 // Two files
@@ -145,7 +125,7 @@ bool mf_validate_files(const mf_options *options, const mf_source *after, mf_buf
   match_functions(arena, &all);
   if (!all.pairs.count)
     mf_fail(reporter, MF_NOWHERE, "neither file has a machine function");
-  mf_run_jobs(arena, options->threads ? options->threads : mf_core_count(), all.pairs.count, run_job, &all);
+  mf_run_jobs(arena, options->threads, all.pairs.count, run_job, &all);
   bool are_same = true;
   uint64_t instructions = 0;
   MF_EACH_ITEM (pair, all.pairs) {

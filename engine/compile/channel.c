@@ -10,8 +10,9 @@
 
 #define CHANNEL_VARIABLE "MIRFLOW_CHANNEL"
 
-const char *mf_open_channel(mf_arena *arena, mf_command options) {
+mf_channel mf_open_channel(mf_arena *arena, mf_command options) {
   mf_buffer line = {.arena = arena};
+  mf_put(&line, MF_OPTIONS_VARIABLE "=");
   MF_EACH_ITEM (word, options) {
     for (const char *at = *word; *at; at++) {
       if (strchr(" \t\r\n\\'\"", *at))
@@ -20,9 +21,9 @@ const char *mf_open_channel(mf_arena *arena, mf_command options) {
     }
     mf_put_char(&line, ' ');
   }
-  const char *channel = mf_shared_file(arena, (mf_text){0});
-  if (setenv(MF_OPTIONS_VARIABLE, mf_buffer_string(&line), true) || setenv(CHANNEL_VARIABLE, channel, true))
-    mf_fail_out_of_memory(mf_arena_reporter(arena));
+  mf_channel channel = {.file = mf_share_text(arena, (mf_text){0})};
+  MF_ADD_WORDS(arena, &channel.variables, mf_buffer_string(&line),
+               mf_format(arena, CHANNEL_VARIABLE "=%s", channel.file.path));
   return channel;
 }
 
@@ -35,20 +36,23 @@ static void report_lines(mf_reporter *reporter, mf_text lines) {
   }
 }
 
-unsigned mf_read_channel(const char *channel, mf_buffer *log) {
-  mf_text rest = mf_read_file(log->arena, channel)->text;
-  unsigned events = 0;
+mf_plugin_answers mf_close_channel(const mf_channel *channel, mf_buffer *log) {
+  mf_text rest = mf_read_file(log->arena, channel->file.path)->text;
+  close(channel->file.descriptor);
+  mf_plugin_answers answers = {0};
   for (mf_text text; (text = mf_text_of(rest.start)).length + 1 < rest.length;
        rest = mf_text_from(rest, text.length + 2)) {
     unsigned event = (unsigned char)rest.start[text.length + 1];
-    events |= event;
-    if (event != MF_PLUGIN_PRINTED)
-      mf_put_text(log, text);
-    else
+    answers.events |= event;
+    if (event == MF_PLUGIN_PRINTED)
       report_lines(mf_arena_reporter(log->arena), text);
+    else if (event == MF_PLUGIN_COUNTED)
+      answers.clause_counts = text;
+    else
+      mf_put_text(log, text);
   }
   mf_put_text(log, rest);
-  return events;
+  return answers;
 }
 
 bool mf_send_text(mf_text text) {
@@ -64,10 +68,10 @@ bool mf_send_text(mf_text text) {
 void mf_send_event(mf_plugin_event event) { mf_send_text((mf_text){(char[]){0, (char)event}, 2}); }
 
 // In one write, since several compilers may share the channel.
-bool mf_send_printed_lines(mf_arena *arena, mf_text lines) {
+bool mf_send_lines(mf_arena *arena, mf_plugin_event kind, mf_text lines) {
   mf_buffer framed = {.arena = arena};
   mf_put_text(&framed, (mf_text){(char[]){0, MF_PLUGIN_LOADED}, 2});
   mf_put_text(&framed, lines);
-  mf_put_text(&framed, (mf_text){(char[]){0, MF_PLUGIN_PRINTED}, 2});
+  mf_put_text(&framed, (mf_text){(char[]){0, (char)kind}, 2});
   return mf_send_text(mf_buffer_text(&framed));
 }

@@ -22,13 +22,14 @@ static mf_command command_for(const mf_compilation *job) {
   return command;
 }
 
-mf_text mf_compile(const mf_compilation *job, mf_buffer *log) {
-  mf_arena *arena = log->arena;
+mf_compiled mf_compile(const mf_compilation *job, mf_buffer *log) {
+  mf_arena *arena = job->llvm.arena;
   mf_text input = job->is_mir ? mf_prepare_resume(arena, job->input, job->llvm.target) : job->input->text;
   mf_command command = command_for(job);
-  const char *channel = mf_open_channel(arena, job->plugin_options);
-  mf_tool_result result = mf_run_tool(arena, command, job->path ? (mf_text){0} : input);
-  unsigned events = mf_read_channel(channel, log);
+  mf_channel channel = mf_open_channel(arena, job->plugin_options);
+  mf_tool_result result = mf_run_tool(arena, command, channel.variables, job->path ? (mf_text){0} : input);
+  mf_plugin_answers answers = mf_close_channel(&channel, log);
+  unsigned events = answers.events;
   if (events & MF_PLUGIN_FAILED)
     mf_give_up(mf_arena_reporter(arena));
   // Asking for the version takes as long as a small compilation, so only a failure pays for it.
@@ -40,5 +41,6 @@ mf_text mf_compile(const mf_compilation *job, mf_buffer *log) {
             events ? "%s did not run its usual pipeline for AMDGPU, so the passes had no place"
                    : "%s did not load the plugin, so the passes did not run",
             job->llvm.llc);
-  return job->product == MF_TO_CODE_OBJECT ? mf_link_object(&job->llvm, code) : code;
+  return (mf_compiled){job->product == MF_TO_CODE_OBJECT ? mf_link_object(&job->llvm, code) : code,
+                       answers.clause_counts};
 }

@@ -17,7 +17,12 @@ typedef struct {
   mf_product product;
 } mf_compilation;
 
-// MIR comes as llc prints it.
-mf_text mf_compile(const mf_compilation *job, mf_buffer *log);
+typedef struct {
+  mf_text code;          // MIR comes as llc prints it
+  mf_text clause_counts; // with -compare among the plugin's options
+} mf_compiled;
+
+// Several threads may call it at once, each with an arena of its own.
+mf_compiled mf_compile(const mf_compilation *job, mf_buffer *log);
 
 #endif

@@ -1,6 +1,5 @@
 #include "compile/launch.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,7 +10,8 @@ typedef struct {
   mf_arena *arena;
   const mf_launch *launch;
   const char *program;
-  mf_command added;  // to the command, after its own options
+  mf_command added; // to the command, after its own options
+  mf_command variables;
   unsigned promised; // the events that show that no pass was skipped
 } launcher;
 
@@ -43,7 +43,7 @@ static mf_command with_options(const launcher *l, mf_command options) {
 static mf_text ask(const launcher *l, const char *option, const char *key) {
   mf_command options = {0};
   MF_PUSH(l->arena, options, option);
-  mf_tool_result result = mf_run_tool(l->arena, with_options(l, options), (mf_text){0});
+  mf_tool_result result = mf_run_tool(l->arena, with_options(l, options), MF_NO_VARIABLES, (mf_text){0});
   mf_text answer =
       mf_text_of(mf_format(l->arena, "%.*s%.*s", MF_TEXT_ARGS(result.output), MF_TEXT_ARGS(result.messages)));
   mf_text version = mf_text_before(mf_value_after(answer, key), " ");
@@ -108,13 +108,13 @@ static gpu_jobs read_jobs(const launcher *l, mf_text listing) {
   return jobs;
 }
 
-static void defer_to_the_link(const launcher *l) {
+static void defer_to_the_link(launcher *l) {
   if (find_option(l, "emit-llvm"))
     mf_report(mf_arena_reporter(l->arena), MF_WARNING, MF_NOWHERE,
               "with -emit-llvm there is no machine code, so the passes do not run; launch the command that "
               "compiles this IR too");
   else
-    setenv(MF_DEFERRED_VARIABLE, "1", true);
+    MF_PUSH(l->arena, l->variables, MF_DEFERRED_VARIABLE "=1");
 }
 
 static void prepare_clang(launcher *l) {
@@ -133,7 +133,7 @@ static void prepare_clang(launcher *l) {
   else if (jobs.makes_bitcode)
     defer_to_the_link(l);
   // It would hand back code that was made with other specs.
-  setenv("CCACHE_DISABLE", "1", true);
+  MF_PUSH(l->arena, l->variables, "CCACHE_DISABLE=1");
 }
 
 const char *mf_output_of_command(mf_command command) {
@@ -160,9 +160,11 @@ int mf_run_launch(const mf_launch *launch, mf_buffer *log) {
     prepare_lld(&l);
   else
     prepare_clang(&l);
-  const char *channel = mf_open_channel(l.arena, launch->plugin_options);
-  mf_tool_result result = mf_run_in_the_open(l.arena, with_options(&l, l.added));
-  if (~mf_read_channel(channel, log) & l.promised && !result.failure) {
+  mf_channel channel = mf_open_channel(l.arena, launch->plugin_options);
+  MF_EACH_ITEM (variable, channel.variables)
+    MF_PUSH(l.arena, l.variables, *variable);
+  mf_tool_result result = mf_run_in_the_open(l.arena, with_options(&l, l.added), l.variables);
+  if (~mf_close_channel(&channel, log).events & l.promised && !result.failure) {
     remove_output(&l);
     FAIL(&l, "'%s' did not run the plugin, so its code lacks the passes", l.program);
   }

@@ -47,7 +47,8 @@ const char *mf_find_llc(mf_arena *arena) { return find_tool(arena, "llc", NULL, 
 void mf_check_llc(const mf_llvm *llvm) {
   mf_command command = {0};
   MF_ADD_WORDS(llvm->arena, &command, llvm->llc, "--version");
-  mf_text version = mf_value_after(mf_run_tool(llvm->arena, command, (mf_text){0}).output, "LLVM version ");
+  mf_text version = mf_value_after(mf_run_tool(llvm->arena, command, MF_NO_VARIABLES, (mf_text){0}).output,
+                                   "LLVM version ");
   if (!mf_text_starts(version, "22."))
     mf_fail(mf_arena_reporter(llvm->arena), MF_NOWHERE,
             "'%s' is %s%.*s, and mirflow knows the MIR of LLVM 22; name that llc with -llc", llvm->llc,
@@ -75,7 +76,7 @@ mf_text mf_disassemble(const mf_llvm *llvm, const mf_source *bitcode) {
   mf_arena *arena = llvm->arena;
   mf_command command = {0};
   MF_ADD_WORDS(arena, &command, find_tool(arena, "llvm-dis", llvm->llc, "llvm-22"), "-o", "-");
-  return mf_output_of(arena, command, mf_run_tool(arena, command, bitcode->text),
+  return mf_output_of(arena, command, mf_run_tool(arena, command, MF_NO_VARIABLES, bitcode->text),
                       mf_format(arena, "on %s", bitcode->name));
 }
 
@@ -84,5 +85,5 @@ mf_text mf_link_object(const mf_llvm *llvm, mf_text object) {
   mf_command command = {0};
   MF_ADD_WORDS(arena, &command, find_tool(arena, "ld.lld", llvm->llc, "lld-22"), "-shared", "--no-undefined",
                "/dev/stdin", "-o", "-");
-  return mf_output_of(arena, command, mf_run_tool(arena, command, object), "on the object");
+  return mf_output_of(arena, command, mf_run_tool(arena, command, MF_NO_VARIABLES, object), "on the object");
 }

@@ -52,12 +52,39 @@ static int file_in_memory(mf_arena *arena, mf_text text) {
   return file;
 }
 
-const char *mf_shared_file(mf_arena *arena, mf_text text) {
-  return mf_format(arena, "/proc/%d/fd/%d", getpid(), file_in_memory(arena, text));
+mf_shared_file mf_share_text(mf_arena *arena, mf_text text) {
+  int descriptor = file_in_memory(arena, text);
+  return (mf_shared_file){descriptor, mf_format(arena, "/proc/%d/fd/%d", getpid(), descriptor)};
+}
+
+// As exec takes them.
+typedef struct {
+  char *const *arguments, *const *environment;
+  const int *streams; // NULL for those of this program
+} invocation;
+
+static char *const *with_terminator(mf_arena *arena, mf_command words) {
+  const char **list = MF_NEW(arena, const char *, words.count + 1);
+  return memcpy((void *)list, (const void *)words.items, words.count * sizeof *list);
+}
+
+static char *const *environment_with(mf_arena *arena, mf_command variables) {
+  mf_command all = {0};
+  for (char *const *inherited = environ; *inherited; inherited++) {
+    bool is_replaced = false;
+    MF_EACH_ITEM (variable, variables)
+      is_replaced |= !strncmp(*inherited, *variable, strcspn(*variable, "=") + 1);
+    if (!is_replaced)
+      MF_PUSH(arena, all, *inherited);
+  }
+  MF_EACH_ITEM (variable, variables)
+    MF_PUSH(arena, all, *variable);
+  return all.count ? with_terminator(arena, all) : environ;
 }
 
 // Returns only with an error. A compiler's driver is asked to end, so that it can remove its temporary files.
-static int become(char *const *arguments, const int *streams, pid_t parent) {
+static int become(const invocation *call, pid_t parent) {
+  const int *streams = call->streams;
   if (prctl(PR_SET_PDEATHSIG, streams ? SIGKILL : SIGTERM) || getppid() != parent)
     return ESRCH;
   for (int n = 0; streams && n < STREAM_COUNT; n++)
@@ -65,12 +92,12 @@ static int become(char *const *arguments, const int *streams, pid_t parent) {
       return errno;
   (void)signal(SIGPIPE, SIG_DFL);
   (void)signal(SIGXFSZ, SIG_DFL);
-  execvp(arguments[0], arguments);
+  execvpe(call->arguments[0], call->arguments, call->environment);
   return errno;
 }
 
 // An error number, or 0. The child sends its own through a pipe, which a successful exec closes.
-static int run_child(char *const *arguments, const int *streams, int *status) {
+static int run_child(const invocation *call, int *status) {
   // Where this is ignored, children are reaped before anyone learns how they ended.
   (void)signal(SIGCHLD, SIG_DFL);
   int pipe_ends[2];
@@ -80,7 +107,7 @@ static int run_child(char *const *arguments, const int *streams, int *status) {
   pid_t child = fork();
   int error = child < 0 ? errno : 0;
   if (!child) {
-    error = become(arguments, streams, parent);
+    error = become(call, parent);
     _exit(write(pipe_ends[1], &error, sizeof error) < 0);
   }
   close(pipe_ends[1]);
@@ -90,31 +117,32 @@ static int run_child(char *const *arguments, const int *streams, int *status) {
   return error;
 }
 
-static mf_tool_result run(mf_arena *arena, mf_command command, const int *streams) {
-  const char **arguments = MF_NEW(arena, const char *, command.count + 1);
-  memcpy(arguments, command.items, command.count * sizeof *arguments);
+static mf_tool_result run(mf_arena *arena, mf_command command, mf_command variables, const int *streams) {
+  invocation call = {with_terminator(arena, command), environment_with(arena, variables), streams};
   int status = 0;
-  int error = run_child((char **)arguments, streams, &status);
+  int error = run_child(&call, &status);
   if (error)
-    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot run '%s': %s", arguments[0], strerror(error));
+    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "cannot run '%s': %s", command.items[0], strerror(error));
   if (WIFSIGNALED(status))
     return (mf_tool_result){.status = SIGNAL_STATUS + WTERMSIG(status),
                             .failure = mf_format(arena, "died (%s)", strsignal(WTERMSIG(status)))};
   return (mf_tool_result){.status = WEXITSTATUS(status), .failure = status ? "failed" : NULL};
 }
 
-mf_tool_result mf_run_in_the_open(mf_arena *arena, mf_command command) { return run(arena, command, NULL); }
+mf_tool_result mf_run_in_the_open(mf_arena *arena, mf_command command, mf_command variables) {
+  return run(arena, command, variables, NULL);
+}
 
 static mf_text read_back(mf_arena *arena, int file, const char *program) {
   lseek(file, 0, SEEK_SET);
   return mf_read_descriptor(arena, file, mf_format(arena, "the output of %s", program))->text;
 }
 
-mf_tool_result mf_run_tool(mf_arena *arena, mf_command command, mf_text input) {
+mf_tool_result mf_run_tool(mf_arena *arena, mf_command command, mf_command variables, mf_text input) {
   int streams[STREAM_COUNT];
   for (int n = 0; n < STREAM_COUNT; n++)
     streams[n] = file_in_memory(arena, n == STDIN_FILENO ? input : (mf_text){0});
-  mf_tool_result result = run(arena, command, streams);
+  mf_tool_result result = run(arena, command, variables, streams);
   result.output = read_back(arena, streams[STDOUT_FILENO], command.items[0]);
   result.messages = read_back(arena, streams[STDERR_FILENO], command.items[0]);
   for (int n = 0; n < STREAM_COUNT; n++)

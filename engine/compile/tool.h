@@ -9,6 +9,8 @@
 // The program, then its arguments.
 typedef MF_VECTOR(const char *) mf_command;
 
+#define MF_NO_VARIABLES ((mf_command){0})
+
 // A NULL ends the words.
 void mf_add_words(mf_arena *arena, mf_command *command, const char *const *words);
 #define MF_ADD_WORDS(arena, command, ...)                                                                    \
@@ -23,11 +25,18 @@ typedef struct {
 // NAME-22 or NAME on the PATH, or NULL. If `beside` is a program's path, its folder comes first.
 const char *mf_find_tool(mf_arena *arena, const char *name, const char *beside);
 
-mf_tool_result mf_run_tool(mf_arena *arena, mf_command command, mf_text input);
+// `variables` are words of the form NAME=VALUE, which the program finds in its environment. Several threads
+// may call these at once.
+mf_tool_result mf_run_tool(mf_arena *arena, mf_command command, mf_command variables, mf_text input);
 // With the standard streams of this program, so the result has no texts.
-mf_tool_result mf_run_in_the_open(mf_arena *arena, mf_command command);
+mf_tool_result mf_run_in_the_open(mf_arena *arena, mf_command command, mf_command variables);
 
-// A file in memory that holds the text. Any process of this user can open its path until this one ends.
-const char *mf_shared_file(mf_arena *arena, mf_text text);
+// A file in memory. Any process of this user can open its path, until the descriptor is closed.
+typedef struct {
+  int descriptor;
+  const char *path;
+} mf_shared_file;
+
+mf_shared_file mf_share_text(mf_arena *arena, mf_text text);
 
 #endif

@@ -193,8 +193,7 @@ mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, m
   make_batches(&run, arena);
   run.states = mf_start_watchers(arena, pipeline, input);
   mf_add_watched_functions(&run.states, mf_function_count(run.module));
-  mf_run_jobs(arena, pipeline->threads ? pipeline->threads : mf_core_count(), run.batches.count, run_batch,
-              &run);
+  mf_run_jobs(arena, pipeline->threads, run.batches.count, run_batch, &run);
   collect_messages(&run, log);
   return collect_output(&run, arena);
 }

@@ -11,7 +11,7 @@ typedef struct {
   atomic_uint next;
 } job_queue;
 
-uint32_t mf_core_count(void) {
+static uint32_t core_count(void) {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) ? 1 : (uint32_t)CPU_COUNT(&cores);
 }
@@ -26,6 +26,7 @@ static void *work(void *data) {
 void mf_run_jobs(mf_arena *arena, uint32_t threads, uint32_t count, void (*job)(void *data, uint32_t index),
                  void *data) {
   job_queue queue = {.job = job, .data = data, .count = count};
+  threads = threads ? threads : core_count();
   uint32_t wanted = threads < count ? threads : count;
   pthread_t *workers = MF_NEW(arena, pthread_t, wanted);
   // If a thread cannot start, the others do its share.

@@ -4,11 +4,9 @@
 
 #include "support/arena.h"
 
-// The cores that this process may use.
-uint32_t mf_core_count(void);
-
 // Calls job(data, n) once for each n below `count`, on at most `threads` threads, of which the caller's is
-// one. A job must not fail through the caller's reporter.
+// one; 0 means as many as the cores that this process may use. A job must not fail through the caller's
+// reporter.
 void mf_run_jobs(mf_arena *arena, uint32_t threads, uint32_t count, void (*job)(void *data, uint32_t index),
                  void *data);
 

@@ -93,7 +93,7 @@ void mf_deliver_messages(mf_plugin *plugin) {
   mf_arena *arena = plugin->scratch ? plugin->scratch : plugin->arena;
   mf_buffer printed = {.arena = arena};
   mf_take_printed_lines(&plugin->reporter, &printed);
-  if (printed.count && !mf_send_printed_lines(arena, mf_buffer_text(&printed)))
+  if (printed.count && !mf_send_lines(arena, MF_PLUGIN_PRINTED, mf_buffer_text(&printed)))
     mf_put_text(&plugin->log, mf_buffer_text(&printed));
   bool keeps_form = options->compile || mf_style_of(options) == MF_RENDER_JSON;
   if (plugin->reporter.count || plugin->reporter.out_of_memory)

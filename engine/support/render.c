@@ -57,7 +57,7 @@ static void put_printable(mf_buffer *out, mf_text text) {
   }
 }
 
-static void put_line(mf_buffer *out, const char *text) {
+void mf_put_printable_line(mf_buffer *out, const char *text) {
   put_printable(out, mf_text_of(text));
   mf_put_char(out, '\n');
 }
@@ -101,7 +101,7 @@ static void put_for_people(mf_buffer *out, mf_line_index *index, const mf_diagno
     mf_putf(out, ":%u:%u", position.line, position.column);
   mf_putf(out, ": %s%s:%s ", in_color ? colors[diagnostic->severity] : "",
           mf_severity_name(diagnostic->severity), in_color ? "\033[0m" : "");
-  put_line(out, diagnostic->message);
+  mf_put_printable_line(out, diagnostic->message);
   if (source && mf_text_unindented(position.text).length)
     put_excerpt(out, position.text, diagnostic->location);
 }
@@ -156,7 +156,7 @@ static void put_diagnostic(mf_buffer *out, mf_line_index *index, const mf_diagno
   if (style == MF_RENDER_JSON)
     put_json(out, index, diagnostic);
   else if (diagnostic->severity == MF_PRINTED)
-    put_line(out, diagnostic->message);
+    mf_put_printable_line(out, diagnostic->message);
   else
     put_for_people(out, index, diagnostic, style == MF_RENDER_COLOR);
 }
@@ -182,7 +182,7 @@ void mf_render_diagnostics(const mf_reporter *reporter, mf_render_style style, m
 void mf_take_printed_lines(mf_reporter *reporter, mf_buffer *out) {
   MF_EACH_ITEM (diagnostic, *reporter)
     if (diagnostic->severity == MF_PRINTED)
-      put_line(out, diagnostic->message);
+      mf_put_printable_line(out, diagnostic->message);
   uint32_t kept = 0;
   MF_EACH_ITEM (diagnostic, *reporter)
     if (diagnostic->severity == MF_PRINTED)

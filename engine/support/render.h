@@ -31,6 +31,9 @@ void mf_render_diagnostics(const mf_reporter *reporter, mf_render_style style, m
 // Moves the lines that specs have printed out of the reporter.
 void mf_take_printed_lines(mf_reporter *reporter, mf_buffer *out);
 
+// Puts the text and a newline, with '?' for each character that could steer a terminal.
+void mf_put_printable_line(mf_buffer *out, const char *text);
+
 // With its quotes. A byte that is not UTF-8 becomes U+FFFD.
 void mf_put_json_string(mf_buffer *out, mf_text text);
 
