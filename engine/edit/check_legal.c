@@ -46,7 +46,7 @@ static void exchange_operand(mf_function *f, mf_edit *edit) {
     *held = edit->value;
     edit->value = old;
   } else {
-    held->flags ^= (uint16_t)edit->toggled;
+    held->flags ^= edit->toggled;
   }
 }
 
@@ -63,7 +63,8 @@ static void put_on(mf_change *change) {
     if (!edit->operand)
       continue;
     unsigned flags = mf_value_of(change->f, edit->operand)->flags;
-    edit->toggled = edit->number & (edit->kind == MF_EDIT_SET_FLAGS ? ~flags : flags);
+    if (edit->kind != MF_EDIT_SET_OPERAND)
+      edit->toggled = (uint16_t)(edit->number & (edit->kind == MF_EDIT_SET_FLAGS ? ~flags : flags));
     exchange_operand(change->f, edit);
   }
 }

@@ -7,7 +7,7 @@
 #include "support/bitset.h"
 #include "support/buffer.h"
 
-typedef enum {
+typedef enum __attribute__((packed)) {
   MF_EDIT_INSERT,
   MF_EDIT_ERASE,
   MF_EDIT_ERASE_IF_UNUSED,
@@ -19,16 +19,19 @@ typedef enum {
   MF_EDIT_END_BLOCK,
 } mf_edit_kind;
 
+// Kept small, since one change may erase a whole function.
 typedef struct {
   mf_edit_kind kind;
+  bool keeps_value; // the new value of an operand is known to equal the old
+  uint16_t toggled; // those of the flags that it changes
   mf_inst inst;
   mf_operand operand;
-  mf_place place;   // where it takes effect
-  unsigned number;  // an opcode or flags
-  unsigned toggled; // those of the flags that it changes
-  mf_value value;
-  bool keeps_value;          // the new value of an operand is known to equal the old
+  mf_place place;            // where it takes effect
   mf_inst restore_scc_after; // if $scc is saved before this instruction
+  union {
+    mf_value value;  // of MF_EDIT_SET_OPERAND
+    unsigned number; // of the other kinds: an opcode or flags
+  };
 } mf_edit;
 
 #define MF_LAST_TURN UINT32_MAX

@@ -190,6 +190,10 @@ mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t
                  .named_vregs.arena = scratch};
   mf_read_or_explain(f->reporter, read_keys, &r);
   mf_arena_free(scratch);
+  MF_RELEASE_SPARE(f->blocks);
+  MF_RELEASE_SPARE(f->insts);
+  MF_RELEASE_SPARE(f->operands);
+  MF_RELEASE_SPARE(f->vregs);
   infer_properties(f);
   if (!f->envelope->is_printed)
     mf_number_stack_as_llc(f);

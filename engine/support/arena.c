@@ -19,7 +19,7 @@ enum { LARGE = 1 };
 #else
 enum { LARGE = 4096 };
 #endif
-enum { CHUNK_SIZE = 16384, ALIGNMENT = 8 };
+enum { CHUNK_SIZE = 16384, ALIGNMENT = 8, WORTH_HUGE_PAGES = 6 << 20 };
 
 typedef struct chunk {
   LIST_ENTRY(chunk) link;
@@ -81,7 +81,6 @@ static void *adopt(mf_arena *arena, chunk *fresh) {
 // Faulting a large array in by small pages takes longer than most passes do. The advice covers whole pages,
 // since malloc can move a mapping only while it is in one piece.
 static void *adopt_large(mf_arena *arena, chunk *fresh, size_t size) {
-  enum { WORTH_HUGE_PAGES = 6 << 20 };
   if (fresh && size >= WORTH_HUGE_PAGES) {
     size_t lead = (uintptr_t)fresh % (size_t)getpagesize();
     (void)madvise((char *)fresh - lead, lead + sizeof(chunk) + size, MADV_HUGEPAGE);
@@ -130,6 +129,16 @@ void mf_discard(void *memory, size_t size) {
   chunk *held = (chunk *)memory - 1;
   LIST_REMOVE(held, link);
   free(held);
+}
+
+// Only a huge page holds memory that was never written.
+void mf_release_tail(void *memory, size_t used, size_t size) {
+  if (size < WORTH_HUGE_PAGES)
+    return;
+  size_t page = (size_t)getpagesize();
+  size_t first = used + (-((uintptr_t)memory + used) & (page - 1));
+  if (first < size)
+    (void)madvise((char *)memory + first, (size - first) / page * page, MADV_DONTNEED);
 }
 
 void *mf_take_over(mf_arena *arena, void *memory, size_t size) {

@@ -26,6 +26,10 @@ void *mf_reallocate(mf_arena *arena, void *memory, size_t old_size, size_t new_s
 // Says that memory of that size, from any arena, is no longer needed. If it is large, it is freed at once.
 void mf_discard(void *memory, size_t size);
 
+// Says that only the first `used` bytes of the memory matter for now. The system gets back the pages after
+// them.
+void mf_release_tail(void *memory, size_t used, size_t size);
+
 // Makes memory of that size, from another arena, last as long as this one. It may move.
 void *mf_take_over(mf_arena *arena, void *memory, size_t size);
 

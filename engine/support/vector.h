@@ -44,10 +44,10 @@ void *mf_vector_grow(mf_arena *arena, void *items, uint32_t *capacity, size_t ne
     }                                                                                                        \
   } while (0)
 
-// Empties the vector, and frees its items if they are many.
-#define MF_DISCARD(vector)                                                                                   \
-  (mf_discard((vector).items, (vector).capacity * sizeof *(vector).items),                                   \
-   (void)memset(&(vector), 0, sizeof(vector)))
+// For a large vector that has stopped growing: see mf_release_tail.
+#define MF_RELEASE_SPARE(vector)                                                                             \
+  mf_release_tail((vector).items, (vector).count * sizeof *(vector).items,                                   \
+                  (vector).capacity * sizeof *(vector).items)
 
 #define MF_POP(vector) ((vector).items[--(vector).count])
 #define MF_LAST(vector) ((vector).items[(vector).count - 1])

@@ -17,9 +17,12 @@ typedef struct {
 
 // A virtual VGPR.
 typedef struct {
-  mf_lanes live;
+  union {
+    mf_lanes live;     // during the walk
+    uint64_t priority; // after it
+  };
   uint32_t live_until;
-  uint32_t segments, length;
+  uint32_t segments;
   mf_reg twin;    // at the other end of a copy
   uint16_t place; // its first VGPR, plus one
   uint8_t width;  // 0 for a register of another file
@@ -76,7 +79,6 @@ static void add_segment(trial *r, interval *i, mf_lanes lanes, uint32_t start, u
     MF_PUSH(r->arena, r->segments, (segment){lanes, start, end, i->segments});
     i->segments = r->segments.count - 1;
   }
-  i->length += end - start;
 }
 
 // The walk goes up, so these are the lanes that are live before the current slot.
@@ -222,33 +224,33 @@ static void assign(trial *r, interval *i, unsigned alignment) {
         take(r, place + dword, s->start, s->end);
 }
 
-typedef struct {
-  uint64_t priority;
-  uint32_t index;
-} claim;
-
 static uint64_t priority_of(const trial *r, const interval *i) {
-  bool is_global = i->is_global || i->length > LONGEST_LOCAL || i->width >= WIDEST_TUPLE / 2;
+  uint32_t length = 0;
+  for (uint32_t at = i->segments; at; at = r->segments.items[at].next)
+    length += r->segments.items[at].end - r->segments.items[at].start;
+  bool is_global = i->is_global || length > LONGEST_LOCAL || i->width >= WIDEST_TUPLE / 2;
   uint32_t class = (uint32_t)mf_is_physical(i->twin) << 9 | is_global << 8 | i->width;
-  return mf_pair(class, is_global ? i->length : r->slot_count - r->segments.items[i->segments].start);
+  return mf_pair(class, is_global ? length : r->slot_count - r->segments.items[i->segments].start);
 }
 
-static int compare_claims(const void *first, const void *second) {
-  const claim *a = first;
-  const claim *b = second;
-  return a->priority != b->priority ? (a->priority > b->priority ? -1 : 1) : (a->index < b->index ? -1 : 1);
+static int compare_priorities(const void *first, const void *second, void *intervals) {
+  const interval *a = (const interval *)intervals + *(const uint32_t *)first;
+  const interval *b = (const interval *)intervals + *(const uint32_t *)second;
+  return a->priority != b->priority ? (a->priority > b->priority ? -1 : 1) : (a < b ? -1 : 1);
 }
 
 static void assign_all(trial *r) {
-  claim *claims = MF_NEW(r->arena, claim, r->f->vregs.count);
+  uint32_t *order = MF_NEW(r->arena, uint32_t, r->f->vregs.count);
   uint32_t count = 0;
   for (uint32_t index = 0; index < r->f->vregs.count; index++)
-    if (r->intervals[index].segments)
-      claims[count++] = (claim){priority_of(r, &r->intervals[index]), index};
-  qsort(claims, count, sizeof *claims, compare_claims);
+    if (r->intervals[index].segments) {
+      r->intervals[index].priority = priority_of(r, &r->intervals[index]);
+      order[count++] = index;
+    }
+  qsort_r(order, count, sizeof *order, compare_priorities, r->intervals);
   unsigned alignment = mf_has_feature(&r->f->subtarget, MF_FEATURE_vgpr_align2) ? 2 : 1;
   for (uint32_t turn = 0; turn < count; turn++)
-    assign(r, &r->intervals[claims[turn].index], alignment);
+    assign(r, &r->intervals[order[turn]], alignment);
 }
 
 unsigned mf_predict_vgprs(const mf_function *f, const mf_liveness *liveness, bool holds_clauses) {

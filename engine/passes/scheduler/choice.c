@@ -26,6 +26,7 @@ void mf_commit_plan(mf_scheduling *p, const mf_plan *plan) {
     mf_commit_order(p->f, &p->regions.items[index], order, held, scratch);
     mf_arena_free(scratch);
   }
+  mf_discard(held, p->f->vregs.count * sizeof *held);
   p->committed = plan->regions;
 }
 

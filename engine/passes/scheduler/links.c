@@ -29,8 +29,8 @@ static void link_toward(mf_region *region, mf_end end, const mf_dependences *dep
   for (mf_node node = 0; node < region->count; node++)
     first[node + 2] += first[node + 1];
   MF_EACH_ITEM (each, *dependences)
-    links[first[(end == MF_TOP ? each->after : each->before) + 1]++] =
-        (mf_link){end == MF_TOP ? each->before : each->after, each->latency};
+    links[first[(end == MF_TOP ? each->after : each->before) + 1]++] = (mf_link){
+        (uint16_t)(end == MF_TOP ? each->before : each->after), (int16_t)mf_lesser(each->latency, INT16_MAX)};
   region->first_link[end] = first;
   region->links[end] = links;
 }

@@ -3,7 +3,10 @@
 #include "passes/scheduler/state.h"
 
 static mf_pressure peak_of(const mf_region *region, const mf_node *order, mf_arena *arena) {
-  return mf_profile_order(region, order, MF_NEW(arena, uint32_t, region->ranges.count)).peak;
+  uint32_t *seen = MF_NEW(arena, uint32_t, region->ranges.count);
+  mf_pressure peak = mf_profile_order(region, order, seen).peak;
+  mf_discard(seen, region->ranges.count * sizeof *seen);
+  return peak;
 }
 
 static mf_pressure highest_peak(const mf_scheduling *p) {

@@ -49,8 +49,8 @@ typedef MF_VECTOR(mf_dependence) mf_dependences;
 
 // A dependence, as seen from one of its nodes.
 typedef struct {
-  mf_node node;
-  int32_t latency;
+  uint16_t node;
+  int16_t latency;
 } mf_link;
 
 // Lanes of a register that hold one value. It is live from the first node that touches it to the last.

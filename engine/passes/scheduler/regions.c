@@ -5,6 +5,7 @@
 
 // A longer run is cut, so that no step can cost more than a constant for each instruction.
 enum { LONGEST_REGION = 8192 };
+_Static_assert(LONGEST_REGION <= UINT16_MAX, "a link holds the number of a node");
 
 typedef struct {
   mf_draft draft;
@@ -151,5 +152,6 @@ mf_regions mf_find_regions(mf_function *f, mf_arena *arena, const mf_liveness *l
     w.regions.items[low] = w.regions.items[high - 1];
     w.regions.items[high - 1] = swapped;
   }
+  mf_discard(w.draft.tracked, f->vregs.count * sizeof *w.draft.tracked);
   return w.regions;
 }
