@@ -40,6 +40,7 @@ SUFFIXES = .re
 .re.c:
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(RE2C) -W -Werror --no-generation-date -i -o $@ $<
 
+include engine/public/local.mk
 include engine/support/local.mk
 include engine/target/local.mk
 include engine/ir/local.mk
@@ -79,7 +80,7 @@ uninstall-local:
 
 # clang-tidy on each source under version control, so that `make -j tidy` shares them out.
 .PHONY: tidy
-tidy: $(BUILT_SOURCES) mirflow.h
+tidy: $(BUILT_SOURCES) $(nodist_include_HEADERS)
 	$(MAKE) $(AM_MAKEFLAGS) --keep-going $(addprefix tidy/,$(shell git -C $(srcdir) ls-files '*.c' '*.cpp'))
 
 tidy/%.cpp:

@@ -49,6 +49,9 @@ AC_ARG_ENABLE([static-program],
   AS_HELP_STRING([--disable-static-program], [link mirflow to the shared C library]))
 AS_IF([test "$enable_static_program" != no], [AC_SUBST([STATIC_LDFLAGS], [-static])])
 
+# A program that links the library must find it where the loader does not look by itself.
+AS_IF([test "$prefix" != /usr], [AC_SUBST([RPATH_FLAGS], ['-Wl,-rpath,${libdir}'])])
+
 # The program looks for the shipped specs beside itself.
 AC_CONFIG_COMMANDS([specs-link], [test -e specs || ln -s "$srcdir/specs" specs])
 AC_CONFIG_FILES([Makefile mirflow.pc])

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "driver/session.h"
+#include "public/session.h"
 #include "support/file.h"
 
 typedef struct {

@@ -28,7 +28,7 @@ static void compile_spec(mf_pipeline *pipeline, mf_command_step step, const mf_o
   const mf_program *program = mf_load_spec(&pipeline->specs, mf_find_spec(&pipeline->specs, step.text));
   if (!options->emit_c)
     return;
-  mf_put(out, "#include <mirflow.h>\n\n");
+  mf_put(out, "#include <mirflow-tables.h>\n\n");
   mf_emit_c(program, symbol_of(out->arena, program), out);
 }
 

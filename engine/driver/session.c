@@ -1,7 +1,9 @@
-#include "driver/session.h"
+#include "public/session.h"
 
 #include <stdlib.h>
 
+#include "driver/pipeline.h"
+#include "spec/program.h"
 #include "support/file.h"
 #include "support/render.h"
 
@@ -9,7 +11,9 @@ struct mf_session {
   mf_reporter reporter;
   mf_arena *arena;
   mf_pipeline pipeline;
+  mf_pipeline_options options;
   mf_arena *last_run;
+  mf_line_index lines; // of the sources that the diagnostics name
   mf_text output;
   mf_buffer messages;
 };
@@ -25,6 +29,8 @@ static bool attempt(void (*work)(void *data), call arguments) {
   mf_session *session = arguments.session;
   const uint32_t pass_count = session->pipeline.passes.count;
   mf_reporter_clear(&session->reporter);
+  mf_arena_free(session->lines.arena);
+  session->lines = (mf_line_index){0};
   if (mf_attempt(&session->reporter, work, &arguments))
     return true;
   session->pipeline.passes.count = pass_count;
@@ -34,6 +40,8 @@ static bool attempt(void (*work)(void *data), call arguments) {
 static mf_text kept_string(const call *arguments, int index) {
   return mf_text_of(mf_copy_text(arguments->session->arena, mf_text_of(arguments->strings[index])));
 }
+
+const char *mf_version(void) { return PACKAGE_VERSION; }
 
 static void set_up(void *data) {
   mf_session *session = ((call *)data)->session;
@@ -109,8 +117,12 @@ bool mf_session_set_option(mf_session *session, const char *name, const char *va
 
 static void add_program(void *data) {
   const call *arguments = data;
-  MF_PUSH(arguments->session->arena, arguments->session->pipeline.passes,
-          mf_pass_of_program(arguments->table));
+  mf_session *session = arguments->session;
+  const mf_program *program = arguments->table;
+  if (strcmp(program->version, mf_version()) != 0)
+    mf_fail(&session->reporter, MF_NOWHERE,
+            "these tables are not those of mirflow %s; print them again with its -emit-c", mf_version());
+  MF_PUSH(session->arena, session->pipeline.passes, mf_pass_of_program(program));
 }
 
 bool mf_session_add_program(mf_session *session, const mf_program *program) {
@@ -126,7 +138,7 @@ bool mf_session_add_externs(mf_session *session, const mf_extern *table) {
   return attempt(add_externs, (call){session, .table = table});
 }
 
-mf_pipeline *mf_session_pipeline(mf_session *session) { return &session->pipeline; }
+mf_pipeline_options *mf_session_pipeline(mf_session *session) { return &session->options; }
 
 static void run(void *data) {
   const call *arguments = data;
@@ -138,6 +150,10 @@ static void run(void *data) {
       mf_source_of(session->last_run, arguments->strings[0], mf_text_of(arguments->strings[1]));
   mf_arena_free(previous);
   mf_buffer log = {.arena = session->last_run};
+  session->pipeline.verify = session->options.verify;
+  session->pipeline.threads = session->options.threads;
+  session->pipeline.print.simplify = session->options.print.simplify;
+  session->pipeline.print.for_llc = session->options.print.for_llc;
   session->output = mf_join_pieces(log.arena, mf_run_pipeline(&session->pipeline, input, &log));
 }
 
@@ -157,4 +173,25 @@ static void render_messages(void *data) {
 const char *mf_session_messages(mf_session *session) {
   return mf_attempt(&session->reporter, render_messages, session) ? session->messages.items
                                                                   : "mirflow: error: out of memory\n";
+}
+
+typedef struct {
+  mf_session *session;
+  mf_location location;
+  mf_position position;
+} position_query;
+
+static void find_position(void *data) {
+  position_query *query = data;
+  mf_session *session = query->session;
+  if (!session->lines.arena)
+    session->lines.arena = mf_arena_child(session->arena);
+  query->position = mf_position_of(&session->lines, query->location);
+}
+
+mf_position mf_session_position(mf_session *session, mf_location location) {
+  position_query query = {.session = session, .location = location};
+  if (location.source)
+    mf_attempt(&session->reporter, find_position, &query);
+  return query.position;
 }

@@ -1,6 +1,5 @@
 // For si-fix-sgpr-copies alone, whose input is not legal yet, and whose steps each leave operands for the
-// next to mend. It is inline and no part of mirflow.h, so that a program which links the library cannot call
-// it.
+// next to mend.
 #ifndef MF_EDIT_DEFERRAL_H
 #define MF_EDIT_DEFERRAL_H
 

@@ -9,9 +9,6 @@
 #include "support/map.h"
 #include "target/target.h"
 
-typedef uint32_t mf_block;
-typedef uint32_t mf_inst;
-typedef uint32_t mf_operand;
 typedef uint32_t mf_spelling; // text that passes only carry along, numbered by the function's `spellings`
 
 // A virtual register is this plus its index in `vregs`.
@@ -213,12 +210,13 @@ typedef struct {
   mf_names names;
 } mf_new_globals;
 
-typedef struct mf_function {
+struct mf_function {
+  // mirflow.h repeats the name and the start of the subtarget, so these two come first.
+  mf_text name;
+  mf_subtarget subtarget;
   mf_arena *arena;
   mf_reporter *reporter;
   mf_location location; // of its name
-  mf_text name;
-  mf_subtarget subtarget;
   uint32_t properties;
   mf_register_filter filter;
   mf_text calling_convention;         // as LLVM IR spells it: "amdgpu_ps", "ccc"
@@ -250,7 +248,7 @@ typedef struct mf_function {
   // If set, it is told of each operand of a real instruction: before it leaves its place or changes, and
   // after it has arrived.
   void (*observer)(struct mf_function *f, mf_operand operand, bool arrived);
-} mf_function;
+};
 
 // A gap between instructions: just before one or, with none, at the block's end.
 typedef struct {

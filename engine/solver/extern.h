@@ -1,48 +1,13 @@
-// The interface for C that a spec calls: `extern` functions, and procedures for `run`.
+// What the engine's own externs have beside public/externs.h.
 #ifndef MF_SOLVER_EXTERN_H
 #define MF_SOLVER_EXTERN_H
 
 #include "builtins/datum.h"
+#include "public/externs.h"
 #include "solver/run.h"
 
-// One program at work on one function.
-typedef struct mf_run mf_run;
-
-// A table of these ends with a NULL name.
-struct mf_extern {
-  const char *name;
-  // The declaration's types, each flags type as "flags": "(inst, int): bool", or
-  // "(def(inst): flags, action(place, reg), rules(inst))". Spaces do not count. A procedure may name its
-  // parameters, "(lower: rules(inst))": a spec may then declare them in any order, and they arrive in this
-  // one.
-  const char *signature;
-  // A function must not edit, and is not called with `none` for its first argument. A procedure returns 0.
-  mf_datum (*call)(mf_run *run, const mf_datum *arguments);
-};
-
-// From one list of a procedure's parameters, its signature, and a struct to copy its arguments into:
-//
-//   #define STEERING(X) X(priority, "def(inst): int") X(lower, "rules(inst)")
-//   MF_ARGUMENTS(STEERING) spec;
-//   memcpy(&spec, arguments, sizeof spec);
-#define MF_SIGNATURE(parameters) "(" parameters(MF_PARAMETER_TEXT) ")"
-#define MF_ARGUMENTS(parameters)                                                                             \
-  struct {                                                                                                   \
-    parameters(MF_PARAMETER_FIELD)                                                                           \
-  }
-#define MF_PARAMETER_TEXT(name, type) #name ": " type ", "
-#define MF_PARAMETER_FIELD(name, type) mf_datum name;
-
-mf_function *mf_run_function(const mf_run *run);
 const mf_run_settings *mf_run_settings_of(const mf_run *run);
 // Freed when the pass is done with the function.
 mf_arena *mf_run_arena(const mf_run *run);
-// The bit of a member of one of the spec's `flags`. Fails if there is none of that name.
-mf_datum mf_run_flag(const mf_run *run, const char *name);
-
-// Calls an argument that is a def, an action or rules. An action is one change, and its refusal an error.
-// Rules give true if a clause fired. The instructions that a call made have the highest numbers.
-mf_datum mf_call(mf_run *run, mf_datum routine, const mf_datum *arguments);
-#define MF_CALL(run, routine, ...) mf_call(run, routine, (const mf_datum[]){__VA_ARGS__})
 
 #endif

@@ -9,6 +9,15 @@ const mf_program *mf_run_program_of(const mf_run *run) { return run->program; }
 
 mf_arena *mf_run_arena(const mf_run *run) { return run->arena; }
 
+void mf_run_report(mf_run *run, mf_severity severity, mf_inst inst, const char *message) {
+  const mf_function *f = run->f;
+  mf_report(f->reporter, severity, inst ? mf_inst_location(f, inst) : f->location, "%s", message);
+}
+
+mf_datum mf_run_string(mf_run *run, const char *string) {
+  return mf_from_string(mf_copy_text(run->arena, mf_text_of(string)));
+}
+
 mf_datum mf_run_flag(const mf_run *run, const char *name) {
   const mf_program *program = run->program;
   for (uint32_t type = 0; type < program->flags_types_count; type++) {

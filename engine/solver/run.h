@@ -6,7 +6,6 @@
 #include "spec/compile.h"
 #include "support/buffer.h"
 
-typedef struct mf_extern mf_extern;
 typedef struct mf_observer mf_observer;
 
 // May be all zero, for a spec that calls no C.

@@ -4,8 +4,6 @@
 
 #include "support/buffer.h"
 
-typedef struct mf_program mf_program;
-
 // Finds the file that `import name` means in `importer`, or gives NULL. The same file gives the same source.
 typedef struct {
   const mf_source *(*find)(void *data, const mf_source *importer, mf_text name);

@@ -104,6 +104,7 @@ void mf_put_c_tables(const mf_program *program, const char *symbol, const char *
       out,
       "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n"
       "const mf_program %s = {\n"
+      "  .version = \"" PACKAGE_VERSION "\",\n"
       "  .name = %u, .summary = %u, .global_count = %u, .memo_count = %u, .list_count = %u, .reports = %u,\n",
       symbol, program->name, program->summary, program->global_count, program->memo_count,
       program->list_count, program->reports);

@@ -209,6 +209,7 @@ typedef struct {
 #define MF_PROGRAM_COUNT(type, table) uint32_t table##_count;
 
 struct mf_program {
+  char version[16]; // of the mirflow that wrote it as C; always the first field
   uint32_t name, summary;
   uint32_t global_count, memo_count, list_count;
   bool reports; // something that rests on facts, so it needs their reasons

@@ -1,5 +1,6 @@
 #include "support/diagnostics.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +66,7 @@ void mf_fail(mf_reporter *reporter, mf_location location, const char *format, ..
   mf_give_up(reporter);
 }
 
-void mf_give_up(mf_reporter *reporter) { longjmp(*reporter->escape, 1); }
+void mf_give_up(mf_reporter *reporter) { longjmp(*(jmp_buf *)reporter->escape, 1); }
 
 void mf_fail_out_of_memory(mf_reporter *reporter) {
   note_out_of_memory(reporter);
@@ -74,7 +75,7 @@ void mf_fail_out_of_memory(mf_reporter *reporter) {
 
 bool mf_attempt(mf_reporter *reporter, void (*work)(void *data), void *data) {
   jmp_buf escape;
-  jmp_buf *const outer = reporter->escape;
+  void *const outer = reporter->escape;
   const uint32_t errors = reporter->errors;
   reporter->escape = &escape;
   if (setjmp(escape)) {

@@ -1,55 +1,22 @@
 // Errors and warnings as values with a place, and the one way out of work that cannot go on.
 //
 // All memory belongs to arenas, so mf_fail can leave any depth of calls for the nearest mf_attempt and
-// leak nothing. A reporter serves one thread at a time, and owns its messages.
+// leak nothing. A reporter starts zeroed, and serves one thread at a time.
 #ifndef MF_SUPPORT_DIAGNOSTICS_H
 #define MF_SUPPORT_DIAGNOSTICS_H
 
-#include <setjmp.h>
 #include <stdarg.h>
 
 #include "support/text.h"
 
 #define MF_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 
-// A file's name and contents. A NUL follows the text, for the scanners.
-typedef struct mf_source {
-  const char *name;
-  mf_text text;
-  bool is_mapped; // the text is a read-only mapping of a file: see mf_release_text
-} mf_source;
-
-// A span of a source; with no source, no place at all.
-typedef struct {
-  const mf_source *source;
-  uint32_t offset, length;
-} mf_location;
-
 #define MF_NOWHERE ((mf_location){0})
-
-// A note explains what comes before it. A remark is no cause for concern. The last is a line that a spec has
-// printed, which travels with the diagnostics so that it keeps its order among threads.
-typedef enum { MF_ERROR, MF_WARNING, MF_NOTE, MF_REMARK, MF_PRINTED } mf_severity;
 
 static inline const char *mf_severity_name(mf_severity severity) {
   static const char *const names[] = {"error", "warning", "note", "remark", "print"};
   return names[severity];
 }
-
-typedef struct {
-  mf_severity severity;
-  mf_location location;
-  char *message;
-} mf_diagnostic;
-
-// Starts zeroed.
-typedef struct {
-  mf_diagnostic *items;
-  uint32_t count, capacity;
-  uint32_t errors, warnings;
-  bool out_of_memory; // counts as an error, and has no item
-  jmp_buf *escape;
-} mf_reporter;
 
 void mf_report(mf_reporter *reporter, mf_severity severity, mf_location location, const char *format, ...)
     MF_PRINTF(4, 5);

@@ -10,12 +10,6 @@ typedef struct {
   MF_VECTOR(struct mf_source_lines) sources;
 } mf_line_index;
 
-// Both count from 1, and a column counts characters.
-typedef struct {
-  uint32_t line, column;
-  mf_text text; // the whole line, without its end
-} mf_position;
-
 // The location must have a source.
 mf_position mf_position_of(mf_line_index *index, mf_location location);
 

@@ -1,15 +1,10 @@
-// A view of characters that someone else owns. It need not end in a NUL.
+// Working with an mf_text, the counterpart of LLVM's StringRef.
 #ifndef MF_SUPPORT_TEXT_H
 #define MF_SUPPORT_TEXT_H
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
-typedef struct {
-  const char *start;
-  uint32_t length;
-} mf_text;
+#include "public/types.h"
 
 // The two arguments of a "%.*s".
 #define MF_TEXT_ARGS(text) (int)(text).length, (text).start ? (text).start : ""

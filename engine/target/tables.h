@@ -3,17 +3,12 @@
 #ifndef MF_TARGET_TABLES_H
 #define MF_TARGET_TABLES_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "public/types.h"
 
-typedef uint16_t mf_opcode;
-typedef uint16_t mf_class;  // LLVM's number plus one, as in the flags of inline assembly
 typedef uint16_t mf_subreg; // LLVM's number
 typedef uint64_t mf_lanes;  // LLVM's lane masks: one bit for each 16 bits of a register
-typedef uint32_t mf_reg;    // LLVM's number, below MF_REG_COUNT; the IR numbers virtual ones
 typedef uint16_t mf_unit;   // physical registers overlap exactly when they share a unit
 typedef uint16_t mf_named;  // the name of an operand
-typedef uint16_t mf_trait;  // a yes-or-no property of an opcode: MCInstrDesc's flags, the TSFlags and more
 
 // Names
 

@@ -14,7 +14,7 @@ static mf_datum cycles(mf_run *run, const mf_datum *arguments) {
   return mf_from_int(mf_inst_is(f, inst, MF_IS_VALU) ? f->subtarget.wave_size / 16 : 1);
 }
 
-static const mf_extern externs[] = {{"cycles", "(inst): int", cycles}, {0}};
+static const mf_extern externs[] = {{"cycles", "(inst): int", cycles}, {NULL, NULL, NULL}};
 
 static bool run_spec(mf_session *session, const char *spec, const char *mir) {
   const char *output = NULL;
