@@ -1,6 +1,6 @@
 pass halve "Lets C choose the waits that are halved"
 
-def wait(i: inst): int = if i is S_NOP then i.operand(0).imm else 0
+def wait(i: inst) = if i is S_NOP then i.operand(0).imm else 0
 
 rules halving {
   half: `S_NOP {n}` => `S_NOP {n.imm / 2}`
