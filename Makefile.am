@@ -16,7 +16,7 @@ noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES = $(library_generated) $(builtin_passes)
 MAINTAINERCLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs editors quickstart $(shared_files)
+EXTRA_DIST = .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs quickstart $(shared_files)
 TESTS = tests/unit
 
 lib_LIBRARIES = libmirflow.a
@@ -59,6 +59,7 @@ include engine/driver/local.mk
 include engine/testing/local.mk
 include engine/compile/local.mk
 include engine/compare/local.mk
+include engine/lsp/local.mk
 include engine/cli/local.mk
 include engine/plugin/local.mk
 include specs/local.mk
@@ -66,8 +67,9 @@ include bench/local.mk
 include examples/local.mk
 include tests/local.mk
 
-# The specs, the examples and the manual are installed as whole folders, so that no list can fall behind.
-shared_files = $(shell cd $(srcdir) && find specs examples -type f ! -name local.mk ! -name '*.pyc')
+# The specs, the examples, the editors' files and the manual are installed as whole folders, so that no list can
+# fall behind.
+shared_files = $(shell cd $(srcdir) && find specs examples editors -type f ! -name local.mk ! -name '*.pyc')
 manual_files = README.md LICENSE NOTICE $(shell cd $(srcdir) && find docs -type f ! -name '*.1')
 
 install-data-local:

@@ -100,8 +100,12 @@ static bool expects_name(const mf_scanner *s, int keyword) {
   }
 }
 
-static int soft(const mf_scanner *s, mf_semantic_value *value, int keyword) {
-  return expects_name(s, keyword) ? with_text(s, value, 0, T_NAME) : keyword;
+static int soft(mf_scanner *s, mf_semantic_value *value, int keyword) {
+  if (!expects_name(s, keyword))
+    return keyword;
+  if (s->start[-1] == '\n')
+    s->unindented_keyword = s->start;
+  return with_text(s, value, 0, T_NAME);
 }
 
 static int hard(const mf_scanner *s, mf_semantic_value *value, int keyword) {

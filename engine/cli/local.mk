@@ -19,7 +19,6 @@ bin_PROGRAMS += mirflow
 mirflow_SOURCES = \
   engine/cli/builds.c engine/cli/builds.h \
   engine/cli/comparing.c engine/cli/comparing.h \
-  engine/cli/describe.c engine/cli/describe.h \
   engine/cli/heap.c engine/cli/heap.h \
   engine/cli/input.c engine/cli/input.h \
   engine/cli/main.c \

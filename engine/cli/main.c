@@ -5,6 +5,7 @@
 #include "cli/builds.h"
 #include "cli/comparing.h"
 #include "cli/heap.h"
+#include "cli/home.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/overwrite.h"
@@ -13,6 +14,7 @@
 #include "cli/tests.h"
 #include "cli/validation.h"
 #include "compile/launch.h"
+#include "lsp/server.h"
 #include "support/file.h"
 
 typedef struct {
@@ -77,11 +79,24 @@ static mf_text test(command *run) {
   return mf_buffer_text(&summary);
 }
 
+static void serve_editor(command *run) {
+  if (run->options.input || run->options.output || run->options.steps.count)
+    mf_fail(&run->reporter, MF_NOWHERE,
+            "-lsp talks to an editor on standard input and output, and takes no options but the target's");
+  bool has_shut_down = mf_serve_lsp(run->arena, stdin, stdout, mf_shipped_specs_folder(run->arena, NULL),
+                                    mf_target_of(&run->options));
+  run->status = has_shut_down ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 static void execute(void *data) {
   command *run = data;
   mf_parse_options(run->arena, run->argc, run->argv, &run->options);
   mf_check_triple(run->arena, mf_target_of(&run->options).triple, MF_NOWHERE);
   mf_protect_named_files(run->arena, &run->options);
+  if (run->options.lsp) {
+    serve_editor(run);
+    return;
+  }
   if (run->options.launched.count) {
     run->status = mf_launch_as_asked(&run->options, &run->log);
     check_warnings(run);

@@ -94,6 +94,7 @@ static const option_row rows[] = {
     {"check-spec", FLAG, FIELD(check_spec), NULL, "only check the specs"},
     {"emit-c", FLAG, FIELD(emit_c), NULL, "print the tables of the specs, as C"},
     {"describe", TEXT, FIELD(describe), "OPCODE", "list its operands and traits, as specs name them"},
+    {"lsp", FLAG, FIELD(lsp), NULL, "serve an editor, as the language server of specs"},
     {"list-passes", FLAG, FIELD(list_passes), NULL, "list the built-in passes"},
     {"print-plugin", FLAG, FIELD(print_plugin), NULL, "print the path of the plugin for LLVM"},
     {"help", FLAG, FIELD(help), NULL, "print this"},
@@ -278,7 +279,7 @@ bool mf_find_pass_option(mf_text name, mf_command_step *step) {
 
 bool mf_is_query(const mf_options *options) {
   return options->help || options->version || options->list_passes || options->print_plugin ||
-         options->describe || options->check_spec || options->emit_c;
+         options->describe || options->check_spec || options->emit_c || options->lsp;
 }
 
 // Those that people bring along from a command line of llc.

@@ -47,7 +47,7 @@ typedef struct {
   const char *describe;
   bool print_facts, stats, dot;
   const char *explain, *html;
-  bool check_spec, emit_c, list_passes, print_plugin, help, version;
+  bool lsp, check_spec, emit_c, list_passes, print_plugin, help, version;
 
   mf_command launched; // what follows "--"
   mf_command words;    // all but that, each as one word, for the plugin to parse again

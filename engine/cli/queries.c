@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
-#include "cli/describe.h"
 #include "cli/home.h"
 #include "cli/overwrite.h"
 #include "cli/setup.h"
+#include "spec/describe.h"
 
 static void list_passes(mf_buffer *out) {
   mf_pass pass;

@@ -10,14 +10,23 @@
 
 static const mf_source *read_once(mf_spec_finder *finder, const char *path) {
   struct stat status;
-  if (stat(path, &status) || S_ISDIR(status.st_mode))
-    return NULL;
+  bool exists = !stat(path, &status) && !S_ISDIR(status.st_mode);
   MF_EACH_ITEM (file, finder->files)
-    if (file->device == status.st_dev && file->inode == status.st_ino)
+    if (exists ? file->device == status.st_dev && file->inode == status.st_ino
+               : !strcmp(file->source->name, path))
       return file->source;
+  if (!exists)
+    return NULL;
   MF_PUSH(finder->arena, finder->files,
           (mf_spec_file){status.st_dev, status.st_ino, mf_read_file(finder->arena, path)});
   return MF_LAST(finder->files).source;
+}
+
+void mf_substitute_spec(mf_spec_finder *finder, const mf_source *source) {
+  struct stat status;
+  if (stat(source->name, &status))
+    status = (struct stat){0};
+  MF_PUSH(finder->arena, finder->files, (mf_spec_file){status.st_dev, status.st_ino, source});
 }
 
 static const mf_source *read_shipped(mf_spec_finder *finder, const char *name) {

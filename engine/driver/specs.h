@@ -21,6 +21,9 @@ typedef struct {
   MF_VECTOR(mf_spec_file) files; // that have been read
 } mf_spec_finder;
 
+// From now on the source stands for the file of its name, which need not exist: it is an editor's buffer.
+void mf_substitute_spec(mf_spec_finder *finder, const mf_source *source);
+
 // The file at that path or, failing that, the shipped spec of that name, which may leave out its sub-folder.
 // Fails if there is neither.
 const mf_source *mf_find_spec(mf_spec_finder *finder, const char *name);

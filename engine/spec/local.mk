@@ -24,6 +24,8 @@ library_sources += \
   engine/spec/check/walks.c \
   engine/spec/compile.c \
   engine/spec/compile.h \
+  engine/spec/describe.c \
+  engine/spec/describe.h \
   engine/spec/emit_c.c \
   engine/spec/emit_c.h \
   engine/spec/lower/assembler.c \

@@ -1,7 +1,7 @@
 #include "spec/operations.h"
 
 #include "mir/spell.h"
-#include "target/suggest.h"
+#include "target/target.h"
 
 // The types of rows. DATUM is any, which the compiler works out, and NUMBER any that fits in 32 bits.
 #define TYPE_NO .exists = false
@@ -118,15 +118,74 @@ const char *mf_operand_flag_name(size_t index) {
   return index < MF_COUNT(operand_flags) ? operand_flags[index].name : NULL;
 }
 
-void mf_suggest_builtins(mf_suggestion *suggestion, mf_type subject) {
-  for (const mf_signature *each = mf_signatures; each < mf_signatures + MF_OPERATION_COUNT; each++) {
-    if (!each->name || each->parameters[0].base != subject.base)
-      continue;
-    mf_suggest(suggestion, mf_text_of(each->name));
-    if (each->traits & NAMED_BY_TARGET)
-      mf_suggest_target_names(suggestion, space_of(each));
-    if (each->traits & MF_NAMED_AS_OPERAND_FLAG)
-      for (size_t n = 0; n < MF_COUNT(operand_flags); n++)
-        mf_suggest(suggestion, mf_text_of(operand_flags[n].name));
+#define FORM(spelling, A, B, RESULT, its_form)                                                               \
+  {                                                                                                          \
+    .name = (spelling), .form = (its_form), .parameters = {{TYPE_##A}, {TYPE_##B}}, .result = {              \
+      TYPE_##RESULT                                                                                          \
+    }                                                                                                        \
   }
+#define ANY_FORM(spelling) FORM(spelling, NO, NO, DATUM, MF_FUNCTION)
+
+static const mf_signature special_forms[] = {
+    FORM("inputs", INST, NO, INST, MF_EDGE),
+    FORM("readers", INST, NO, INST, MF_EDGE),
+    FORM("range", INT, INT, INT, MF_EDGE),
+    FORM("zeros", INT, NO, INT, MF_FUNCTION),
+    FORM("ones", INT, NO, INT, MF_FUNCTION),
+    FORM("low", INT, NO, INT, MF_FUNCTION),
+    FORM("high", INT, NO, INT, MF_FUNCTION),
+    FORM("bits", INT, NO, DATUM, MF_FUNCTION),
+    FORM("either", INT, INT, DATUM, MF_FUNCTION),
+    FORM("advance", NO, NO, NOTHING, MF_FUNCTION),
+    FORM("forget", NO, NO, NOTHING, MF_FUNCTION),
+    ANY_FORM("holders"),
+    ANY_FORM("origin"),
+    ANY_FORM("key"),
+    ANY_FORM("any"),
+    ANY_FORM("all"),
+    ANY_FORM("join"),
+    ANY_FORM("count"),
+    ANY_FORM("first"),
+    ANY_FORM("last"),
+    ANY_FORM("only"),
+    ANY_FORM("each"),
+    ANY_FORM("sum"),
+    ANY_FORM("min"),
+    ANY_FORM("max"),
+    ANY_FORM("argmin"),
+    ANY_FORM("argmax"),
+};
+
+// After a dot, a flag of MIR has underscores for its dashes.
+static mf_text as_identifier(mf_arena *arena, const char *flag) {
+  char *name = mf_copy_text(arena, mf_text_of(flag));
+  for (char *at = name; *at; at++)
+    *at = (char)undashed(*at);
+  return mf_text_of(name);
+}
+
+static void list_family(mf_arena *arena, const mf_signature *family, mf_builtin_names *list) {
+  if (family->traits & NAMED_BY_TARGET) {
+    for (uint32_t id = 1; id < mf_target_count(space_of(family)); id++)
+      MF_PUSH(arena, *list, (mf_builtin_name){mf_target_name(space_of(family), id), family});
+  } else if (family->traits & MF_NAMED_AS_INST_FLAG) {
+    for (unsigned flag = 0; flag < MF_INST_FLAG_COUNT; flag++)
+      MF_PUSH(arena, *list, (mf_builtin_name){as_identifier(arena, mf_inst_flag_words[flag]), family});
+  } else {
+    for (size_t n = 0; n < MF_COUNT(operand_flags); n++)
+      MF_PUSH(arena, *list, (mf_builtin_name){as_identifier(arena, operand_flags[n].name), family});
+  }
+}
+
+mf_builtin_names mf_list_builtins(mf_arena *arena) {
+  mf_builtin_names list = {0};
+  for (const mf_signature *form = special_forms; form < special_forms + MF_COUNT(special_forms); form++)
+    MF_PUSH(arena, list, (mf_builtin_name){mf_text_of(form->name), form});
+  for (const mf_signature *each = mf_signatures; each < mf_signatures + MF_OPERATION_COUNT; each++)
+    if (each->name && *each->name)
+      MF_PUSH(arena, list, (mf_builtin_name){mf_text_of(each->name), each});
+  for (const mf_signature *each = mf_signatures; each < mf_signatures + MF_OPERATION_COUNT; each++)
+    if (each->name && !*each->name)
+      list_family(arena, each, &list);
+  return list;
 }

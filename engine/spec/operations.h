@@ -4,7 +4,7 @@
 #define MF_SPEC_OPERATIONS_H
 
 #include "spec/types.h"
-#include "support/suggest.h"
+#include "support/vector.h"
 
 typedef enum {
   // The flow of control, which spec/program.h explains.
@@ -88,7 +88,17 @@ typedef struct {
 // The built-in function or action of that name whose first parameter `fits` the subject.
 bool mf_find_builtin(mf_text name, mf_type subject, bool (*fits)(mf_type subject, mf_type parameter),
                      mf_builtin *found);
-void mf_suggest_builtins(mf_suggestion *suggestion, mf_type subject);
+
+typedef struct {
+  mf_text name;
+  // Of a special form, such as `any`, which the checker expands itself, it has no `id`. It has no parameters
+  // either if that is not written after a dot.
+  const mf_signature *signature;
+} mf_builtin_name;
+typedef MF_VECTOR(mf_builtin_name) mf_builtin_names;
+
+// Every built-in function and action, with an entry for each member of a family.
+mf_builtin_names mf_list_builtins(mf_arena *arena);
 
 // Whether the name is that word, with `_` and `-` taken for each other.
 bool mf_text_spells(mf_text name, const char *word);

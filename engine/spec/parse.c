@@ -9,8 +9,7 @@
 
 static void parse(void *scanner) { mf_spec_parse(scanner); }
 
-// Where a declaration or a step most likely starts.
-static const char *next_unindented_line(const char *at, const char *end) {
+const char *mf_next_unindented_line(const char *at, const char *end) {
   do
     at = mf_line_after(at, end);
   while (at < end && !islower((unsigned char)*at));
@@ -67,9 +66,11 @@ static mf_syntax *parse_all(mf_scanner fresh, mf_pieces *skipped) {
       MF_PUSH(fresh.arena, *skipped, mf_text_before(clause, ":"));
       continue;
     }
-    // The token that was not expected may itself start the next line's declaration.
+    // An unfinished declaration takes the keyword of the next one for a name, or does not expect it.
     const char *broken = from;
-    from = next_unindented_line(scanner.start - (scanner.start > from + strspn(from, " \t\r\n")), end);
+    from = scanner.unindented_keyword > broken
+               ? scanner.unindented_keyword
+               : mf_next_unindented_line(scanner.start - (scanner.start > from + strspn(from, " \t\r\n")), end);
     MF_PUSH(fresh.arena, *skipped, mf_text_between(broken, from));
   }
 }

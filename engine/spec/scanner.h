@@ -25,6 +25,7 @@ typedef struct {
   mf_syntax_list result; // so far
 
   const char *clause;       // the name of the latest clause or rule that the parser has accepted
+  const char *unindented_keyword; // the latest that was taken for a name
   mf_pieces broken_clauses; // in their order; they are skipped
   // If set, the end of the text is a token that no rule takes, and this is filled there.
   mf_expected *expected;

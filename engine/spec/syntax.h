@@ -115,6 +115,9 @@ enum { MF_MAX_MISTAKES = 100 };
 // name.
 mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source, mf_pieces *skipped);
 
+// After the line of `at`: where a declaration or a step most likely starts. Or `end`.
+const char *mf_next_unindented_line(const char *at, const char *end);
+
 // Code holds MIR and strings, and their holes hold code again.
 typedef enum { MF_IN_CODE, MF_IN_MIR, MF_IN_STRING } mf_scanner_mode;
 

@@ -11,6 +11,7 @@
 #include "spec/operations.h"
 #include "spec/program.h"
 #include "spec/syntax.h"
+#include "target/target.h"
 
 typedef struct mf_term mf_term;
 typedef struct mf_symbol mf_symbol;
@@ -131,20 +132,25 @@ typedef enum {
   MF_REFERS_TO_VARIABLE,
   MF_REFERS_TO_MEMBER, // the `f` of `x.f` or of `f(x)`
   MF_REFERS_TO_TYPE,
-  MF_REFERS_TO_CLAUSE,
+  MF_REFERS_TO_TARGET, // a name of LLVM's, in a place where nothing else can stand
+  MF_REFERS_TO_CHOICE, // one of a few names, such as that of a clause or a severity
   MF_REFERS_TO_IMPORT,
 } mf_reference_kind;
 
-// A name in the text, and what it means there. The language server reads these. A name that means nothing has
-// one too, with the type `wrong`, so that an editor can say what else could stand there.
+// A name in the text, and what it means there. A name that means nothing has one too, with the type `wrong`,
+// so that an editor can say what else could stand there.
 typedef struct {
   mf_reference_kind kind;
   mf_location at;
   mf_location declared;    // nowhere for what is built in
   const mf_symbol *symbol; // if the spec declares it, and it is no variable
   mf_type type;
-  mf_type receiver;   // of a member: the type of its first argument
-  bool is_collection; // of `type`
+  bool is_collection;  // of `type`
+  mf_type receiver;    // of a member: the type of its first argument
+  mf_name_space space; // of a name of LLVM's
+  mf_opcode opcode;    // of the name of an operand: that of its line, unless it is computed
+  mf_pieces choices;
+  uint32_t symbol_count; // so many of the tree's `symbols` are declared by then
   // One more than the index of the reference that declares the innermost variable in scope, or 0. The `scope`
   // of that one leads to the next variable further out.
   uint32_t scope;
@@ -186,18 +192,25 @@ typedef struct {
   MF_VECTOR(mf_tree_routine) routines;
   MF_VECTOR(mf_tree_rule) rules;
   MF_VECTOR(mf_step) steps;
-  MF_VECTOR(mf_reference) references; // one in a def or an action is there for each use of that
+  MF_VECTOR(mf_reference)
+      references; // for an editor; one in a def or an action is there for each use of that
   uint32_t mistakes;
 } mf_tree;
 
 // Reports every mistake, and warns of what is likely to be one. Fails only on a spec that is past a limit.
 mf_tree *mf_check_spec(mf_arena *arena, const mf_source *source, mf_importer importer);
+// The same, and keeps the `references`.
+mf_tree *mf_check_spec_for_editor(mf_arena *arena, const mf_source *source, mf_importer importer);
 
 // The name that holds that offset of the source, or NULL.
 const mf_reference *mf_reference_at(const mf_tree *tree, const mf_source *source, uint32_t offset);
 
 // As a spec spells it.
 const char *mf_spelling_of_type(const mf_tree *tree, mf_type type);
+// The name with its @ filled in for one wave size.
+mf_text mf_spelling_in_wave(mf_arena *arena, mf_text name, mf_name_space space, bool is_wave32);
+// Of the language's own constants, such as `true`: the name, or NULL past the last.
+const char *mf_constant_at(size_t index, mf_type *type);
 
 // Building
 

@@ -68,7 +68,7 @@ Test(mistakes, unknown_names_get_a_likely_fix) {
       {"def f(i: inst) = i.^mayload", "did you mean 'mayLoad'?"},
       {"def f(i: inst) = any(i.^succs)", "that is asked of block"},
       {"def f(i: ^instr) = i", "did you mean 'inst'?"}, {"def r = ^$exce", "did you mean 'exec'?"},
-      {"def f = feature(^\"wavefrontsize33\")", "did you mean 'wavefrontsize32'?"},
+      {"def f = feature(\"^wavefrontsize33\")", "did you mean 'wavefrontsize32'?"},
       {"import ^nowhere", "there is no nowhere.spec"}, {"def x = 1 def ^x = 2", "declared twice"});
 }
 

@@ -6,8 +6,8 @@
 TestSuite(tree, .init = fixture_set_up, .fini = fixture_tear_down);
 
 static mf_tree *checked(const char *text) {
-  return mf_check_spec(fixture_arena(), mf_source_of(fixture_arena(), "t.spec", mf_text_of(text)),
-                       (mf_importer){0});
+  return mf_check_spec_for_editor(fixture_arena(), mf_source_of(fixture_arena(), "t.spec", mf_text_of(text)),
+                                  (mf_importer){0});
 }
 
 // What the name at the start of `use` means is declared at the start of `declaration`, or is built in.

@@ -166,9 +166,10 @@ static mf_term *check_then(mf_checker *c, const mf_syntax *action) {
   while (rules && rules->kind != MF_SYMBOL_RULES)
     rules = rules->namesake;
   if (!rules || mf_syntax_count(call->arguments) != 1) {
+    const char *hint = mf_refer_to_choices(c, call, mf_names_of_kind(c, MF_SYMBOL_RULES));
     if (rules || !mf_may_be_declared_unseen(c, call->name))
       mf_mistake(c, call->location,
-                 "'then' applies 'rules' that are declared earlier to a node or a collection");
+                 "'then' applies 'rules' that are declared earlier to a node or a collection%s", hint);
     return call->arguments ? mf_check_expr(c, call->arguments).term : mf_wrong(c).term;
   }
   mf_refer(c, call, rules, MF_TYPE(VOID));
@@ -187,7 +188,11 @@ static mf_severity severity_of(mf_checker *c, const mf_syntax *action) {
   for (mf_severity severity = MF_ERROR; severity <= MF_PRINTED; severity++)
     if (mf_text_is(action->name, mf_severity_name(severity)))
       return severity;
-  mf_mistake(c, mf_name_location(action), "a report is a 'warning' or an 'error', a 'remark' or a 'note'");
+  mf_pieces severities = {0};
+  for (mf_severity severity = MF_ERROR; severity < MF_PRINTED; severity++)
+    MF_PUSH(c->arena, severities, mf_text_of(mf_severity_name(severity)));
+  mf_mistake(c, mf_name_location(action), "a report is a 'warning' or an 'error', a 'remark' or a 'note'%s",
+             mf_refer_to_choices(c, action, severities));
   return MF_WARNING;
 }
 

@@ -1,6 +1,5 @@
 // Checks `x.name(y)` and `name(x, y)`: finds what the name means for the type of x, and applies it.
 #include "spec/check/checker.h"
-#include "target/suggest.h"
 
 // One of the three is set.
 typedef struct {
@@ -53,17 +52,16 @@ static mf_expr referring(mf_checker *c, const mf_syntax *call, const mf_symbol *
 
 static mf_expr unknown_callee(mf_checker *c, const mf_syntax *call, mf_type subject) {
   referring(c, call, NULL, subject, mf_wrong(c));
-  if (mf_may_be_declared_unseen(c, call->name))
+  if (mf_may_be_declared_unseen(c, call->name) || mf_is_unknown_again(c, mf_name_location(call)))
     return check_the_rest(c, call);
   mf_suggestion suggestion = {.typed = call->name};
   MF_EACH_ITEM (name, c->names.texts)
     if (!mf_text_equal(*name, call->name))
       mf_suggest(&suggestion, *name);
-  mf_suggest_builtins(&suggestion, subject);
-  if (subject.base == MF_TYPE_INST) {
-    mf_suggest(&suggestion, mf_text_of("inputs"));
-    mf_suggest(&suggestion, mf_text_of("readers"));
-  }
+  mf_builtin_names builtins = mf_list_builtins(c->arena);
+  MF_EACH_ITEM (builtin, builtins)
+    if (builtin->signature->parameters[0].base == subject.base)
+      mf_suggest(&suggestion, builtin->name);
   const char *hint = mf_suggestion_hint(&suggestion, c->arena);
   callee other;
   for (unsigned base = MF_TYPE_VALUE; base >= MF_TYPE_FUNC; base--)
@@ -180,14 +178,7 @@ static uint32_t feature_named(mf_checker *c, const mf_syntax *string) {
     mf_mistake(c, string->location, "a name in quotes is needed here");
     return 0;
   }
-  mf_suggestion suggestion = {.typed = string->items->name};
-  uint32_t found = mf_target_find(MF_NAMES_FEATURE, suggestion.typed);
-  if (!found) {
-    mf_suggest_target_names(&suggestion, MF_NAMES_FEATURE);
-    mf_mistake(c, string->location, "LLVM knows no '%.*s'%s", MF_TEXT_ARGS(suggestion.typed),
-               mf_suggestion_hint(&suggestion, c->arena));
-  }
-  return found;
+  return mf_check_name_in(c, string->items, MF_NAMES_FEATURE, "feature");
 }
 
 // `o.reg` and `i.result` stay tied to the place where they were seen, for the check against stale values.

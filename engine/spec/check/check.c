@@ -5,10 +5,17 @@ enum { MAX_DEPTH = 400 };
 
 mf_expr mf_wrong(mf_checker *c) { return mf_constant(c, MF_TYPE(WRONG), 0); }
 
+static uint64_t hash_of(mf_location place) { return mf_mix(mf_mix((uintptr_t)place.source) ^ place.offset); }
+
 // A def is checked at each use, and so is a mistake in it.
 static bool is_news(mf_checker *c, mf_location location, const char *message) {
-  uint64_t place = mf_mix((uintptr_t)location.source) ^ location.offset;
-  return !(*mf_map_slot(&c->reported, (mf_mix(place) ^ mf_text_hash(mf_text_of(message))) >> 1))++;
+  return !(*mf_map_slot(&c->reported, (hash_of(location) ^ mf_text_hash(mf_text_of(message))) >> 1))++;
+}
+
+bool mf_is_unknown_again(mf_checker *c, mf_location name) {
+  bool is_again = (*mf_map_slot(&c->hinted, hash_of(name) >> 1))++;
+  c->tree->mistakes += is_again;
+  return is_again;
 }
 
 static void report(mf_checker *c, mf_severity severity, mf_location location, const char *message,
@@ -84,11 +91,17 @@ static void check_unused(mf_checker *c, const mf_source *source) {
         mf_check_unused(c, symbol);
 }
 
-mf_tree *mf_check_spec(mf_arena *arena, const mf_source *source, mf_importer importer) {
+static mf_tree *check_spec(mf_arena *arena, const mf_source *source, mf_importer importer,
+                           bool is_for_editor) {
   mf_tree *tree = MF_NEW(arena, mf_tree, 1);
   *tree = (mf_tree){.arena = arena, .summary = ""};
-  mf_checker c = {
-      .arena = arena, .tree = tree, .importer = importer, .names.arena = arena, .reported.arena = arena};
+  mf_checker c = {.arena = arena,
+                  .tree = tree,
+                  .importer = importer,
+                  .keeps_references = is_for_editor,
+                  .names.arena = arena,
+                  .reported.arena = arena,
+                  .hinted.arena = arena};
   mf_add_routine(tree, (mf_tree_routine){0});
   mf_check_source(&c, source);
   check_unused(&c, source);
@@ -97,4 +110,12 @@ mf_tree *mf_check_spec(mf_arena *arena, const mf_source *source, mf_importer imp
     mf_warn_of_quadratic_loops(&c);
   }
   return tree;
+}
+
+mf_tree *mf_check_spec(mf_arena *arena, const mf_source *source, mf_importer importer) {
+  return check_spec(arena, source, importer, false);
+}
+
+mf_tree *mf_check_spec_for_editor(mf_arena *arena, const mf_source *source, mf_importer importer) {
+  return check_spec(arena, source, importer, true);
 }

@@ -6,6 +6,7 @@
 #define MF_SPEC_CHECK_CHECKER_H
 
 #include "spec/tree.h"
+#include "support/suggest.h"
 
 typedef struct mf_stage mf_stage;
 
@@ -50,6 +51,7 @@ typedef struct {
   mf_tree *tree;
   mf_importer importer;
   unsigned import_depth;
+  bool keeps_references;
 
   mf_names names; // numbers `tree->symbols`
   mf_local *locals;
@@ -57,7 +59,7 @@ typedef struct {
   unsigned depth;
   uint32_t size; // how much syntax has been checked
 
-  mf_map reported;
+  mf_map reported, hinted;
   mf_pieces skipped; // after syntax errors
   bool lacks_import;
 
@@ -81,6 +83,9 @@ mf_expr mf_mistake_with_note(mf_checker *c, mf_location location, const char *me
                              mf_location note_location, const char *note);
 void mf_warn(mf_checker *c, mf_location location, const char *message, mf_location note_location,
              const char *note);
+// Ask it of a name that means nothing, before the costly search for what was meant. True, with the mistake
+// counted, if this place has been reported for an earlier use of its def.
+bool mf_is_unknown_again(mf_checker *c, mf_location name);
 // Whether the name may be declared in text that could not be read.
 bool mf_may_be_declared_unseen(const mf_checker *c, mf_text name);
 // They bound the recursion of the compiler and the size of the code. The first gives what the second takes.
@@ -119,6 +124,11 @@ mf_local *mf_find_local(const mf_checker *c, mf_text name);
 // Both note what the syntax's name means. The symbol is NULL for what is built in.
 void mf_add_reference(mf_checker *c, const mf_syntax *named, mf_reference reference);
 void mf_refer(mf_checker *c, const mf_syntax *named, const mf_symbol *symbol, mf_type type);
+// Notes that only those names can stand there, and gives "; did you mean ...?" or "".
+const char *mf_refer_to_choices(mf_checker *c, const mf_syntax *named, mf_pieces choices);
+mf_pieces mf_names_of_kind(const mf_checker *c, mf_symbol_kind kind);
+// Its number in that space of the target's. If it has none, reports "there is no `what` ...", and gives 0.
+uint32_t mf_check_name_in(mf_checker *c, const mf_syntax *named, mf_name_space space, const char *what);
 // Names an expression that mf_hold gave. With no name, does nothing.
 void mf_name_local(mf_checker *c, const mf_syntax *named, mf_expr value);
 // It is a mistake if one of the locals that go was never used.

@@ -20,13 +20,7 @@ static mf_expr check_address(mf_checker *c, mf_text spelling) {
 }
 
 static mf_expr check_flagged(mf_checker *c, const mf_syntax *syntax) {
-  mf_suggestion suggestion = {.typed = syntax->name};
-  uint32_t flag = mf_target_find(MF_NAMES_OPERAND_FLAG, syntax->name);
-  if (!flag) {
-    mf_suggest_target_names(&suggestion, MF_NAMES_OPERAND_FLAG);
-    mf_mistake(c, mf_name_location(syntax), "there is no target flag '%.*s'%s", MF_TEXT_ARGS(syntax->name),
-               mf_suggestion_hint(&suggestion, c->arena));
-  }
+  uint32_t flag = mf_check_name_in(c, syntax, MF_NAMES_OPERAND_FLAG, "target flag");
   const mf_syntax *inner = syntax->value;
   if (inner->kind == MF_SYNTAX_HOLE ? !inner->value : inner->kind != MF_SYNTAX_ADDRESS)
     return mf_mistake(c, inner->location, "a target flag goes before a global or a symbol");
@@ -163,6 +157,8 @@ static bool check_order(mf_checker *c, const mf_syntax *line) {
 
 // The opcode is none if it is computed.
 static void check_name(mf_checker *c, const mf_syntax *line, const mf_syntax *operand, mf_opcode opcode) {
+  mf_add_reference(c, operand,
+                   (mf_reference){MF_REFERS_TO_TARGET, .space = MF_NAMES_NAMED, .opcode = opcode});
   mf_named name = mf_name_of_operand(operand);
   int index = name && opcode ? mf_opcode_named(opcode, name) : -1;
   bool may_be_missing = !opcode || mf_is_modifier(name) || operand->value->kind == MF_SYNTAX_ANY;

@@ -9,7 +9,10 @@ mf_symbol *mf_find_symbol(const mf_checker *c, mf_text name) {
 }
 
 void mf_add_reference(mf_checker *c, const mf_syntax *named, mf_reference reference) {
+  if (!c->keeps_references)
+    return;
   reference.at = mf_name_location(named);
+  reference.symbol_count = c->tree->symbols.count;
   reference.scope = c->locals ? c->locals->reference : 0;
   if (reference.symbol)
     reference.declared = mf_name_location(reference.symbol->syntax);
@@ -18,6 +21,24 @@ void mf_add_reference(mf_checker *c, const mf_syntax *named, mf_reference refere
 
 void mf_refer(mf_checker *c, const mf_syntax *named, const mf_symbol *symbol, mf_type type) {
   mf_add_reference(c, named, (mf_reference){.symbol = symbol, .type = type});
+}
+
+const char *mf_refer_to_choices(mf_checker *c, const mf_syntax *named, mf_pieces choices) {
+  mf_add_reference(c, named, (mf_reference){MF_REFERS_TO_CHOICE, .type = MF_TYPE(WRONG), .choices = choices});
+  mf_suggestion suggestion = {.typed = named->name};
+  MF_EACH_ITEM (choice, choices)
+    if (!mf_text_equal(*choice, named->name))
+      mf_suggest(&suggestion, *choice);
+  return mf_suggestion_hint(&suggestion, c->arena);
+}
+
+mf_pieces mf_names_of_kind(const mf_checker *c, mf_symbol_kind kind) {
+  mf_pieces names = {0};
+  MF_EACH_ITEM (latest, c->tree->symbols)
+    for (const mf_symbol *symbol = *latest; symbol; symbol = symbol->namesake)
+      if (symbol->kind == kind)
+        MF_PUSH(c->arena, names, symbol->syntax->name);
+  return names;
 }
 
 mf_symbol *mf_declare(mf_checker *c, mf_symbol symbol) {
@@ -93,19 +114,36 @@ static size_t target_kind(mf_base_type type) {
   return kind;
 }
 
-// The name with its @ filled in for one wave size.
-static mf_text spelling(const mf_checker *c, mf_text name, mf_base_type type, bool is_wave32) {
+mf_text mf_spelling_in_wave(mf_arena *arena, mf_text name, mf_name_space space, bool is_wave32) {
   const char *at = memchr(name.start, '@', name.length);
   if (!at)
     return name;
   const char *filling = is_wave32 ? "32" : "64";
-  if (type == MF_TYPE_REG)
+  if (space == MF_NAMES_REG)
     filling = is_wave32 ? "_lo" : "";
-  mf_buffer text = {.arena = c->arena};
+  mf_buffer text = {.arena = arena};
   mf_put_text(&text, mf_text_between(name.start, at));
   mf_put(&text, filling);
   mf_put_text(&text, mf_text_between(at + 1, mf_text_end(name)));
   return mf_buffer_text(&text);
+}
+
+static void report_unknown_in(mf_checker *c, mf_location place, mf_text spelling, mf_name_space space,
+                              const char *what) {
+  if (mf_is_unknown_again(c, place))
+    return;
+  mf_suggestion suggestion = {.typed = spelling};
+  mf_suggest_target_names(&suggestion, space);
+  mf_mistake(c, place, "there is no %s '%.*s'%s", what, MF_TEXT_ARGS(spelling),
+             mf_suggestion_hint(&suggestion, c->arena));
+}
+
+uint32_t mf_check_name_in(mf_checker *c, const mf_syntax *named, mf_name_space space, const char *what) {
+  mf_add_reference(c, named, (mf_reference){MF_REFERS_TO_TARGET, .space = space});
+  uint32_t found = mf_target_find(space, named->name);
+  if (!found)
+    report_unknown_in(c, mf_name_location(named), named->name, space, what);
+  return found;
 }
 
 static mf_expr by_wave_size(mf_checker *c, mf_type type, mf_datum in_wave32, mf_datum in_wave64) {
@@ -117,27 +155,26 @@ static mf_expr by_wave_size(mf_checker *c, mf_type type, mf_datum in_wave32, mf_
 // It has no term if there is no such name.
 static mf_expr find_target_name(mf_checker *c, mf_text name, mf_base_type type) {
   mf_name_space space = target_kinds[target_kind(type)].space;
-  mf_text in_wave32 = spelling(c, name, type, true);
+  mf_text in_wave32 = mf_spelling_in_wave(c->arena, name, space, true);
   uint32_t narrow = mf_target_find(space, in_wave32);
   uint32_t wide = narrow && in_wave32.start != name.start
-                      ? mf_target_find(space, spelling(c, name, type, false))
+                      ? mf_target_find(space, mf_spelling_in_wave(c->arena, name, space, false))
                       : narrow;
   return wide ? by_wave_size(c, (mf_type){.base = type}, narrow, wide) : (mf_expr){0};
 }
 
 mf_expr mf_check_target_name(mf_checker *c, const mf_syntax *syntax, mf_base_type type) {
-  mf_expr found = find_target_name(c, syntax->name, type);
-  if (found.term) {
-    mf_refer(c, syntax, NULL, found.type);
-    return found;
-  }
   size_t kind = target_kind(type);
-  mf_suggestion suggestion = {.typed = spelling(c, syntax->name, type, false)};
-  if (mf_target_find(target_kinds[kind].space, suggestion.typed))
-    suggestion.typed = spelling(c, syntax->name, type, true);
-  mf_suggest_target_names(&suggestion, target_kinds[kind].space);
-  return mf_mistake(c, syntax->location, "there is no %s '%.*s'%s", target_kinds[kind].what,
-                    MF_TEXT_ARGS(suggestion.typed), mf_suggestion_hint(&suggestion, c->arena));
+  mf_name_space space = target_kinds[kind].space;
+  mf_add_reference(c, syntax, (mf_reference){MF_REFERS_TO_TARGET, .type.base = type, .space = space});
+  mf_expr found = find_target_name(c, syntax->name, type);
+  if (found.term)
+    return found;
+  mf_text missing = mf_spelling_in_wave(c->arena, syntax->name, space, false);
+  if (mf_target_find(space, missing))
+    missing = mf_spelling_in_wave(c->arena, syntax->name, space, true);
+  report_unknown_in(c, syntax->location, missing, space, target_kinds[kind].what);
+  return mf_wrong(c);
 }
 
 mf_expr mf_check_register(mf_checker *c, const mf_syntax *syntax) {
@@ -163,6 +200,13 @@ static const struct {
     {"agpr", MF_TYPE_FLAGS, MF_BANK_AGPR},
 };
 
+const char *mf_constant_at(size_t index, mf_type *type) {
+  if (index >= MF_COUNT(constants))
+    return NULL;
+  *type = (mf_type){.base = constants[index].type};
+  return constants[index].name;
+}
+
 static const mf_base_type bare_target_types[] = {MF_TYPE_OPCODE, MF_TYPE_CLASS, MF_TYPE_SUBREG};
 
 static mf_expr find_constant(mf_checker *c, mf_text name) {
@@ -180,7 +224,7 @@ static mf_expr find_constant(mf_checker *c, mf_text name) {
 }
 
 static mf_expr unknown_name(mf_checker *c, const mf_syntax *syntax) {
-  if (mf_may_be_declared_unseen(c, syntax->name))
+  if (mf_may_be_declared_unseen(c, syntax->name) || mf_is_unknown_again(c, syntax->location))
     return mf_wrong(c);
   const mf_symbol *symbol = mf_find_symbol(c, syntax->name);
   if (symbol)
@@ -189,7 +233,7 @@ static mf_expr unknown_name(mf_checker *c, const mf_syntax *syntax) {
         mf_format(c->arena, "'%.*s' is no value by itself%s", MF_TEXT_ARGS(syntax->name),
                   symbol->subject.base ? "; it needs an argument, as in x.name or name(x)" : ""),
         mf_name_location(symbol->syntax), "it is declared here");
-  mf_suggestion suggestion = {.typed = spelling(c, syntax->name, MF_TYPE_OPCODE, false)};
+  mf_suggestion suggestion = {.typed = mf_spelling_in_wave(c->arena, syntax->name, MF_NAMES_OPCODE, false)};
   for (const mf_local *local = c->locals; local; local = local->outer)
     mf_suggest(&suggestion, mf_text_at(local->name));
   MF_EACH_ITEM (name, c->names.texts)

@@ -66,9 +66,11 @@ mf_syntax *mf_with_shared_clauses(mf_checker *c, const mf_syntax *clauses, bool 
       mf_refer(c, clauses, shared, MF_TYPE(VOID));
       for (const mf_syntax *clause = shared->syntax->items; clause; clause = clause->next)
         end = append_copy(c, end, clause);
-    } else if (!allows_them || !mf_may_be_declared_unseen(c, clauses->name)) {
-      mf_mistake(c, clauses->location,
-                 "only a transfer can run clauses, those of an earlier 'transfer name { ... }'");
+    } else {
+      const char *hint = mf_refer_to_choices(c, clauses, mf_names_of_kind(c, MF_SYMBOL_SHARED));
+      if (!allows_them || !mf_may_be_declared_unseen(c, clauses->name))
+        mf_mistake(c, clauses->location,
+                   "only a transfer can run clauses, those of an earlier 'transfer name { ... }'%s", hint);
     }
   }
   return first;

@@ -61,21 +61,25 @@ static void check_repeat(mf_checker *c, const mf_syntax *syntax) {
   c->is_repeating = true;
   check_nested(c, syntax->items);
   c->is_repeating = was_repeating;
+  mf_pieces names = {0};
   for (uint32_t n = first_step; n < c->tree->steps.count; n++) {
     mf_step inner = c->tree->steps.items[n];
-    for (uint32_t rule = inner.first_rule; rule < inner.first_rule + inner.rule_count; rule++)
-      if (inner.kind == MF_STEP_REWRITE &&
-          mf_text_equal(syntax->name, c->tree->rules.items[rule].syntax->name)) {
+    for (uint32_t rule = inner.first_rule;
+         inner.kind == MF_STEP_REWRITE && rule < inner.first_rule + inner.rule_count; rule++) {
+      const mf_syntax *clause = c->tree->rules.items[rule].syntax;
+      MF_PUSH(c->arena, names, clause->name);
+      if (mf_text_equal(syntax->name, clause->name)) {
         mf_add_reference(c, syntax,
-                         (mf_reference){MF_REFERS_TO_CLAUSE,
-                                        .declared = mf_name_location(c->tree->rules.items[rule].syntax)});
+                         (mf_reference){MF_REFERS_TO_CHOICE, .declared = mf_name_location(clause)});
         add_step(c, (mf_step){.kind = MF_STEP_REPEAT, .target = first_step, .first_rule = rule});
         return;
       }
+    }
   }
+  const char *hint = mf_refer_to_choices(c, syntax, names);
   if (!mf_may_be_declared_unseen(c, syntax->name))
-    mf_mistake(c, mf_name_location(syntax), "no clause inside this 'repeat' is called '%.*s'",
-               MF_TEXT_ARGS(syntax->name));
+    mf_mistake(c, mf_name_location(syntax), "no clause inside this 'repeat' is called '%.*s'%s",
+               MF_TEXT_ARGS(syntax->name), hint);
 }
 
 static void check_let(mf_checker *c, const mf_syntax *syntax) {

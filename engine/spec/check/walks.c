@@ -4,17 +4,27 @@
 
 enum { WITHIN, BY, UNTIL, PART_COUNT };
 
+static mf_pieces choices_of(const mf_checker *c, const char *const *names, int count) {
+  mf_pieces choices = {0};
+  for (int n = 0; n < count; n++)
+    MF_PUSH(c->arena, choices, mf_text_of(names[n]));
+  return choices;
+}
+
 static void find_parts(mf_checker *c, const mf_syntax *parts, const mf_syntax **found) {
-  static const char names[PART_COUNT][sizeof "within"] = {"within", "by", "until"};
-  int next = WITHIN;
+  static const char *const names[PART_COUNT] = {"within", "by", "until"};
+  int first = WITHIN;
   for (const mf_syntax *part = parts; part; part = part->next) {
-    while (next < PART_COUNT && !mf_text_is(part->name, names[next]))
-      next++;
-    if (next == PART_COUNT) {
-      mf_mistake(c, mf_name_location(part), "a walk takes 'within', 'by', 'until' and 'if', in that order");
+    int index = first;
+    while (index < PART_COUNT && !mf_text_is(part->name, names[index]))
+      index++;
+    if (index == PART_COUNT) {
+      mf_mistake(c, mf_name_location(part), "a walk takes 'within', 'by', 'until' and 'if', in that order%s",
+                 mf_refer_to_choices(c, part, choices_of(c, names + first, PART_COUNT - first)));
       return;
     }
-    found[next++] = part->value;
+    found[index] = part->value;
+    first = index + 1;
   }
 }
 
@@ -34,7 +44,8 @@ mf_expr mf_check_walk(mf_checker *c, mf_stage **stages, const mf_syntax *range) 
   find_parts(c, origin->next, parts);
   bool is_forward = mf_text_is(origin->name, "after");
   if (!is_forward && !mf_text_is(origin->name, "before"))
-    mf_mistake(c, mf_name_location(origin), "expected 'in', 'before' or 'after'");
+    mf_mistake(c, mf_name_location(origin), "expected 'in', 'before' or 'after'%s",
+               mf_refer_to_choices(c, origin, choices_of(c, (const char *[]){"before", "after"}, 2)));
   mf_expr start = mf_check_as(c, origin->value, MF_TYPE(INST));
   if (start.stages)
     start = mf_enter(c, stages, start, origin->value);

@@ -27,3 +27,9 @@ rules only_broken {
 transfer unused {
   tick: inst i if i.isMeat => keep                  #! error: did you mean 'isMeta'?
 }
+
+# An unfinished declaration does not hide the next one.
+def unfinished = (
+rewrite {                                           #! error: but found '{'
+  next: block b if b.sucs => keep                   #! error: did you mean 'succs'?
+}
