@@ -37,6 +37,16 @@ rewrite if not func.feature("gfx1250-insts") {
     for offset in sources_of(lower) if offset.class is vgpr_32
     with low = behind(other_source(lower, offset)) if is_scalar_value(low)
     => use_scalar_base(access, low, high, offset)
+
+  test "a base in SGPRs and an offset without sign" gfx1030 {
+      %2, %3 = V_ADD_CO_U32_e64 %0.sub0:sreg_64, %1, 0
+      %4, %5 = V_ADDC_U32_e64 %0.sub1, 0, %3, 0
+      %6:vreg_64 = REG_SEQUENCE %2, %subreg.sub0, %4, %subreg.sub1
+    - %7:vgpr_32 = GLOBAL_LOAD_DWORD %6, 16, 0
+    + %8 = REG_SEQUENCE %0.sub0, %subreg.sub0, %0.sub1, %subreg.sub1
+    + %7 = GLOBAL_LOAD_DWORD_SADDR %8, %1, 16, 0
+      S_ENDPGM 0, implicit %7
+  }
 }
 
 # 2. A multiply-add takes a 32-bit index, with or without a sign, and a 64-bit base.
@@ -88,6 +98,19 @@ rewrite {
     if other_source(lower, low).reg and other_source(upper, high).reg
     => add_scaled(upper, other_source(lower, low), other_source(upper, high), index, 1 << scale_log2(shift),
                   has_sign(shift))
+
+  test "an index with a sign" gfx1030 {
+      %2 = V_ASHRREV_I32_e64 31, %1
+      %3:vreg_64 = REG_SEQUENCE %1, %subreg.sub0, %2, %subreg.sub1
+      %4 = V_LSHLREV_B64_e64 2, %3
+    - %5, %6 = V_ADD_CO_U32_e64 %0.sub0:vreg_64, %4.sub0, 0
+    - %7, %8 = V_ADDC_U32_e64 %0.sub1, %4.sub1, %6, 0
+    - S_ENDPGM 0, implicit %5, implicit %7
+    + %9 = REG_SEQUENCE %0.sub0, %subreg.sub0, %0.sub1, %subreg.sub1
+    + %10 = V_MOV_B32_e32 4
+    + %11, dead %12 = V_MAD_I64_I32_e64 %1, %10, %9, 0
+    + S_ENDPGM 0, implicit %11.sub0, implicit %11.sub1
+  }
 }
 
 # 3. gfx942 adds 64 bits at once, and can read the base from SGPRs. llc copies it to VGPRs first.
@@ -97,4 +120,39 @@ rewrite {
     with low = behind(piece(maker(add.src2), sub0)) with high = behind(piece(maker(add.src2), sub1))
     if is_scalar_value(low) and is_scalar_value(high) and not is_scalar_value(add.src2)
     => before add `{base: sreg_64} = REG_SEQUENCE {low}, %subreg.sub0, {high}, %subreg.sub1`, set add.src2 = base
+
+  test "the base stays in SGPRs" gfx942 {
+      %2:vgpr_32 = COPY %0.sub0:sreg_64
+      %3:vgpr_32 = COPY %0.sub1
+      %4:vreg_64_align2 = REG_SEQUENCE %2, %subreg.sub0, %3, %subreg.sub1
+    - %5 = V_LSHL_ADD_U64_e64 %1, 2, %4
+    + %6:sreg_64 = REG_SEQUENCE %0.sub0, %subreg.sub0, %0.sub1, %subreg.sub1
+    + %5 = V_LSHL_ADD_U64_e64 %1, 2, %6
+  }
+}
+
+test "an index without a sign" gfx1100 {
+    %2 = V_MOV_B32_e32 0
+    %3:vreg_64 = REG_SEQUENCE %1:vgpr_32, %subreg.sub0, %2, %subreg.sub1
+    %4 = V_LSHLREV_B64_e64 4, %3
+  - %5, %6 = V_ADD_CO_U32_e64 %0.sub0:vreg_64, %4.sub0, 0
+  - %7, %8 = V_ADDC_U32_e64 %0.sub1, %4.sub1, %6, 0
+  - S_ENDPGM 0, implicit %5, implicit %7
+  + %9 = REG_SEQUENCE %0.sub0, %subreg.sub0, %0.sub1, %subreg.sub1
+  + %10 = V_MOV_B32_e32 16
+  + early-clobber %11, dead %12 = V_MAD_U64_U32_gfx11_e64 %1, %10, %9, 0
+  + S_ENDPGM 0, implicit %11.sub0, implicit %11.sub1
+}
+
+test "an index that comes down from the upper half" gfx900 {
+    %2 = V_MOV_B32_e32 0
+    %3:vreg_64 = REG_SEQUENCE %2, %subreg.sub0, %1:vgpr_32, %subreg.sub1
+    %4 = V_ASHRREV_I64_e64 30, %3
+  - %5, %6 = V_ADD_CO_U32_e64 %0.sub0:vreg_64, %4.sub0, 0
+  - %7, %8 = V_ADDC_U32_e64 %0.sub1, %4.sub1, %6, 0
+  - S_ENDPGM 0, implicit %5, implicit %7
+  + %9 = REG_SEQUENCE %0.sub0, %subreg.sub0, %0.sub1, %subreg.sub1
+  + %10 = V_MOV_B32_e32 4
+  + %11, dead %12 = V_MAD_I64_I32_e64 %1, %10, %9, 0
+  + S_ENDPGM 0, implicit %11.sub0, implicit %11.sub1
 }

@@ -60,4 +60,47 @@ rewrite {
   undefined: operand o if o.use and o.class.bits == 32 and is_loose(o.reg)
     with nothing = o.reg.definition.inst if nothing is IMPLICIT_DEF
     => before nothing `{element: vgpr_32} = IMPLICIT_DEF`, set o = element
+
+  test "an element of an undefined vector" gfx900 {
+    + %3 = IMPLICIT_DEF
+      %1:vreg_128 = IMPLICIT_DEF
+    - %2 = V_AND_B32_e64 0, %1.sub2
+    + %2 = V_AND_B32_e64 0, %3
+  }
+}
+
+# 3. An element that no path changes needs no PHI.
+
+rewrite {
+  unchanged: inst phi if phi is PHI and phi.result.class is vgpr_32
+    with x = first(phi.uses) if x.class is vgpr_32 and not x.undef and all(u in phi.uses: same(u, x))
+    => replace phi.result by x, erase
+}
+
+test "one element changes on one path" gfx900 {
+      %3:vreg_64 = REG_SEQUENCE %0:vgpr_32, %subreg.sub0, %1:vgpr_32, %subreg.sub1
+      S_CMP_LT_I32 %2, 0
+      S_CBRANCH_SCC1 %bb.2
+    bb.1:
+  -   %4 = V_NOT_B32_e32 %3.sub1
+  +   %4 = V_NOT_B32_e32 %1
+      %5:vreg_64 = INSERT_SUBREG %3, %4, %subreg.sub1
+    bb.2:
+  -   %6:vreg_64 = PHI %3, %bb.0, %5, %bb.1
+  -   %7 = V_SUB_U32_e64 %6.sub0, %6.sub1, 0
+  +   %8 = PHI %1, %bb.0, %4, %bb.1
+  +   %6 = REG_SEQUENCE %0, %subreg.sub0, %8, %subreg.sub1
+  +   %7 = V_SUB_U32_e64 %0, %8, 0
+}
+
+test "a vector that is read whole stays whole" gfx900 {
+  %3:vreg_64 = REG_SEQUENCE %0:vgpr_32, %subreg.sub0, %1:vgpr_32, %subreg.sub1
+  S_CMP_LT_I32 %2, 0
+  S_CBRANCH_SCC1 %bb.2
+  bb.1:
+  %4 = V_NOT_B32_e32 %3.sub1
+  %5:vreg_64 = INSERT_SUBREG %3, %4, %subreg.sub1
+  bb.2:
+  %6:vreg_64 = PHI %3, %bb.0, %5, %bb.1
+  %7 = V_LSHLREV_B64_e64 1, %6
 }

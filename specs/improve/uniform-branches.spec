@@ -37,6 +37,21 @@ rewrite {
     let is_taken_if_set = (branch is S_CBRANCH_VCCNZ) == (inverse_of(mask) == none)
     => at branch.block.before_terminators `{compare.opcode} {compare.src0}, {compare.src1}`,
        `{if is_taken_if_set then S_CBRANCH_SCC1 else S_CBRANCH_SCC0} {target}`
+
+  test "a mask that is inverted through a VGPR" gfx1030 {
+        S_CMP_LT_I32 %0, %1
+        %2 = S_CSELECT_B32 -1, 0
+        %3 = V_CNDMASK_B32_e64 0, 0, 0, 1, %2
+        %4 = V_CMP_NE_U32_e64 %3, 1
+        $vcc_lo = S_AND_B32 $exec_lo, %4
+    -   S_CBRANCH_VCCNZ %bb.2
+    +   S_CMP_LT_I32 %0, %1
+    +   S_CBRANCH_SCC0 %bb.2
+      bb.1:
+        S_ENDPGM 0, implicit %0
+      bb.2:
+        S_ENDPGM 0, implicit %1
+  }
 }
 
 # 2. Scalar logic sets $scc if its result is not 0. llc uses that for a test of x != 0, but not for x == 0, whose
@@ -58,4 +73,17 @@ rewrite {
          else { set reader.src0 = reader.src1, set reader.src1 = reader.src0 }
        },
        drop_write(first(test.defs)), erase
+
+  test "a select and a branch are inverted" gfx900 {
+        %2 = S_AND_B32 %3, 3
+    -   S_CMP_EQ_U32 %2, 0
+    -   %0 = S_CSELECT_B32 5, %1
+    -   S_CBRANCH_SCC1 %bb.2
+    +   %0 = S_CSELECT_B32 %1, 5
+    +   S_CBRANCH_SCC0 %bb.2
+      bb.1:
+        S_ENDPGM 0, implicit %0
+      bb.2:
+        S_ENDPGM 0, implicit %1
+  }
 }
