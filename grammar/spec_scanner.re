@@ -132,6 +132,12 @@ static bool skip_test(mf_scanner *s) {
   const char *word = s->start;
   if (!mf_starts_test(s->source, word))
     return false;
+  const char *end = mf_text_end(s->source->text);
+  if (s->expected && mf_end_of_test_lines(s->source, word) == end) {
+    s->expected->is_in_test = true;
+    s->cursor = end;
+    return true;
+  }
   s->start = s->cursor; // so that the parser starts again past this line, if the test is not closed
   s->cursor = mf_text_end(mf_test_block(mf_arena_reporter(s->arena), s->source, word));
   return true;

@@ -23,8 +23,7 @@ mirflow_SOURCES = \
   engine/cli/input.c engine/cli/input.h \
   engine/cli/main.c \
   engine/cli/queries.c engine/cli/queries.h \
-  engine/cli/tests.c engine/cli/tests.h \
-  $(testing_sources)
+  engine/cli/tests.c engine/cli/tests.h
 mirflow_LDFLAGS = $(STATIC_LDFLAGS)
 mirflow_LDADD = libcommand.a libmirflow.a -lm $(JANSSON_LIBS)
 

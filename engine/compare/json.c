@@ -1,27 +1,19 @@
 // The report for programs, and the page, which is a fixed viewer of the same report with diffs added.
-#include <jansson.h>
 
+#include "support/json.h"
 #include "compare/comparison.h"
 #include "explain/html.h"
 #include "support/diff.h"
-#include "support/render.h"
 
 enum { DIFF_CONTEXT = 3, SIGNIFICANT_DIGITS = 6 };
 
 extern const char mf_comparison_page[];
 
-// Jansson takes only UTF-8, and a name may be any bytes.
-static json_t *string_of(mf_arena *arena, mf_text text) {
-  mf_buffer quoted = {.arena = arena};
-  mf_put_json_string(&quoted, text);
-  return json_loadb(quoted.items, quoted.count, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-}
-
 static json_t *name_of(mf_arena *arena, const mf_compared_function *function) {
   if (!function)
     return json_null();
-  return json_pack("{s:o, s:o}", "file", string_of(arena, mf_text_of(function->file)), "name",
-                   string_of(arena, function->after->name));
+  return json_pack("{s:o, s:o}", "file", mf_json_text(arena, mf_text_of(function->file)), "name",
+                   mf_json_text(arena, function->after->name));
 }
 
 static json_t *summaries_of(mf_arena *arena, const mf_comparison *comparison) {
@@ -53,7 +45,7 @@ static json_t *values_of(const mf_measured_function *function) {
 static json_t *diff_of(mf_arena *arena, const mf_compared_function *function) {
   mf_buffer diff = {.arena = mf_arena_child(arena)};
   mf_put_diff(&diff, function->before->code, function->after->code, DIFF_CONTEXT);
-  json_t *string = string_of(diff.arena, mf_buffer_text(&diff));
+  json_t *string = mf_json_text(diff.arena, mf_buffer_text(&diff));
   mf_arena_free(diff.arena);
   return string;
 }
@@ -77,11 +69,11 @@ static json_t *clauses_of(mf_arena *arena, const mf_clause_counts *counts) {
   MF_EACH_ITEM (clause, counts->clauses) {
     json_t *refusals = json_array();
     MF_EACH_ITEM (refusal, clause->refusals)
-      json_array_append_new(refusals, json_pack("{s:o, s:I}", "reason", string_of(arena, refusal->reason),
+      json_array_append_new(refusals, json_pack("{s:o, s:I}", "reason", mf_json_text(arena, refusal->reason),
                                                 "count", (json_int_t)refusal->count));
     json_array_append_new(
-        clauses, json_pack("{s:o, s:o, s:I, s:I, s:o}", "pass", string_of(arena, clause->pass), "name",
-                           string_of(arena, clause->name), "fired", (json_int_t)clause->fired, "refused",
+        clauses, json_pack("{s:o, s:o, s:I, s:I, s:o}", "pass", mf_json_text(arena, clause->pass), "name",
+                           mf_json_text(arena, clause->name), "fired", (json_int_t)clause->fired, "refused",
                            (json_int_t)clause->refused, "refusals", refusals));
   }
   return clauses;
@@ -91,8 +83,8 @@ static json_t *failures_of(mf_arena *arena, const mf_comparison *comparison) {
   json_t *failures = json_array();
   MF_EACH_ITEM (failure, comparison->failures)
     json_array_append_new(failures,
-                          json_pack("{s:o, s:o}", "file", string_of(arena, mf_text_of(failure->file)),
-                                    "messages", string_of(arena, failure->messages)));
+                          json_pack("{s:o, s:o}", "file", mf_json_text(arena, mf_text_of(failure->file)),
+                                    "messages", mf_json_text(arena, failure->messages)));
   return failures;
 }
 

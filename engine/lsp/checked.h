@@ -16,6 +16,8 @@ typedef struct {
 
 // The source stands for the document of its name. The arena's reporter must be empty, and is left so.
 mf_checked mf_check_in_workspace(const mf_workspace *workspace, mf_arena *scratch, const mf_source *source);
+// Adds the mistakes in its tests, whose MIR is read but not run.
+void mf_check_syntax_of_tests(mf_checked *spec);
 
 // The latest symbol of that name, or NULL.
 const mf_symbol *mf_symbol_named(const mf_tree *tree, mf_text name);

@@ -83,7 +83,7 @@ static void offer_target_names(completion *c, mf_name_space space) {
       continue;
     mf_text spellings[] = {mf_target_name(space, id), for_both_wave_sizes(c, mf_target_name(space, id))};
     for (size_t n = 0; n < MF_COUNT(spellings); n++)
-      if (spellings[n].length && starts_as_typed(c, spellings[n]))
+      if (spellings[n].length && !(n && c->expected.is_in_test) && starts_as_typed(c, spellings[n]))
         MF_PUSH(c->arena, names, spellings[n]);
   }
   if (names.count)
@@ -109,12 +109,34 @@ static void offer_operands(completion *c, mf_opcode opcode) {
       offer(c, mf_describe_operand(&c->spec, opcode, index));
 }
 
-static void offer_mir_flags(completion *c) {
-  for (size_t n = 0; c->expected.allows_operand_name && mf_operand_flag_name(n); n++)
+static void offer_mir_flags(completion *c, bool may_start_line) {
+  for (size_t n = 0; mf_operand_flag_name(n); n++)
     offer_name(c, mf_operand_flag_name(n), MF_ITEM_KEYWORD);
-  for (unsigned flag = 0;
-       c->expected.allows_name && c->expected.allows_operand_name && flag < MF_INST_FLAG_COUNT; flag++)
+  for (unsigned flag = 0; may_start_line && flag < MF_INST_FLAG_COUNT; flag++)
     offer_name(c, mf_inst_flag_words[flag], MF_ITEM_KEYWORD);
+}
+
+static void offer_conventions(completion *c) {
+  for (uint32_t number = 1; mf_convention_at(number); number++)
+    offer(c, (mf_description){mf_text_of(mf_convention_at(number)->name), MF_ITEM_CONSTANT, .detail = "cc"});
+}
+
+// The grammar skips a test, so its line alone tells what can stand there.
+static void offer_in_test(completion *c) {
+  if (mf_text_find(c->before, ";") || mf_text_starts(c->before, "!") || mf_text_count(c->before, "\"") % 2 ||
+      follows(c, "%"))
+    return;
+  if (follows(c, "+") && c->before.length > 1) {
+    offer_target_names(c, MF_NAMES_FEATURE);
+  } else if (mf_text_starts(c->before, "test")) {
+    offer_target_names(c, MF_NAMES_PROCESSOR);
+    offer_conventions(c);
+  } else if (follows(c, ":") || follows(c, ".")) {
+    offer_target_names(c, follows(c, ":") ? MF_NAMES_CLASS : MF_NAMES_SUBREG);
+  } else {
+    offer_mir_flags(c, true);
+    offer_target_names(c, MF_NAMES_OPCODE);
+  }
 }
 
 // Code
@@ -174,8 +196,7 @@ static void offer_values(completion *c, const mf_reference *place) {
   for (size_t n = 0; mf_constant_at(n, &type); n++)
     offer_name(c, mf_constant_at(n, &type), MF_ITEM_CONSTANT);
   offer_builtins(c, false);
-  for (uint32_t number = 1; mf_convention_at(number); number++)
-    offer(c, (mf_description){mf_text_of(mf_convention_at(number)->name), MF_ITEM_CONSTANT, .detail = "cc"});
+  offer_conventions(c);
   offer_target_names(c, MF_NAMES_OPCODE);
   offer_target_names(c, MF_NAMES_CLASS);
   offer_target_names(c, MF_NAMES_SUBREG);
@@ -246,6 +267,8 @@ static void offer_keywords(completion *c) {
   MF_EACH_ITEM (word, c->expected.words)
     if (isalpha((unsigned char)*word->start))
       offer(c, mf_describe_keyword(c->arena, &c->manual, *word));
+  if (!c->before.length && (c->expected.allows_end || mf_allows_word(&c->expected, "must")))
+    offer(c, mf_describe_keyword(c->arena, &c->manual, mf_text_of("test")));
 }
 
 // Imports
@@ -285,8 +308,8 @@ static const struct {
 static bool offer_after_sigil(completion *c) {
   for (size_t n = 0; n < MF_COUNT(sigils); n++)
     if (follows(c, sigils[n].text)) {
-      mf_expected expected = mf_expected_at(c->question, c->word.start - strlen(sigils[n].text));
-      if (!expected.is_in_comment && expected.mode != MF_IN_STRING)
+      c->expected = mf_expected_at(c->question, c->word.start - strlen(sigils[n].text));
+      if (!c->expected.is_in_comment && c->expected.mode != MF_IN_STRING)
         offer_target_names(c, sigils[n].space);
       return true;
     }
@@ -301,17 +324,21 @@ static void collect(completion *c) {
   }
   c->expected = mf_expected_at(c->question, c->word.start);
   // Only in code is a dash an operator.
-  if (c->expected.mode == MF_IN_CODE && !follows(c, "target-flags(")) {
+  if (c->expected.mode == MF_IN_CODE && !c->expected.is_in_test && !follows(c, "target-flags(")) {
     take_word(c, "_@");
     c->expected = mf_expected_at(c->question, c->word.start);
   }
   if (offer_after_sigil(c) || c->expected.is_in_comment ||
       (c->typed.length && isdigit((unsigned char)*c->typed.start) && c->expected.mode != MF_IN_STRING))
     return;
+  if (c->expected.is_in_test) {
+    offer_in_test(c);
+    return;
+  }
   if (!c->expected.is_known || c->expected.mode != MF_IN_CODE || c->expected.allows_name)
     offer_names(c);
-  if (c->expected.mode == MF_IN_MIR)
-    offer_mir_flags(c);
+  if (c->expected.allows_operand_name)
+    offer_mir_flags(c, c->expected.allows_name);
   offer_keywords(c);
 }
 

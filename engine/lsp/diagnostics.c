@@ -50,6 +50,7 @@ static json_t *diagnostic_of(const mf_checked *spec, mf_line_index *lines, const
 
 json_t *mf_list_diagnostics(const mf_question *question) {
   mf_checked spec = mf_check_in_workspace(question->workspace, question->arena, question->source);
+  mf_check_syntax_of_tests(&spec);
   mf_line_index lines = {.arena = question->arena};
   json_t *list = json_array();
   MF_EACH_ITEM (diagnostic, spec.diagnostics)

@@ -28,7 +28,8 @@ static subject subject_at_cursor(const mf_question *question) {
         (mf_text){question->source->text.start + name.reference->at.offset, name.reference->at.length};
   }
   mf_expected expected = mf_expected_at(question, found.word.start);
-  found.is_code = name.reference || (!expected.is_in_comment && expected.mode == MF_IN_CODE);
+  found.is_code =
+      name.reference || (!expected.is_in_comment && !expected.is_in_test && expected.mode == MF_IN_CODE);
   bool is_open = !name.reference ||
                  (found.reference.kind == MF_REFERS_TO_VALUE && found.reference.type.base == MF_TYPE_WRONG);
   if (found.is_code && is_open && !found.reference.symbol)

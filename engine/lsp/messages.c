@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "support/render.h"
-
 #define LENGTH_FIELD "Content-Length:"
 
 enum { NO_LENGTH = -1, END_OF_INPUT = -2 };
@@ -56,10 +54,4 @@ void mf_send_message(FILE *out, json_t *message) {
     (void)fflush(out);
   free(body);
   json_decref(message);
-}
-
-json_t *mf_json_text(mf_arena *arena, mf_text text) {
-  mf_buffer quoted = {.arena = arena};
-  mf_put_json_string(&quoted, text);
-  return json_loadb(quoted.items, quoted.count, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
 }

@@ -3,10 +3,9 @@
 #ifndef MF_LSP_MESSAGES_H
 #define MF_LSP_MESSAGES_H
 
-#include <jansson.h>
 #include <stdio.h>
 
-#include "support/buffer.h"
+#include "support/json.h"
 
 enum { MF_MAX_MESSAGE_SIZE = 64 << 20 };
 
@@ -14,8 +13,5 @@ enum { MF_MAX_MESSAGE_SIZE = 64 << 20 };
 json_t *mf_receive_message(mf_arena *arena, FILE *in);
 // A failure shows in ferror(out).
 void mf_send_message(FILE *out, json_t *message);
-
-// Unlike json_string, it takes any text. A byte that is not UTF-8 becomes U+FFFD.
-json_t *mf_json_text(mf_arena *arena, mf_text text);
 
 #endif

@@ -70,11 +70,11 @@ static mf_expected add_token(mf_buffer *text, mf_arena *scratch, mf_expected exp
   return (mf_expected){0};
 }
 
-// False if a syntax error or a comment is in the way. It adds no line.
+// False if a syntax error, a comment or a test is in the way. It adds no line.
 static bool finish(mf_buffer *text) {
   mf_arena *scratch = mf_arena_child(text->arena);
   mf_expected expected = expected_after(scratch, mf_buffer_text(text));
-  if (expected.is_in_comment)
+  if (expected.is_in_comment || expected.is_in_test)
     expected = (mf_expected){0};
   for (int n = 0; n < MAX_TOKENS_TO_FINISH && expected.is_known && !expected.allows_end; n++)
     expected = add_token(text, scratch, expected);

@@ -125,7 +125,7 @@ typedef enum { MF_IN_CODE, MF_IN_MIR, MF_IN_STRING } mf_scanner_mode;
 typedef struct {
   bool is_known; // false if a syntax error stands just before the end
   mf_scanner_mode mode;
-  bool is_in_comment;
+  bool is_in_comment, is_in_test;
   bool allows_end, allows_name, allows_operand_name;
   mf_pieces words; // keywords and punctuation
 } mf_expected;

@@ -5,6 +5,7 @@ library_sources += \
   engine/support/diagnostics.c engine/support/diagnostics.h \
   engine/support/diff.c engine/support/diff.h \
   engine/support/file.c engine/support/file.h \
+  engine/support/json.h \
   engine/support/map.c engine/support/map.h \
   engine/support/pasted.c engine/support/pasted.h \
   engine/support/render.c engine/support/render.h \

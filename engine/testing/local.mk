@@ -1,4 +1,3 @@
-# Only the program runs tests.
 testing_sources = \
   engine/testing/classes.c engine/testing/classes.h \
   engine/testing/complete.c engine/testing/complete.h \
@@ -7,5 +6,6 @@ testing_sources = \
   engine/testing/run.c engine/testing/run.h \
   engine/testing/test.c engine/testing/test.h \
   engine/testing/update.c
+command_sources += $(testing_sources)
 
 test_sources += tests/testing/spec_tests.c

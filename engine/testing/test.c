@@ -105,7 +105,7 @@ static mf_test_line read_line(const mf_test *test, mf_text whole) {
   return line;
 }
 
-static mf_test read_test(mf_arena *arena, const mf_source *spec, const char *word) {
+mf_test mf_read_test(mf_arena *arena, const mf_source *spec, const char *word) {
   mf_test test = {.source = spec,
                   .block = mf_test_block(mf_arena_reporter(arena), spec, word),
                   .features.arena = arena,
@@ -120,12 +120,9 @@ static mf_test read_test(mf_arena *arena, const mf_source *spec, const char *wor
 
 mf_tests mf_read_tests(mf_arena *arena, const mf_source *spec) {
   mf_tests tests = {0};
-  const char *end = mf_text_end(spec->text);
-  for (const char *at = mf_without_byte_order_mark(spec->text).start; at < end; at = mf_line_after(at, end))
-    if (mf_starts_test(spec, mf_skip_blanks(at))) {
-      MF_PUSH(arena, tests, read_test(arena, spec, mf_skip_blanks(at)));
-      at = mf_text_end(MF_LAST(tests).block);
-    }
+  for (const char *word = mf_next_test(spec, mf_without_byte_order_mark(spec->text).start); word;
+       word = mf_next_test(spec, mf_text_end(MF_LAST(tests).block)))
+    MF_PUSH(arena, tests, mf_read_test(arena, spec, word));
   return tests;
 }
 

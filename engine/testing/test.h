@@ -39,6 +39,8 @@ typedef MF_VECTOR(mf_test) mf_tests;
 
 // Those of the file itself, and not of its imports. Fails on one that is malformed.
 mf_tests mf_read_tests(mf_arena *arena, const mf_source *spec);
+// The one that starts at that word of the spec.
+mf_test mf_read_test(mf_arena *arena, const mf_source *spec, const char *word);
 
 // Whether the line is MIR on that side, which is MF_IN_INPUT or MF_IN_OUTPUT.
 static inline bool mf_is_on_side(const mf_test_line *line, mf_line_marker side) {

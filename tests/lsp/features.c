@@ -83,6 +83,17 @@ Test(lsp_features, completes_mir) {
   cr_expect_str_eq(text_at(answer_at_caret("completion", "rewrite { a: `^"), "isIncomplete"), "true");
 }
 
+Test(lsp_features, completes_and_explains_inside_a_test) {
+  expect_offers("rewrite {\n  te^", "test must");
+  expect_offers("test \"a\" gfx11^", "gfx1100 !gfx900 !COPY");
+  expect_offers("test \"a\" gfx1100 {\n  - %1 = S_NOT^\n}", "S_NOT_B32 !S_NOT_B@ !any");
+  expect_offers("test \"a\" gfx1100 {\n  %1:sreg^", "sreg_32 !COPY");
+  expect_offers("test \"a\" gfx1100 {\n  %1 = COPY $sgpr1^", "sgpr10");
+  expect_offers("test \"a\" gfx1100 {\n  ! warning: ^", "");
+  expect_offers("test \"a\" gfx1100 {\n  S_NOP 0\n}\ndef f(b: block) = b.^", "succs");
+  expect_part(text_at(answer_at_caret("hover", "test \"a\" {\n  S_N^OP 0\n}"), "contents.value"), "simm16");
+}
+
 Test(lsp_features, completes_imports) {
   write_file("my-model.spec", "");
   write_file("a.spec", "");

@@ -119,6 +119,20 @@ Test(lsp_protocol, publishes_every_mistake_with_its_notes) {
   cr_expect_eq(json_array_size(last_diagnostics(&editor, "a.spec")), 0);
 }
 
+Test(lsp_protocol, publishes_the_mistakes_of_each_test) {
+  client editor = started_client();
+  open_text(&editor, "a.spec",
+            "test \"a\" nonsense {\n}\n"
+            "test \"b\" gfx900 {\n  - %1 = S_NOT_B32 %0\n  + %1 = S_NOT_B33 %0\n}\n"
+            "test \"c\" {\n  %1 = S_NOT_B32 %0\n}\n"
+            "test \"d\" gfx900 {\n");
+  json_t *found = last_diagnostics(&editor, "a.spec");
+  cr_assert_eq(json_array_size(found), 3, "%s", text_at(found, ""));
+  expect_part(text_at(found, "0.message"), "this test is not closed");
+  cr_expect_str_eq(range_at(found, "1.range"), "0:9-0:17");
+  cr_expect_str_eq(range_at(found, "2.range"), "4:9-4:18");
+}
+
 Test(lsp_protocol, counts_utf16_units_and_every_kind_of_line_break) {
   client editor = started_client();
   open_text(&editor, "a.spec", "# \xc3\xa9\r\n\rprint \"\xc3\xa9\xf0\x9f\x98\x80 {func.nme}\"");
