@@ -28,7 +28,7 @@ $(fuzzers:%=fuzz-%): fuzz-%: _fuzz/%
 	test $* != lsp || cp $(srcdir)/tests/fuzz/session.jsonl $<.corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=60 -print_final_stats=1 -artifact_prefix=$<- $<.corpus
 
-$(eval -include $(fuzzed_objects:.o=.d))
+$(eval -include $(fuzzed_objects:.o=.d) $(fuzzers:%=_fuzz/tests/fuzz/%.d))
 
 clean-local:
 	rm -rf _fuzz
