@@ -87,6 +87,7 @@ static void run_function(void *data) {
     mf_collect_global(output->arena, &own->batch->new_globals, *global);
   mf_release_analyses(job.f);
   if (may_defer && !options.comment) {
+    mf_check_printable(job.f, &options);
     own->batch->deferred = (deferred_function){.f = job.f, .options = options};
     own->arena = NULL;
   } else {
@@ -152,10 +153,13 @@ static void print_with_room(void *data) {
 static void print_deferred(void *data, mf_buffer *out) {
   deferred_function *deferred = data;
   deferred->out = out;
-  bool is_printed = mf_attempt(deferred->f->reporter, print_with_room, deferred);
+  mf_reporter *reporter = deferred->f->reporter;
+  bool is_printed = mf_attempt(reporter, print_with_room, deferred);
   mf_arena_free(deferred->f->arena);
-  if (!is_printed)
-    mf_fail_out_of_memory(mf_arena_reporter(out->arena));
+  if (!is_printed) {
+    mf_reporter_move(mf_arena_reporter(out->arena), reporter);
+    mf_give_up(mf_arena_reporter(out->arena));
+  }
 }
 
 static mf_pieces collect_output(const module_run *run, mf_arena *arena) {

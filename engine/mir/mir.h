@@ -42,7 +42,7 @@ mf_function *mf_read_function(mf_arena *arena, const mf_module *module, uint32_t
 void mf_release_function_text(const mf_module *module, uint32_t index);
 
 // Gives stack objects and probabilities the numbers that llc prints once it has read the file, so that a
-// pass's output can be held against llc's. Call it before any edit.
+// pass's output can be compared with llc's. Call it before any edit.
 void mf_start_as_llc(mf_function *f);
 // Likewise for the registers and blocks of a hand-written function, at any time.
 void mf_number_as_llc(mf_function *f);
@@ -51,6 +51,9 @@ void mf_number_as_llc(mf_function *f);
 void mf_print_head(const mf_module *module, const mf_print_options *options, mf_buffer *out);
 void mf_print_function(const mf_function *f, const mf_print_options *options, mf_buffer *out);
 void mf_print_tail(const mf_module *module, const mf_print_options *options, mf_buffer *out);
+// Some keys are first parsed when they are printed. This fails on a mistake in one, after which
+// mf_print_function can fail only for lack of memory.
+void mf_check_printable(const mf_function *f, const mf_print_options *options);
 
 // Pieces, for messages and pictures. None ends in a newline, and a value comes without its flags.
 void mf_print_inst(const mf_function *f, mf_inst inst, mf_buffer *out);

@@ -198,10 +198,16 @@ static void put_unknown(const function_printer *p, const mf_key_entry *entry) {
   }
 }
 
+// The others are printed from the function.
+static bool is_carried(mf_key key) {
+  return !mf_keys[key].property && key != MF_KEY_REGISTERS && key != MF_KEY_LIVEINS && key != MF_KEY_BODY;
+}
+
 static void put_key(function_printer *p, mf_key key) {
   const mf_key_entry *entry = p->envelope->entries[key];
-  if (mf_keys[key].property) {
-    put_property(p, key);
+  if (is_carried(key)) {
+    if (entry)
+      put_carried(p, entry);
   } else if (key == MF_KEY_REGISTERS) {
     put_registers(p);
   } else if (key == MF_KEY_LIVEINS) {
@@ -209,8 +215,8 @@ static void put_key(function_printer *p, mf_key key) {
   } else if (key == MF_KEY_BODY) {
     mf_put(p->out, "body:             |\n");
     mf_put_body(p->f, p->options, p->out);
-  } else if (entry) {
-    put_carried(p, entry);
+  } else {
+    put_property(p, key);
   }
 }
 
@@ -231,14 +237,26 @@ static uint32_t printed_properties(const mf_function *f, const mf_print_options 
   return (f->properties & ~claims) | mf_true_properties(f, claims);
 }
 
+static function_printer start_printer(const mf_function *f, const mf_print_options *options, mf_buffer *out) {
+  return (function_printer){.f = f,
+                            .envelope = f->envelope,
+                            .options = options,
+                            .out = out,
+                            .yaml = {.arena = f->arena, .source = f->envelope->module->source}};
+}
+
+void mf_check_printable(const mf_function *f, const mf_print_options *options) {
+  mf_buffer discarded = {.arena = f->arena};
+  function_printer p = start_printer(f, options, &discarded);
+  for (mf_key key = 0; key < MF_KEY_UNKNOWN; key++)
+    if (is_carried(key))
+      put_key(&p, key);
+}
+
 void mf_print_function(const mf_function *f, const mf_print_options *options, mf_buffer *out) {
   const mf_envelope *envelope = f->envelope;
-  function_printer p = {f,
-                        envelope,
-                        options,
-                        out,
-                        {.arena = f->arena, .source = envelope->module->source},
-                        printed_properties(f, options)};
+  function_printer p = start_printer(f, options, out);
+  p.properties = printed_properties(f, options);
   if (!out->drain)
     MF_RESERVE(out->arena, *out,
                (size_t)out->count + envelope->document->size + envelope->document->size / 4);

@@ -44,6 +44,12 @@ Test(large_files, an_error_after_the_large_function_leaves_no_output) {
   expect_refusal(RUN "large.mir", "    S_NOPE 0");
 }
 
+Test(large_files, a_mistake_in_a_key_that_is_only_printed_leaves_no_output) {
+  write_large_file("");
+  output_of("sed -i 's/^name: large$/&\\nconstants: [ {/' large.mir");
+  expect_refusal(RUN "large.mir", "a bracket here is never closed");
+}
+
 Test(large_files, a_write_that_fails_half_way_leaves_the_old_file) {
   write_large_file("");
   write_file("out.mir", "old\n");
