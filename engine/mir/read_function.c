@@ -72,11 +72,16 @@ static mf_text dotted(mf_arena *arena, mf_text outer, mf_text inner) {
   return (mf_text){joined, outer.length + 1 + inner.length};
 }
 
-static void add_info(mf_function *f, mf_yaml *map, mf_text path) {
+// Each value holds the keys above it too, so without a limit a small file could take much memory.
+static void add_info(mf_reader *r, mf_yaml *map, mf_text path) {
+  enum { LONGEST_KEY = 128 };
+  mf_function *f = r->f;
   MF_EACH_CHILD (node, map) {
+    if (node->key.length > LONGEST_KEY)
+      mf_refuse(r, node->key, "this key is longer than the limit of %d bytes", LONGEST_KEY);
     mf_text key = dotted(f->arena, path, node->key);
     if (mf_yaml_is_map(node))
-      add_info(f, node, key);
+      add_info(r, node, key);
     else
       MF_PUSH(f->arena, f->info, (mf_attribute){key, info_value(f->arena, node)});
   }
@@ -87,7 +92,7 @@ static void read_info(mf_reader *r) {
   if (!info)
     return;
   MF_RESERVE(r->f->arena, r->f->info, info->size);
-  add_info(r->f, info, (mf_text){0});
+  add_info(r, info, (mf_text){0});
 }
 
 // The keys that refer to the body

@@ -60,8 +60,6 @@ static bool ends_top(builder *b, bool is_dash) {
 }
 
 static void add_child(builder *b, mf_text key) {
-  if (key.length > MF_MAX_YAML_KEY)
-    fail(b, mf_format(b->parser->arena, "this key is longer than the limit of %d bytes", MF_MAX_YAML_KEY));
   while (ends_top(b, !key.length))
     pop(b);
   if (top(b)->is_full)

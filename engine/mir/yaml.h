@@ -4,7 +4,7 @@
 
 #include "support/buffer.h"
 
-enum { MF_MAX_YAML_DEPTH = 32, MF_MAX_YAML_KEY = 128 };
+enum { MF_MAX_YAML_DEPTH = 32 };
 // llc breaks the line of a flow collection once it is past this.
 enum { MF_YAML_WRAP_COLUMN = 70 };
 

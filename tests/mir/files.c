@@ -214,3 +214,16 @@ Test(mir_files, refusals_name_the_cause) {
   for (size_t index = 0; index < MF_COUNT(cases); index++)
     EXPECT_CONTAINS(reprinted(cases[index].file), cases[index].message);
 }
+
+static const char *with_long_key(const char *before, int length) {
+  return mf_format(fixture_arena(), "name: f\n%s%0*d: 1\n", before, length, 0);
+}
+
+Test(mir_files, only_the_keys_of_machine_function_info_have_a_limit) {
+  EXPECT_CONTAINS(reprinted(with_long_key("machineFunctionInfo:\n  k", 127)), "00: 1\n");
+  EXPECT_CONTAINS(reprinted(with_long_key("machineFunctionInfo:\n  k", 128)),
+                  "3:3: error: this key is longer than the limit of 128 bytes");
+  EXPECT_CONTAINS(reprinted(with_long_key("machineFunctionInfo:\n  mode:\n    k", 128)), "4:5: error");
+  EXPECT_CONTAINS(reprinted(with_long_key("frameInfo:\n  k", 1000)), "00: 1\n");
+  EXPECT_CONTAINS(reprinted(with_long_key("k", 1000)), "00: 1\n");
+}
