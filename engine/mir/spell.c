@@ -1,6 +1,7 @@
 #include "mir/spell.h"
 
 #include <inttypes.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -118,12 +119,18 @@ static unsigned narrow_float(uint64_t bits, int fraction_bits) {
                     (shift < 64 ? fraction >> shift : 0));
 }
 
+// A program that links the library may have set a locale with a decimal comma. glibc does not allocate the C
+// locale, so this cannot fail, and there is nothing to free.
+static locale_t c_locale(void) { return newlocale(LC_ALL_MASK, "C", (locale_t)0); }
+
 // In decimal if six digits say it exactly.
 static void put_double(mf_buffer *out, double number, uint64_t bits) {
   char decimal[32];
+  locale_t hosts_locale = uselocale(c_locale());
   (void)snprintf(decimal, sizeof decimal, "%.5e", number);
+  uselocale(hosts_locale);
   const char *exponent = strchr(decimal, 'e');
-  if (exponent && strtod(decimal, NULL) == number)
+  if (exponent && strtod_l(decimal, NULL, c_locale()) == number)
     mf_putf(out, "%.*s0%s", (int)(exponent - decimal), decimal, exponent);
   else
     mf_putf(out, "0x%" PRIX64, bits);
@@ -142,7 +149,7 @@ void mf_put_typed_float(mf_buffer *out, mf_text type, mf_text number) {
   if (is_hex)
     value.bits = strtoull(number.start, NULL, 16);
   else
-    value.number = strtod(number.start, NULL);
+    value.number = strtod_l(number.start, NULL, c_locale());
   if (mf_text_is(type, "half"))
     mf_putf(out, "0xH%04X", narrow_float(value.bits, 10));
   else if (mf_text_is(type, "bfloat"))

@@ -1,4 +1,8 @@
 // Lines as people type them, against the lines that llc prints for them.
+#include <locale.h>
+#include <stdlib.h>
+
+#include "tests/harness/shell.h"
 #include "tests/mir/text.h"
 
 TestSuite(mir_bodies, .init = fixture_set_up, .fini = fixture_tear_down);
@@ -162,4 +166,19 @@ Test(mir_bodies, mistakes_have_a_place_and_a_cause) {
   };
   for (size_t index = 0; index < MF_COUNT(pairs); index++)
     EXPECT_CONTAINS(reprinted(file_around(pairs[index].typed)), pairs[index].printed);
+}
+
+TestSuite(mir_locale, .init = shell_set_up, .fini = shell_tear_down);
+
+Test(mir_locale, floats_have_a_point_where_the_host_has_a_comma) {
+  write_file("comma.txt",
+             "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+  shell("localedef -c -i ./comma.txt ./comma");
+  setenv("LOCPATH", ".", true);
+  if (!setlocale(LC_NUMERIC, "comma"))
+    cr_skip_test("localedef needs the package locales");
+  cr_assert_str_eq(localeconv()->decimal_point, ",");
+  static const line_pair pairs[] = {
+      {"%0:_(s32) = G_FCONSTANT float 1.5", "%0:_(s32) = G_FCONSTANT float 1.500000e+00"}};
+  EXPECT_LINES(pairs);
 }
