@@ -10,6 +10,12 @@ static void *copy_of(mf_arena *arena, const void *items, size_t size) {
   ((vector).capacity = (vector).count,                                                                       \
    (vector).items = copy_of(arena, (vector).items, (vector).count * sizeof *(vector).items))
 
+static void unshare_names(mf_arena *arena, mf_names *names) {
+  names->arena = arena;
+  UNSHARE(arena, names->texts);
+  names->slots = copy_of(arena, names->slots, names->capacity * sizeof *names->slots);
+}
+
 mf_function *mf_copy_function(mf_arena *arena, const mf_function *f) {
   mf_function *copy = copy_of(arena, f, sizeof *f);
   copy->arena = arena;
@@ -24,10 +30,10 @@ mf_function *mf_copy_function(mf_arena *arena, const mf_function *f) {
   UNSHARE(arena, copy->vregs);
   UNSHARE(arena, copy->vreg_extras);
   UNSHARE(arena, copy->previous_operands);
-  UNSHARE(arena, copy->spellings.texts);
-  copy->spellings.arena = arena;
-  copy->spellings.slots =
-      copy_of(arena, f->spellings.slots, f->spellings.capacity * sizeof *f->spellings.slots);
+  UNSHARE(arena, copy->joins_previous);
+  UNSHARE(arena, copy->new_globals);
+  unshare_names(arena, &copy->new_globals.names);
+  unshare_names(arena, &copy->spellings);
   MF_EACH_ITEM (block, copy->blocks) {
     UNSHARE(arena, block->succs);
     UNSHARE(arena, block->preds);

@@ -4,8 +4,8 @@
 
 #include "ir/ir.h"
 
-// Its nodes keep their numbers. It shares the envelope and the new globals, which must be replaced before it
-// is edited, and has no analyses yet.
+// Its nodes keep their numbers. It has no analyses yet. It shares the envelope, which must be replaced before
+// the copy is edited.
 mf_function *mf_copy_function(mf_arena *arena, const mf_function *f);
 
 #endif
