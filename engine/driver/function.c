@@ -98,7 +98,7 @@ static bool has_broken(const mf_function_run *job, const mf_pass *pass) {
 
 static uint32_t input_count(const mf_function *f) { return mf_block_at(f, f->first_block)->live_ins.count; }
 
-// The books make a read of an unwritten physical register valid, by a live-in, so the verifier cannot see it.
+// An edit that reads an unwritten physical register makes it a live-in, so the verifier sees nothing wrong.
 static void warn_of_new_inputs(const mf_pass *pass, mf_function *f, uint32_t old_count) {
   for (uint32_t n = old_count; n < input_count(f); n++) {
     mf_buffer reg = {.arena = f->arena};

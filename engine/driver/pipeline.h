@@ -46,7 +46,7 @@ void mf_check_pipeline(const mf_pipeline *pipeline);
 // outlive them, as the diagnostics do.
 mf_pieces mf_run_pipeline(const mf_pipeline *pipeline, const mf_source *input, mf_buffer *log);
 
-// With a NUL after it.
+// The whole text, with a NUL after it.
 mf_text mf_join_pieces(mf_arena *arena, mf_pieces pieces);
 
 #endif

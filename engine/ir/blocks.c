@@ -95,34 +95,34 @@ void mf_redirect_edge(mf_function *f, mf_block from, mf_block old_to, mf_block n
   cfg_changed(f);
 }
 
-static void rename_preds(mf_function *f, mf_block block, const mf_map *heirs) {
+static void rename_preds(mf_function *f, mf_block block, const mf_map *receivers) {
   MF_EACH_ITEM (pred, mf_block_at(f, block)->preds) {
-    mf_block heir = (mf_block)mf_map_get(heirs, *pred);
-    *pred = heir ? heir : *pred;
+    mf_block receiver = (mf_block)mf_map_get(receivers, *pred);
+    *pred = receiver ? receiver : *pred;
   }
   for (mf_inst phi = mf_block_at(f, block)->first; mf_is_phi(f, phi); phi = mf_inst_at(f, phi)->next)
     MF_EACH_OPERAND (operand, f, phi) {
       const mf_value *label = mf_value_of(f, operand);
-      mf_block heir = label->kind == MF_VALUE_BLOCK ? (mf_block)mf_map_get(heirs, label->block) : 0;
-      if (heir)
-        mf_set_value(f, operand, mf_block_value(heir));
+      mf_block receiver = label->kind == MF_VALUE_BLOCK ? (mf_block)mf_map_get(receivers, label->block) : 0;
+      if (receiver)
+        mf_set_value(f, operand, mf_block_value(receiver));
     }
 }
 
-void mf_hand_over_edges(mf_function *f, const mf_block *blocks, const mf_block *heirs, uint32_t count) {
+void mf_hand_over_edges(mf_function *f, const mf_block *blocks, const mf_block *receivers, uint32_t count) {
   mf_arena *scratch = mf_arena_child(f->arena);
-  mf_map heir_of = {.arena = scratch};
+  mf_map receiver_of = {.arena = scratch};
   mf_map visits = {.arena = scratch};
   for (uint32_t index = 0; index < count; index++)
-    *mf_map_slot(&heir_of, blocks[index]) = heirs[index];
+    *mf_map_slot(&receiver_of, blocks[index]) = receivers[index];
   for (uint32_t index = 0; index < count; index++) {
     mf_block_data *giver = mf_block_at(f, blocks[index]);
-    mf_block_data *heir = mf_block_at(f, heirs[index]);
-    heir->succs = giver->succs;
+    mf_block_data *receiver = mf_block_at(f, receivers[index]);
+    receiver->succs = giver->succs;
     memset(&giver->succs, 0, sizeof giver->succs);
-    MF_EACH_ITEM (edge, heir->succs)
+    MF_EACH_ITEM (edge, receiver->succs)
       if (!(*mf_map_slot(&visits, edge->block))++)
-        rename_preds(f, edge->block, &heir_of);
+        rename_preds(f, edge->block, &receiver_of);
   }
   mf_arena_free(scratch);
   cfg_changed(f);
@@ -130,6 +130,7 @@ void mf_hand_over_edges(mf_function *f, const mf_block *blocks, const mf_block *
 
 void mf_normalize_probabilities(mf_function *f, mf_block block) {
   const mf_block_data *data = mf_block_at(f, block);
+  const uint32_t share = mf_unknown_probability(f, block);
   uint64_t sum = 0;
   uint32_t unknown = 0;
   MF_EACH_ITEM (edge, data->succs) {
@@ -137,8 +138,8 @@ void mf_normalize_probabilities(mf_function *f, mf_block block) {
     sum += edge->probability == MF_UNKNOWN_PROBABILITY ? 0 : edge->probability;
   }
   MF_EACH_ITEM (edge, data->succs) {
-    if (unknown && edge->probability == MF_UNKNOWN_PROBABILITY)
-      edge->probability = sum < MF_CERTAIN ? (uint32_t)((MF_CERTAIN - sum) / unknown) : 0;
+    if (edge->probability == MF_UNKNOWN_PROBABILITY)
+      edge->probability = share;
     else if (!unknown && !sum)
       edge->probability = (MF_CERTAIN + data->succs.count / 2) / data->succs.count;
     else if (!unknown || sum > MF_CERTAIN)

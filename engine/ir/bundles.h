@@ -22,7 +22,7 @@ mf_inst mf_open_leader(const mf_function *f, mf_inst inst);
 
 // Puts the members of a closed bundle into the block's list, and marks them.
 void mf_spread_members(mf_function *f, mf_inst leader);
-// Hangs the marked instructions that follow the leader on it again.
+// Takes the marked instructions after the leader out of the list, and attaches them to it again.
 void mf_gather_members(mf_function *f, mf_inst leader);
 // The operands past the count leave the instruction but keep their slots, so a higher count brings them back.
 void mf_set_operand_count(mf_function *f, mf_inst inst, unsigned count);

@@ -81,15 +81,7 @@ int64_t mf_probability_of(const mf_function *f, mf_block from, mf_block to) {
   const mf_edge *edge = mf_find_edge(f, from, to);
   if (!edge)
     return -1;
-  if (edge->probability != MF_UNKNOWN_PROBABILITY && mf_block_at(f, from)->succs.count > 1)
-    return edge->probability;
-  int64_t left = MF_CERTAIN;
-  int64_t sharers = 1;
-  MF_EACH_ITEM (other, mf_block_at(f, from)->succs) {
-    if (other->probability == MF_UNKNOWN_PROBABILITY)
-      sharers += other != edge;
-    else if (other != edge)
-      left -= other->probability;
-  }
-  return left > 0 ? left / sharers : 0;
+  if (mf_block_at(f, from)->succs.count == 1)
+    return MF_CERTAIN;
+  return edge->probability == MF_UNKNOWN_PROBABILITY ? mf_unknown_probability(f, from) : edge->probability;
 }

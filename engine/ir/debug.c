@@ -1,4 +1,4 @@
-// Where debug instructions hang, and how they follow a new order of the real ones.
+// Attaches debug instructions to the real ones, and keeps them in place when those are reordered.
 #include "ir/links.h"
 
 mf_inst mf_join_debug(mf_function *f, mf_inst first, mf_inst second) {
@@ -35,7 +35,8 @@ void mf_tidy_debug(mf_function *f, mf_place place) {
   }
 }
 
-// A turn is an index into the new order, plus one.
+// The debug instructions of a region that is being reordered. A turn is an index into the new order, plus
+// one.
 typedef struct {
   mf_function *f;
   mf_map turn_of_inst, turn_of_def;
@@ -78,14 +79,14 @@ static void rechain(mf_function *f, mf_inst first, mf_place end, const mf_inst *
   uint64_t step = (mf_inst_at(f, mf_inst_before(f, end))->order - order) / (count - 1);
   mf_inst prev = mf_inst_at(f, first)->prev;
   for (uint32_t index = 0; index < count; index++)
-    mf_announce(f, insts[index], false);
+    mf_tell_observer(f, insts[index], false);
   for (uint32_t index = 0; index < count; prev = insts[index++]) {
     mf_chain(f, end.block, prev, insts[index]);
     mf_inst_at(f, insts[index])->order = order + index * step;
   }
   mf_chain(f, end.block, prev, end.before);
   for (uint32_t index = 0; index < count; index++)
-    mf_announce(f, insts[index], true);
+    mf_tell_observer(f, insts[index], true);
 }
 
 void mf_reorder(mf_function *f, mf_place end, const mf_inst *insts, uint32_t count) {

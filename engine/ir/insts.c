@@ -71,7 +71,7 @@ static void add_at(mf_function *f, mf_place place, mf_inst inst) {
   mf_link_inst(f, place, inst);
   MF_EACH_MEMBER (member, f, inst)
     mf_list_operands(f, member);
-  mf_announce(f, inst, true);
+  mf_tell_observer(f, inst, true);
 }
 
 void mf_append(mf_function *f, mf_block block, mf_inst inst) { add_at(f, mf_block_end(block), inst); }
@@ -87,11 +87,11 @@ void mf_append_member(mf_function *f, mf_inst last_member, mf_inst inst) {
   mf_inst_at(f, inst)->leader = last->leader ? last->leader : last_member;
   mf_inst_at(f, inst)->block = last->block;
   mf_list_operands(f, inst);
-  mf_announce(f, inst, true);
+  mf_tell_observer(f, inst, true);
 }
 
 void mf_erase(mf_function *f, mf_inst inst) {
-  mf_announce(f, inst, false);
+  mf_tell_observer(f, inst, false);
   MF_EACH_MEMBER (member, f, inst)
     mf_unlist_operands(f, member);
   unlink_inst(f, inst);
@@ -101,10 +101,10 @@ void mf_erase(mf_function *f, mf_inst inst) {
 void mf_move(mf_function *f, mf_inst inst, mf_place place) {
   if (place.before == inst)
     return;
-  mf_announce(f, inst, false);
+  mf_tell_observer(f, inst, false);
   unlink_inst(f, inst);
   link_at(f, place, inst);
-  mf_announce(f, inst, true);
+  mf_tell_observer(f, inst, true);
   mf_tidy_debug(f, mf_before(f, inst));
 }
 
@@ -122,9 +122,9 @@ void mf_move_tail(mf_function *f, mf_inst inst, mf_block to) {
     mf_chain(f, from, inst, 0);
   }
   MF_EACH_INST (moved, f, to) {
-    mf_announce(f, moved, false);
+    mf_tell_observer(f, moved, false);
     set_block(f, moved, to);
-    mf_announce(f, moved, true);
+    mf_tell_observer(f, moved, true);
     set_debug_block(f, mf_before(f, moved));
   }
   mf_block_at(f, to)->debug = mf_take_debug(f, mf_block_end(from));
@@ -132,10 +132,10 @@ void mf_move_tail(mf_function *f, mf_inst inst, mf_block to) {
 }
 
 void mf_set_opcode(mf_function *f, mf_inst inst, mf_opcode opcode) {
-  mf_announce(f, inst, false);
+  mf_tell_observer(f, inst, false);
   mf_inst_data *data = mf_inst_at(f, inst);
   data->opcode = opcode;
-  mf_announce(f, inst, true);
+  mf_tell_observer(f, inst, true);
   if (data->block && !data->leader && !mf_is_debug(f, inst))
     mf_tidy_debug(f, mf_after(f, inst));
 }

@@ -8,7 +8,7 @@
 void mf_list_operands(mf_function *f, mf_inst inst);
 void mf_unlist_operands(mf_function *f, mf_inst inst);
 // Tells the observer of every operand of the instruction and of its bundle.
-void mf_announce(mf_function *f, mf_inst inst, bool arrived);
+void mf_tell_observer(mf_function *f, mf_inst inst, bool arrived);
 
 // Gives an instruction or a debug instruction its place, and does nothing about its operands.
 void mf_link_inst(mf_function *f, mf_place place, mf_inst inst);

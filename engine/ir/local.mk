@@ -5,14 +5,15 @@ library_sources += \
   engine/ir/bundles.c engine/ir/bundles.h \
   engine/ir/bus.c engine/ir/bus.h \
   engine/ir/copy.c engine/ir/copy.h \
-  engine/ir/debug.c \
   engine/ir/costs.c engine/ir/costs.h \
+  engine/ir/debug.c \
   engine/ir/function.c \
   engine/ir/insts.c \
   engine/ir/ir.h \
   engine/ir/limits.c engine/ir/limits.h \
   engine/ir/links.h \
   engine/ir/mutate.h \
+  engine/ir/nodes.h \
   engine/ir/operands.c \
   engine/ir/query.c \
   engine/ir/timing.h

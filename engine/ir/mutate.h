@@ -16,7 +16,7 @@ void mf_set_class(mf_function *f, mf_reg vreg, mf_class class);
 void mf_set_preferred(mf_function *f, mf_reg vreg, mf_reg preferred);
 // Valid until a register is added.
 mf_vreg_extras *mf_writable_extras(mf_function *f, mf_reg vreg);
-// In every operand, the debug ones too.
+// In every operand, the debug ones too, as replaceRegWith does.
 void mf_rename(mf_function *f, mf_reg from_vreg, mf_reg to);
 
 // Instructions
@@ -29,9 +29,9 @@ void mf_insert(mf_function *f, mf_place place, mf_inst inst);
 void mf_append(mf_function *f, mf_block block, mf_inst inst);
 void mf_append_member(mf_function *f, mf_inst last_member, mf_inst inst);
 
-// Makes and inserts an instruction as its opcode describes it: the leading values become definitions, ties
-// and early clobbers are set, and the implicit operands that `values` lacks are added, in this wave size's
-// spelling. It takes its source position and debug location from `origin`, if there is one.
+// LLVM's BuildMI. Makes and inserts an instruction as its opcode describes it: the leading values become
+// definitions, ties and early clobbers are set, and the implicit operands that `values` lacks are added, in
+// this wave size's spelling. It takes its source position and debug location from `origin`, if there is one.
 mf_inst mf_build(mf_function *f, mf_place place, mf_inst origin, mf_opcode opcode, const mf_value *values,
                  unsigned count);
 // The same, but in no block yet.
@@ -71,9 +71,9 @@ void mf_add_edge(mf_function *f, mf_block from, mf_block to, uint32_t probabilit
 void mf_remove_edge(mf_function *f, mf_block from, mf_block to);
 // The edge keeps its place and probability, and the branches of `from` follow it.
 void mf_redirect_edge(mf_function *f, mf_block from, mf_block old_to, mf_block new_to);
-// Each block in `blocks` hands its successors to the one at the same index of `heirs`, which has none yet.
-// PHI inputs follow. One call walks each successor's PHIs once.
-void mf_hand_over_edges(mf_function *f, const mf_block *blocks, const mf_block *heirs, uint32_t count);
+// Each block in `blocks` hands its successors to the one at the same index of `receivers`, which has none
+// yet. PHI inputs follow, as in transferSuccessorsAndUpdatePHIs. One call walks each successor's PHIs once.
+void mf_hand_over_edges(mf_function *f, const mf_block *blocks, const mf_block *receivers, uint32_t count);
 // Scales the block's probabilities to a sum of one, rounding as LLVM does. Unknown ones share what is left.
 void mf_normalize_probabilities(mf_function *f, mf_block block);
 

@@ -26,7 +26,7 @@ static inline void add_to_filters(mf_function *f, mf_operand operand) {
   f->filter |= filter;
 }
 
-// The list in which the operand belongs, or NULL. Its register learns of its flags on the way.
+// The list in which the operand belongs, or NULL. It also records the flags in the register.
 static inline mf_operand_list *list_of(mf_function *f, mf_operand operand) {
   const mf_operand_data *data = mf_operand_at(f, operand);
   if (data->value.kind != MF_VALUE_REG || !mf_is_virtual(data->value.reg) ||
@@ -113,27 +113,27 @@ void mf_unlist_operands(mf_function *f, mf_inst inst) {
     delist(f, list_of(f, operand), operand);
 }
 
-static void announce_operand(mf_function *f, mf_operand operand, bool arrived) {
+static void tell_of_operand(mf_function *f, mf_operand operand, bool arrived) {
   mf_inst inst = mf_operand_at(f, operand)->inst;
   if (f->observer && mf_inst_at(f, inst)->block && !mf_is_debug(f, inst))
     f->observer(f, operand, arrived);
 }
 
-void mf_announce(mf_function *f, mf_inst inst, bool arrived) {
+void mf_tell_observer(mf_function *f, mf_inst inst, bool arrived) {
   f->version++;
   if (!f->observer)
     return;
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)
-      announce_operand(f, operand, arrived);
+      tell_of_operand(f, operand, arrived);
 }
 
 void mf_set_value(mf_function *f, mf_operand operand, mf_value value) {
   // A PHI's label says where the input before it is read, so that moves too.
   bool moves_input = mf_is_phi(f, mf_operand_at(f, operand)->inst) && mf_index_of(f, operand) > 0;
   if (moves_input)
-    announce_operand(f, operand - 1, false);
-  announce_operand(f, operand, false);
+    tell_of_operand(f, operand - 1, false);
+  tell_of_operand(f, operand, false);
   mf_operand_list *old_list = list_of(f, operand);
   mf_operand_at(f, operand)->value = value;
   add_to_filters(f, operand);
@@ -142,9 +142,9 @@ void mf_set_value(mf_function *f, mf_operand operand, mf_value value) {
     delist(f, old_list, operand);
     enlist(f, new_list, operand);
   }
-  announce_operand(f, operand, true);
+  tell_of_operand(f, operand, true);
   if (moves_input)
-    announce_operand(f, operand - 1, true);
+    tell_of_operand(f, operand - 1, true);
   f->version++;
 }
 
@@ -184,7 +184,7 @@ void mf_rename(mf_function *f, mf_reg from_vreg, mf_reg to) {
     rename_list(f, &mf_writable_extras(f, from_vreg)->debug_uses, to);
 }
 
-// The operand takes another number, and keeps its turn in its list. The slot that it leaves is spare.
+// The operand takes another number, and keeps its position in its list. The slot that it leaves is spare.
 static void renumber(mf_function *f, mf_operand from, mf_operand to) {
   mf_operand_data data = *mf_operand_at(f, from);
   *mf_operand_at(f, to) = data;
@@ -221,7 +221,7 @@ static void shift_ties(mf_function *f, mf_inst inst, unsigned index, int step) {
 }
 
 void mf_insert_operand(mf_function *f, mf_inst inst, unsigned index, mf_value value) {
-  mf_announce(f, inst, false);
+  mf_tell_observer(f, inst, false);
   make_room(f, inst);
   mf_inst_data *data = mf_inst_at(f, inst);
   if (index < data->operand_count)
@@ -232,11 +232,11 @@ void mf_insert_operand(mf_function *f, mf_inst inst, unsigned index, mf_value va
   mf_operand_at(f, inserted)->value = value;
   enlist(f, list_of(f, inserted), inserted);
   add_to_filters(f, inserted);
-  mf_announce(f, inst, true);
+  mf_tell_observer(f, inst, true);
 }
 
 void mf_remove_operand(mf_function *f, mf_inst inst, unsigned index) {
-  mf_announce(f, inst, false);
+  mf_tell_observer(f, inst, false);
   mf_inst_data *data = mf_inst_at(f, inst);
   mf_operand removed = data->first_operand + index;
   unsigned tied = mf_value_of(f, removed)->tied;
@@ -248,5 +248,5 @@ void mf_remove_operand(mf_function *f, mf_inst inst, unsigned index) {
   for (mf_operand slot = removed; slot < data->first_operand + data->operand_count; slot++)
     renumber(f, slot + 1, slot);
   shift_ties(f, inst, index, -1);
-  mf_announce(f, inst, true);
+  mf_tell_observer(f, inst, true);
 }

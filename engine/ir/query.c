@@ -1,3 +1,4 @@
+// The queries of ir/ir.h that are not inline.
 #include "ir/ir.h"
 
 #include "ir/assembly.h"
@@ -40,6 +41,17 @@ mf_edge *mf_find_edge(const mf_function *f, mf_block from, mf_block to) {
     if (edge->block == to)
       return edge;
   return NULL;
+}
+
+uint32_t mf_unknown_probability(const mf_function *f, mf_block block) {
+  uint64_t known = 0;
+  uint32_t unknown = 0;
+  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
+    if (edge->probability == MF_UNKNOWN_PROBABILITY)
+      unknown++;
+    else
+      known += edge->probability;
+  return unknown && known < MF_CERTAIN ? (uint32_t)(MF_CERTAIN - known) / unknown : 0;
 }
 
 mf_place mf_after_phis(const mf_function *f, mf_block block) {

@@ -17,7 +17,8 @@ static const mf_word flag_words[] = {"volatile",
                                      "\"amdgpu-cooperative\"",
                                      ""};
 static const mf_word orderings[] = {"unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst", ""};
-static const mf_word note_words[] = {"!tbaa", "!alias.scope", "!noalias", "!noalias.addrspace", "!range", ""};
+static const mf_word metadata_words[] = {"!tbaa", "!alias.scope", "!noalias", "!noalias.addrspace", "!range",
+                                         ""};
 
 static const char *preposition(unsigned flags) {
   return !(flags & MF_ACCESS_STORE) ? "from" : flags & MF_ACCESS_LOAD ? "on" : "into";
@@ -121,12 +122,18 @@ static void read_detail(mf_reader *r, mf_written_access *written) {
       mf_refuse(r, alignment.text, "an alignment is a power of two");
     written->base_alignment = alignment.number;
   } else {
-    int note = mf_find_word(note_words, r->token.text);
-    if (note < 0)
+    int kind = mf_find_word(metadata_words, r->token.text);
+    if (kind < 0)
       mf_expected(r, "'align', 'addrspace' or metadata such as '!tbaa'");
     mf_advance(r);
-    written->notes[note] = mf_read_metadata(r);
+    written->metadata[kind] = mf_read_metadata(r);
   }
+}
+
+// The largest power of two that divides both the base's alignment and the offset.
+static void derive_alignment(mf_written_access *written) {
+  uint64_t low_bits = written->base_alignment | (uint64_t)written->access.offset;
+  written->access.alignment = low_bits & -low_bits;
 }
 
 static void read_access(mf_reader *r, mf_written_access *written) {
@@ -139,8 +146,7 @@ static void read_access(mf_reader *r, mf_written_access *written) {
   while (mf_accept(r, ','))
     read_detail(r, written);
   mf_expect(r, ')', "')'");
-  uint64_t low_bits = written->base_alignment | (uint64_t)written->access.offset;
-  written->access.alignment = low_bits & -low_bits;
+  derive_alignment(written);
 }
 
 static void infer_space(const mf_function *f, mf_written_access *written) {
@@ -202,21 +208,25 @@ static void put_access(mf_buffer *out, const mf_written_access *written) {
     mf_putf(out, ", align %" PRIu64, access->alignment);
   if (access->alignment != written->base_alignment)
     mf_putf(out, ", basealign %" PRIu64, written->base_alignment);
-  for (unsigned note = 0; note < MF_NOTE_COUNT; note++)
-    if (written->notes[note].length)
-      mf_putf(out, ", %s %.*s", note_words[note], MF_TEXT_ARGS(written->notes[note]));
+  for (unsigned kind = 0; kind < MF_METADATA_KINDS; kind++)
+    if (written->metadata[kind].length)
+      mf_putf(out, ", %s %.*s", metadata_words[kind], MF_TEXT_ARGS(written->metadata[kind]));
   if (access->address_space)
     mf_putf(out, ", addrspace %u", access->address_space);
   mf_put_char(out, ')');
+}
+
+static mf_spelling spell_access(mf_function *f, const mf_written_access *written) {
+  mf_buffer text = {.arena = f->arena};
+  put_access(&text, written);
+  return mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text)));
 }
 
 mf_spelling mf_spell_access_without_pointer(mf_function *f, const mf_access *access) {
   mf_written_access written = {.access = *access, .base_alignment = access->alignment};
   written.access.base_kind = MF_BASE_NONE;
   written.access.offset = 0;
-  mf_buffer text = {.arena = f->arena};
-  put_access(&text, &written);
-  return mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text)));
+  return spell_access(f, &written);
 }
 
 mf_spelling mf_read_accesses(mf_reader *r) {
@@ -233,7 +243,7 @@ mf_spelling mf_read_accesses(mf_reader *r) {
   return r->envelope->is_printed ? mf_spell(r, mf_text_since(r, start)) : mf_spell_respelt(r);
 }
 
-// Reading again, what has been read once
+// Taking a spelling apart. The reader has checked it, so these cannot fail on it.
 
 static mf_reader reread(const mf_function *f, mf_spelling accesses) {
   mf_reader r = {.f = f->envelope->function, .envelope = f->envelope, .respelt.arena = f->arena};
@@ -245,9 +255,9 @@ void mf_put_accesses_for_llc(const mf_function *f, mf_spelling accesses, mf_buff
   for (mf_reader r = reread(f, accesses); r.token.kind == '(';) {
     mf_written_access written;
     read_access(&r, &written);
-    for (unsigned note = 0; note < MF_NOTE_COUNT; note++)
-      if (mf_is_lost_metadata(written.notes[note]))
-        written.notes[note].length = 0;
+    for (unsigned kind = 0; kind < MF_METADATA_KINDS; kind++)
+      if (mf_is_lost_metadata(written.metadata[kind]))
+        written.metadata[kind].length = 0;
     if (mf_text_starts(written.base, "custom") || mf_text_starts(written.base, "%ir.<"))
       written.access.base_kind = MF_BASE_NONE;
     put_access(out, &written);
@@ -263,23 +273,20 @@ mf_spelling mf_spell_part_of_access(mf_function *f, mf_spelling whole, int64_t s
   read_access(&r, &written);
   infer_space(f, &written);
   written.type = (mf_text){0};
-  memset(written.notes, 0, sizeof written.notes);
+  memset(written.metadata, 0, sizeof written.metadata);
   written.access.flags = part->flags;
   written.access.size = part->size;
   written.access.offset += start;
-  uint64_t low_bits = written.base_alignment | (uint64_t)written.access.offset;
-  written.access.alignment = low_bits & -low_bits;
-  mf_buffer text = {.arena = f->arena};
-  put_access(&text, &written);
-  return mf_names_add(&f->spellings, mf_text_of(mf_buffer_string(&text)));
+  derive_alignment(&written);
+  return spell_access(f, &written);
 }
 
 static mf_access describe(mf_reader *r, mf_written_access *written) {
   infer_space(r->f, written);
   mf_access access = written->access;
-  access.tbaa = written->notes[MF_TBAA];
-  access.alias_scope = written->notes[MF_ALIAS_SCOPE];
-  access.noalias = written->notes[MF_NOALIAS];
+  access.tbaa = written->metadata[MF_TBAA];
+  access.alias_scope = written->metadata[MF_ALIAS_SCOPE];
+  access.noalias = written->metadata[MF_NOALIAS];
   // Two values that llc has lost the names of need not be the same. Nor need two poisons, which is what llc
   // writes for an address that it does not know.
   if (mf_text_starts(written->base, "%ir.<") || mf_text_find(written->base, " poison`") ||

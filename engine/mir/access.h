@@ -5,15 +5,15 @@
 #include "mir/memory.h"
 #include "mir/reader.h"
 
-// In the order that llc prints them.
+// The metadata that a memory operand can carry, in the order that llc prints it.
 typedef enum {
   MF_TBAA,
   MF_ALIAS_SCOPE,
   MF_NOALIAS,
   MF_NOALIAS_SPACES,
   MF_RANGE,
-  MF_NOTE_COUNT
-} mf_access_note;
+  MF_METADATA_KINDS
+} mf_metadata_kind;
 
 // A memory operand with all that printing it needs.
 typedef struct {
@@ -23,10 +23,10 @@ typedef struct {
   const mf_stack_object *object;
   uint64_t base_alignment;
   bool has_space;
-  mf_text notes[MF_NOTE_COUNT];
+  mf_text metadata[MF_METADATA_KINDS];
 } mf_written_access;
 
-// Puts the memory operands less what llc prints but cannot read.
+// Puts the memory operands, without the parts that llc prints but cannot read.
 void mf_put_accesses_for_llc(const mf_function *f, mf_spelling accesses, mf_buffer *out);
 
 typedef struct {

@@ -113,7 +113,7 @@ static void index_line(indexer *x, mf_text line) {
   }
 }
 
-// Most lines are instructions, which this must turn down at a glance.
+// Most lines are instructions, which this rejects by their first character.
 static bool may_define(const char *first, bool is_outermost) {
   return *first == 'd' || *first == 'a' || *first == '@' || *first == '!' ||
          (is_outermost && (*first == '%' || *first == 't'));

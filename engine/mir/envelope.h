@@ -1,5 +1,5 @@
-// What a function keeps of its document besides the IR: for the printer, and for mir/memory.h. The function's
-// arena owns it.
+// A function's envelope is all that its YAML document says besides the code, such as the stack objects. It is
+// kept for the printer and for mir/memory.h. The function's arena owns it.
 #ifndef MF_MIR_ENVELOPE_H
 #define MF_MIR_ENVELOPE_H
 
@@ -26,15 +26,17 @@ typedef struct mf_envelope {
   const mf_document *document;
   const mf_key_entry *entries[MF_KEY_UNKNOWN];
 
-  // llc printed it, so what passes only carry along needs no respelling.
-  bool is_printed;
-  mf_ids rounded_blocks;                               // whose probabilities llc would scale once more
-  bool is_older;                                       // an llc before LLVM 21 printed it
-  uint64_t version;                                    // of the function, once it was read
-  uint32_t vreg_count, block_count, next_block_number; // likewise
-  bool names_blocks;                                   // a key does, by their numbers
+  bool is_printed;   // by llc, so what passes only carry along is already in llc's spelling
+  bool is_older;     // an llc before LLVM 21 printed it
+  bool names_blocks; // a key such as jumpTable names blocks by number, so they must keep their numbers
+  mf_ids
+      rounded_blocks; // their probabilities add up to just under one, which llc corrects when it reads them
 
-  mf_map hints;      // a register, to a pair of its preferred-register's spelling and its flag WWM_REG
+  // The function's own fields of these names, as they were when it had been read.
+  uint64_t version;
+  uint32_t vreg_count, block_count, next_block_number;
+
+  mf_map hints; // from a register to a pair: the spelling of its preferred-register, and its flag WWM_REG
   mf_map spelt_wide; // the operands that llc printed as $vcc in wave32
   mf_stack stack;
   mf_ids call_sites, called_globals; // the instruction of each item
@@ -55,7 +57,7 @@ uint32_t mf_true_properties(const mf_function *f, uint32_t asked);
 // Appends every instruction in the order of the text, debug instructions and members of bundles too.
 void mf_list_lines(const mf_function *f, mf_block block, mf_arena *arena, mf_ids *insts);
 
-// Doing it again changes nothing.
+// Gives the stack objects the numbers that llc would. Doing it again changes nothing.
 void mf_number_stack_as_llc(mf_function *f);
 
 #endif

@@ -173,7 +173,7 @@ void mf_refuse_foreign_line(mf_reporter *reporter, mf_location place) {
     mf_fail(reporter, place, "%s is syntax of an LLVM after 22; make the file again with llc 22", syntax);
 }
 
-// By the first line that tells.
+// Judges by the first line that shows what the file is, and sets `line` to that.
 static foreign_kind kind_of_file(const mf_source *source, mf_text *line) {
   for (mf_text rest = source->text; mf_take_part(&rest, "\n", line);) {
     bool starts_file = line->start == source->text.start;

@@ -1,4 +1,5 @@
-// What an instruction's memory operands say, and what the embedded LLVM IR says of their pointers.
+// What an instruction's memory operands (LLVM's MachineMemOperand) say, and what the embedded LLVM IR says of
+// their pointers.
 //
 // An instruction's `accesses` is the spelling of all its memory operands, so copying that number copies them.
 // The text is taken apart, and the IR looked at, only when someone first asks. The function's arena owns
@@ -108,8 +109,8 @@ typedef struct {
 mf_accesses mf_accesses_of(const mf_function *f, mf_inst inst);
 // For an instruction's `accesses`: one memory operand that tells the kind, size, alignment and address space.
 mf_spelling mf_spell_access_without_pointer(mf_function *f, const mf_access *access);
-// Likewise, from the one of `whole`: it keeps the pointer, and starts so many bytes on. Only the flags and
-// the size are taken from `part`.
+// The memory operand of a part of the access `whole`. It keeps the pointer, and starts `start` bytes further
+// on. Only the flags and the size are taken from `part`.
 mf_spelling mf_spell_part_of_access(mf_function *f, mf_spelling whole, int64_t start, const mf_access *part);
 // Whether !alias.scope and !noalias prove that the two touch different memory, and whether !tbaa does.
 bool mf_scopes_separate(const mf_function *f, const mf_access *a, const mf_access *b);

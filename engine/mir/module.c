@@ -1,4 +1,4 @@
-// Cuts a file into documents and their top-level keys, looking only at how each line starts.
+// Splits a file into documents and their top-level keys, looking only at how each line starts.
 #include "mir/module.h"
 
 #include "mir/spell.h"
@@ -55,9 +55,9 @@ typedef struct {
   mf_names function_names;
   uint32_t unnamed_count;
   const char *line, *end;
-} cutter;
+} splitter;
 
-static mf_location locate(const cutter *c, mf_text text) { return mf_locate(c->module->source, text); }
+static mf_location locate(const splitter *c, mf_text text) { return mf_locate(c->module->source, text); }
 
 // The scanners see only lines that end in a line feed, and no byte order mark. Lines keep their numbers.
 static const mf_source *with_plain_lines(mf_arena *arena, const mf_source *source) {
@@ -106,7 +106,7 @@ static mf_key find_key(mf_text name, mf_key previous) {
   return MF_KEY_UNKNOWN;
 }
 
-static void warn_if_misspelt(const cutter *c, mf_text name, mf_text place) {
+static void warn_if_misspelt(const splitter *c, mf_text name, mf_text place) {
   mf_suggestion suggestion = {.typed = name};
   for (mf_key key = 0; key < MF_KEY_UNKNOWN; key++)
     mf_suggest(&suggestion, mf_text_of(mf_keys[key].name));
@@ -116,7 +116,7 @@ static void warn_if_misspelt(const cutter *c, mf_text name, mf_text place) {
               MF_TEXT_ARGS(name), hint);
 }
 
-static mf_key read_key(const cutter *c, const char *first, mf_key previous) {
+static mf_key read_key(const splitter *c, const char *first, mf_key previous) {
   mf_token token = {.next = first};
   mf_scan_yaml(&token, false);
   mf_text name = mf_yaml_text(c->yaml.arena,
@@ -136,7 +136,7 @@ static mf_key read_key(const cutter *c, const char *first, mf_key previous) {
 }
 
 // Takes the lines that belong to the key on this one.
-static mf_key_entry cut_entry(cutter *c, ptrdiff_t indent) {
+static mf_key_entry split_entry(splitter *c, ptrdiff_t indent) {
   mf_key_entry entry = {.start = c->line, .is_untidy = indent > 0};
   const char *last_end = mf_line_after(c->line, c->end);
   for (c->line = last_end; c->line < c->end && !is_marker(c->line);) {
@@ -154,7 +154,7 @@ static mf_key_entry cut_entry(cutter *c, ptrdiff_t indent) {
   return entry;
 }
 
-static void name_document(cutter *c, mf_document *document, const mf_key_entry *entry) {
+static void name_document(splitter *c, mf_document *document, const mf_key_entry *entry) {
   const mf_yaml *node = mf_parse_yaml(&c->yaml, mf_entry_text(entry));
   document->name = mf_yaml_text(c->yaml.arena, node);
   // llc prints an empty name for a function such as @0.
@@ -166,7 +166,7 @@ static void name_document(cutter *c, mf_document *document, const mf_key_entry *
             MF_TEXT_ARGS(document->name));
 }
 
-static void cut_function(cutter *c) {
+static void split_function(splitter *c) {
   mf_module *module = c->module;
   mf_document document = {.first_entry = module->entries.count};
   const char *start = c->line;
@@ -179,7 +179,7 @@ static void cut_function(cutter *c) {
       mf_fail(c->reporter, locate(c, first), "this function already has '%s'%s", mf_keys[key].name,
               key == MF_KEY_NAME ? "; a line '---' comes before each function" : "");
     seen |= (uint64_t)1 << key;
-    mf_key_entry entry = cut_entry(c, indent);
+    mf_key_entry entry = split_entry(c, indent);
     entry.key = (uint8_t)key;
     MF_PUSH(c->yaml.arena, module->entries, entry);
     if (key == MF_KEY_NAME)
@@ -193,7 +193,7 @@ static void cut_function(cutter *c) {
   MF_PUSH(c->yaml.arena, module->documents, document);
 }
 
-static void cut_embedded(cutter *c, const char *bar) {
+static void split_embedded(splitter *c, const char *bar) {
   mf_module *module = c->module;
   if (module->documents.count || module->ir.text.start)
     mf_fail(c->reporter, locate(c, (mf_text){bar, 1}), "only the first document may hold LLVM IR");
@@ -201,7 +201,7 @@ static void cut_embedded(cutter *c, const char *bar) {
   mf_check_embedded_triple(c->yaml.arena, module);
 }
 
-static void cut_next(cutter *c) {
+static void split_next(splitter *c) {
   bool at_marker = is_marker(c->line);
   const char *first = mf_skip_blanks(at_marker ? c->line + 3 : c->line);
   const char *next = mf_line_after(first, c->end);
@@ -211,33 +211,33 @@ static void cut_next(cutter *c) {
   } else if (is_empty(first) || !strncmp(c->line, "%YAML", 5)) {
     c->line = next;
   } else if (*first == '|') {
-    cut_embedded(c, first);
+    split_embedded(c, first);
   } else if (at_marker) {
     mf_fail(c->reporter, locate(c, mf_text_between(first, next - 1)), "expected a line break after '%.3s'",
             c->line);
   } else {
-    cut_function(c);
+    split_function(c);
   }
 }
 
-static void cut_file(void *data) {
-  for (cutter *c = data; c->line < c->end;)
-    cut_next(c);
+static void split_file(void *data) {
+  for (splitter *c = data; c->line < c->end;)
+    split_next(c);
 }
 
 mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_options target) {
   mf_module *module = MF_NEW(arena, mf_module, 1);
   module->source = source = with_plain_lines(arena, source);
   module->target = target;
-  cutter c = {.module = module,
-              .reporter = mf_arena_reporter(arena),
-              .yaml = {.arena = arena, .source = source},
-              .function_names.arena = arena,
-              .line = source->text.start,
-              .end = mf_text_end(source->text)};
+  splitter c = {.module = module,
+                .reporter = mf_arena_reporter(arena),
+                .yaml = {.arena = arena, .source = source},
+                .function_names.arena = arena,
+                .line = source->text.start,
+                .end = mf_text_end(source->text)};
   mf_check_triple(arena, target.triple, MF_NOWHERE);
   mf_refuse_empty(c.reporter, source);
-  mf_read_or_explain(c.reporter, cut_file, &c);
+  mf_read_or_explain(c.reporter, split_file, &c);
   mf_release_text(source, source->text);
   if (!module->documents.count)
     mf_report(c.reporter, MF_WARNING, MF_NOWHERE, "%s holds no machine function", source->name);

@@ -60,19 +60,7 @@ static void put_label(const body_printer *p, mf_block block) {
 
 // Successors
 
-// What each edge of unknown probability gets: an equal share of what the others leave.
-static uint32_t unknown_share(const mf_block_data *data) {
-  uint64_t known = 0;
-  uint32_t unknown = 0;
-  MF_EACH_ITEM (edge, data->succs)
-    if (edge->probability == MF_UNKNOWN_PROBABILITY)
-      unknown++;
-    else
-      known += edge->probability;
-  return unknown && known < MF_CERTAIN ? (uint32_t)(MF_CERTAIN - known) / unknown : 0;
-}
-
-static bool has_even_odds(const mf_block_data *data) {
+static bool has_equal_probabilities(const mf_block_data *data) {
   MF_EACH_ITEM (edge, data->succs)
     if (edge->probability != data->succs.items->probability)
       return false;
@@ -92,15 +80,15 @@ static bool has_guessable_successors(body_printer *p, mf_block block) {
 
 static bool put_successors(body_printer *p, mf_block block) {
   const mf_block_data *data = mf_block_at(p->f, block);
-  bool shows_odds = data->succs.count && !(p->options->simplify && has_even_odds(data));
-  if (!shows_odds && has_guessable_successors(p, block))
+  bool shows_probabilities = data->succs.count && !(p->options->simplify && has_equal_probabilities(data));
+  if (!shows_probabilities && has_guessable_successors(p, block))
     return false;
-  uint32_t share = unknown_share(data);
+  uint32_t share = mf_unknown_probability(p->f, block);
   mf_put(p->out, "    successors:");
   MF_EACH_ITEM (edge, data->succs) {
     mf_put(p->out, edge == data->succs.items ? " %" : ", %");
     mf_print_block_name(p->f, edge->block, p->out);
-    if (shows_odds) {
+    if (shows_probabilities) {
       mf_put_char(p->out, '(');
       put_hex(p->out, edge->probability == MF_UNKNOWN_PROBABILITY ? share : edge->probability, 8,
               "0123456789abcdef");

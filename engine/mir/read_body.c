@@ -18,8 +18,9 @@ typedef struct {
   MF_VECTOR(listed_edge) edges;
 } body_reader;
 
-// Notes that a sweep through the body has come this far, and gives back the memory of the text behind it.
-static void pass_over(body_reader *b, const char *position) {
+// Gives back the memory of the text that reading has passed, a large piece at a time. The body is read more
+// than once, so the position may move back.
+static void release_text_before(body_reader *b, const char *position) {
   enum { STEP = 1 << 20 };
   if (position - b->unreleased >= STEP)
     mf_release_text(b->r->yaml.source, mf_text_between(b->unreleased, position));
@@ -207,7 +208,7 @@ mf_block mf_find_block(const mf_reader *r, const char *reference) {
 
 static mf_block block_named_at(body_reader *b, uint32_t offset) {
   const char *reference = b->r->yaml.source->text.start + offset;
-  pass_over(b, reference);
+  release_text_before(b, reference);
   return mf_find_block(b->r, reference);
 }
 
@@ -276,7 +277,7 @@ void mf_read_body(mf_reader *r, const mf_key_entry *entry) {
   body_reader b = {.r = r, .unreleased = entry->start};
   const char *end = entry->start + entry->length;
   for (mf_start_at(r, first_line(r, entry)); r->token.text.start < end;) {
-    pass_over(&b, r->token.text.start);
+    release_text_before(&b, r->token.text.start);
     read_next(&b);
   }
   expect_no_bundle(&b);

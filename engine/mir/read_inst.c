@@ -164,7 +164,7 @@ static bool takes_subreg(mf_opcode opcode, uint32_t index) {
 }
 
 // To LLVM a sub-register index is an immediate, which only its place tells apart.
-static void settle_immediate(mf_value *value, mf_opcode opcode, uint32_t index) {
+static void classify_immediate(mf_value *value, mf_opcode opcode, uint32_t index) {
   bool is_subreg = takes_subreg(opcode, index) && value->imm > 0 && value->imm < MF_SUBREG_COUNT;
   value->kind = is_subreg ? MF_VALUE_SUBREG : MF_VALUE_IMM;
 }
@@ -188,7 +188,7 @@ static void complete_operands(mf_reader *r, mf_text text, mf_opcode opcode) {
           !mf_is_asm(opcode))
         narrow_vcc(r, index);
     } else if (value->kind == MF_VALUE_IMM || value->kind == MF_VALUE_SUBREG) {
-      settle_immediate(value, opcode, index);
+      classify_immediate(value, opcode, index);
     }
     has_block |= value->kind == MF_VALUE_BLOCK;
   }
@@ -196,8 +196,8 @@ static void complete_operands(mf_reader *r, mf_text text, mf_opcode opcode) {
     MF_PUSH(r->scratch, r->branches, r->f->insts.count);
 }
 
-// Few instructions differ in shape from all before them, and only those need a look at their opcode's
-// description.
+// An instruction's shape is its opcode and the kinds of its operands. The check before the first pass looks
+// at one instruction of each shape, which this picks with a small cache of the shapes that it has met.
 static void take_sample(mf_reader *r, mf_inst inst, mf_opcode opcode) {
   const mf_value *value = r->values.items;
   uint64_t shape =

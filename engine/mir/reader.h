@@ -40,14 +40,14 @@ typedef struct {
   mf_envelope *envelope;
   mf_token token;
   const char *last_end; // of the token before
-  mf_buffer respelt;
+  mf_buffer respelt;    // where a hand-written operand is put together as llc would print it
   mf_yaml_parser yaml;
 
   MF_VECTOR(mf_value) values; // of the instruction being read
   mf_numbered_nodes vregs_by_number, blocks_by_number;
   mf_map named_vregs; // by spelling
   mf_ids branches;    // instructions whose block operands still hold the offset of their text
-  uint64_t sampled[1 << MF_SAMPLE_BITS][2]; // the hashes of the latest of the function's `samples`
+  uint64_t sampled[1 << MF_SAMPLE_BITS][2]; // hashes of the shapes of recent instructions
 } mf_reader;
 
 static inline void mf_advance(mf_reader *r) {
@@ -87,7 +87,7 @@ _Noreturn void mf_refuse_name(const mf_reader *r, mf_name_space space, const cha
 // Returns the token that it passed.
 mf_token mf_expect(mf_reader *r, int kind, const char *what);
 uint32_t mf_checked_number(const mf_reader *r, mf_text text, uint64_t number);
-// The spelling of what `respelt` holds, which it empties.
+// Interns the text that has been put into `respelt`, and empties that.
 mf_spelling mf_spell_respelt(mf_reader *r);
 // NULL if the document lacks the key. Valid until the next call.
 mf_yaml *mf_parse_key(mf_reader *r, mf_key key);

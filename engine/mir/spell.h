@@ -1,4 +1,4 @@
-// The words of MIR, and llc's way of spelling what can be written in several. Reader and printer share them.
+// The keywords of MIR, and llc's spelling of what can be written in several ways, for reader and printer.
 #ifndef MF_MIR_SPELL_H
 #define MF_MIR_SPELL_H
 

@@ -14,7 +14,7 @@ typedef struct mf_buffer {
 
 enum { MF_DRAIN_SIZE = 256 << 10 };
 
-// Whoever puts a long text calls this wherever it will not look back at what it has put.
+// A printer of a long text calls this wherever it no longer needs what the buffer holds. True if it drained.
 static inline bool mf_drain_if_full(mf_buffer *buffer) {
   if (!buffer->drain || buffer->count < MF_DRAIN_SIZE)
     return false;

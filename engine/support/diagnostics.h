@@ -1,4 +1,4 @@
-// Errors and warnings as values with a place, and the one way out of work that cannot go on.
+// Errors and warnings as values with a place, and exceptions: mf_fail throws, and mf_attempt catches.
 //
 // All memory belongs to arenas, so mf_fail can leave any depth of calls for the nearest mf_attempt and
 // leak nothing. A reporter starts zeroed, and serves one thread at a time.

@@ -17,7 +17,7 @@ uint64_t *mf_map_slot(mf_map *map, uint64_t key);
 
 static inline uint64_t mf_pair(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
 
-// Numbers distinct texts from 1, in order of arrival. It keeps the views, not copies.
+// A string interner. It numbers distinct texts from 1, in order of arrival. It keeps the views, not copies.
 typedef struct {
   mf_arena *arena;
   MF_VECTOR(mf_text) texts;

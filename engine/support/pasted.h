@@ -1,4 +1,5 @@
-// Explains a mistake that comes from where a text was copied, and that its reader can only call unexpected.
+// Explains the invisible characters that come with pasted text, such as a no-break space. The reader itself
+// can only say that it did not expect them.
 #ifndef MF_SUPPORT_PASTED_H
 #define MF_SUPPORT_PASTED_H
 
