@@ -1,4 +1,4 @@
-# Names for the numbers that stand in the fields of instructions.
+# For import: names for the numbers that stand in the fields of instructions.
 
 # The `tgt` of an export
 
@@ -9,6 +9,19 @@ def export_position(n: int) = 12 + n
 def export_primitive = 20
 def export_dual_source(n: int) = 21 + n
 def export_parameter(n: int) = 32 + n
+
+# The address spaces of memory operands
+
+def flat_space = 0
+def global_space = 1
+def lds_space = 3
+def constant_space = 4
+def scratch_space = 5
+
+# The messages of S_SENDMSG
+
+def message_gs_done = 3         # before gfx11
+def message_dealloc_vgprs = 3   # from gfx11 on
 
 # The bits of `srcN_modifiers`
 

@@ -1,4 +1,5 @@
-# How lanes pass through the instructions that only copy them. `u` is an operand that one of them reads.
+# For import: how the lanes of a register (its 16-bit parts, as in LLVM's LaneBitmask) pass through the instructions
+# that only copy them. `u` is an operand that one of those reads.
 
 def only_copies(i: inst) = i is COPY | PHI | REG_SEQUENCE | INSERT_SUBREG | EXTRACT_SUBREG
 

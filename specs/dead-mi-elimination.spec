@@ -6,7 +6,8 @@ stop if func.attribute("optnone")
 
 def may_go(i: inst) = (removable(i) or i is LIFETIME_START | LIFETIME_END) and i.block.reachable
 
-# Readers that no operand shows. A successor's list of live-ins is taken at its word.
+# A physical register may have readers that no operand shows: a successor that lists it as a live-in, the caller, or,
+# if it is reserved, the hardware.
 def handed_on(d: operand) =
   any(r in d.inst.block.succs.live_ins: r.overlaps(d.reg)) and d.unchanged(d.inst.after, d.inst.block.end)
 def overwritten(d: operand) = let last = d.definition_at(d.inst.block.end) in last and last.inst != d.inst

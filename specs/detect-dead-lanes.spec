@@ -1,5 +1,8 @@
 pass detect-dead-lanes "Follows sub-register lanes through copies, and marks operands dead and undef"
 
+# A lane here is a 16-bit part of a register. Those that are defined flow forward through copies, and those that are
+# used flow backward. A read of no defined lane is `undef`, and a write of no used lane is `dead`.
+
 import copies
 
 def is_copy(i: inst) = only_copies(i) and i.result.definition != none
@@ -13,7 +16,7 @@ def crosses(u: operand) =
 repeat {
   solve {
     fact reg.defined   : lanes
-    fact operand.moved : bool   # it crosses
+    fact operand.moved : bool   # crosses(u), computed once
 
     computed: reg r let d = r.definition if not (d.dead or only_copies(d.inst) or d.inst is IMPLICIT_DEF)
                 => r.defined += r.lanes

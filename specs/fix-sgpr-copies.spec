@@ -12,8 +12,8 @@ pass si-fix-sgpr-copies "Repairs copies from vector to scalar registers after in
 # The steps below call C to decide what happens where, and C calls back rules and actions that write the code:
 # vector-expansions.spec has what each instruction becomes, and waterfall.spec the loop.
 
-option merge_m0 = true
-option find_wanted_banks = false   # also where the pass itself has no need of them
+option merge_m0 = true             # runs step 5
+option find_wanted_banks = false   # solves `wanted_in` in every function, for -print-facts
 
 # GlobalISel chooses banks before it selects, and writes no such copies.
 stop if func.selected

@@ -2,6 +2,7 @@
 # instruction of a pair and `y` the second.
 
 import machine
+import opcode-groups
 
 fact func.only_warns : bool   # lint-hazards sets it
 
@@ -16,23 +17,14 @@ def gfx1250 = feature("gfx1250-insts")
 
 # Kinds of instruction
 
-def is_vmem(i: inst) = i.MUBUF or i.MTBUF or i.FLAT or i.MIMG or i.VIMAGE or i.VSAMPLE
 def is_memory(i: inst) = is_vmem(i) or i.DS
-def is_lds_dma(i: inst) = i.VALU and (i.MUBUF or i.FLAT)
-def is_agpr_move(i: inst) = i is V_ACCVGPR_READ_B32_e64 | V_ACCVGPR_WRITE_B32_e64
-def is_mfma(i: inst) = i.IsMAI and not is_agpr_move(i)
-def is_wmma(i: inst) = i.IsWMMA or i.IsSWMMAC
 def is_cmpx(i: inst) = (i.VOPC or i.isCompare and (i.VOP3 or i.SDWA)) and i.writes($exec)
-def is_getreg(i: inst) = i is S_GETREG_B32 | S_GETREG_B32_const
-def is_setreg(i: inst) = i is S_SETREG_B32 | S_SETREG_B32_mode | S_SETREG_IMM32_B32 | S_SETREG_IMM32_B32_mode
 def is_permlane(i: inst) =
   i is V_PERMLANE16_B32_e64 | V_PERMLANEX16_B32_e64 | V_PERMLANE16_VAR_B32_e64 | V_PERMLANEX16_VAR_B32_e64
      | V_PERMLANE16_SWAP_B32_e32 | V_PERMLANE16_SWAP_B32_e64 | V_PERMLANE32_SWAP_B32_e32 | V_PERMLANE32_SWAP_B32_e64
      | V_PERMLANE64_B32 | V_PERMLANE_BCAST_B32_e64 | V_PERMLANE_UP_B32_e64 | V_PERMLANE_DOWN_B32_e64
      | V_PERMLANE_XOR_B32_e64 | V_PERMLANE_IDX_GEN_B32_e64
 def emits_nothing(i: inst) = i.isMeta or i is BUNDLE
-
-def hardware_register(i: inst) = i.simm16.imm & 0x3f
 
 # Dependences
 
@@ -62,6 +54,7 @@ def va_sdst = 0x0e00   # VALU writes of SGPRs
 def vm_vsrc = 0x001c   # memory instructions' reads of their sources
 def va_vcc  = 0x0002   # VALU writes of $vcc
 def sa_sdst = 0x0001   # SALU writes of SGPRs
+def all_fields = 0xffff
 def no_wait = if feature("gfx10_b-encoding") then 0xff9f else 0xff1f
 
 def drains(i: inst, fields: int) = i is S_WAITCNT_DEPCTR and i.simm16.imm & fields == 0
@@ -86,11 +79,15 @@ action lacks(y: inst, states: int, x: inst, hazard: string) {
 }
 action pad(x: inst, y: inst, hazard: string) { lacks(y, x.slack, x, hazard) }
 
+# The most wait states that one S_NOP before `y` gives. Inside a bundle llc keeps to the oldest limit.
+def longest_nop(y: inst) =
+  if func.generation < 8 or y.bundle and y.bundle != y then 8 else if func.generation < 12 then 16 else 128
+
 action insert_nops(y: inst, states: int) {
   if func.only_warns {
     warn(y.cause, y.hazard, "{states} more wait state{if states > 1 then "s" else ""}")
   } else {
-    let most = if func.generation < 8 or y.bundle and y.bundle != y then 8 else if func.generation < 12 then 16 else 128,
+    let most = longest_nop(y),
     for _k in range(0, (states - 1) / most) { before y `S_NOP {most - 1}` },
     before y `S_NOP {(states - 1) % most}`
   }

@@ -21,8 +21,9 @@ def implied_scalar_result(i: inst) = first(d in i.defs if d.implicit and is_scal
 def scalar_result(i: inst) =
   if i is V_READLANE_B32 | V_READFIRSTLANE_B32 then i.vdst else i.sdst or implied_scalar_result(i)
 
+def lgkmcnt_field = 0x3f00
 def ends_smem_reads(i: inst) =
-  if i is S_WAITCNT then i.simm16.imm & 0x3f00 == 0
+  if i is S_WAITCNT then i.simm16.imm & lgkmcnt_field == 0
   else if i is S_WAITCNT_LGKMCNT then waits_for_zero(i)
   else i.SALU and not i.SOPP and not is_wait(i) and i is not S_SETVSKIP | S_VERSION
 
@@ -42,8 +43,10 @@ action wait_for_stores(x: inst, y: inst, hazard: string) {
 # Loads of parameters. `waitvdst` is how many VALU instructions may still be under way. A transcendental one
 # finishes out of turn, which makes any count but 0 meaningless.
 
+def largest_waitvdst = 15
 def valus_under_way(y: inst) =
-  each(x before y within 15 by valus(x) until is_memory(x) or x.EXP or x.VALU and touches(x, y.result) if x.VALU)
+  each(x before y within largest_waitvdst by valus(x)
+         until is_memory(x) or x.EXP or x.VALU and touches(x, y.result) if x.VALU)
 
 action let_valus_run(x: inst, y: inst, n: int, hazard: string) {
   if not func.only_warns { set y.waitvdst = n }
@@ -59,7 +62,8 @@ action let_valus_run(x: inst, y: inst, n: int, hazard: string) {
 def sets_exec(i: inst) = i.SALU and i.writes($exec)
 def valu_writes(i: inst, u: operand) = i.VALU and i.writes(u.reg)
 def split_by_exec(y: inst) =
-  first(b before y within 5 by valus(b) until drains_valu(b) or b.VALU and feeds(b, y, vgpr) if b.VALU and feeds(b, y, vgpr):
+  first(b before y within 5 by valus(b) until drains_valu(b) or b.VALU and feeds(b, y, vgpr)
+          if b.VALU and feeds(b, y, vgpr):
     first(u in inputs_of(y) if u.class.banks == vgpr and not b.writes(u.reg):
       first(e before b within 3 by valus(e) until drains_valu(e) or sets_exec(e) or valu_writes(e, u) if sets_exec(e):
         first(a before e within e.slack by valus(a) until drains_valu(a) if valu_writes(a, u)))))
@@ -79,7 +83,8 @@ def shadow(x: inst) = x.passes / (if x.IsSWMMAC then 4 else 2)
 def wmmas_before(y: inst) = each(x in within_valus(y, 9) if x.IsXDLWMMA)
 def missing_after_wmma(x: inst, y: inst) =
   (if y.IsXDLWMMA then (if multiplies(y, x.vdst) then shadow(x) + 1)
-   else if not is_wmma(y) and (feeds_any(x, y) or any(d in results_of(y): meets(d, x.vdst) or multiplies(x, d))) then shadow(x))
+   else if not is_wmma(y) and (feeds_any(x, y) or any(d in results_of(y): meets(d, x.vdst) or multiplies(x, d)))
+   then shadow(x))
   - x.distance
 
 # Lane masks, in wave64 on gfx11. VALU keeps a copy of an SGPR that it has read as a mask, and a later reader may get
@@ -87,19 +92,23 @@ def missing_after_wmma(x: inst, y: inst) =
 
 def may_be_mask(o: operand) =
   o.reg.overlaps($vcc)
-  or not o.implicit and is_scalar(o.class) and not o.reg.overlaps($exec) and o is not $m0 | $sgpr_null | $sgpr_null64 | $scc
+  or not o.implicit and is_scalar(o.class) and not o.reg.overlaps($exec)
+     and o is not $m0 | $sgpr_null | $sgpr_null64 | $scc
 def reads_sgpr(i: inst) = any(u in i.uses: may_be_mask(u))
 
 flags MaskSource { implied, third }
 table mask_of {
-  V_CNDMASK_B32_e32 | V_CNDMASK_B16_t16_e32 | V_CNDMASK_B16_fake16_e32 | V_ADDC_U32_e32 | V_SUBB_U32_e32 | V_SUBBREV_U32_e32
-  | V_CNDMASK_B32_dpp | V_CNDMASK_B16_t16_dpp | V_CNDMASK_B16_fake16_dpp | V_ADDC_U32_dpp | V_SUBB_U32_dpp | V_SUBBREV_U32_dpp
+  V_CNDMASK_B32_e32 | V_CNDMASK_B16_t16_e32 | V_CNDMASK_B16_fake16_e32
+  | V_CNDMASK_B32_dpp | V_CNDMASK_B16_t16_dpp | V_CNDMASK_B16_fake16_dpp
+  | V_ADDC_U32_e32 | V_SUBB_U32_e32 | V_SUBBREV_U32_e32 | V_ADDC_U32_dpp | V_SUBB_U32_dpp | V_SUBBREV_U32_dpp
   | V_DIV_FMAS_F32_e64 | V_DIV_FMAS_F64_e64 => implied,
-  V_CNDMASK_B32_e64 | V_CNDMASK_B16_t16_e64 | V_CNDMASK_B16_fake16_e64 | V_ADDC_U32_e64 | V_SUBB_U32_e64 | V_SUBBREV_U32_e64
-  | V_CNDMASK_B32_e64_dpp | V_CNDMASK_B16_t16_e64_dpp | V_CNDMASK_B16_fake16_e64_dpp | V_ADDC_U32_e64_dpp
-  | V_SUBB_U32_e64_dpp | V_SUBBREV_U32_e64_dpp => third,
+  V_CNDMASK_B32_e64 | V_CNDMASK_B16_t16_e64 | V_CNDMASK_B16_fake16_e64
+  | V_CNDMASK_B32_e64_dpp | V_CNDMASK_B16_t16_e64_dpp | V_CNDMASK_B16_fake16_e64_dpp
+  | V_ADDC_U32_e64 | V_SUBB_U32_e64 | V_SUBBREV_U32_e64
+  | V_ADDC_U32_e64_dpp | V_SUBB_U32_e64_dpp | V_SUBBREV_U32_e64_dpp => third,
 }
-def mask_read_by(i: inst) = let source = mask_of(i.opcode) in if source then (if source == implied then $vcc else i.src2.reg)
+def mask_read_by(i: inst) =
+  let source = mask_of(i.opcode) in if source then (if source == implied then $vcc else i.src2.reg)
 
 # An earlier write has had its own wait.
 def mask_reader_since(y: inst, d: operand, half: reg) =
@@ -114,8 +123,11 @@ def is_drained_in_time(y: inst, field: int) =
 def mask_fields = sa_sdst | va_sdst | va_vcc
 def sinking_waits(y: inst) =
   each(w before y until reads_sgpr(w) or not w.prev
-         if y.prev and w is S_WAITCNT_DEPCTR and ~w.simm16.imm & no_wait & ~mask_fields == 0 and not w.bundle and not reads_sgpr(y))
+         if y.prev and w is S_WAITCNT_DEPCTR and ~w.simm16.imm & no_wait & ~mask_fields == 0
+            and not w.bundle and not reads_sgpr(y))
 def sunk(y: inst, field: int) = if any(w in sinking_waits(y): w.simm16.imm & field != field) then field else 0
+
+def depctr_bytes = 4
 
 action drain_afterwards(x: inst, y: inst, field: int, hazard: string) {
   if func.only_warns {
@@ -124,21 +136,24 @@ action drain_afterwards(x: inst, y: inst, field: int, hazard: string) {
   } else {
     after y `S_WAITCNT_DEPCTR {no_wait & ~(field | sunk(y, sa_sdst) | sunk(y, va_sdst) | sunk(y, va_vcc))}`,
     for w in sinking_waits(y) { erase w },
-    # What is added to the program counter counts the bytes from S_GETPC to itself.
+    # An offset that is added to the result of S_GETPC counts the bytes between the two, which the wait has added to.
     if first(y.bundle.members) is S_GETPC_B64 {
-      for o in each(m in y.bundle.members if y.dominates(m) and m != y).operands { if o.is_global { set o = o.displaced(4) } }
+      for o in each(m in y.bundle.members if y.dominates(m) and m != y).operands {
+        if o.is_global { set o = o.displaced(depctr_bytes) }
+      }
     }
   }
 }
 
-# Exports
+# Exports. On gfx11.5 a shader runs at a raised priority, and drops it after each run of exports.
 
 def raised = 2
 def may_export = func.cc is not amdgpu_kernel | amdgpu_cs | amdgpu_cs_chain | amdgpu_cs_chain_preserve
 # A function that is called runs at its caller's priority.
 def needs_raised_priority(y: inst) =
   y.EXP and func.cc is not amdgpu_gfx | amdgpu_gfx_whole_wave
-  or y is S_ENDPGM | S_ENDPGM_SAVED | S_ENDPGM_ORDERED_PS_DONE | SI_RETURN_TO_EPILOG and any(i in func.insts: i.isCall and not i.isReturn)
+  or y is S_ENDPGM | S_ENDPGM_SAVED | S_ENDPGM_ORDERED_PS_DONE | SI_RETURN_TO_EPILOG
+     and any(i in func.insts: i.isCall and not i.isReturn)
 
 action drop_priority(y: inst) {
   if func.only_warns { report warning "the last of a run of exports needs an S_SETPRIO 0 to follow it" }
@@ -157,16 +172,14 @@ action drop_priority(y: inst) {
 
 # Hardware registers of gfx1250
 
-def mode_register = 1
-def is_status(id: int) = id is 2 | 4 | 17 | 18   # STATUS, STATE_PRIV and the two EXCP_FLAGs
-def scratch_base_low = 20
+def is_status(id: int) = id is hwreg_status | hwreg_private_state | hwreg_private_exceptions | hwreg_user_exceptions
 
 # The base of scratch memory is a copy of $sgpr102 and $sgpr103, which ten more writes of SGPRs bring up to date.
 def sgpr_writes(i: inst) = if (i.SALU or i.VALU) and any(d in i.defs: is_scalar(d.class)) then 1
 def unfinished_write(y: inst, r: reg) =
   first(x before y within 10 by sgpr_writes(x) until drains(x, sa_sdst | va_sdst) if x.writes(r))
 def unfinished_scratch_base(y: inst) =
-  (if y.reads($src_flat_scratch_base_lo) or is_getreg(y) and hardware_register(y) == scratch_base_low
+  (if y.reads($src_flat_scratch_base_lo) or is_getreg(y) and hwreg_id(y) == hwreg_scratch_base_low
      then unfinished_write(y, $sgpr102))
-  or (if y.reads($src_flat_scratch_base_hi) or is_getreg(y) and hardware_register(y) == scratch_base_low + 1
+  or (if y.reads($src_flat_scratch_base_hi) or is_getreg(y) and hwreg_id(y) == hwreg_scratch_base_high
      then unfinished_write(y, $sgpr103))

@@ -1,20 +1,21 @@
-# On gfx90a, a 64-bit shift reads its amount as if that had 64 bits too. VGPRs are allocated in eights, and if the
+# On gfx90a, a 64-bit shift reads its amount as if that had 64 bits too. VGPRs are allocated in granules, and if the
 # second half lies past the wave's own, the amount is wrong. So it goes through another register.
 
 import hazard-terms
 
-def shifts_by_an_eighth(y: inst) =
+def granule = 8
+def amount_ends_a_granule(y: inst) =
   y is V_LSHLREV_B64_e64 | V_LSHRREV_B64_e64 | V_ASHRREV_I64_e64
-  and y.src0.reg.physical and y.src0.class.banks == vgpr and y.src0.reg.number % 8 == 7
+  and y.src0.reg.physical and y.src0.class.banks == vgpr and y.src0.reg.number % granule == granule - 1
 
-let has_such_shifts = gfx90a and any(i in func.insts: shifts_by_an_eighth(i))
+let has_such_shifts = gfx90a and any(i in func.insts: amount_ends_a_granule(i))
 
 fact key.is_allocated : bool
 rewrite if has_such_shifts {
   mentioned: operand o if o.class.banks == vgpr => for r in o.reg.units { set key(r.number).is_allocated }
 }
 
-def reads_too_far(y: inst) = shifts_by_an_eighth(y) and not key(y.src0.reg.number + 1).is_allocated
+def reads_too_far(y: inst) = amount_ends_a_granule(y) and not key(y.src0.reg.number + 1).is_allocated
 
 action borrow(y: inst, spare: reg, r: reg) { before y `{spare}, {r} = V_SWAP_B32 undef {r}, undef {spare}` }
 action give_back(y: inst, spare: reg, r: reg) { after y `{r}, {spare} = V_SWAP_B32 {spare}, {r}` }

@@ -6,10 +6,13 @@
 # It holds in the lanes that computed the value. So nothing is known of what comes from another lane.
 
 def all_32_bits = 0xffffffff
+def low_24_bits = 0xffffff
 
-# A literal has 32 bits, and which way a wider instruction extends it depends on the opcode.
+# A literal has 32 bits, and which way a wider instruction extends it depends on the opcode. So a 64-bit source is
+# known only if it is an inline constant, or the same either way.
 def is_whole_immediate(o: operand) =
-  o.imm >= -16 and o.imm <= 0x7fffffff or o.inst is S_MOV_B64_IMM_PSEUDO | V_MOV_B64_PSEUDO
+  o.imm == o.imm.sign_extend(32) and (o.imm >= 0 or o.imm.is_inline(64))
+  or o.inst is S_MOV_B64_IMM_PSEUDO | V_MOV_B64_PSEUDO
 
 def known(o: operand) =
   if o.imm != none then (
@@ -57,8 +60,8 @@ def known_result_32(i: inst, a: bits, b: bits, c: bits) =
   else if i is V_SUBREV_U32_e32 | V_SUBREV_U32_e64 then b - a
   else if i is V_ADD3_U32_e64 then a + b + c
   else if i is S_MUL_I32 | V_MUL_LO_U32_e64 then a * b
-  else if i is V_MUL_U32_U24_e32 | V_MUL_U32_U24_e64 then (a & 0xffffff) * (b & 0xffffff)
-  else if i is V_MAD_U32_U24_e64 then (a & 0xffffff) * (b & 0xffffff) + c
+  else if i is V_MUL_U32_U24_e32 | V_MUL_U32_U24_e64 then (a & low_24_bits) * (b & low_24_bits)
+  else if i is V_MAD_U32_U24_e64 then (a & low_24_bits) * (b & low_24_bits) + c
   else if i is S_MIN_U32 | V_MIN_U32_e32 | V_MIN_U32_e64 then min(a, b)
   else if i is S_MAX_U32 | V_MAX_U32_e32 | V_MAX_U32_e64 then max(a, b)
   else if i is V_MBCNT_LO_U32_B32_e64 | V_MBCNT_HI_U32_B32_e64 | V_BCNT_U32_B32_e64 then b + interval(0, 32)

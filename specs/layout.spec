@@ -1,4 +1,4 @@
-# The order of the blocks, as it is where this is imported. Their numbers need not follow it.
+# For import: each block's position in the layout, as it is at the import. The blocks' numbers need not follow it.
 
 fact block.position : int
 

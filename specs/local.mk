@@ -18,6 +18,7 @@ shipped_specs = \
   specs/si-shrink-instructions.spec \
   specs/constants.spec \
   specs/layout.spec \
+  specs/opcode-groups.spec \
   specs/neighbours.spec \
   specs/si-insert-hard-clauses.spec \
   specs/post-RA-hazard-rec.spec \

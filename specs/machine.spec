@@ -1,4 +1,4 @@
-# What several passes need to know about the machine.
+# For import: what several passes need to know about the machine.
 
 # Registers
 
@@ -19,7 +19,7 @@ def move_for(c: class) =
   else if c.bits == 64 then (if is_scalar(c) then S_MOV_B64 else V_MOV_B64_PSEUDO)
   else COPY
 
-# The instructions that compute its operands. A reserved register holds the wave's state, and no value.
+# The instructions that compute its operands. Reserved registers such as $exec hold the wave's state, and do not count.
 def sources(i: inst) = each(u in i.uses if not u.reg.reserved).inputs.inst
 
 # The exec mask
@@ -48,3 +48,8 @@ def acts_without_lanes(i: inst) =
 
 # Without memory operands, an access may be volatile for all that we know.
 def may_be_ordered(i: inst) = (i.mayLoad or i.mayStore) and (i.ordered_access or not i.has_accesses)
+
+# A label or the like, which marks a position in the code for something outside it.
+def is_marker(i: inst) =
+  i is EH_LABEL | GC_LABEL | ANNOTATION_LABEL | CFI_INSTRUCTION | JUMP_TABLE_DEBUG_INFO
+     | LOCAL_ESCAPE | FAKE_USE

@@ -1,4 +1,4 @@
-# What lies behind a chain of copies, and how an operand is copied to another bank.
+# A part of fix-sgpr-copies.spec: constants and undefined values, and how an operand is copied to another bank.
 
 import machine
 

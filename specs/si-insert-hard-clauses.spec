@@ -3,23 +3,25 @@ pass si-insert-hard-clauses "Marks runs of like memory instructions, so that no 
 # Accesses that are issued back to back share cache lines. Up to gfx9 the hardware finds such runs itself. Later it
 # needs an S_CLAUSE before each, and a bundle keeps other passes out.
 
-import hazard-terms
+import opcode-groups
 
+# If it is not negative, it takes the place of the attribute of the same name.
 option hard_clause_length_limit = -1
 
-def longest = if feature("max-hard-clause-length-32") then 32 else if feature("max-hard-clause-length-63") then 63 else 0
+def longest =
+  if feature("max-hard-clause-length-32") then 32 else if feature("max-hard-clause-length-63") then 63 else 0
 let limit = longest.min(if hard_clause_length_limit >= 0 then hard_clause_length_limit
                         else attribute("amdgpu-hard-clause-length-limit").number or longest)
 stop if limit < 2 or attribute("optnone")
 
-# A clause holds one kind. On gfx10 that is loads of any sort, and later ones tell sorts apart.
+# A clause holds one kind. gfx10 clauses only loads. Later processors clause stores too, and keep more kinds apart.
 flags Kind { scalar, flat, vector, image, sample, ray, loads, stores }
 
 def direction(i: inst) = if func.generation > 10 then (if i.mayLoad then loads) | (if i.mayStore then stores)
 def kind(i: inst) =
   if not (i.mayLoad or i.mayStore and func.generation > 10) or i.bundle then none
   else if i.SMRD then scalar
-  else if i.FLAT and not i.FlatGlobal and not i.FlatScratch then flat | direction(i)
+  else if is_generic_flat(i) then flat | direction(i)
   else if i.MIMG and func.generation > 10 then
     (if i.ImageBVH then ray else if i.ImageSampler or i.ImageMSAA then sample else image | direction(i))
   else if i.MIMG and i.vaddr1 and feature("nsa-clause-bug") then none
@@ -27,8 +29,9 @@ def kind(i: inst) =
 
 # Only accesses with one base are likely to be near each other. Those that copy to LDS have no data operand.
 def base(i: inst) = i.sbase or i.srsrc or i.rsrc or (if i.FLAT then i.vaddr or i.saddr)
-def has_address(i: inst) = (i.vdst or i.vdata or i.sdst or (i.MIMG or i.VIMAGE or i.VSAMPLE)) and (base(i) or i.FLAT)
-def is_near(a: inst, b: inst) = if base(a) and base(b) then same(base(a), base(b)) or a.same_object(b) else not base(a) and not base(b)
+def has_address(i: inst) = (i.vdst or i.vdata or i.sdst or is_image(i)) and (base(i) or i.FLAT)
+def is_near(a: inst, b: inst) =
+  if base(a) and base(b) then same(base(a), base(b)) or a.same_object(b) else not base(a) and not base(b)
 
 # S_NOP may stand inside a clause, and counts towards its length.
 def is_filler(i: inst) = (i is S_NOP or i.isMeta) and not i.bundle

@@ -17,13 +17,13 @@ rewrite if is_callable {
     }
 }
 
-# The waits that are there
+# Waits that the code has already
 
 def is_mergeable(i: inst) =
   i.counters and i is not S_WAITCNT_VMCNT | S_WAITCNT_LGKMCNT | S_WAITCNT_EXPCNT or i is S_WAITCNT_lds_direct
 def is_real(i: inst) = not i.isMeta and not is_mergeable(i) and not (has_split_counters and i is S_WAITCNT)
 
-# Those since the last real instruction. What they ask for is in `due`.
+# The waits since the last real instruction, which the next new one merges with. What they ask for is in `due`.
 state inst.is_merging : bool
 state has_waits : bool
 
@@ -82,15 +82,16 @@ def loop_ahead(b: block) =
 flags Role { is_used, is_loaded, is_read_from_lds }
 state reg.role : Role
 state must_wait_inside : Counter
-fact block.is_judged : bool
+fact block.has_chosen : bool
 fact block.drains(Counter) : bool
 
 def vgpr_uses(i: inst) = each(o in i.uses if o.in_vgprs)
-# As in llc, the members of a bundle count only for what they read.
+# llc sees a bundle only by its header, which shows what the members read, but not that they load or store.
 def vector_accesses(h: block) = each(i in h.loop_blocks.insts if is_vector_memory(i) and not i.bundle)
 def stores_to_lds(b: block) = last(i in b.insts if i.DS and i.mayStore and not i.bundle or i is S_BARRIER).DS
 
-action judge(b: block, h: block) {
+# Decides which counters the preheader `b` drains for the loop at `h`.
+action choose_drains(b: block, h: block) {
   for i in h.loop_blocks.insts {
     for o in i.vgpr_uses {
       if o.reg.role has is_loaded { set must_wait_inside += loadcnt },
@@ -119,10 +120,10 @@ action judge(b: block, h: block) {
 }
 
 action leave(b: block) {
-  if not b.is_judged and outstanding & (vector_counters | (if has_split_counters then dscnt)) and b.loop_ahead {
-    judge(b, b.loop_ahead)
+  if not b.has_chosen and outstanding & (vector_counters | (if has_split_counters then dscnt)) and b.loop_ahead {
+    choose_drains(b, b.loop_ahead)
   },
-  if b.loop_ahead { set b.is_judged },
+  if b.loop_ahead { set b.has_chosen },
   await_all(b.drains)
 }
 
@@ -138,7 +139,9 @@ transfer {
   entry: func if is_callable => inherit_stores()
 
   # A fence's wait for the copies into LDS.
-  copies: `S_WAITCNT_lds_direct` as i => if not has_split_counters { for copy in holders(behind_copy) { await_copy(copy) } }, set i.is_merging, set has_waits
+  copies: `S_WAITCNT_lds_direct` as i =>
+    if not has_split_counters { for copy in holders(behind_copy) { await_copy(copy) } },
+    set i.is_merging, set has_waits
   merge: inst i if i.counters and is_mergeable(i) =>
     for c in i.counters {
       if hardened(i.opcode) and optimizes { await(c, i.allows(c)) } else { set due(c) += i.allows(c) }
@@ -185,7 +188,7 @@ transfer {
   write_last: block b if due or has_waits => write_due(b.end)
 }
 
-# What else rests on the counters
+# Other code that depends on what is in flight
 
 # Until gfx10 only a write of all of $vcc updates vccz. Until gfx8 a scalar load may corrupt it, too.
 def has_stale_vccz(i: inst) =
@@ -193,13 +196,13 @@ def has_stale_vccz(i: inst) =
   not any(o in writer.defs: o is $vcc) or any(o in writer.defs: o is $vcc_lo | $vcc_hi)
   or func.generation < 8 and (writer.SMRD or writer.is_amid_scalar_loads)
 
-def has_dynamic_vgprs = info("dynamicVGPRBlockSize").number > 0 or attribute("amdgpu-dynamic-vgpr-block-size").number > 0
-# Only then does another wave gain by them.
+def has_dynamic_vgprs =
+  info("dynamicVGPRBlockSize").number > 0 or attribute("amdgpu-dynamic-vgpr-block-size").number > 0
+# Freeing VGPRs early lets another wave start only if they are what limits the waves.
 def is_short_of_vgprs =
   any(i in func.insts: i.isCall and not i.isReturn)
   or any(o in func.insts.operands if o.class.banks == vgpr:
          o.reg.number + (o.class.bits + 31) / 32 > func.vgprs_for(func.most_waves))
-def dealloc_vgprs = 3
 
 let has_scalar_stores = feature("scalar-stores") and any(func.insts.SCALAR_STORE)
 
@@ -219,5 +222,5 @@ rewrite all {
   free: `S_ENDPGM | S_ENDPGM_SAVED ...` as i
     if i.has_stores_in_flight and func.generation >= 11 and optimizes and not has_dynamic_vgprs and is_short_of_vgprs =>
     if not feature("gfx1250-insts") { before i `S_NOP 0` },
-    before i `S_SENDMSG {dealloc_vgprs}`
+    before i `S_SENDMSG {message_dealloc_vgprs}`
 }

@@ -4,7 +4,7 @@ pass si-late-branch-lowering "Lowers early exits, returns to an epilog and chain
 
 import constants
 
-# Without its flags: a register that two instructions share cannot be renamed in one of them.
+# The operand without its flags. Once two instructions share a register, it is `renamable` in neither.
 def bare(o: operand) = if o.reg then o.reg else o
 
 rewrite {
@@ -53,8 +53,8 @@ when any(i in func.insts: i is SI_EARLY_TERMINATE_SCC0) {
 
   # A geometry shader has messages to send, lanes or no lanes.
   when func.cc != amdgpu_gs {
-    # The branch ends the block, and the rest goes to a new one. The order of its live-ins is llc's only if the
-    # exits further down are still pseudos.
+    # A branch in the middle of a block splits it. The pseudos are erased only afterwards, since their operands
+    # decide the order of the new block's live-ins, which is then llc's.
     rewrite {
       must exit_midway: `SI_EARLY_TERMINATE_SCC0` as i if i.next and not i.next.isTerminator
         => before i `S_CBRANCH_SCC0 {exit}`, set i.has_branch

@@ -15,16 +15,19 @@ stop if not any(i in func.insts: is_structured(i))
 
 fact inst.ends_region : bool  # the OR of an SI_END_CF
 fact block.ends       : set inst
-fact block.last_split : inst  # so far; blocks are split when the step is over
+
+# Blocks are split when the step is over. Until then, what follows an end that stayed in place counts as a new block.
+def top_for(i: inst) = first(j in i.earlier if j.ends_region).after or i.block.start
 
 rules split_at {
   must end_in_place: `SI_END_CF {saved}` as i
     => `$exec@ = S_OR_B@_term $exec@, {saved}` as end, end_block(end),
-       set end.ends_region, set i.block.ends = i.block.ends | end, set i.block.last_split = end
+       set end.ends_region, set i.block.ends = i.block.ends | end
 }
 
 rewrite {
-  late_mask: `SI_END_CF {saved}` as i if not saved.unchanged(i.block.last_split.after or i.block.start, i.before)
+  late_mask: `SI_END_CF {saved}` as i
+    if not saved.unchanged(i.block.start, i.before) and not saved.unchanged(top_for(i), i.before)
     => then split_at(i)
 }
 
@@ -48,7 +51,7 @@ solve {
     => i.near_pseudo += true
 }
 
-# Like llc, it leaves out an if whose end comes first in the layout.
+# The saved mask must go straight to one end, with no kill on the way. llc also wants that end later in the layout.
 def may_save_all(saved: operand) =
   let end = only(saved.reg.uses.inst) in
   let kill = saved.inst.block.toward_kill in
@@ -64,7 +67,7 @@ def nearby(source: operand, i: inst) =
   let d = source.reg.definition.inst in
   if d.block == i.block and $exec@.unchanged(d.after, i.before) then d
 
-# It would say the same as a source of `i`.
+# The operand is a mask that would still have the same value if `i` read it.
 def is_term(u: operand, i: inst) =
   not u.implicit and (u.reg.virtual or u is $exec@) and u.unchanged(u.inst.before, i.before)
 
@@ -153,7 +156,8 @@ rewrite {
   merge: inst i if is_mask_logic(i) and i.near_pseudo => then merge_masks(i)
 }
 
-# 4. Drop an end if, before anything minds which lanes are on, an if around it restores all that it saved.
+# 4. Drop redundant ends. An end is redundant if the end of an enclosing if follows, with nothing between them that
+# depends on $exec, and restores the whole of $exec anyway.
 
 solve {
   fact block.first_reader : flat inst  # of $exec, here or straight ahead
@@ -168,21 +172,21 @@ def next_end(end: inst) = let next = next_reader(end) in if next.ends_region the
 def save_of(end: inst) = end.src1.reg.definition.inst
 
 solve {
-  fact inst.full_save : flat inst  # that of the first end, in an unbroken run after this one, that restores all
+  fact inst.full_save : flat inst  # of an end: the first COPY of all of $exec that the ends right after it restore
 
   ahead: block b for i in b.ends with next = next_end(i)
     => i.full_save += if save_of(next).saves_all then save_of(next) else next.full_save
 }
 
-fact block.thinned : bool
+fact block.lost_an_end : bool
 
 def is_redundant(i: inst) = i.full_save and all(d in i.src1.reg.defs: i.full_save.dominates(d.inst))
 
 rewrite {
   redundant_ends: block b if any(i in b.ends: is_redundant(i))
-    => for i in each(i in b.ends if is_redundant(i)) { drop_write(i.sdst), erase i }, set b.thinned
+    => for i in each(i in b.ends if is_redundant(i)) { drop_write(i.sdst), erase i }, set b.lost_an_end
 }
 
 rewrite backward {
-  empty_block: block b if b.thinned => bypass(b)
+  empty_block: block b if b.lost_an_end => bypass(b)
 }

@@ -1,8 +1,11 @@
 pass si-mode-register "Sets the rounding mode that 16-bit and 64-bit arithmetic needs"
 
 # Two bits of the MODE register say how such arithmetic rounds. A function starts with rounding to the nearest, which
-# nearly every instruction wants. The others get a write of those bits before them, and so does the next that wants the
-# usual mode back.
+# nearly every instruction wants. Each of the others gets a write of those bits before it, and so does the next
+# instruction that wants the usual mode back.
+
+import machine
+import opcode-groups
 
 # Such a function manages the mode itself.
 def is_strict = attribute("strictfp")
@@ -19,60 +22,64 @@ table plain_conversion {
 }
 
 def is_half_interpolation(i: inst) = i is V_INTERP_P1LL_F16 | V_INTERP_P1LV_F16 | V_INTERP_P2_F16
+def sets_mode(i: inst) = is_setreg(i) and hwreg_id(i) == hwreg_mode
+
+stop if is_strict or not any(i in func.insts: plain_conversion(i.opcode) or is_half_interpolation(i) or sets_mode(i))
+
+# The two bits are followed apart, since a write may cover only one.
+flags Bit { low, high }
+table position { low => 2, high => 3 }
+def bit_of(mode: int, b: Bit) = mode >> (b.position - low.position) & 1
+
+state rounding(Bit) : flat int
+state is_borrowed : bool   # on some path, this pass has left another mode than the usual one
+
+# A callee, a caller and inline assembly all expect the usual mode. One that the program has set itself stays.
+def runs_other_code(i: inst) = i.isCall or is_inline_asm(i) or i is SI_RETURN | S_SETPC_B64_return
 
 def wanted_mode(i: inst) =
   if plain_conversion(i.opcode) then last(i.explicit_operands).imm
   else if is_half_interpolation(i) then to_zero
-  else if i.FPDPRounding then to_nearest
+  else if i.FPDPRounding or is_borrowed and runs_other_code(i) then to_nearest
 
-# The operand of S_SETREG names a register, and a field of it by its lowest bit and its width.
-def mode_register = 1
-def is_setreg(i: inst) = i is S_SETREG_B32 | S_SETREG_B32_mode | S_SETREG_IMM32_B32 | S_SETREG_IMM32_B32_mode
-def sets_mode(i: inst) = is_setreg(i) and i.simm16.imm & 63 == mode_register
-def field_start(i: inst) = i.simm16.imm >> 6 & 31
-def field_width(i: inst) = (i.simm16.imm >> 11 & 31) + 1
-def mode_field(start: int, width: int) = mode_register | start << 6 | width - 1 << 11
+# The program writes `bits` to that field of MODE. They are `none` if they come from a register.
+action note_write(start: int, width: int, bits: int) {
+  for b in low | high {
+    if b.position >= start and b.position < start + width {
+      set rounding(b) = bits >> (b.position - start) & 1 or many, forget(is_borrowed)
+    }
+  }
+}
 
-flags Bit { low, high }
-table position { low => 2, high => 3 }
-def of_mode(b: Bit, mode: int) = mode >> b.position - low.position & 1
+action write_bits(i: inst, mode: int, these: Bit) {
+  let start = first(these).position,
+  let bits = mode >> (start - low.position) & (1 << count(these)) - 1,
+  before i `S_SETREG_IMM32_B32 {bits}, {hwreg(hwreg_mode, start, count(these))}, implicit-def $mode`,
+  for b in these { set rounding(b) = mode.bit_of(b) },
+  set is_borrowed = mode != to_nearest
+}
 
-state rounding(Bit) : flat int
-# The runs of instructions that want one mode, in the block so far.
+# Only the bits that may be wrong need a write. llc writes both when the wanted mode first changes inside a block,
+# so these count the changes, to give the same code.
 state last_wanted : flat int
 state runs : max 0..3
 
-solve {
-  fact func.changes_mode : bool
-  unusual: inst i if plain_conversion(i.opcode) or is_half_interpolation(i) or sets_mode(i) => func.changes_mode += true
-}
-
-stop if is_strict or not func.changes_mode
-
 transfer {
-  entry: func => for b in low | high { set rounding(b) = b.of_mode(to_nearest) }
+  entry:      func                    => for b in low | high { set rounding(b) = to_nearest.bit_of(b) }
+  setreg:     inst i if sets_mode(i)  => note_write(hwreg_start(i), hwreg_width(i), i.imm.imm)
+  round_mode: `S_ROUND_MODE {modes}`  => note_write(0, high.position + 1, modes.imm)
 
-  explicit: inst i if sets_mode(i) =>
-    for b in low | high {
-      let offset = b.position - i.field_start,
-      if offset >= 0 and offset < i.field_width { set rounding(b) = i.imm.imm >> offset & 1 or many }
-    }
-
-  count_runs: inst i with mode = wanted_mode(i) if last_wanted != mode =>
-    set last_wanted = mode, set runs = (runs or 0) + 1
+  count_runs: inst i with mode = wanted_mode(i) if last_wanted != mode
+    => set last_wanted = mode, set runs = (runs or 0) + 1
   block_end: block => forget(last_wanted), forget(runs)
 
-  # Only the bits that may be wrong are written, but that llc writes both for a block's second run.
-  switch: inst i with mode = wanted_mode(i)
-    with differing = join(b in low | high if rounding(b) != b.of_mode(mode): b) =>
-    let wrong = if runs == 2 then low | high else differing,
-    let start = first(wrong).position,
-    before i `S_SETREG_IMM32_B32 {mode >> start - low.position & (1 << count(wrong)) - 1}, {mode_field(start, count(wrong))}, implicit-def $mode`,
-    for b in wrong { set rounding(b) = b.of_mode(mode) }
+  switch: inst i with mode = wanted_mode(i) with wrong = join(b in low | high if rounding(b) != mode.bit_of(b): b)
+    => write_bits(i, mode, if runs == 2 then low | high else wrong)
 }
 
+def conversion_sources(i: inst) = each(o in i.explicit_operands if not o.def and o != last(i.explicit_operands))
+
 rewrite {
-  must convert: inst i with plain = plain_conversion(i.opcode) =>
-    `{i.operand(0)} = {plain} {each(o in i.explicit_operands if o.use or o.imm != none and o != last(i.explicit_operands))}` as new,
-    inherit(new, i)
+  must convert: inst i with plain = plain_conversion(i.opcode)
+    => `{i.operand(0)} = {plain} {conversion_sources(i)}` as new, inherit(new, i)
 }

@@ -5,8 +5,10 @@ import machine
 run refresh_liveness()
 stop if func.attribute("optnone")
 
-# No clause here asks whether a register is written again between the instructions that it folds, or whether
-# $exec is. The engine refuses any rewrite that would read a stale value.
+# 1. Branches on a negated select, and elses
+#
+# The engine refuses a clause whose new code would read a register that was overwritten since the match, so the folds
+# into S_ANDN2 do not test that. `plain_else` does: it drops an AND, and only a clause can know when that is needless.
 
 def feeds_branch(i: inst) = any(r in i.readers: r is S_CBRANCH_VCCZ | S_CBRANCH_VCCNZ and r.block == i.block)
 
@@ -40,7 +42,7 @@ rewrite {
     if pays(i, compare, select)
     => negate(i, condition, compare, select)
 
-  # llc drops the kill flags of $vcc around such a branch, folded or not.
+  # llc drops the `killed` flags of $vcc around such a branch, folded or not. Doing so too keeps later code the same.
   tested_vcc: `S_CBRANCH_VCCZ | S_CBRANCH_VCCNZ _` as i
     => for u in i.uses { set u.killed = false },
        for u in i.uses.definition.inst.uses { if u is $vcc@ { set u.killed = false } }
@@ -54,6 +56,8 @@ rewrite {
     => set save.sdst = done, erase recheck
 }
 
+# 2. Copies of $exec
+#
 # A copy of $exec that is read once need not be made. An if whose mask is never restored then saves nothing.
 
 def copies_exec(i: inst) = is_full_copy(i) and i.operand(1) is $exec@
@@ -63,11 +67,12 @@ def takes_exec(u: operand) =
   not u.implicit and (not u.needed_class or u.needed_class.contains($exec@))
   and (is_scalar(u.class) or not u.inst.VALU)
 
-# The one read of the last copy near the end of a block, if it is in that block.
+# The one read of the last copy near the end of a block, if it is in that block. llc looks no further back.
+def copy_window = 10
 def read_of_copy(b: block) =
   let copy = last(i in b.insts if copies_exec(i)) in
   let read = only(copy.result.uses) in
-  if any(b.succs) and count(copy.later) < 10 and read.inst.block == b and read.definition.inst == copy
+  if any(b.succs) and count(copy.later) < copy_window and read.inst.block == b and read.definition.inst == copy
   then read
 
 rewrite {
@@ -86,6 +91,8 @@ rewrite {
     => replace copy.operand(0) by copy.operand(1), erase copy
 }
 
+# 3. The end of the program
+#
 # Nothing sees a register once the wave has ended. So whatever follows its last effect is wasted, above all
 # the restoring of $exec.
 

@@ -8,6 +8,12 @@ import neighbours
 
 stop if func.attribute("optnone")
 
+# How many instructions each search passes. These are llc's limits, so that the same code is fused.
+def save_window = 25
+def phi_copy_window = 4
+def idiom_window = 9
+def compare_window = 20
+
 # 1. Writes of $exec were terminators only to keep spills ahead of them.
 
 table ordinary {
@@ -28,12 +34,12 @@ rewrite {
 
 def is_move(i: inst) = i is COPY | S_MOV_B@
 def saves_exec(i: inst) = is_move(i) and i.operand(1) is $exec@
-def save_for(i: inst) = first(j in just_before(i, 25) if saves_exec(j))
+def save_for(i: inst) = first(j in just_before(i, save_window) if saves_exec(j))
 def sets_exec(i: inst) = is_move(i) and i.result == $exec@ and i.operand(1).reg
 
-# It belongs to the branch that ends its block. Copies for PHIs may follow it.
+# The write of $exec belongs to the branch that ends its block. Copies for PHIs may follow it.
 def is_last_switch(i: inst) =
-  not any(j after (if i.next then i) until not j.next: sets_exec(j) or (j.distance >= 4 and not j.isTerminator))
+  not any(j after (if i.next then i) until not j.next: sets_exec(j) or (j.distance >= phi_copy_window and not j.isTerminator))
 
 # The old $exec is the second operand of these, so ANDN2 and ORN2 invert it, and not their source.
 table saving {
@@ -63,7 +69,8 @@ rewrite {
 
 # 3. Two idioms at the end of a block have an instruction of their own.
 
-def is_final(i: inst) = not any(j after (if i.next then i) until not j.next: j.writes($exec@) or j.distance >= 9)
+def is_final(i: inst) =
+  not any(j after (if i.next then i) until not j.next: j.writes($exec@) or j.distance >= idiom_window)
 
 rewrite {
   # An else: the lanes that waited go on, and those that ran go off.
@@ -74,7 +81,7 @@ rewrite {
   # An if on a compare. From gfx10.3 on, the scalar unit is slow to get a mask from the vector unit.
   compare_into_exec: `{saved} = S_AND_SAVEEXEC_B@ {condition}` as switch
     if func.feature("gfx10-3-insts") and is_final(switch)
-    with compare = first(j in just_before(switch, 20) if j.writes(condition.reg) or j.writes($exec@))
+    with compare = first(j in just_before(switch, compare_window) if j.writes(condition.reg) or j.writes($exec@))
     with cmpx = compare.opcode.getVCMPXOpFromVCMP
     if same(compare.sdst, condition) and not condition.live_at(switch.after)
     if not switch.block.succs.live_ins has condition.reg

@@ -4,6 +4,11 @@ import machine
 import neighbours
 import constants
 import layout
+import opcode-groups
+
+# How many instructions each search passes. These are llc's limits, so that the same code is changed.
+def masking_window = 4
+def indexing_window = 20
 
 # 1. A uniform branch tests `$vcc = $exec & mask`. Often the mask is known by now.
 
@@ -13,7 +18,7 @@ def known_mask(o: operand) =
   if not o.reg then o.imm else if d.inst.isMoveImm and d.inst.block == o.inst.block and same(d, o) then d.next.imm
 
 def masking_for(branch: inst) =
-  let j = first(j in just_before(branch, 4) if j.writes($vcc@) or j.writes($exec@)) in
+  let j = first(j in just_before(branch, masking_window) if j.writes($vcc@) or j.writes($exec@)) in
   if j is S_AND_B@ | S_ANDN2_B@ and j.result == $vcc@ then j
 
 rules simplify_branch {
@@ -51,7 +56,8 @@ def is_wait(i: inst) =
      | S_WAITCNT_LGKMCNT | S_WAIT_LOADCNT | S_WAIT_LOADCNT_DSCNT | S_WAIT_STORECNT | S_WAIT_STORECNT_DSCNT
      | S_WAIT_SAMPLECNT | S_WAIT_BVHCNT | S_WAIT_EXPCNT | S_WAIT_DSCNT | S_WAIT_KMCNT | S_WAIT_IDLE
 
-# Without lanes, a loop might never end. A bundle may hide any of these.
+# The branch stays if it skips one of these: a wait, which is slow; a branch, since a loop without lanes might never
+# end; or a bundle, which may hide either.
 def must_be_skipped(i: inst) =
   acts_without_lanes(i) or is_wait(i) or i is BUNDLE
   or (i.isBranch and not (i is S_BRANCH and i.operand(0).target == i.block.next))
@@ -91,7 +97,8 @@ when func.feature("vgpr-index-mode") and any(i in func.insts: i is S_SET_GPR_IDX
   run open_bundles()
   rewrite backward {
     still_on: `S_SET_GPR_IDX_ON {index}, {mode}` as again
-      with `S_SET_GPR_IDX_ON {index}, {mode}` at first(j in just_before(again, 20) if j is S_SET_GPR_IDX_ON) as on
+      with `S_SET_GPR_IDX_ON {index}, {mode}`
+        at first(j in just_before(again, indexing_window) if j is S_SET_GPR_IDX_ON) as on
       let off = first(j in between(on, again) if j is S_SET_GPR_IDX_OFF)
       if not any(j in between(on, again):
                    j is S_SET_GPR_IDX_MODE or j.writes($m0)
@@ -109,7 +116,6 @@ stop if not func.feature("gfx940-insts")
 
 table unpacked { V_PK_ADD_F32 => V_ADD_F32_e64, V_PK_MUL_F32 => V_MUL_F32_e64, V_PK_FMA_F32 => V_FMA_F32_e64 }
 
-def is_mfma(i: inst) = i.IsMAI and i.src2
 def waits_for_matrix(i: inst) =
   i.VALU and (i.TRANS or i.IsDOT or is_mfma(i) or i.VOP3P and not i.IsMAI
               or i is V_QSAD_PK_U16_U8_e64 | V_MQSAD_PK_U16_U8_e64 | V_MQSAD_U32_U8_e64)

@@ -26,7 +26,7 @@ def only_bit(i: inst) =
   if one_bit(i.opcode) and any(d in i.defs: d is $scc and d.dead)
   then unsigned(if i is S_AND_B32 then ~literal(i.src1) else literal(i.src1)).log2
 
-# For equality it is all one how the 16 bits are extended.
+# A test for equality may take either extension of the 16 bits, whichever gives its constant.
 table signed_too { S_CMPK_EQ_U32 => S_CMPK_EQ_I32, S_CMPK_LG_U32 => S_CMPK_LG_I32 }
 def zero_extends(op: opcode) =
   op is S_CMPK_EQ_U32 | S_CMPK_LG_U32 | S_CMPK_GT_U32 | S_CMPK_GE_U32 | S_CMPK_LT_U32 | S_CMPK_LE_U32
@@ -71,7 +71,8 @@ rules fold_literal {
     => `{i.opcode.commuted} src0: {k}, src1: {i.src0}, ...{i}` as new, inherit(new, i), erase_if_unused(k.inst)
 }
 
-# llc takes the first source of a V_CMPX for its lane mask. Following it keeps the two outputs the same.
+# Before allocation, the short form pays only if it lets a literal in. A V_CMPX without a result stays long, since llc
+# mistakes its first source for a lane mask that is not $vcc, and the output is to be llc's.
 def is_worth_it(i: inst) = (func.allocated or gains_literal(i)) and not (i.isCompare and i.operand(0).use)
 
 action narrow(i: inst) {
@@ -105,13 +106,14 @@ rules embed_literal {
        if a != i.src0 { set new.vdst.renamable = false }
 }
 
-# An image instruction can name each of its addresses, or just the first if the rest follow it.
+# An image instruction can name each of its addresses (the NSA form), or just the first if the rest follow it.
 
 def addresses(i: inst) = each(o in i.explicit_operands if o.index >= i.vaddr0.index and o.index < i.srsrc.index)
 def adjoins(a: operand, b: operand) = a.reg.through(b.reg).class.bits == a.class.bits + b.class.bits
 
-# Three moves that exchange two VGPRs through a third.
+# Three moves that exchange two VGPRs through a third become a V_SWAP, if they stand this close together.
 
+def swap_window = 16
 def is_move(i: inst) = i is V_MOV_B32_e32 | V_MOV_B16_t16_e32 | COPY
 def touches(i: inst, o: operand) =
   any(p in i.operands: p.reg.overlaps(o.reg) and (o.reg.physical or p.lanes & o.lanes != none))
@@ -142,10 +144,10 @@ rewrite {
 
   exchange: inst save if is_move(save) and func.generation >= 9
     with x = save.operand(1) if is_vgpr(x) and not x.reg.definition
-    with middle = first(j in just_after(save, 15) if touches(j, x))
+    with middle = first(j in just_after(save, swap_window - 1) if touches(j, x))
     if is_move(middle) and same(middle.operand(0), x)
     with y = middle.operand(1) if is_vgpr(y) and not y.reg.overlaps(save.result)
-    with restore = first(j in just_after(save, 16) if j != middle and touches(j, y))
+    with restore = first(j in just_after(save, swap_window) if j != middle and touches(j, y))
     if middle.dominates(restore) and moves(restore, save.operand(0)) and same(restore.operand(0), y)
     if save.operand(0).unchanged(save.after, restore.before) and not any(j in between(middle, restore): touches(j, x))
     if x.class.bits <= 256 and (x.class.bits > 16 or x.reg.physical)

@@ -46,8 +46,8 @@ action hand_over(i: inst, mask: reg) {
 def puts_scc_in_vcc(i: inst) = spreads_scc(i) and i.result == $vcc@
 def takes_carry(i: inst) = i is S_ADDC_U32 | S_SUBB_U32
 
-# The $scc of a signed sum is its overflow, which the vector unit does not give. As in llc, it counts as a
-# carry if it is only added to the next word.
+# The $scc of a signed sum is its overflow, which the vector unit does not give. Selection uses it as the
+# carry of a wide sum, so it counts as one if it is only added to the next word.
 def gives_carry(i: inst) =
   i is S_ADD_U32 | S_SUB_U32 or takes_carry(i)
   or i is S_ADD_I32 | S_SUB_I32
@@ -144,14 +144,15 @@ action nearest_bit(i: inst, near: reg, far: reg) {
     before i `{distance: vgpr_32} = V_ADD_U32_e64 src0: {far}, src1: 32, clamp: 1, ...
               {i.result} = V_MIN_U32_e64 {distance}, {near}`
   } else {
-    before i `{capped: vgpr_32} = V_MIN_U32_e32 -33, {far}
+    before i `{capped: vgpr_32} = V_MIN_U32_e32 {-1 - 32}, {far}
               {distance: vgpr_32} = V_ADD_CO_U32_e32 32, {capped}
               {i.result} = V_MIN_U32_e64 {distance}, {near}`
   },
   erase i
 }
 
-# As in llc.
+# llc builds the vector forms of these without their fast-math flags. Later passes read the flags, so keeping them
+# would give other code than llc's.
 def sheds_flags(i: inst) = i is S_MINIMUM_F32 | S_MAXIMUM_F32 | S_MINIMUM_F16 | S_MAXIMUM_F16
 
 def half_of(u: operand, half: subreg) = if u.class.bits == 16 then u.part(none) else u.part(half)

@@ -5,9 +5,12 @@
 # until n are left is to wait for all but the last n. So all that a register needs to know is how many operations
 # have been issued behind the one that it awaits.
 #
-# A transfer that uses this runs `needs`, makes what it will of `due`, and runs `issues`.
+# A transfer that imports this runs the clauses `needs`, which put the wait that an instruction needs into `due`. It
+# then inserts or checks that wait, and runs the clauses `issues`, which count the instruction itself.
 
+import constants
 import machine
+import opcode-groups
 import wait-fields
 
 # Operations of different kinds overtake each other.
@@ -21,13 +24,14 @@ flags Path { plain_path, sampler_path, ray_path }
 state outstanding(Counter) : max 0..63
 state kinds(Counter) : Kind
 
+# How many operations were issued after the one that is awaited: the largest count that a wait for it may have.
 state reg.behind(Counter) : min 0..63
 state inst.behind_copy : min 0..63       # of each copy from memory into LDS, on loadcnt
-state behind_flat(Counter) : min 0..63   # the last access that may go to either
-state behind_gds : min 0..63             # on dscnt
+state behind_flat(Counter) : min 0..63   # of the last flat access, which may go to LDS or to memory
+state behind_gds : min 0..63             # of the last access to GDS, on dscnt
 
 state reg.path : Path                    # of the load that wrote it last
-state inst.is_reading : bool             # a scalar load
+state inst.is_reading : bool             # of a scalar load that is in flight
 state asked_barrier : flat int           # whose answer is on its way to $scc
 
 # The wait that the instruction at hand needs, and the operand that needs it most, if any does.
@@ -41,28 +45,21 @@ def vector_counters = loadcnt | samplecnt | bvhcnt
 # Nothing but a fence waits for stores, or for addresses.
 def result_counters = vector_counters | dscnt | expcnt | kmcnt
 
-def gs_done = 3
-
-def flat_space = 0
-def lds_space = 3
-def scratch_space = 5
 def may_touch(i: inst, space: int) = not i.has_accesses or any(m in i.accesses: m.address_space is flat_space | space)
 def only_touches(i: inst, space: int) = i.has_accesses and all(m in i.accesses: m.address_space == space)
 
-def is_image(i: inst) = i.MIMG or i.VIMAGE or i.VSAMPLE
-def is_buffer(i: inst) = i.MUBUF or i.MTBUF
 def is_cache_control(i: inst) = i.MUBUF and not i.mayLoad and not i.mayStore
 def is_vector_memory(i: inst) =
   if i.FLAT then i.VM_CNT and (i.FlatGlobal or i.FlatScratch or not i.only_touches(lds_space))
   else (is_image(i) or is_buffer(i)) and not is_cache_control(i)
-def is_generic_flat(i: inst) = i.FLAT and not i.FlatGlobal and not i.FlatScratch
 def may_reach_lds(i: inst) = i.FLAT and i.LGKM_CNT and not feature("tgsplit") and i.may_touch(lds_space)
 def may_reach_scratch(i: inst) =
   i.FlatScratch or is_buffer(i) and i.may_touch(scratch_space)
   or is_generic_flat(i) and not attribute("amdgpu-no-flat-scratch-init") and i.may_touch(scratch_space)
-def copies_to_lds(i: inst) = i.VALU and (i.MUBUF or i.FLAT) and i is not BUFFER_STORE_LDS_DWORD
+def copies_to_lds(i: inst) = is_lds_dma(i) and i is not BUFFER_STORE_LDS_DWORD
 def is_always_gds(i: inst) = i.GWS or i is DS_ORDERED_COUNT | DS_ADD_GS_REG_RTN | DS_SUB_GS_REG_RTN
 def leaves_for_caller(i: inst) = i is SI_RETURN | SI_RETURN_TO_EPILOG | SI_WHOLE_WAVE_FUNC_RETURN | S_SETPC_B64_return
+def message_id(o: operand) = o.imm & 15
 def tests_vccz(i: inst) = i is S_CBRANCH_VCCZ | S_CBRANCH_VCCNZ and not i.operand(1).undef
 
 def path_of(i: inst) =
@@ -114,8 +111,8 @@ action retire(c: Counter, left: int) {
 action await(c: Counter, left: int) { if left < outstanding(c) { set due(c) += left } }
 action await_all(these: Counter) { for c in these & outstanding { set due(c) = 0 } }
 
-# The count that is sure to cover an operation with so many behind it. Before gfx10 a flat access may release the one
-# of its two counters that it turns out not to need, and so pass others.
+# The count to wait for, to be sure of an operation that has so many others behind it. Before gfx10 a flat access
+# raises two counters, and may lower the one that it does not need out of order.
 def count_for(c: Counter, others: int) =
   if not c.is_in_order or c & (loadcnt | dscnt) and func.generation < 10 and behind_flat then 0
   else min(others, c.limit - 1)
@@ -179,11 +176,11 @@ transfer needs {
     await_all(result_counters - (if kinds(loadcnt) == cache_invalidate then loadcnt))
 
   # A load that is in flight could put an old line back.
-  invalidate: inst i if i is BUFFER_WBINVL1 | BUFFER_WBINVL1_SC | BUFFER_WBINVL1_VOL | BUFFER_GL0_INV | BUFFER_GL1_INV =>
-    await_all(loadcnt)
+  invalidate: inst i if i is BUFFER_WBINVL1 | BUFFER_WBINVL1_SC | BUFFER_WBINVL1_VOL | BUFFER_GL0_INV | BUFFER_GL1_INV
+    => await_all(loadcnt)
 
-  geometry_done: `S_SENDMSG | S_SENDMSGHALT {id}` if func.generation < 11 and id.imm & 15 == gs_done =>
-    await_all(loadcnt)
+  geometry_done: `S_SENDMSG | S_SENDMSGHALT {id}`
+    if func.generation < 11 and message_id(id) == message_gs_done => await_all(loadcnt)
 
   # A wave that stands at a barrier cannot take a fault, unless it can back off.
   barrier: `S_BARRIER` if not feature("back-off-barrier") and not feature("auto-waitcnt-before-barrier") =>
@@ -250,8 +247,8 @@ action inherit_stores() {
 }
 
 def export_kind(target: int) =
-  if target >= 32 and target < 64 then parameter_export
-  else if target >= 12 and target <= 16 then position_export
+  if target >= export_parameter(0) and target <= export_parameter(31) then parameter_export
+  else if target >= export_position(0) and target <= export_position(4) then position_export
   else export
 
 transfer issues {

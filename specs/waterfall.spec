@@ -34,10 +34,11 @@ action compare_lanes(_varying: operand, top: inst, leading: value, own: value, w
 }
 
 action pick_lanes(_varying: operand, top: inst, bottom: inst) {
-  before top `{waiting: lane_mask_operand} = S_AND_SAVEEXEC_B@ killed {top.alike}, implicit-def $exec, implicit-def $scc`,
+  before top `{waiting: lane_mask_operand} = S_AND_SAVEEXEC_B@ killed {top.alike},
+                                                                implicit-def $exec, implicit-def $scc`,
   after bottom `$exec@ = S_XOR_B@_term $exec@, {waiting}, implicit-def $scc`,
   set top.alike = none
 }
 
-# Once the blocks are there.
+# C has split the blocks by now, so the branch back can name the header.
 action close_loop(narrowed: operand, header: block) { after narrowed.inst `SI_WATERFALL_LOOP {header}` }

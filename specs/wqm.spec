@@ -31,7 +31,7 @@ def writes_wqm_output(i: inst) =
 solve {
   fact inst.own        : Mode   # the mode that it must run in
   fact inst.of_sources : Mode   # the mode that its operands must be computed in
-  fact inst.refuses    : Mode   # whoever asks; they get undefined values in the other lanes
+  fact inst.refuses    : Mode   # modes that it never runs in; a reader that asks for one gets undefined lanes
   fact func.modes      : Mode
   fact func.kills      : bool
   fact func.queries    : bool
@@ -121,7 +121,8 @@ def lane_count_bits = 7
 
 rewrite {
   # A literal has only the low half of a mask.
-  wide_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i if @ == 64 and (mask.imm < least_inline or mask.imm > 0xffffffff)
+  wide_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i
+    if @ == 64 and (mask.imm < least_inline or mask.imm > 0xffffffff)
     => at i.block.start `$exec = S_MOV_B64_IMM_PSEUDO {mask}` as launch, launched_by(i, launch)
 
   must constant_mask: `SI_INIT_EXEC {mask}, implicit-def $exec` as i
@@ -153,7 +154,7 @@ action open(here: place) {
   if func.modes == wqm { at here `$exec@ = S_WQM_B@ $exec@` }
 }
 
-# It is read where the pseudo stood, unless code before that may need it, or may need helper lanes.
+# The live mask is read where the pseudo stood, unless code before that may need it, or may need helper lanes.
 def cannot_wait(i: inst) = is_kill(i) or i is SI_PS_LIVE | SI_LIVE_MASK or (func.modes has wqm and reads_exec(i))
 def where_asked =
   let next = last(i in func.entry.insts if i.resumes) in
@@ -173,7 +174,7 @@ rewrite {
 
 # 4. Switching modes
 
-# It matters only where strict code reads the result, and the inactive lanes are given a value.
+# V_SET_INACTIVE matters only where strict code reads the result, and the inactive lanes are given a value.
 def fills_inactive(i: inst) =
   i is V_SET_INACTIVE_B32 and i.asked & strict != none and not (i.src1.undef and i.src1_modifiers is 0)
 
@@ -225,7 +226,7 @@ fact inst.outer_mask : reg    # in a strict mode, holds the mask to go back to
 
 action runs_in(i: inst, in_mode: Mode, saved: reg) { set i.mode = in_mode, if saved { set i.outer_mask = saved } }
 
-# Choosing the best gap for each switch is a search, which engine/passes/wqm/ does.
+# A switch may go anywhere between the two instructions that need it, best where $scc is dead. C searches for that gap.
 extern place_switches(
   allowed: def(inst): Mode, allowed_beneath: def(inst): Mode, later: def(inst): Mode,
   starts_in: def(block): Mode, ends_in: def(block): Mode, acts_without_lanes: def(inst): bool, mask_class: class,
@@ -237,7 +238,7 @@ when leaves_exact and func.modes != wqm {
   run place_switches(allowed, allowed_beneath, later, starts_in, ends_in, acts_without_lanes, lane_mask,
                      to_exact, to_wqm, enter_strict, leave_strict, shelter_scc, runs_in)
 
-  # As in llc, no read of $scc is flagged as the last one afterwards.
+  # A switch may have saved $scc after what was its last read. llc clears all such flags, and so does this.
   rewrite { last_read: inst i if i.SALU for u in i.uses if u.killed and u is $scc => set u.killed = false }
 }
 

@@ -1,5 +1,7 @@
 pass count-blocks "Counts how many lanes run each block, in a new global for each function"
 
+import constants
+
 # Run it on code in SSA form. The host reads `NAME.counts`: 32 bits for each block, by its number.
 stop if not func.ssa or not feature("flat-global-insts")
 
@@ -15,5 +17,5 @@ rewrite {
     {zero: vgpr_32} = V_MOV_B32_e32 0
     {one: vgpr_32} = V_MOV_B32_e32 1
     GLOBAL_ATOMIC_ADD_SADDR {zero}, {one}, {address}, 0, 0` as add,
-    describe_access(add, 1)
+    describe_access(add, global_space)
 }

@@ -2,9 +2,11 @@
 # registers, so this spreads them over the gaps between matrix instructions.
 pass interleave "Schedules with loads interleaved among matrix instructions"
 
+import opcode-groups
+
 extern schedule(priority: def(inst): int, follows: def(inst): inst, precedes: def(inst): inst)
 
-def is_matrix(i: inst) = (i.IsMAI and i.src2) or i.IsWMMA or i.IsSWMMAC
+def is_matrix(i: inst) = is_mfma(i) or is_wmma(i)
 def is_load(i: inst) = i.mayLoad and not i.mayStore and not i.SMRD
 
 # Each block's matrix instructions, as a list.

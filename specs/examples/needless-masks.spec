@@ -24,6 +24,7 @@ solve {
 }
 
 rewrite {
-  needless: `{result} = S_AND_B32 | V_AND_B32_e64 {x}, {mask}` if x.reg.virtual and word(x).zeros | word(mask).ones == -1
+  needless: `{result} = S_AND_B32 | V_AND_B32_e64 {x}, {mask}`
+    if x.reg.virtual and word(x).zeros | word(mask).ones == -1
     => `{result} = COPY {x}`
 }

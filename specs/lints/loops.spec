@@ -1,11 +1,10 @@
 pass report-loops "Says what each loop is made of, and where it waits and spills"
 
+import opcode-groups
 import wait-fields
 
 run open_bundles()
 
-def is_matrix(i: inst) = i.IsMAI and i.passes != none or i.IsWMMA or i.IsSWMMAC
-def is_vector_memory(i: inst) = i.FLAT or i.MUBUF or i.MTBUF or i.MIMG or i.VIMAGE or i.VSAMPLE
 # A pseudo of the allocator's or, once those are lowered, an access to a spill slot or a move to or from a lane.
 def is_spill(i: inst) = i.Spill or i.accesses.is_spill or i is SI_SPILL_S32_TO_VGPR | SI_RESTORE_S32_FROM_VGPR
 
@@ -17,19 +16,18 @@ def kind(i: inst) =
   else if i.counters then waits
   else if i is S_NOP | V_NOP_e32 then nops
   else if i.isBranch then branches
-  else if is_matrix(i) then matrix
-  else if is_vector_memory(i) then vector_memory
+  else if is_mfma(i) or is_wmma(i) then matrix
+  else if is_vmem(i) then vector_memory
   else if i.DS then lds
   else if i.SMRD then scalar_loads
   else if i.VALU then valu
   else if i.SALU then salu
   else others
 
-def name(k: Kind) =
-  if k == valu then "VALU" else if k == salu then "SALU" else if k == lds then "LDS"
-  else if k == scalar_loads then "SMEM" else if k == vector_memory then "VMEM"
-  else if k == branches then "branch" else if k == waits then "wait" else if k == nops then "nop"
-  else if k == spills then "spill" else if k == matrix then "matrix" else "other"
+table name {
+  valu => "VALU", matrix => "matrix", salu => "SALU", scalar_loads => "SMEM", vector_memory => "VMEM", lds => "LDS",
+  branches => "branch", waits => "wait", nops => "nop", spills => "spill", others => "other",
+}
 
 solve {
   fact block.depth : max 1..1000
@@ -43,7 +41,8 @@ def mix(h: block) = each(k in join(i in body(h): kind(i)): "{count(i in body(h) 
 
 rewrite {
   loop: block h if h.loop == h =>
-    report remark "{func.name}: the loop at {h}, of depth {h.depth}, has {count(i in body(h) if kind(i))} instructions: {mix(h)}",
+    let size = count(i in body(h) if kind(i)),
+    report remark "{func.name}: the loop at {h}, of depth {h.depth}, has {size} instructions: {mix(h)}",
     for i in body(h) {
       if i.block.loop == h and kind(i) == waits { report note at i "it waits here" },
       if i.block.loop == h and kind(i) == spills {

@@ -6,10 +6,10 @@ option list_values = true
 def peak(bank: Banks) = max(i in func.insts: i.pressure(bank))
 def fullest(bank: Banks) = argmax(i in func.insts: i.pressure(bank))
 def bank_of(r: reg) = if r.class.banks has vgpr then vgpr else r.class.banks
-def plural(bank: Banks) = if bank == sgpr then "SGPRs" else if bank == vgpr then "VGPRs" else "AGPRs"
+table plural { sgpr => "SGPRs", vgpr => "VGPRs", agpr => "AGPRs" }
 
-# After allocation a wave pays for all up to its highest register, gaps included. Special registers, whose classes
-# are wider than the banks', are paid for anyway.
+# After allocation a wave pays for all up to its highest register, gaps included. Special registers such as $vcc
+# have no number, and are not counted.
 def is_numbered(r: reg) = sgpr_32.contains(r) or vgpr_32.contains(r) or agpr_32.contains(r)
 def is_allocated = not any(func.regs)
 def used(bank: Banks) =
@@ -41,7 +41,8 @@ def maker(r: reg, gap: place) = (r.definition_at(gap) or r.definition or first(r
 action describe(bank: Banks, have: int, i: inst) {
   let gap = if i.before.pressure(bank) > i.after.pressure(bank) then i.before else i.after,
   let given = if is_allocated then ", of {have} allocated" else "",
-  report remark at i "{func.name}: {i.pressure(bank)} {plural(bank)} are live here, in {i.block}{given}{advice(bank, have)}",
+  report remark at i
+    "{func.name}: {i.pressure(bank)} {plural(bank)} are live here, in {i.block}{given}{advice(bank, have)}",
   for r in gap.live {
     if list_values and bank_of(r) == bank {
       if maker(r, gap) { report note at maker(r, gap) "{r} holds {words(r, gap)} of them, and is made here" }
@@ -54,7 +55,8 @@ rewrite all {
   too_large: func if any(func.insts) and peak(sgpr) == none
     => report warning "{func.name} has too many values across too many blocks for its pressure to be measured"
   summary: func if peak(sgpr) != none
-    => print "{func.name}: {sgprs} SGPRs, {vgprs} VGPRs, {agprs} AGPRs {if is_allocated then "allocated" else "live"}: {waves} waves of at most {occupancy(0, 0, 0)}"
+    let needs = "{sgprs} SGPRs, {vgprs} VGPRs, {agprs} AGPRs {if is_allocated then "allocated" else "live"}"
+    => print "{func.name}: {needs}: {waves} waves of at most {occupancy(0, 0, 0)}"
   scalar: func if peak(sgpr) > 0 => describe(sgpr, sgprs, fullest(sgpr))
   vector: func if peak(vgpr) > 0 => describe(vgpr, vgprs, fullest(vgpr))
   matrix: func if peak(agpr) > 0 => describe(agpr, agprs, fullest(agpr))

@@ -1,6 +1,6 @@
 pass lint-waits "Warns of a wait that is missing or too weak"
 
-# For final code. A wait that is missing then counts as being there, so one slip gives one warning.
+# For final code. After its warning a missing wait counts as being there, so one slip gives one warning.
 
 import wait-counters
 
