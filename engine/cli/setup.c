@@ -39,7 +39,7 @@ mf_pipeline *mf_empty_pipeline(mf_arena *arena, const mf_options *options) {
   pipeline->print = (mf_print_options){.simplify = options->simplify, .for_llc = options->for_llc};
   pipeline->verify = options->verify;
   pipeline->threads = options->threads;
-  bool reads_specs = mf_is_query(options) || options->improve;
+  bool reads_specs = mf_is_query(options) || options->improve || options->test;
   MF_EACH_ITEM (step, options->steps)
     reads_specs |= step->kind == MF_STEP_SPEC || step->kind == MF_STEP_REPLACE;
   if (reads_specs)

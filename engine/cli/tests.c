@@ -25,6 +25,7 @@ typedef struct {
   tester *all;
   const char *path;
   const mf_source *source;
+  bool is_done; // every test was run
   uint32_t passed, validated, updated, failed;
   mf_buffer new_text;     // with the updates so far
   const char *copied_end; // of the old text that is in it
@@ -135,8 +136,8 @@ static void save(file_run *file) {
   mf_write_output(arena, file->path, pieces);
 }
 
-static void put_summary(const file_run *file, uint32_t count, mf_buffer *out) {
-  if (!count) {
+static void put_summary(const file_run *file, mf_buffer *out) {
+  if (!file->passed && !file->updated && !file->failed) {
     mf_putf(out, "%s: no tests\n", file->path);
     return;
   }
@@ -163,17 +164,35 @@ static void run_file(void *data) {
   all->test_count += tests.count;
   MF_EACH_ITEM (test, tests)
     run_test(file, test);
+  file->is_done = true;
+}
+
+static void finish_file(void *data) {
+  file_run *file = data;
   if (file->updated)
     save(file);
-  put_summary(file, tests.count, all->out);
+  put_summary(file, file->all->out);
+}
+
+static bool is_named_earlier(const file_run *files, const file_run *file) {
+  while (files->source != file->source)
+    files++;
+  return files < file;
 }
 
 void mf_test_specs(const mf_options *options, mf_buffer *out, mf_buffer *log) {
   mf_arena *arena = out->arena;
   mf_reporter *reporter = mf_arena_reporter(arena);
   tester all = {options, arena, out, log, .finder = &mf_empty_pipeline(arena, options)->specs};
-  MF_EACH_ITEM (path, options->inputs)
-    mf_attempt(reporter, run_file, &(file_run){.all = &all, .path = *path, .new_text.arena = arena});
+  file_run *files = MF_NEW(arena, file_run, options->inputs.count);
+  for (uint32_t n = 0; n < options->inputs.count; n++) {
+    files[n] = (file_run){.all = &all, .path = options->inputs.items[n], .new_text.arena = arena};
+    mf_attempt(reporter, run_file, &files[n]);
+  }
+  // Files are replaced only now. The finder knows them by inode, and a new file may get that of an old one.
+  for (uint32_t n = 0; n < options->inputs.count; n++)
+    if (files[n].is_done && !is_named_earlier(files, &files[n]))
+      mf_attempt(reporter, finish_file, &files[n]);
   if (!all.test_count && !reporter->errors)
     mf_report(reporter, MF_ERROR, MF_NOWHERE, "there is no test to run");
 }

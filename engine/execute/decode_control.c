@@ -139,11 +139,16 @@ static void decode_rounded_truncation(mf_decoder *d) {
   bool is_half = mf_stem_has(d, "_F16");
   mf_slot saved = mf_temporary(d, 1, false);
   mf_slot result = mf_slot_at(d, 0);
+  // Only the form for true16 names its operands.
+  int named_source = mf_opcode_named(d->opcode, MF_NAMED_src0);
+  mf_slot source = mf_slot_at(d, named_source < 0 ? 1 : (unsigned)named_source);
+  int64_t rounding = mf_number_at(d, mf_opcode_operand_count(d->opcode) - 1) & 3;
   mf_emit_copy(d, saved, d->mode);
-  set_mode_bits(d, mf_constant_slot(d, (mf_number_named(d, MF_NAMED_round) & 3) * 5), 0, 4);
+  set_mode_bits(d, mf_constant_slot(d, rounding | rounding << 2), 0, 4);
   mf_emit_compute(d, is_half ? MF_DO_V_CVT_F16_F32 : MF_DO_V_CVT_F32_F64,
-                  is_half ? mf_bits_of_slot(result, 0, 16) : result, mf_slot_named(d, MF_NAMED_src0),
-                  MF_NO_SLOT, MF_NO_SLOT);
+                  is_half ? mf_bits_of_slot(result, 0, 16) : result, source, MF_NO_SLOT, MF_NO_SLOT);
+  if (is_half && named_source < 0)
+    mf_emit_copy(d, mf_bits_of_slot(result, 16, 16), mf_constant_slot(d, 0));
   mf_emit_copy(d, d->mode, saved);
 }
 

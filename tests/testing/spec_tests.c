@@ -133,6 +133,13 @@ Test(spec_tests, update_keeps_all_but_the_expectations) {
   expect_refusal("mirflow -test -update wqm.spec", "is a shipped spec");
 }
 
+Test(spec_tests, update_runs_each_file_with_its_own_spec) {
+  output_of(
+      "for n in 1 2 3 4; do printf 'pass p\\nprint \"%%s\"\\ntest \"t\" gfx900 {\\n}\\n' $n > $n.spec; done\n"
+      "printf 'test \"t\" gfx900 in 2 {\\n}\\n' > 5.spec && mirflow -test -update ?.spec ./1.spec");
+  cr_expect_str_eq(output_of("grep -h ! ?.spec | tr -d ' \\n'"), "!print:1!print:2!print:3!print:4!print:2");
+}
+
 Test(spec_tests, loading_a_spec_ignores_them_and_test_is_still_a_name) {
   write_file("p.spec", "pass test \"A name\"\ndef test(i: inst) =\n  i is S_ENDPGM\nrewrite {\n"
                        "  test: inst i if\n  test(i) => report note at\n  i \"here\"\n"
