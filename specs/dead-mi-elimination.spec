@@ -36,3 +36,17 @@ solve {
 rewrite {
   must sweep: func => for i in each(i in func.insts if i.unused) { erase i }
 }
+
+test "a chain goes whole, and what a store reads stays" gfx1100 {
+  - %1 = V_NOT_B32_e32 %0
+  - %2 = V_NOT_B32_e32 %1
+    %3 = V_BFREV_B32_e32 %0
+    DS_WRITE_B32_gfx9 %0, %3, 0, 0
+    S_ENDPGM 0
+}
+
+test "a load without a memory operand may be volatile" gfx1100 {
+    %1 = GLOBAL_LOAD_DWORD %0, 0, 0
+  - %2 = GLOBAL_LOAD_DWORD %0, 4, 0 :: (load (s32), addrspace 1)
+    S_ENDPGM 0
+}

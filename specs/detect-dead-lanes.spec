@@ -55,3 +55,21 @@ repeat {
          if is_copy(r.definition.inst) { for u in idle_inputs(r.definition.inst) { set u.undef } }
   }
 } while cut_moves
+
+# Tests
+
+test "nothing reads the high half" gfx1100 {
+  - %1 = V_NOT_B32_e32 %0
+  - %2 = REG_SEQUENCE %0, %subreg.sub0, %1, %subreg.sub1
+  + dead %1 = V_NOT_B32_e32 %0
+  + %2 = REG_SEQUENCE %0, %subreg.sub0, undef %1, %subreg.sub1
+    %3 = V_BFREV_B32_e32 %2.sub0
+}
+
+test "nothing defines the high half" gfx1100 {
+    %1:vgpr_32 = IMPLICIT_DEF
+  - %2 = REG_SEQUENCE %0:vgpr_32, %subreg.sub0, %1, %subreg.sub1
+  - %3 = V_BFREV_B32_e32 %2.sub1
+  + %2 = REG_SEQUENCE undef %0, %subreg.sub0, undef %1, %subreg.sub1
+  + %3 = V_BFREV_B32_e32 undef %2.sub1
+}

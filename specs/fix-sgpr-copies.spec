@@ -13,7 +13,7 @@ pass si-fix-sgpr-copies "Repairs copies from vector to scalar registers after in
 # vector-expansions.spec has what each instruction becomes, and waterfall.spec the loop.
 
 option merge_m0 = true             # runs step 5
-option find_wanted_banks = false   # solves `wanted_in` in every function, for -print-facts
+option find_wanted_banks = false   # solves `wanted_in` in every function, for a spec that imports this one
 
 # GlobalISel chooses banks before it selects, and writes no such copies.
 stop if func.selected
@@ -160,3 +160,21 @@ run legalize_phis(func.may_accumulate, choose_bank, copy_input)
 # Merges equal initialisations, and lifts the others within their scheduling regions.
 extern merge_m0_inits()
 run merge_m0_inits() if merge_m0
+
+# Tests
+
+test "a short chain moves to the vector unit" gfx1100 {
+  - %1:sreg_32 = COPY %0:vgpr_32
+  - %2 = S_NOT_B32 %1
+  - %3 = COPY %2
+  + %4 = V_NOT_B32_e32 %0
+  + %3 = COPY %4
+    DS_WRITE_B32_gfx9 %0, %3, 0, 0
+}
+
+test "a constant needs no repair" gfx1100 {
+    %0 = V_MOV_B32_e32 7
+  - %1:sreg_32 = COPY %0
+  + %1 = S_MOV_B32 7
+    %2 = S_NOT_B32 %1
+}

@@ -56,3 +56,11 @@ def longest_mfma = 20
 def mfmas_before(y: inst) = each(x in within(y, longest_mfma) if is_mfma(x))
 def missing_after_mfma(x: inst, y: inst) =
   (if gfx908 then after_mfma_on_gfx908(x, y) else after_mfma_on_cdna2(x, y)) - x.distance
+
+# Tests
+
+test "the result of an MFMA of two passes" gfx942 in post-RA-hazard-rec {
+    $vgpr4_vgpr5_vgpr6_vgpr7 = V_MFMA_F32_4X4X1F32_vgprcd_e64 $vgpr0, $vgpr1, 0, 0, 0, 0
+  + S_NOP 3
+    $vgpr0 = V_MOV_B32_e32 $vgpr4
+}

@@ -183,3 +183,11 @@ def unfinished_scratch_base(y: inst) =
      then unfinished_write(y, $sgpr102))
   or (if y.reads($src_flat_scratch_base_hi) or is_getreg(y) and hwreg_id(y) == hwreg_scratch_base_high
      then unfinished_write(y, $sgpr103))
+
+# Tests
+
+test "a transcendental result is read at once" gfx1100 in post-RA-hazard-rec {
+    $vgpr1 = V_RCP_F32_e32 $vgpr0
+  + S_WAITCNT_DEPCTR 3999
+    $vgpr2 = V_MOV_B32_e32 $vgpr1
+}

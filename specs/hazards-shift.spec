@@ -40,3 +40,9 @@ rewrite if has_such_shifts {
        `$vgpr0_vgpr1 = {y.opcode} undef $vgpr1, undef $vgpr0_vgpr1`,
        give_back(y, $vgpr0, low), give_back(y, $vgpr1, high)
 }
+
+test "the amount goes through the result" gfx90a in post-RA-hazard-rec {
+  - $vgpr2_vgpr3 = V_LSHLREV_B64_e64 $vgpr7, $vgpr0_vgpr1
+  + $vgpr2 = V_MOV_B32_e32 $vgpr7
+  + $vgpr2_vgpr3 = V_LSHLREV_B64_e64 $vgpr2, $vgpr0_vgpr1
+}

@@ -291,3 +291,11 @@ when func.generation < 10 {
     nops: inst y with states = y.missing => insert_nops(y, states)
   }
 }
+
+# Tests
+
+test "DPP reads a VGPR that was just written" gfx900 in post-RA-hazard-rec {
+    $vgpr0 = V_NOT_B32_e32 $vgpr0
+  + S_NOP 1
+    $vgpr1 = V_MOV_B32_dpp $vgpr1, $vgpr0, 177, 15, 15, 0
+}

@@ -104,3 +104,25 @@ solve {
   unknown: reg r if not any(r.defs) or not all(d in r.defs: has_known_shape(d) and d.inst is not BUNDLE)
     => r.known += many
 }
+
+# Tests
+
+test "through a mask, a shift and an OR" gfx1100 {
+    %1 = V_AND_B32_e64 %0, 7
+  ! facts: %1.known = 0b0???
+    %2 = V_LSHL_OR_B32_e64 %1, 2, 1
+  ! facts: %2.known = 0b0???01
+}
+
+test "a counter that steps by four stays aligned" gfx1100 {
+    bb.0:
+      %0 = S_MOV_B32 0
+  !   facts: %0.known = 0b0
+    bb.1:
+      %1 = PHI %0, %bb.0, %2, %bb.1
+  !   facts: %1.known = 0b0??????????????????????????????00
+      %2 = S_ADD_I32 %1, 4
+  !   facts: %2.known = 0b0??????????????????????????????00
+      S_CMP_LT_U32 %2, 64
+      S_CBRANCH_SCC1 %bb.1
+}

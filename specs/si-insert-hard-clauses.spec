@@ -50,3 +50,18 @@ rewrite {
     => before i `S_CLAUSE {last(j in followers(i): j.distance) + 1}` as head,
        drop_location(head), make_bundle(head, end)
 }
+
+# Tests
+
+test "two loads from one base" gfx1100 {
+  + BUNDLE implicit-def $sgpr2, implicit-def $sgpr3, implicit $sgpr0_sgpr1 {
+  +   S_CLAUSE 1
+      $sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0
+      $sgpr3 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 4, 0
+  + }
+}
+
+test "a load and a store are of different kinds" gfx1100 {
+  $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0
+  GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr3, 4, 0
+}

@@ -224,3 +224,19 @@ rewrite all {
     if not feature("gfx1250-insts") { before i `S_NOP 0` },
     before i `S_SENDMSG {message_dealloc_vgprs}`
 }
+
+# Tests
+
+test "loads return in order, so the second may stay out" gfx1200 {
+    $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0
+    $vgpr3 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 4, 0
+  + S_WAIT_LOADCNT 1
+    $vgpr4 = V_NOT_B32_e32 $vgpr2
+  + S_WAIT_LOADCNT 0
+    $vgpr5 = V_NOT_B32_e32 $vgpr3
+}
+
+test "a fence has nothing to wait for" gfx1200 {
+  - S_WAIT_LOADCNT_soft 0
+    S_BARRIER_WAIT -1
+}

@@ -79,3 +79,25 @@ when any(i in func.blocks.terminators: i is SI_RETURN_TO_EPILOG and i != func.la
     must return_to_epilog: `SI_RETURN_TO_EPILOG ...` => `S_BRANCH {epilog}`
   }
 }
+
+# Tests
+
+test "a pixel shader that exits early still exports" gfx1100 amdgpu_ps {
+    $sgpr0 = S_ANDN2_B32 $sgpr0, $sgpr1
+  - SI_EARLY_TERMINATE_SCC0
+  + S_CBRANCH_SCC0 %bb.1
+  + bb.2:
+    $vgpr0 = V_MOV_B32_e32 0
+    S_ENDPGM 0
+  + bb.1:
+  + $exec_lo = S_MOV_B32 0
+  + EXP_DONE 0, undef $vgpr0, undef $vgpr0, undef $vgpr0, undef $vgpr0, 1, 0, 0
+  + S_ENDPGM 0
+}
+
+test "a branch to the next block goes" gfx1100 {
+    bb.0:
+  -   S_BRANCH %bb.1
+    bb.1:
+      S_ENDPGM 0
+}

@@ -190,3 +190,29 @@ rewrite {
 rewrite backward {
   empty_block: block b if b.lost_an_end => bypass(b)
 }
+
+# Tests
+
+test "an if saves all of $exec" gfx1100 {
+    bb.0:
+      %1 = V_CMP_EQ_U32_e64 0, %0
+  -   %2 = SI_IF %1, %bb.2
+  +   %2 = COPY $exec_lo, implicit-def $exec_lo
+  +   %3 = S_AND_B32 %2, %1
+  +   $exec_lo = S_MOV_B32_term %3
+  +   S_CBRANCH_EXECZ %bb.2
+    bb.1:
+      DS_WRITE_B32_gfx9 %0, %0, 0, 0
+    bb.2:
+  -   SI_END_CF %2
+  +   $exec_lo = S_OR_B32 $exec_lo, %2
+      DS_WRITE_B32_gfx9 %0, %0, 4, 0
+}
+
+test "an end whose mask is made in its own block stays there, and splits the block" gfx1100 {
+    %1 = S_AND_B32 %0, $exec_lo
+  - SI_END_CF %1
+  + $exec_lo = S_OR_B32_term $exec_lo, %1
+  + bb.1:
+    %2 = V_MOV_B32_e32 0
+}

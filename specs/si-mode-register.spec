@@ -83,3 +83,33 @@ rewrite {
   must convert: inst i with plain = plain_conversion(i.opcode)
     => `{i.operand(0)} = {plain} {conversion_sources(i)}` as new, inherit(new, i)
 }
+
+# Tests
+
+test "there and back" gfx900 {
+  - $vgpr1 = FPTRUNC_ROUND_F16_F32_PSEUDO $vgpr0, 1
+  + S_SETREG_IMM32_B32 1, 129
+  + $vgpr1 = V_CVT_F16_F32_e32 $vgpr0
+  + S_SETREG_IMM32_B32 0, 2177
+    $vgpr2 = V_ADD_F16_e32 $vgpr1, $vgpr1
+}
+
+test "the caller gets the usual mode back" gfx900 ccc {
+  - $vgpr0 = FPTRUNC_ROUND_F16_F32_PSEUDO $vgpr0, 3
+  + S_SETREG_IMM32_B32 3, 2177
+  + $vgpr0 = V_CVT_F16_F32_e32 $vgpr0
+  + S_SETREG_IMM32_B32 0, 2177
+    SI_RETURN implicit $vgpr0
+}
+
+test "a mode that the function sets for its caller stays" gfx900 ccc {
+  S_SETREG_IMM32_B32_mode 3, 2177
+  SI_RETURN
+}
+
+test "S_ROUND_MODE has changed the mode" gfx1100 -real-true16 {
+    S_ROUND_MODE 12
+  - $vgpr2 = FPTRUNC_ROUND_F32_F64_PSEUDO $vgpr0_vgpr1, 0
+  + S_SETREG_IMM32_B32 0, 2177
+  + $vgpr2 = V_CVT_F32_F64_e32 $vgpr0_vgpr1
+}

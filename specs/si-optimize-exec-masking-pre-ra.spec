@@ -119,3 +119,24 @@ rewrite {
 
 # What has lost its last reader is marked `dead`.
 run refresh_liveness()
+
+# Tests
+
+test "a branch on a negated select" gfx1100 {
+    bb.0:
+  -   %1 = V_CNDMASK_B32_e64 0, 0, 0, 1, %0
+  -   %2 = V_CMP_NE_U32_e64 1, %1
+  -   $vcc_lo = S_AND_B32 $exec_lo, %2
+  +   $vcc_lo = S_ANDN2_B32 $exec_lo, %0
+      S_CBRANCH_VCCNZ %bb.2
+    bb.1:
+      S_SENDMSG 1
+    bb.2:
+      S_ENDPGM 0
+}
+
+test "$exec need not be restored at the end" gfx1100 {
+    DS_WRITE_B32_gfx9 %0, %0, 0, 0
+  - $exec_lo = S_OR_B32 $exec_lo, %1
+    S_ENDPGM 0
+}

@@ -39,7 +39,8 @@ def sets_exec(i: inst) = is_move(i) and i.result == $exec@ and i.operand(1).reg
 
 # The write of $exec belongs to the branch that ends its block. Copies for PHIs may follow it.
 def is_last_switch(i: inst) =
-  not any(j after (if i.next then i) until not j.next: sets_exec(j) or (j.distance >= phi_copy_window and not j.isTerminator))
+  not any(j after (if i.next then i) until not j.next:
+            sets_exec(j) or (j.distance >= phi_copy_window and not j.isTerminator))
 
 # The old $exec is the second operand of these, so ANDN2 and ORN2 invert it, and not their source.
 table saving {
@@ -89,4 +90,23 @@ rewrite {
     if not any(u in compare.uses: not u.implicit and switch.writes(u.reg))
     => `{saved.reg} = S_MOV_B@ $exec@
         {cmpx} sdst: _, ...{compare}`, erase compare
+}
+
+# Tests
+
+test "an if becomes one instruction" gfx900 {
+  - $sgpr0_sgpr1 = COPY $exec
+  - $sgpr2_sgpr3 = S_AND_B64 $sgpr0_sgpr1, $vcc
+  - $exec = S_MOV_B64_term $sgpr2_sgpr3
+  + $sgpr0_sgpr1 = S_AND_SAVEEXEC_B64 $vcc
+    S_ENDPGM 0, implicit $sgpr0_sgpr1
+}
+
+test "from gfx10.3 on, a compare writes $exec itself" gfx1030 {
+  - $sgpr1 = V_CMP_LT_U32_e64 $vgpr0, $vgpr1
+  - $sgpr0 = S_AND_SAVEEXEC_B32 $sgpr1
+  + $sgpr0 = S_MOV_B32 $exec_lo
+  + V_CMPX_LT_U32_nosdst_e64 $vgpr0, $vgpr1
+    $vgpr0 = V_MOV_B32_e32 0
+    S_ENDPGM 0, implicit $sgpr0, implicit $vgpr0
 }

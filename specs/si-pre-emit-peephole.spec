@@ -153,3 +153,34 @@ rules unpack {
 rewrite {
   in_shadow: inst mfma if is_mfma(mfma) => then unpack(each(j in shadow(mfma) if unpacked(j.opcode)))
 }
+
+# Tests
+
+test "one instruction is not worth a branch" gfx1100 {
+    bb.0:
+  -   S_CBRANCH_EXECZ %bb.2
+    bb.1:
+      $vgpr0 = V_MOV_B32_e32 0
+    bb.2:
+      S_ENDPGM 0, implicit $vgpr0
+}
+
+test "a message is sent even without lanes, so the branch stays" gfx1100 {
+  bb.0:
+    S_CBRANCH_EXECZ %bb.2
+  bb.1:
+    S_SENDMSG 1
+  bb.2:
+    S_ENDPGM 0
+}
+
+test "a compare needs no masking" gfx1100 {
+    bb.0:
+      V_CMP_EQ_U32_e32 0, $vgpr0
+  -   $vcc_lo = S_AND_B32 $exec_lo, $vcc_lo
+      S_CBRANCH_VCCNZ %bb.2
+    bb.1:
+      S_SENDMSG 1
+    bb.2:
+      S_ENDPGM 0
+}

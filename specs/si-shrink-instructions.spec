@@ -190,3 +190,26 @@ rewrite {
                             src1: {i.src0}, src1_modifiers: {i.src0_modifiers}, ...{i}` as new,
        inherit(new, i), then narrow_again(if is_vgpr(i.src0) then new)
 }
+
+# Tests
+
+test "the SGPR becomes the first source" gfx1100 {
+  - $vgpr1 = V_AND_B32_e64 $vgpr0, $sgpr0
+  + $vgpr1 = V_AND_B32_e32 $sgpr0, $vgpr0
+}
+
+test "constants that need no literal after all" gfx1100 {
+  - $sgpr0 = S_MOV_B32 1000
+  - $vgpr0 = V_MOV_B32_e32 0x80000000
+  - $sgpr1 = S_OR_B32 $sgpr1, 0x10000
+  + $sgpr0 = S_MOVK_I32 1000
+  + $vgpr0 = V_BFREV_B32_e32 1
+  + $sgpr1 = S_BITSET1_B32 16, $sgpr1
+}
+
+test "three moves are a swap" gfx1100 {
+    $vgpr2 = V_MOV_B32_e32 $vgpr0
+  - $vgpr0 = V_MOV_B32_e32 $vgpr1
+  - $vgpr1 = V_MOV_B32_e32 $vgpr2
+  + $vgpr0, $vgpr1 = V_SWAP_B32 $vgpr1, $vgpr0
+}

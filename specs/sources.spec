@@ -18,3 +18,12 @@ solve {
 
 def constant_behind(r: reg) =
   let start = r.source.definition.inst in if start.isMoveImm and not start.operand(0).subreg then start.src0.imm
+
+test "two copies lead back to the move" gfx1100 {
+    %0 = S_MOV_B32 7
+  ! facts: %0.source = %0
+    %1 = COPY %0
+  ! facts: %1.source = %0
+    %2 = COPY %1
+  ! facts: %2.source = %0
+}

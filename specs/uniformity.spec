@@ -94,3 +94,13 @@ def uniform(u: operand) =
   if not is_vector_read(u) then not u.inputs.inst.needs_vgpr
   else not (u.inputs.inst.divergent or outlives_loop(u) or has_unwritten_lanes(u)
             or (u.reg.physical and not any(u.inputs)))
+
+# Tests
+
+test "a lane's number is divergent, and a copy of a scalar is not" gfx1100 {
+    %0 = V_MBCNT_LO_U32_B32_e64 -1, 0
+  ! facts: divergent, mixed
+    %1 = V_MOV_B32_e32 $sgpr0
+    %2 = V_ADD_U32_e64 %0, %1, 0
+  ! facts: divergent, mixed
+}

@@ -394,3 +394,13 @@ rules expand {
     => `{high: vgpr_32} = V_LSHRREV_B32_e64 16, {a}
         {result} = V_CVT_F32_F16_fake16_e64 {high}, ...`
 }
+
+# Tests
+
+test "an absolute value" gfx1100 in fix-sgpr-copies {
+  - %1:sreg_32 = COPY %0:vgpr_32
+  - %2 = S_ABS_I32 %1
+  + %3 = V_SUB_U32_e32 0, %0
+  + %4 = V_MAX_I32_e64 %0, %3
+  + S_ENDPGM 0, implicit %4
+}

@@ -283,3 +283,18 @@ transfer issues {
   # A barrier that has been passed has answered.
   pass_barrier: `S_BARRIER_WAIT {id}` if asked_barrier == id.imm and kinds(kmcnt) == barrier_answer => drop(kmcnt, 0)
 }
+
+# Tests
+
+test "scalar loads overtake each other, so the wait is for all" gfx1200 in si-insert-waitcnts {
+    $sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0
+    $sgpr3 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 4, 0
+  + S_WAIT_KMCNT 0
+    $sgpr4 = S_NOT_B32 $sgpr2
+}
+
+test "an export reads its data late" gfx1200 amdgpu_ps in si-insert-waitcnts {
+    EXP 0, $vgpr0, $vgpr0, $vgpr0, $vgpr0, 0, 0, 15
+  + S_WAIT_EXPCNT 0
+    $vgpr0 = V_MOV_B32_e32 0
+}

@@ -42,3 +42,19 @@ action pick_lanes(_varying: operand, top: inst, bottom: inst) {
 
 # C has split the blocks by now, so the branch back can name the header.
 action close_loop(narrowed: operand, header: block) { after narrowed.inst `SI_WATERFALL_LOOP {header}` }
+
+test "an offset that may differ from lane to lane" gfx1100 in fix-sgpr-copies {
+  - %2:sreg_32 = COPY %1:vgpr_32
+  - %3 = BUFFER_LOAD_DWORD_OFFSET %0, %2, 0, 0, 0
+  + %4:sreg_32_xm0_xexec = S_MOV_B32 $exec_lo
+  + bb.1:
+  + %5 = V_READFIRSTLANE_B32 %1
+  + %6:sreg_32_xm0_xexec = V_CMP_EQ_U32_e64 %5, %1
+  + %7:sreg_32_xm0_xexec = S_AND_SAVEEXEC_B32 %6
+  + bb.2:
+  + %3 = BUFFER_LOAD_DWORD_OFFSET %0, %5, 0, 0, 0
+  + $exec_lo = S_XOR_B32_term $exec_lo, %7
+  + SI_WATERFALL_LOOP %bb.1
+  + bb.3:
+  + $exec_lo = S_MOV_B32 %4
+}

@@ -216,6 +216,7 @@ action leave_strict(here: place, mode: Mode, saved: reg) {
   at here `$exec@ = {if mode == strict_wwm then EXIT_STRICT_WWM else EXIT_STRICT_WQM} {saved}`
 }
 
+# Saves and restores $scc, so that a switch can go between the two copies.
 action shelter_scc(here: place) {
   at here `{saved: sreg_32_xm0} = COPY $scc
            $scc = COPY {saved}`
@@ -319,4 +320,23 @@ rewrite {
 
 rewrite if live_mask.virtual {
   last_mask: func => for d in each(d in live_mask.defs if not any(d.readers)) { set d.dead }
+}
+
+# Tests
+
+test "helpers are on for the sample's coordinate, and off for the store" gfx1100 amdgpu_ps {
+  + %6 = COPY $exec_lo
+  + $exec_lo = S_WQM_B32 $exec_lo
+    %1 = V_NOT_B32_e32 %0
+  + $exec_lo = S_AND_B32 $exec_lo, %6
+    %4 = IMAGE_SAMPLE_V1_V1_gfx11 %1, %2, %3, 1, 0, 0, 0, 0, 0, 0, 0, 0 :: (load (s32), addrspace 8)
+    BUFFER_STORE_DWORD_OFFEN_exact %4, %0, %5, 0, 0, 0, 0
+}
+
+test "code for the whole wave" gfx1100 amdgpu_cs {
+  + %3 = ENTER_STRICT_WWM -1
+    %1 = V_MOV_B32_e32 1
+  - early-clobber %2:vgpr_32 = STRICT_WWM %1
+  + $exec_lo = EXIT_STRICT_WWM %3
+  + early-clobber %2 = V_MOV_B32_e32 %1
 }

@@ -147,7 +147,7 @@ static void decode_rounded_truncation(mf_decoder *d) {
   set_mode_bits(d, mf_constant_slot(d, rounding | rounding << 2), 0, 4);
   mf_emit_compute(d, is_half ? MF_DO_V_CVT_F16_F32 : MF_DO_V_CVT_F32_F64,
                   is_half ? mf_bits_of_slot(result, 0, 16) : result, source, MF_NO_SLOT, MF_NO_SLOT);
-  if (is_half && named_source < 0)
+  if (is_half && d->f->subtarget.generation < 10) // as V_CVT_F16_F32 does there
     mf_emit_copy(d, mf_bits_of_slot(result, 16, 16), mf_constant_slot(d, 0));
   mf_emit_copy(d, d->mode, saved);
 }

@@ -2,6 +2,9 @@ pass count-blocks "Counts how many lanes run each block, in a new global for eac
 
 import constants
 
+# -validate then allows its atomics.
+option adds_effects = true
+
 # Run it on code in SSA form. The host reads `NAME.counts`: 32 bits for each block, by its number.
 stop if not func.ssa or not feature("flat-global-insts")
 
@@ -18,4 +21,12 @@ rewrite {
     {one: vgpr_32} = V_MOV_B32_e32 1
     GLOBAL_ATOMIC_ADD_SADDR {zero}, {one}, {address}, 0, 0` as add,
     describe_access(add, global_space)
+}
+
+test "each lane adds one" gfx1100 {
+  + %0 = SI_PC_ADD_REL_OFFSET target-flags(amdgpu-rel32-lo) @test.counts, target-flags(amdgpu-rel32-hi) @test.counts
+  + %1 = V_MOV_B32_e32 0
+  + %2 = V_MOV_B32_e32 1
+  + GLOBAL_ATOMIC_ADD_SADDR %1, %2, %0, 0, 0 :: (load store monotonic (s32), addrspace 1)
+    S_ENDPGM 0
 }

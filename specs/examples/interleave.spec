@@ -41,3 +41,13 @@ def priority(i: inst) = if is_matrix(i) then 1 else 0
 def gap_end(i: inst) = i.gap.next_matrix
 
 run schedule(priority, gap, gap_end)
+
+test "the loads part" gfx942 {
+  + %4 = V_MFMA_F32_4X4X1F32_vgprcd_e64 %1, %1, 0, 0, 0, 0
+    %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
+  + %5 = V_MFMA_F32_4X4X1F32_vgprcd_e64 %1, %1, %4, 0, 0, 0
+    %3 = GLOBAL_LOAD_DWORD %0, 4, 0 :: (load (s32), addrspace 1)
+  - %4 = V_MFMA_F32_4X4X1F32_vgprcd_e64 %1, %1, 0, 0, 0, 0
+  - %5 = V_MFMA_F32_4X4X1F32_vgprcd_e64 %1, %1, %4, 0, 0, 0
+    %6 = V_MFMA_F32_4X4X1F32_vgprcd_e64 %1, %1, %5, 0, 0, 0
+}

@@ -28,3 +28,10 @@ rewrite {
     if x.reg.virtual and word(x).zeros | word(mask).ones == -1
     => `{result} = COPY {x}`
 }
+
+test "the shift has left only one byte" gfx1100 {
+    %1 = S_LSHR_B32 %0, 24
+  - %2 = S_AND_B32 %1, 255
+  + %2 = COPY %1
+    %3 = S_AND_B32 %1, 127
+}

@@ -11,3 +11,12 @@ rewrite {
       }
     }
 }
+
+test "two values at once" gfx1100 {
+  ! print: test: 2 VGPRs after %1:vgpr_32 = V_MOV_B32_e32 2, implicit $exec
+  ! print:   %0: 1, from V_MOV_B32_e32
+  ! print:   %1: 1, from V_MOV_B32_e32
+    %0 = V_MOV_B32_e32 1
+    %1 = V_MOV_B32_e32 2
+    DS_WRITE_B32_gfx9 %0, %1, 0, 0
+}

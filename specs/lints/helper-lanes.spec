@@ -60,3 +60,18 @@ report warning inst i if i.WQM and func.cc == amdgpu_ps and sources(i).lacks_hel
 
 report warning inst i if i.DisableWQM and i.helpers has on:
   "this instruction writes memory or exports while helper lanes are on"
+
+# Tests
+
+test "a store with helpers on" gfx1100 amdgpu_ps {
+    $exec_lo = S_WQM_B32 $exec_lo
+    BUFFER_STORE_DWORD_OFFEN_exact %0, %1, %2, 0, 0, 0, 0
+  ! warning: this instruction writes memory or exports while helper lanes are on
+}
+
+test "they were turned off again" gfx1100 amdgpu_ps {
+  %live = COPY $exec_lo
+  $exec_lo = S_WQM_B32 $exec_lo
+  $exec_lo = S_AND_B32 $exec_lo, %live
+  BUFFER_STORE_DWORD_OFFEN_exact %0, %1, %2, 0, 0, 0, 0
+}

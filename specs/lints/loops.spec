@@ -50,3 +50,16 @@ rewrite {
       }
     }
 }
+
+# Tests
+
+test "a loop that waits for its load" gfx1200 {
+    bb.0:
+    bb.1:
+  ! remark: test: the loop at %bb.1, of depth 1, has 4 instructions: 1 SALU, 1 SMEM, 1 branch, 1 wait
+      $sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0
+      S_WAIT_KMCNT 0
+  !   note: it waits here
+      S_CMP_EQ_U32 $sgpr2, 0
+      S_CBRANCH_SCC1 %bb.1
+}

@@ -61,3 +61,15 @@ rewrite all {
   vector: func if peak(vgpr) > 0 => describe(vgpr, vgprs, fullest(vgpr))
   matrix: func if peak(agpr) > 0 => describe(agpr, agprs, fullest(agpr))
 }
+
+# Tests
+
+test "a tuple and a word are live together" gfx1100 {
+  ! print: test: 0 SGPRs, 5 VGPRs, 0 AGPRs live: 16 waves of at most 16
+    %0:vreg_128 = IMPLICIT_DEF
+  ! note: %0 holds 4 of them, and is made here
+    %1 = V_MOV_B32_e32 0
+  ! remark: test: 5 VGPRs are live here, in %bb.0
+  ! note: %1 holds 1 of them, and is made here
+    DS_WRITE_B128_gfx9 %1, %0, 0, 0
+}

@@ -19,3 +19,10 @@ solve {
 
 report warning operand u if is_read(u) and not follows(u.inst) and not u.inputs.written & u.lanes:
   "this reads lanes of {u.reg} that no instruction has written"
+
+test "only the low half was written" gfx1100 {
+    undef %0.sub0:vreg_64 = V_MOV_B32_e32 0
+    %1 = V_NOT_B32_e32 %0.sub0
+    %2 = V_NOT_B32_e32 %0.sub1
+  ! warning: this reads lanes of %0 that no instruction has written
+}

@@ -73,3 +73,20 @@ transfer {
   write_back: `S_DCACHE_WB` as i if i.next is SI_RETURN_TO_EPILOG => retire(scalar_counter, 0)
   last: block if written => apply_written(), forget(written)
 }
+
+# Tests
+
+test "a wait that is too weak" gfx1200 {
+    $sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0
+    S_WAIT_KMCNT 1
+    $sgpr3 = S_NOT_B32 $sgpr2
+  ! warning: the wait for kmcnt(1) must be for kmcnt(0): $sgpr2 may not yet have been written by '$sgpr2 = S_LOAD_DWORD_IMM $sgpr0_sgpr1, 0, 0'
+}
+
+test "a wait that is too strong" gfx1200 strong=true {
+    $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0 :: (load (s32), addrspace 1)
+    $vgpr3 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 4, 0 :: (load (s32), addrspace 1)
+    S_WAIT_LOADCNT 0
+    $vgpr4 = V_NOT_B32_e32 $vgpr2
+  ! warning: the wait for loadcnt(0) before this need only be for loadcnt(1)
+}
