@@ -44,6 +44,10 @@ shipped_specs = \
   specs/improve/fuse-integers.spec \
   specs/improve/uniform-branches.spec \
   specs/improve/simplify-masks.spec \
+  specs/improve/headroom.spec \
+  specs/improve/merge-scalar-loads.spec \
+  specs/improve/hoist-loads.spec \
+  specs/improve/hold-scalar-loads.spec \
   specs/examples/count-blocks.spec \
   specs/examples/cse.spec \
   specs/examples/needless-masks.spec \

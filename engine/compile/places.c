@@ -62,6 +62,20 @@ static const mf_pass_site *site_at(mf_pass_walk *walk, mf_point here) {
   return site.passes.count ? memcpy(MF_NEW(walk->arena, mf_pass_site, 1), &site, sizeof site) : NULL;
 }
 
+// Each site prints and reads the function, so what runs after a replaced pass shares the replacement's.
+static void join_sites(mf_pass_walk *walk, mf_turn *turn) {
+  const mf_pass_site *after = turn->sites[MF_AFTER_PASS];
+  if (!after || !turn->sites[MF_INSTEAD_OF_PASS] ||
+      after->new_regs != turn->sites[MF_INSTEAD_OF_PASS]->new_regs)
+    return;
+  mf_pass_site *joined = MF_NEW(walk->arena, mf_pass_site, 1);
+  *joined = *turn->sites[MF_INSTEAD_OF_PASS];
+  MF_EACH_ITEM (pass, after->passes)
+    MF_PUSH(walk->arena, joined->passes, *pass);
+  turn->sites[MF_INSTEAD_OF_PASS] = joined;
+  turn->sites[MF_AFTER_PASS] = NULL;
+}
+
 mf_turn mf_meet_pass(mf_pass_walk *walk, mf_text name) {
   const mf_places *places = walk->places;
   mf_point here = count_run(walk, name);
@@ -91,6 +105,7 @@ mf_turn mf_meet_pass(mf_pass_walk *walk, mf_text name) {
     walk->passed_over = walk->is_past_start ? (mf_point){0} : on_side(here, MF_AFTER_PASS);
   if (walk->is_past_start && !walk->has_stopped)
     turn.sites[MF_AFTER_PASS] = site_at(walk, on_side(here, MF_AFTER_PASS));
+  join_sites(walk, &turn);
   return turn;
 }
 

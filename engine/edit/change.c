@@ -22,6 +22,7 @@ static void forget(mf_change *change) {
   empty(&change->implied_writes);
   empty(&change->dropped_writes);
   empty(&change->searched_merges);
+  empty(&change->safe_loads);
   empty(&change->kept_vregs);
   change->edits.count = change->classes.count = change->new_vregs.count = change->new_blocks.count = 0;
   change->reads.count = change->writes.count = change->lost_defs.count = 0;
@@ -44,7 +45,7 @@ void mf_change_abandon(mf_change *change) {
 
 static bool is_empty(const mf_change *change) {
   return !change->edits.count && !change->classes.count && !change->new_vregs.count &&
-         !change->new_blocks.count && !change->drops_writes;
+         !change->new_blocks.count && !change->drops_writes && !change->safe_loads.members.count;
 }
 
 static mf_change *change_of(mf_function *f) {
@@ -136,6 +137,10 @@ void mf_change_drop_write(mf_change *change, mf_operand def) {
 
 void mf_change_no_alias(mf_change *change, mf_inst a, mf_inst b) {
   *mf_map_slot(&change->apart, mf_pair(a < b ? a : b, a < b ? b : a)) = change->serial;
+}
+
+void mf_change_cannot_fault(mf_change *change, mf_inst load) {
+  mf_mark_node(change, &change->safe_loads, load);
 }
 
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst) {

@@ -53,6 +53,8 @@ void mf_change_replace_reads(mf_change *change, mf_operand def, mf_value value);
 
 // The caller knows that the two touch no memory in common, so the one may pass the other.
 void mf_change_no_alias(mf_change *change, mf_inst a, mf_inst b);
+// The caller knows that the old load's address is good wherever the change takes it.
+void mf_change_cannot_fault(mf_change *change, mf_inst load);
 
 // The block is to end after this instruction. So it is, without asking, where a terminator is followed by an
 // instruction that is none. The splits wait for mf_settle_blocks, so that many in one block cost one walk.

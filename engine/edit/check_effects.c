@@ -99,11 +99,17 @@ static bool check_passage(journey *j) {
   mf_place lower = is_raised ? old : j->moved->place;
   if (upper.block == lower.block)
     return may_pass_run(j, upper.before, lower.before);
-  if (!mf_place_dominates(f, upper, lower))
+  // A load may go to another path, if memory is the same on both as where they part.
+  bool is_on_path = mf_place_dominates(f, upper, lower);
+  bool is_load = !j->changes_exec && mf_side_effect_of(f, j->moved->old) == MF_LOADS;
+  mf_block fork = !is_on_path && is_load ? mf_fork_between(f, upper.block, lower.block) : 0;
+  if (!is_on_path && !fork)
     return mf_refuse_inst_as(j->change, MF_REFUSED_ORDER, mf_opcode_of(f, j->moved->old),
                              "would run on another path");
   mf_arena *scratch = mf_arena_child(f->arena);
-  bool is_free = may_pass_blocks(j, upper, lower, scratch);
+  bool is_free = is_on_path ? may_pass_blocks(j, upper, lower, scratch)
+                            : may_pass_blocks(j, mf_block_end(fork), upper, scratch) &&
+                                  may_pass_blocks(j, mf_block_end(fork), lower, scratch);
   mf_arena_free(scratch);
   return is_free;
 }
@@ -159,7 +165,8 @@ static bool check_frequency(const journey *j) {
            mf_refuse_inst_as(change, MF_REFUSED_ORDER, mf_opcode_of(f, inst),
                              "runs for lanes that the other access skips");
   if (!j->changes_exec && (!j->has_effect || mf_side_effect_of(f, inst) == MF_LOADS))
-    return !may_fault(f, inst) || !is_speculated(f, inst, j->moved->place) ||
+    return !may_fault(f, inst) || mf_is_marked(&change->safe_loads, inst) ||
+           !is_speculated(f, inst, j->moved->place) ||
            mf_refuse_inst_as(change, MF_REFUSED_ORDER, mf_opcode_of(f, inst),
                              "would run where it did not before, and its address may be bad there");
   if (!runs_as_often(f, old, j->moved->place) && !has_other_heir(change, j->moved))

@@ -66,10 +66,13 @@ static bool is_read_only_within(mf_change *change, mf_operand def, mf_place plac
   mf_function *f = change->f;
   change->scratch.count = 0;
   mf_collect_readers(f, def, f->arena, &change->scratch);
-  MF_EACH_ITEM (use, change->scratch)
-    if (!selects_by_lane(f, *use) || !mf_lanes_on_within(f, mf_place_of(f, *use), place) ||
+  MF_EACH_ITEM (use, change->scratch) {
+    const mf_edit *move = mf_move_of(change, mf_owner_of(f, *use));
+    if (!selects_by_lane(f, *use) ||
+        !mf_lanes_on_within(f, move ? move->place : mf_place_of(f, *use), place) ||
         !mf_lanes_on_within(f, mf_place_of(f, *use), mf_place_of(f, def)))
       return false;
+  }
   return true;
 }
 

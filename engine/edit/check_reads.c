@@ -186,7 +186,8 @@ static bool check_read(mf_change *change, const mf_touch *read) {
   if (write) {
     if (seen && !is_new && !is_meant_for(change, write, read))
       return is_stale(change, read, "is overwritten by the change itself");
-    return check_lanes(change, read, write->place) &&
+    // A PHI serves the lanes of all its edges, though it stands before they are turned on again.
+    return (mf_is_phi(f, write->inst) || check_lanes(change, read, write->place)) &&
            (!seen || is_new || mf_has_flag(f, seen, MF_DEF) || covers(f, &write->value, &read->value) ||
             check_old_value(change, read));
   }

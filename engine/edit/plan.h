@@ -83,7 +83,7 @@ struct mf_change {
   mf_ids new_vregs, new_blocks;
 
   mf_node_set erased_insts, departing_insts, replaced_operands, implied_writes, dropped_writes,
-      searched_merges;
+      searched_merges, safe_loads;
   mf_map apart; // from a pair of instructions to the `serial` of the change that said so
   uint32_t serial;
 
@@ -168,6 +168,8 @@ bool mf_check_clobbers(mf_change *change);
 const mf_edit *mf_move_of(const mf_change *change, mf_inst inst);
 // As mf_holds_same_value, but the writes that the change takes away do not count. Nor do its own at `b`.
 bool mf_will_hold(const mf_change *change, mf_value value, mf_place a, mf_place b);
+// The nearest block that dominates both. None if it is one of them, or if the three are not in one loop.
+mf_block mf_fork_between(mf_function *f, mf_block a, mf_block b);
 bool mf_touch_precedes(const mf_change *change, const mf_touch *a, const mf_touch *b);
 // The change's own write whose value the read gets, or NULL.
 const mf_touch *mf_own_write_for(const mf_change *change, const mf_touch *read);

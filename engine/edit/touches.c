@@ -168,10 +168,24 @@ void mf_list_touches(mf_change *change) {
         adopt_implied_write(change, *def);
 }
 
+mf_block mf_fork_between(mf_function *f, mf_block a, mf_block b) {
+  mf_block fork = a;
+  while (fork && !mf_dominates(f, fork, b))
+    fork = mf_immediate_dominator(f, fork);
+  mf_block loop = mf_loop_header(f, a);
+  bool share_loop = fork && mf_loop_header(f, b) == loop && mf_loop_header(f, fork) == loop;
+  return share_loop && fork != a && fork != b ? fork : 0;
+}
+
 bool mf_will_hold(const mf_change *change, mf_value value, mf_place a, mf_place b) {
   mf_function *f = change->f;
   if (mf_holds_same_value(f, value, a, b))
     return true;
+  if (!mf_place_dominates(f, a, b) && !mf_place_dominates(f, b, a)) {
+    mf_block fork = mf_fork_between(f, a.block, b.block);
+    return fork && mf_holds_same_value(f, value, mf_block_end(fork), a) &&
+           mf_holds_same_value(f, value, mf_block_end(fork), b);
+  }
   mf_place upper = mf_place_dominates(f, a, b) ? a : b;
   mf_place lower = mf_same_place(upper, a) ? b : a;
   for (bool advanced = true; advanced;) {

@@ -25,6 +25,9 @@ static void put_call(mf_buffer *out, const mf_instruction *instruction) {
 static void put_assignment(const mf_program *program, const mf_instruction *instruction, mf_buffer *out) {
   if (instruction->result != MF_SPARE_SLOT)
     mf_putf(out, "s%u = ", instruction->result);
+  // `many` has all bits set, in a slot of any width.
+  if (instruction->operation == MF_DO_constant && instruction->result != MF_SPARE_SLOT)
+    mf_putf(out, "(__typeof__(s%u))", instruction->result);
   if (instruction->operation == MF_DO_constant)
     mf_put_c_datum(out, program->constants[instruction->k]);
   else if (mf_signatures[instruction->operation].form == MF_CONTROL)

@@ -48,6 +48,24 @@ Test(improve, a_place_that_the_level_lacks_is_skipped_but_a_misspelt_one_is_not)
   expect_refusal(COMPILE "-improve=set -llc-option=-O0", "no machine pass 'si-peephole-swda'");
 }
 
+Test(improve, a_kernel_s_arguments_are_loaded_together_at_its_entry) {
+  need_plugin();
+  write_file("late.ll", "target triple = \"amdgcn-amd-amdhsa\"\n"
+                        "define amdgpu_kernel void @late(i32 %n, i32 %x, ptr addrspace(1) %p) {\n"
+                        "  %skips = icmp eq i32 %n, 0\n"
+                        "  br i1 %skips, label %end, label %work\n"
+                        "work:\n"
+                        "  store i32 %x, ptr addrspace(1) %p\n"
+                        "  br label %end\n"
+                        "end:\n"
+                        "  ret void\n"
+                        "}\n");
+  cr_assert_str_eq(output_of("mirflow -compile -mcpu=gfx1030 late.ll | grep -c s_load"), "3\n");
+  cr_assert_str_eq(
+      output_of("mirflow -compile -improve -validate -mcpu=gfx1030 late.ll | grep -o 's_load\\w*'"),
+      "s_load_dwordx4\n");
+}
+
 static void expect_mistake(const char *set, const char *message) {
   write_file("set", set);
   expect_refusal(COMPILE "-improve=set", message);

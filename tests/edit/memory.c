@@ -44,9 +44,24 @@ Test(accesses, only_a_load_that_cannot_fault_leaves_its_if) {
   const char *hoist = "inst i if i.FLAT => move i to func.entry.before_terminators";
   expect_in_order(made(hoist, IF(LOAD_AS("%x", 0, "dereferenceable "))), "LOAD", "SI_IF");
   expect_refused(hoist, IF(LOAD("%x", 0)), "its address may be bad there");
+  expect_in_order(
+      made("inst i if i.FLAT => cannot_fault(i), move i to func.entry.before_terminators", IF(LOAD("%x", 0))),
+      "LOAD", "SI_IF");
   expect_refused(hoist, IF(STORE("%a")), "would run more or less often");
   expect_refused("inst i if i.FLAT => move i to i.prev.before", MASKED(STORE("%a")),
                  "would act for other lanes");
+}
+
+Test(accesses, a_load_goes_to_another_path_only_if_memory_is_the_same_on_both) {
+  const char *cross = "inst i if i.FLAT and i.block.number == 2 and not i.next.FLAT\n"
+                      "=> cannot_fault(i), move i to i.block.prev.before_terminators";
+#define ARMS(first, second)                                                                                  \
+  "S_CMP_EQ_U32 %s, 0, implicit-def $scc\nS_CBRANCH_SCC0 %bb.2, implicit $scc\nbb.1:\n" first                \
+  "S_BRANCH %bb.3\nbb.2:\n" second "bb.3:\n"
+  expect_in_order(made(cross, ARMS("", LOAD("%x", 0))), "LOAD", "bb.2:");
+  expect_refused(cross, ARMS(STORE("%a"), LOAD("%x", 0)), "would pass GLOBAL_STORE_DWORD");
+  expect_refused(cross, ARMS("", STORE("%a") LOAD("%x", 0)), "would pass GLOBAL_STORE_DWORD");
+  expect_refused(cross, ARMS("", STORE("%a")), "would run on another path");
 }
 
 Test(accesses, a_load_takes_an_earlier_value_only_if_memory_is_as_it_was) {

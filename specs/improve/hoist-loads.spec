@@ -1,0 +1,318 @@
+pass hoist-loads "Starts a load in an earlier block, beside another, so that one wait serves both"
+
+# The scheduler overlaps the loads of one block. This pass takes a load, with the code that computes its address, up
+# to a block that runs whenever its own does. A load in the arm of an `if` goes there under a copy of that `if`:
+#
+#   if (a) x *= p[i];              if (b) t = q[i];
+#   if (b) x *= q[i];      =>      if (a) x *= p[i];
+#                                  if (b) x *= t;
+#
+# So no load runs that did not run before.
+
+import headroom
+import machine
+
+stop if not func.ssa
+
+def reach = 200            # how many instructions a load may pass
+def longest_prelude = 16   # and how many it may take out of their `if`, or along outside one
+
+# Loads and branches
+
+def is_vector_load(i: inst) =
+  i.mayLoad and not i.mayStore and (i.FLAT or i.MUBUF or i.MTBUF or i.MIMG or i.VIMAGE or i.VSAMPLE)
+def is_scalar_load(i: inst) = i.SMRD and i.mayLoad and not i.mayStore
+
+# The one runs exactly when the other does.
+def are_equivalent(upper: block, lower: block) =
+  upper.dominates(lower) and lower.post_dominates(upper) and upper.loop == lower.loop
+
+def scc_writer(branch: inst) = first(u in branch.uses if u is $scc).definition.inst
+
+# The instruction whose sources decide the branch.
+def test_of(branch: inst) =
+  if branch is SI_IF then branch
+  else let test = scc_writer(branch) in if (test.SOPC or test.SOP2) and all(u in test.uses: u.reg.virtual) then test
+
+# The branch that alone leads to the block, if it can be copied.
+def guard_of(b: block) =
+  let branch = first(only(b.preds).terminators) in
+  if b.loop == branch.block.loop and test_of(branch)
+     and (branch is S_CBRANCH_SCC0 | S_CBRANCH_SCC1 or branch is SI_IF and branch.operand(2).target != b)
+  then branch
+
+# A sample that takes derivatives needs the helper lanes of its own place.
+def is_candidate(i: inst) =
+  (is_vector_load(i) and not i.WQM and (guard_of(i.block) or are_equivalent(i.block.dominator, i.block))
+   or is_scalar_load(i) and i.invariant_access and are_equivalent(i.block.dominator, i.block))
+  and i.removable and i.result.virtual and count(i.defs) == 1 and all(u in i.uses: u.reg.virtual or u.reg.reserved)
+
+stop if not any(i in func.insts: is_candidate(i))
+
+solve {
+  fact block.sgprs : max 0..1023
+  fact block.vgprs : max 0..1023
+  measure: inst i => i.block.sgprs += i.pressure(sgpr) or 1023, i.block.vgprs += i.pressure(vgpr) or 1023
+}
+
+let sgprs_allowed = sgpr_allowance
+let vgprs_allowed = vgpr_allowance
+
+# 1. Trace the load's slice: the instructions that its address and its guard need.
+
+fact func.load     : inst   # the one in hand
+fact inst.guard    : inst   # of a load: the branch that is to be copied for it
+fact inst.enters_if_scc : bool
+fact inst.slice_of : inst
+fact inst.owner    : inst   # the guarded load in its block for which alone it works
+fact inst.stopped  : inst   # the last load that could not pass it
+
+def window(load: inst) = each(x before load within reach until x == load.block.loop.first)
+def home(load: inst) = (load.guard or load).block
+def readers_of(x: inst) = x.defs.reg.uses.inst
+
+# A descriptor may come along, if it is then loaded no more often.
+def can_move(x: inst, load: inst) =
+  x.removable and not x.isConvergent and not x is PHI and all(u in x.uses: u.reg.virtual or u is $exec | $mode)
+  and (not x.mayLoad
+       or is_scalar_load(x) and x.invariant_access and (x.owner == load or are_equivalent(x.block, home(load))))
+
+# The pseudos of control flow claim every effect. A kill does count: its lanes never ran the load.
+def conflicts(x: inst, load: inst) =
+  x is not SI_IF | SI_ELSE | SI_END_CF | SI_LOOP | SI_IF_BREAK
+  and (x.hasSideEffects or x.writes($exec) or x.isTerminator and not x.isBranch
+       or x.ordered_access or x.mayStore and x.may_alias(load))
+
+rules trace {
+  needed: inst x let load = func.load if any(r in readers_of(x): r.slice_of == load or r == test_of(load.guard))
+    => set x.slice_of = load,
+       if load.guard and x.block == load.block and all(r in readers_of(x): r.owner == load) { set x.owner = load }
+}
+
+rules find_stops {
+  stops: inst x let load = func.load if (if x.slice_of == load then not can_move(x, load) else conflicts(x, load))
+    => set x.stopped = load
+}
+
+# 2. Choose its target: the instruction before which it is to start.
+
+fact inst.target : inst
+fact block.fork  : inst   # where an earlier load of the block got its new `if`
+
+# The first instruction of the block's branch.
+def opening(b: block) = let branch = first(b.terminators) in scc_writer(branch) or branch
+
+# A block may be split there, since no physical register is live.
+def is_site(x: inst, load: inst) =
+  x.block != load.block and are_equivalent(x.block, home(load))
+  and (if load.SMRD then is_scalar_load(x)
+       else is_vector_load(x) or x == opening(x.block) and x.block != home(load) and count(x.block.succs) > 1)
+  and not ($scc.live_at(x.before) or $vcc.live_at(x.before) or $m0.live_at(x.before))
+
+def is_reachable(x: inst, load: inst) = not any(y in window(load): y.stopped == load and x.dominates(y))
+
+def awaits_load(x: inst) = any(u in x.uses: is_vector_load(u.reg.definition.inst))
+def saves_a_wait(x: inst, load: inst) = any(y in window(load): y.block != load.block and awaits_load(y) and x.dominates(y))
+
+# A scalar load joins the nearest other. A vector load goes as far as it can.
+def best_target(load: inst) =
+  if load.SMRD then first(x in window(load) if is_site(x, load) and is_reachable(x, load))
+  else if any(x in window(load): x == load.block.fork) and is_reachable(load.block.fork, load) then load.block.fork
+  else last(x in window(load) if is_site(x, load) and is_reachable(x, load) and saves_a_wait(x, load))
+
+rules choose { target: inst load => set load.target = best_target(load) }
+
+# 3. If there are registers for it, take the load there. A guarded one gets an empty arm, and sends its prelude ahead.
+
+fact block.extra_sgprs : int   # what hoisted code holds
+fact block.extra_vgprs : int
+
+def passed(load: inst) = each(x before load within reach until x == load.target)
+def prelude(load: inst) =
+  each(x after load.target within reach until x == load
+       if x.slice_of == load and x.owner != load and load.target.dominates(x))
+
+def held(load: inst, bank: Banks) =
+  (if load.result.class.banks has bank then dwords(load.result) else 0)
+  + sum(x in prelude(load) if x.result.class.banks has bank and any(r in readers_of(x): r.slice_of != load):
+        dwords(x.result))
+
+fact inst.absent : reg     # of a guarded load: its value where the arm is skipped
+fact inst.fork   : inst    # and the last instruction before that arm
+fact inst.arm    : inst    # of a fork: a placeholder in its arm
+fact inst.model  : inst    # and the first load that goes there
+
+rules raise {
+  raise: inst load with target = load.target if count(prelude(load)) <= longest_prelude and target.slice_of != load
+    let sgprs = held(load, sgpr) let vgprs = held(load, vgpr)
+    if all(b in passed(load).block: (sgprs == 0 or b.sgprs + (b.extra_sgprs or 0) + sgprs <= sgprs_allowed)
+                                and (vgprs == 0 or b.vgprs + (b.extra_vgprs or 0) + vgprs <= vgprs_allowed))
+    => for b in passed(load).block {
+         set b.extra_sgprs = (b.extra_sgprs or 0) + sgprs, set b.extra_vgprs = (b.extra_vgprs or 0) + vgprs
+       },
+       for x in prelude(load) { move x to target.before },
+       if not load.guard {
+         move load to target.before
+       } else {
+         before target `{absent: load.result.class} = IMPLICIT_DEF` as fork,
+         set load.absent = absent,
+         if target == load.block.fork {
+           set load.fork = target
+         } else {
+           before target `{_placeholder: sreg_32} = IMPLICIT_DEF` as arm,
+           end_block(fork), end_block(arm),
+           set load.fork = fork, set load.block.fork = fork, set fork.arm = arm, set fork.model = load
+         }
+       }
+}
+
+rewrite {
+  plan: inst load if is_candidate(load)
+    let guard = if not are_equivalent(load.block.dominator, load.block) then guard_of(load.block)
+    => set func.load = load, set load.guard = guard, set load.slice_of = load, set load.owner = load,
+       set load.enters_if_scc = (guard is S_CBRANCH_SCC1) == (guard.operand(0).target == load.block),
+       for x in window(load) {
+         then trace(x), then find_stops(x),
+         if x.slack == 1 { set x.stopped = load }   # nothing is known of what lies beyond
+       },
+       then choose(load), then raise(load)
+}
+
+# 4. Give each new arm its branch, and then its loads.
+
+fact inst.has_branch : bool
+
+def owned_by(load: inst) = each(x after load.guard within 2 * reach until x == load if x.owner == load)
+
+rewrite {
+  divergent: inst fork with guard = fork.model.guard if guard is SI_IF
+    let join = fork.arm.block.next
+    => after fork `{skipped: lane_mask_operand} = SI_IF {guard.operand(1)}, {join}, implicit-def dead $exec, implicit-def dead $scc
+                   S_BRANCH {fork.arm.block}`,
+       at join.start `SI_END_CF {skipped}, implicit-def dead $exec, implicit-def dead $scc`,
+       set fork.has_branch
+
+  uniform: inst fork with test = scc_writer(fork.model.guard)
+    => if test.result {
+         after fork `{_unused: test.result.class} = {test.opcode} {test.src0}, {test.src1}, implicit-def $scc`
+       } else {
+         after fork `{test.opcode} {test.src0}, {test.src1}, implicit-def $scc`
+       },
+       after fork `{if fork.model.enters_if_scc then S_CBRANCH_SCC0 else S_CBRANCH_SCC1} {fork.arm.block.next}`,
+       set fork.has_branch
+}
+
+rewrite {
+  enter: inst load with fork = load.fork if fork.has_branch
+    let arm = fork.arm.block
+    => for x in owned_by(load) { cannot_fault(x), move x to arm.end },
+       at arm.next.start `{merged: load.result.class} = PHI {load.absent}, {fork.block}, {load.result}, {arm}`,
+       replace load.operand(0) by merged
+}
+
+# Tests
+
+test "a load after an if starts beside the one before it" gfx1030 {
+    bb.0:
+  +   %3 = V_LSHLREV_B64_e64 2, %0
+  +   %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+      %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
+      S_CMP_EQ_U32 %1, 0
+      S_CBRANCH_SCC1 %bb.2
+    bb.1:
+      DS_WRITE_B32_gfx9 %5, %2, 0, 0 :: (store (s32), addrspace 3)
+    bb.2:
+  -   %3:vreg_64 = V_LSHLREV_B64_e64 2, %0
+  -   %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+}
+
+test "it stays behind a store that may write its bytes" gfx1030 {
+  bb.0:
+  %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
+  S_CMP_EQ_U32 %1, 0
+  S_CBRANCH_SCC1 %bb.2
+  bb.1:
+  GLOBAL_STORE_DWORD %5, %2, 0, 0 :: (store (s32), addrspace 1)
+  bb.2:
+  %4 = GLOBAL_LOAD_DWORD %0, 4, 0 :: (load (s32), addrspace 1)
+}
+
+test "a load under a uniform branch gets a copy of it" gfx1030 {
+    bb.0:
+  +   %7 = IMPLICIT_DEF
+  +   %8 = S_AND_B32 %1, 1
+  +   S_CBRANCH_SCC0 %bb.4
+  + bb.3:
+  +   %9:sreg_32 = IMPLICIT_DEF
+  +   %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+  + bb.4:
+  +   %10 = PHI %7, %bb.0, %4, %bb.3
+      %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
+      DS_WRITE_B32_gfx9 %5, %2, 0, 0 :: (store (s32), addrspace 3)
+      %6 = S_AND_B32 %1, 1
+      S_CBRANCH_SCC0 %bb.2
+    bb.1:
+  -   %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+  -   DS_WRITE_B32_gfx9 %5, %4, 4, 0 :: (store (s32), addrspace 3)
+  +   DS_WRITE_B32_gfx9 %5, %10, 4, 0 :: (store (s32), addrspace 3)
+    bb.2:
+      S_ENDPGM 0
+}
+
+test "one under a divergent branch takes its address into the copy" gfx1030 {
+    bb.0:
+  +   %6 = V_CMP_LT_U32_e64 %1, %5
+  +   %8 = IMPLICIT_DEF
+  +   %9:sreg_32_xm0_xexec = SI_IF %6, %bb.4
+  +   S_BRANCH %bb.3
+  + bb.3:
+  +   %10:sreg_32 = IMPLICIT_DEF
+  +   %3 = V_LSHLREV_B64_e64 2, %0
+  +   %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+  + bb.4:
+  +   %11 = PHI %8, %bb.0, %4, %bb.3
+  +   SI_END_CF %9
+      %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
+      DS_WRITE_B32_gfx9 %5, %2, 0, 0 :: (store (s32), addrspace 3)
+  -   %6:sreg_32_xm0_xexec = V_CMP_LT_U32_e64 %1, %5
+      %7:sreg_32_xm0_xexec = SI_IF %6, %bb.2
+      S_BRANCH %bb.1
+    bb.1:
+  -   %3:vreg_64 = V_LSHLREV_B64_e64 2, %0
+  -   %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+  -   DS_WRITE_B32_gfx9 %5, %4, 4, 0 :: (store (s32), addrspace 3)
+  +   DS_WRITE_B32_gfx9 %5, %11, 4, 0 :: (store (s32), addrspace 3)
+    bb.2:
+      SI_END_CF %7
+      S_ENDPGM 0
+}
+
+test "a branch on the loaded value has to wait for it" gfx1030 {
+  bb.0:
+  %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
+  %6:sreg_32_xm0_xexec = V_CMP_LT_U32_e64 %1, %2
+  %7:sreg_32_xm0_xexec = SI_IF %6, %bb.2
+  S_BRANCH %bb.1
+  bb.1:
+  %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+  DS_WRITE_B32_gfx9 %5, %4, 4, 0 :: (store (s32), addrspace 3)
+  bb.2:
+  SI_END_CF %7
+  S_ENDPGM 0
+}
+
+test "lanes that are killed on the way must not load" gfx1030 amdgpu_ps {
+  bb.0:
+  %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
+  %6:sreg_32 = V_CMP_LT_U32_e64 %5, %2
+  SI_KILL_I1_TERMINATOR %6, 0
+  S_BRANCH %bb.1
+  bb.1:
+  S_CMP_EQ_U32 %1, 0
+  S_CBRANCH_SCC1 %bb.3
+  bb.2:
+  %4 = GLOBAL_LOAD_DWORD %3, 0, 0 :: (load (s32), addrspace 1)
+  DS_WRITE_B32_gfx9 %5, %4, 4, 0 :: (store (s32), addrspace 3)
+  bb.3:
+  S_ENDPGM 0
+}
