@@ -9,6 +9,7 @@ pass hoist-loads "Starts a load in an earlier block, beside another, so that one
 #
 # So no load runs that did not run before.
 
+import copies
 import headroom
 import machine
 
@@ -111,7 +112,8 @@ def is_site(x: inst, load: inst) =
 
 def is_reachable(x: inst, load: inst) = not any(y in window(load): y.stopped == load and x.dominates(y))
 
-def awaits_load(x: inst) = any(u in x.uses: is_vector_load(u.reg.definition.inst))
+def awaits_load(x: inst) =
+  not (x is PHI or only_copies(x)) and any(u in x.uses: is_vector_load(u.reg.definition.inst))
 def saves_a_wait(x: inst, load: inst) = any(y in window(load): y.block != load.block and awaits_load(y) and x.dominates(y))
 
 # A scalar load joins the nearest other. A vector load goes as far as it can.
@@ -304,7 +306,7 @@ test "a branch on the loaded value has to wait for it" gfx1030 {
 test "lanes that are killed on the way must not load" gfx1030 amdgpu_ps {
   bb.0:
   %2 = GLOBAL_LOAD_DWORD %0, 0, 0 :: (load (s32), addrspace 1)
-  %6:sreg_32 = V_CMP_LT_U32_e64 %5, %2
+  %6:sreg_32_xm0_xexec = V_CMP_LT_U32_e64 %5, %2
   SI_KILL_I1_TERMINATOR %6, 0
   S_BRANCH %bb.1
   bb.1:

@@ -135,7 +135,7 @@ rewrite {
 
 # Tests. That of arguments needs a kernel's ABI, and is in tests/compile/improve.c.
 
-test "three rows of a matrix become two loads, and nothing is read beyond the last" gfx900 -xnack {
+test "two rows of a matrix become one load; the third would need bytes beyond it" gfx900 -xnack {
     %0:sreg_64 = S_LSHR_B64 %9, 16
   - %1:sreg_64_xexec = S_LOAD_DWORDX2_IMM %0, 0, 0 :: (load (s64), addrspace 4)
   - %2:sreg_32_xm0_xexec = S_LOAD_DWORD_IMM %0, 8, 0 :: (load (s32), addrspace 4)

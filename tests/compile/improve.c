@@ -60,7 +60,7 @@ Test(improve, a_kernel_s_arguments_are_loaded_together_at_its_entry) {
                         "end:\n"
                         "  ret void\n"
                         "}\n");
-  cr_assert_str_eq(output_of("mirflow -compile -mcpu=gfx1030 late.ll | grep -c s_load"), "3\n");
+  cr_assert_str_eq(output_of("mirflow -compile -mcpu=gfx1030 late.ll | grep -c s_load"), "2\n");
   cr_assert_str_eq(
       output_of("mirflow -compile -improve -validate -mcpu=gfx1030 late.ll | grep -o 's_load\\w*'"),
       "s_load_dwordx4\n");
