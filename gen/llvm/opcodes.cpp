@@ -1,4 +1,4 @@
-// Opcodes, gathered by their description, and the maps between them.
+// Opcodes, gathered by their description.
 #include "extract.h"
 
 #include "llvm/ADT/MapVector.h"

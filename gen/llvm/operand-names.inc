@@ -1,5 +1,5 @@
-// LLVM's libraries number the names of operands but do not spell them, so each name comes with one operand
-// that bears it. The tool stops at a number that has no name here.
+// Kept by hand. LLVM's libraries number the names of operands but do not spell them, so each name comes with
+// one operand that bears it. The tool stops at a number that has no name here.
 {"vdst", "AV_MOV_B32_IMM_PSEUDO", 0},
 {"src0", "AV_MOV_B32_IMM_PSEUDO", 1},
 {"vdata", "BUFFER_ATOMIC_ADD_ADDR64", 0},

@@ -88,7 +88,8 @@ static void generate(void *data) {
 
   mf_buffer out = {.arena = g->arena};
   mf_buffer passes = {.arena = g->arena};
-  mf_put(&out, "// Generated from specs/.\n#include \"passes/builtin.h\"\n#include \"solver/execute.h\"\n\n"
+  mf_put(&out, "// Generated from specs/. Do not edit.\n#include \"passes/builtin.h\"\n#include "
+               "\"solver/execute.h\"\n\n"
                "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
                "#pragma GCC diagnostic ignored \"-Wunused-label\"\n"
                "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"

@@ -53,7 +53,7 @@ mf_text lower_case(generator *self, mf_text name);
 void put_enumerator(generator *self, mf_name_space space, mf_text name, uint32_t id);
 void write_names(generator *self);
 
-// The subjects. The parts of a register are found by the units that it spans.
+// The subjects, each in a file of its name
 
 extern const statement_reader register_readers[], class_readers[], opcode_readers[], encoding_readers[],
     processor_readers[];

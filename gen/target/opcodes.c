@@ -144,7 +144,6 @@ const statement_reader opcode_readers[] = {{"opcodes", read_opcodes},
                                            {"operands", read_operands},
                                            {"implicit-defs", read_implicit_defs},
                                            {"implicit-uses", read_implicit_uses},
-
                                            {"image", read_image},
                                            {"modal", read_modal},
                                            {"dimension", read_dimension},
