@@ -15,7 +15,7 @@ fuzzed_objects = $(patsubst %.c,_fuzz/%.o,$(filter %.c,$(fuzzed_sources)))
 
 _fuzz/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && \
-	  $(FUZZ_CC) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link \
+	  $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link \
 	  -fsanitize-coverage-ignorelist=$(srcdir)/tests/fuzz/unguided.txt -MMD -MP -c -o $@ $<
 
 $(fuzzers:%=_fuzz/%): _fuzz/%: _fuzz/tests/fuzz/%.o $(fuzzed_objects)
