@@ -100,6 +100,7 @@ static bool expects_name(const mf_scanner *s, int keyword) {
   }
 }
 
+// A soft keyword can be a name. A hard one can be a name only after a dot.
 static int soft(mf_scanner *s, mf_semantic_value *value, int keyword) {
   if (!expects_name(s, keyword))
     return keyword;

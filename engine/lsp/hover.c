@@ -13,10 +13,9 @@ typedef struct {
 
 // Where the checker could not tell, a symbol of that name is the best guess.
 static subject subject_at_cursor(const mf_question *question) {
-  subject found = {.word = mf_word_at_cursor(question, "_@")};
-  if (*question->cursor == '$')
-    return subject_at_cursor(
-        &(mf_question){question->arena, question->workspace, question->source, question->cursor + 1});
+  mf_question past_sigil = *question;
+  past_sigil.cursor += *question->cursor == '$';
+  subject found = {.word = mf_word_at_cursor(&past_sigil, "_@")};
   if (!found.word.length)
     return found;
   mf_name_in_spec name = mf_check_name_at(question, found.word, mf_copy_text(question->arena, found.word));

@@ -7,6 +7,7 @@ lsp_sources = \
   engine/lsp/hover.c \
   engine/lsp/manual.c engine/lsp/manual.h \
   engine/lsp/messages.c engine/lsp/messages.h \
+  engine/lsp/offers.c engine/lsp/offers.h \
   engine/lsp/positions.c engine/lsp/positions.h \
   engine/lsp/server.c engine/lsp/server.h \
   engine/lsp/unfinished.c engine/lsp/unfinished.h \

@@ -124,9 +124,9 @@ static json_t *ask(const server *s, json_t *(*feature)(const mf_question *)) {
 
 // Whole texts are small, and a message that is lost does no lasting harm.
 static json_t *capabilities(void) {
-  return json_pack("{s:{s:{s:b, s:i, s:b}, s:{s:[s, s, s, s]}, s:b, s:b}, s:{s:s, s:s}}", "capabilities",
+  return json_pack("{s:{s:{s:b, s:i, s:b}, s:{s:[s, s]}, s:b, s:b}, s:{s:s, s:s}}", "capabilities",
                    "textDocumentSync", "openClose", true, "change", SYNC_FULL_TEXT, "save", true,
-                   "completionProvider", "triggerCharacters", ".", "$", "`", "{", "hoverProvider", true,
+                   "completionProvider", "triggerCharacters", ".", "$", "hoverProvider", true,
                    "definitionProvider", true, "serverInfo", "name", PACKAGE_NAME, "version",
                    PACKAGE_VERSION);
 }

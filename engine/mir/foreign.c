@@ -211,7 +211,7 @@ static bool says_nothing(mf_text line) {
 
 void mf_refuse_empty(mf_reporter *reporter, const mf_source *source) {
   for (mf_text rest = mf_without_byte_order_mark(source->text), line; mf_take_part(&rest, "\n", &line);)
-    if (!says_nothing(line))
+    if (!says_nothing(line) || mf_text_after(line, "\r").length)
       return;
   mf_fail(reporter, MF_NOWHERE, "%s is empty%s; did the program that writes it fail?", source->name,
           source->text.length ? " but for blanks and comments" : "");

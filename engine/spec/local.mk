@@ -14,6 +14,7 @@ library_sources += \
   engine/spec/check/operators.c \
   engine/spec/check/patterns.c \
   engine/spec/check/quadratic_loops.c \
+  engine/spec/check/references.c \
   engine/spec/check/rules.c \
   engine/spec/check/shadowing.c \
   engine/spec/check/states.c \
@@ -21,6 +22,7 @@ library_sources += \
   engine/spec/check/templates.c \
   engine/spec/check/terms.c \
   engine/spec/check/types.c \
+  engine/spec/check/unused.c \
   engine/spec/check/walks.c \
   engine/spec/compile.c \
   engine/spec/compile.h \

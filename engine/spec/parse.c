@@ -68,14 +68,24 @@ static mf_syntax *parse_all(mf_scanner fresh, mf_pieces *skipped) {
     }
     // An unfinished declaration takes the keyword of the next one for a name, or does not expect it.
     const char *broken = from;
-    from = scanner.unindented_keyword > broken
-               ? scanner.unindented_keyword
-               : mf_next_unindented_line(scanner.start - (scanner.start > from + strspn(from, " \t\r\n")), end);
+    from =
+        scanner.unindented_keyword > broken
+            ? scanner.unindented_keyword
+            : mf_next_unindented_line(scanner.start - (scanner.start > from + strspn(from, " \t\r\n")), end);
     MF_PUSH(fresh.arena, *skipped, mf_text_between(broken, from));
   }
 }
 
+// A comment ends at a line feed, so in such a file the first would silently hide all the rest.
+static void refuse_bare_carriage_returns(mf_reporter *reporter, const mf_source *source) {
+  mf_text rest = mf_text_after(mf_text_after(source->text, "#"), "\r");
+  if (rest.length && !mf_text_find(source->text, "\n"))
+    mf_fail(reporter, (mf_location){.source = source},
+            "the lines of this file end in a carriage return alone; save it with LF or CRLF");
+}
+
 mf_syntax *mf_parse_spec(mf_arena *arena, const mf_source *source, mf_pieces *skipped) {
+  refuse_bare_carriage_returns(mf_arena_reporter(arena), source);
   return parse_all((mf_scanner){.arena = arena, .source = source}, skipped);
 }
 

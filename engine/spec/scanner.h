@@ -24,10 +24,12 @@ typedef struct {
   } modes[MF_MAX_SCANNER_DEPTH];
   mf_syntax_list result; // so far
 
-  const char *clause;       // the name of the latest clause or rule that the parser has accepted
-  const char *unindented_keyword; // the latest that was taken for a name
-  mf_pieces broken_clauses; // in their order; they are skipped
-  // If set, the end of the text is a token that no rule takes, and this is filled there.
+  // For going on after a syntax error
+  const char *clause;             // the name of the latest clause or rule that the parser has accepted
+  const char *unindented_keyword; // the latest keyword at the start of a line that was taken for a name
+  mf_pieces broken_clauses;       // those that an earlier attempt failed in; they are skipped
+
+  // If set, the parser fails at the end of the text, and records here what it expected instead.
   mf_expected *expected;
 } mf_scanner;
 

@@ -4,7 +4,7 @@
 
 #include "support/buffer.h"
 
-// Each with the fields that it uses. A plural is a list.
+// The comments name the fields that each kind uses. A field whose name is a plural is a list.
 typedef enum {
   // Expressions
   MF_SYNTAX_NAME,       // name
@@ -107,7 +107,7 @@ struct mf_syntax {
   mf_syntax *next;
 };
 
-// So many mistakes mean that the file is no spec.
+// After so many mistakes the file is probably no spec, and checking stops.
 enum { MF_MAX_MISTAKES = 100 };
 
 // The list of declarations and steps. After a syntax error, which it reports, it goes on with the next clause

@@ -28,7 +28,8 @@ typedef struct mf_variable {
   uint32_t slot;            // the lowering's
 } mf_variable;
 
-// Each with the fields that it uses. Every term gives a datum; that of an action means nothing.
+// The comments name the fields that each kind uses. Every term gives a datum; that of an action means
+// nothing.
 typedef enum {
   MF_TERM_CONSTANT, // constant: in wave32 and in wave64
   MF_TERM_STRING,   // string
@@ -51,7 +52,7 @@ typedef enum {
 
 // How the rule that reads a fact is run again when the fact grows.
 typedef enum {
-  MF_SETTLED,   // it does not grow
+  MF_NOT_GROWING,
   MF_AT_ANCHOR, // by the fact's `anchor_readers`
   MF_BY_PATH,   // by the fact's waker, which follows the path to the read backwards
   MF_BY_WATCH,  // the read puts the rule on a list of watchers
@@ -193,7 +194,7 @@ typedef struct {
   MF_VECTOR(mf_tree_rule) rules;
   MF_VECTOR(mf_step) steps;
   MF_VECTOR(mf_reference)
-      references; // for an editor; one in a def or an action is there for each use of that
+  references; // for an editor; one in a def or an action is there for each use of that
   uint32_t mistakes;
 } mf_tree;
 

@@ -1,5 +1,5 @@
 // Completion, hover and go to definition. A '^' marks the cursor.
-#include "spec/operations.h"
+#include "lsp/descriptions.h"
 #include "support/scan.h"
 #include "tests/lsp/client.h"
 
@@ -43,6 +43,7 @@ Test(lsp_features, completes_what_is_in_scope) {
   expect_offers("def f(i: inst) = i.^\nfact inst.later: bool", "later");
   expect_offers("action a() { keep }\nrewrite { r: inst i => ^",
                 "erase a erase_if_unused advance !removable !i");
+  expect_offers("solve { a: inst i for u in i.uses => ^", "i u !erase");
   expect_offers("extern c()\nrun ^", "c open_bundles !any");
   expect_offers("flags Mode { wqm }\nfact inst.m: ^", "Mode bool flat !wqm");
   expect_offers("rules r { a: inst => keep }\nrewrite { b: inst i => then ^", "r !i");
@@ -58,6 +59,8 @@ Test(lsp_features, completes_keywords_where_the_grammar_has_them) {
   expect_offers("rewrite {\n  a: inst i ^", "if with for let !rewrite");
   expect_offers("rewrite {\n  a: ^", "inst block !erase");
   expect_offers("def ^", "");
+  expect_offers("rewrite { a: `S_NOP ..^", "");
+  expect_offers("rewrite { a: `S_NOP 0 ^", "");
   expect_offers("let x = 1 # i.^", "");
   expect_offers("print \"costs $^", "");
   expect_offers("print \"a word ^", "");
@@ -127,7 +130,7 @@ Test(lsp_features, hover_gives_types_and_meanings) {
   expect_hover("let r = ^$exec@", "$exec_lo: reg, 32 bits, sgpr; in wave64, exec");
   expect_hover("rewrite { a: `V_ADD_U32_e64 cla^mp: 0, ...` => keep }",
                "operand 3 of V_ADD_U32_e64, immediate");
-  expect_hover("import mach^ine", "What several passes need");
+  expect_hover("import mach^ine", "several passes need");
   expect_hover("# so^lve it", "");
   expect_hover("let x = ^ 1", "");
 }
@@ -173,6 +176,15 @@ Test(lsp_features, definition_follows_scopes_overloads_and_imports) {
   expect_part(text_at(answer_at_caret("definition", "import machine\nlet c = lane_^mask"), "uri"),
               "/specs/machine.spec");
   cr_expect(json_is_null(answer_at_caret("definition", "let c = func.ent^ry")));
+}
+
+// The server reads the tables of the manual, so a change of their layout must not hide a row from it.
+Test(lsp_features, the_manual_explains_each_built_in_name) {
+  mf_manual manual = mf_index_manual(fixture_arena());
+  mf_builtin_names builtins = mf_list_builtins(fixture_arena());
+  MF_EACH_ITEM (builtin, builtins)
+    cr_expect(mf_describe_builtin(fixture_arena(), &manual, *builtin).meaning, "%s",
+              mf_describe_builtin(fixture_arena(), &manual, *builtin).detail);
 }
 
 // The checker knows the special forms by names of its own.

@@ -40,6 +40,22 @@ Test(mistakes, of_operands_by_name) {
                   {"rewrite { a: inst i => `COPY ^src0: {i.uses}, ...{i}` }", "src0"});
 }
 
+Test(mistakes, a_comment_does_not_swallow_lines_that_end_in_a_carriage_return) {
+  expect_part(errors_in("pass p\r# Erases all.\rrewrite { a: inst => erase }\r"), "carriage return alone");
+}
+
+// The search for what was meant goes through all opcodes, which would take minutes for each use of these
+// defs.
+Test(mistakes, an_unknown_name_is_looked_up_once_however_often_its_def_is_used) {
+  mf_buffer spec = {.arena = fixture_arena()};
+  mf_put(&spec, "def d0 = V_ADD_U32_e46\n");
+  for (int n = 1; n < 16; n++)
+    mf_putf(&spec, "def d%d = d%d or d%d\n", n, n - 1, n - 1);
+  const char *errors = errors_in(mf_format(fixture_arena(), "%slet x = d15", mf_buffer_string(&spec)));
+  expect_part(errors, "did you mean 'V_ADD_U32_e64'?");
+  cr_expect_null(strstr(strstr(errors, "error:") + 1, "error:"), "%s", errors);
+}
+
 Test(mistakes, of_syntax) {
   EXPECT_MISTAKES(
       {"def x = 1 ^&& 2", "write 'and'"}, {"^// a comment", "a comment starts with '#'"},

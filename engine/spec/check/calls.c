@@ -96,7 +96,7 @@ mf_expr mf_fact_at(mf_checker *c, const mf_symbol *fact, mf_expr node, const mf_
   // A `min` or a `max` that has stopped growing is an integer like any other.
   mf_type type = mf_is_extreme(fact->result) && !grows ? MF_TYPE(INT) : fact->result;
   mf_expr read = MF_MAKE(c, FACT, .type = type, .symbol = fact, .a = node.term,
-                         .dependency = grows ? MF_BY_WATCH : MF_SETTLED);
+                         .dependency = grows ? MF_BY_WATCH : MF_NOT_GROWING);
   read.growing = grows ? where : NULL;
   return read;
 }
@@ -147,7 +147,7 @@ static mf_expr apply_symbol(mf_checker *c, mf_symbol *symbol, mf_expr subject, c
   switch (symbol->kind) {
   case MF_SYMBOL_FACT: return mf_fact_at(c, symbol, subject, call);
   case MF_SYMBOL_TABLE:
-    mf_require_settled(c, &subject, call, "as the key of a table");
+    mf_forbid_growing(c, &subject, call, "as the key of a table");
     return MF_MAKE(c, LOOK_UP, .type = symbol->result, .a = subject.term, .table = symbol->table);
   case MF_SYMBOL_EXTERN: return mf_check_extern_call(c, symbol, &subject, call);
   default: return apply_def(c, symbol, subject, call);
@@ -181,7 +181,8 @@ static uint32_t feature_named(mf_checker *c, const mf_syntax *string) {
   return mf_check_name_in(c, string->items, MF_NAMES_FEATURE, "feature");
 }
 
-// `o.reg` and `i.result` stay tied to the place where they were seen, for the check against stale values.
+// `o.reg` and `i.result` remember the operand that they come from. If a template uses the register at another
+// place, the edit is refused unless it holds the same value there.
 static mf_expr apply_seen(mf_checker *c, mf_term term, mf_expr subject) {
   mf_stage *stages = NULL;
   term.a = mf_hold(c, &stages, subject).term;
@@ -206,7 +207,7 @@ static mf_expr apply_builtin(mf_checker *c, mf_builtin builtin, mf_expr subject,
                               signature->parameters[2].exists))
     return check_the_rest(c, call);
   subject = mf_convert(c, subject, (mf_type){.base = signature->parameters[0].base}, call);
-  mf_require_settled(c, &subject, call, "by this function");
+  mf_forbid_growing(c, &subject, call, "by this function");
   mf_term term = {.operation = builtin.operation, .k = builtin.k, .a = subject.term};
   const mf_syntax *growing = NULL;
   for (int n = 1; rest; n++, rest = rest->next) {
@@ -216,7 +217,7 @@ static mf_expr apply_builtin(mf_checker *c, mf_builtin builtin, mf_expr subject,
     }
     mf_expr argument = mf_check_as(c, rest, (mf_type){.base = signature->parameters[n].base});
     if (!(signature->traits & MF_MONOTONE))
-      mf_require_settled(c, &argument, call, "by this function");
+      mf_forbid_growing(c, &argument, call, "by this function");
     growing = argument.growing;
     term.parts[n] = argument.term;
   }

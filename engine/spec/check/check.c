@@ -13,7 +13,7 @@ static bool is_news(mf_checker *c, mf_location location, const char *message) {
 }
 
 bool mf_is_unknown_again(mf_checker *c, mf_location name) {
-  bool is_again = (*mf_map_slot(&c->hinted, hash_of(name) >> 1))++;
+  bool is_again = (*mf_map_slot(&c->unknown_names, hash_of(name) >> 1))++;
   c->tree->mistakes += is_again;
   return is_again;
 }
@@ -82,15 +82,6 @@ void mf_check_source(mf_checker *c, const mf_source *source) {
   mf_check_items(c, items);
 }
 
-// What an import offers and this spec leaves unused is checked when that file itself is compiled.
-static void check_unused(mf_checker *c, const mf_source *source) {
-  for (uint32_t n = 0; n < c->tree->symbols.count; n++)
-    for (mf_symbol *symbol = c->tree->symbols.items[n]; symbol; symbol = symbol->namesake)
-      if ((symbol->kind <= MF_SYMBOL_ACTION || symbol->kind == MF_SYMBOL_SHARED) && !symbol->is_used &&
-          symbol->syntax->location.source == source)
-        mf_check_unused(c, symbol);
-}
-
 static mf_tree *check_spec(mf_arena *arena, const mf_source *source, mf_importer importer,
                            bool is_for_editor) {
   mf_tree *tree = MF_NEW(arena, mf_tree, 1);
@@ -101,10 +92,10 @@ static mf_tree *check_spec(mf_arena *arena, const mf_source *source, mf_importer
                   .keeps_references = is_for_editor,
                   .names.arena = arena,
                   .reported.arena = arena,
-                  .hinted.arena = arena};
+                  .unknown_names.arena = arena};
   mf_add_routine(tree, (mf_tree_routine){0});
   mf_check_source(&c, source);
-  check_unused(&c, source);
+  mf_check_unused(&c, source);
   if (!tree->mistakes) {
     mf_warn_of_none_comparisons(&c);
     mf_warn_of_quadratic_loops(&c);

@@ -2,6 +2,10 @@
 //
 // A mistake does not stop it. What has one gets the type `wrong`, which fits everywhere and is no cause for
 // complaint, so each mistake is reported, and once.
+//
+// An expression is *growing* if it reads a fact of the solve at hand, whose value can still rise. It may then
+// be used only monotonically. A *stage* is one loop, filter or binding of a collection, as in a
+// comprehension.
 #ifndef MF_SPEC_CHECK_CHECKER_H
 #define MF_SPEC_CHECK_CHECKER_H
 
@@ -32,7 +36,7 @@ typedef struct mf_local {
   mf_location name;
   mf_expr value;
   bool is_used;
-  uint32_t earlier_mistakes;
+  uint32_t earlier_mistakes; // how many there were at its declaration
   struct mf_local *outer;
   uint32_t reference; // one more than the index of the one that declares it
 } mf_local;
@@ -59,14 +63,19 @@ typedef struct {
   unsigned depth;
   uint32_t size; // how much syntax has been checked
 
-  mf_map reported, hinted;
-  mf_pieces skipped; // after syntax errors
-  bool lacks_import;
+  mf_map reported;      // hashes of the messages so far, with their places
+  mf_map unknown_names; // hashes of their places
+  mf_pieces skipped;    // the text that syntax errors hid, which may have declared names
+  bool lacks_import;    // a file is missing, which may have declared any name
 
   mf_rule_context rule;
-  uint32_t first_growing_fact; // those from here on are being solved, if `is_solving`
-  bool is_solving, is_transferring, is_repeating, is_nested;
-  bool fires_all, is_checking_unused, has_open_bundles, may_create;
+  uint32_t first_growing_fact;                    // those from here on are being solved, if `is_solving`
+  bool is_solving, is_transferring, is_repeating; // inside such a step
+  bool is_nested;                                 // inside `when` or `repeat`
+  bool fires_all;                                 // no clause of this step hides a later one
+  bool is_checking_unused; // a declaration that nothing uses, so its context is unknown
+  bool has_open_bundles;
+  bool may_create; // registers, blocks and globals
   uint32_t walk_count;
   const mf_syntax *procedure_call; // of the `run` step at hand
 } mf_checker;
@@ -77,7 +86,7 @@ enum { MF_MAX_SIZE = 1 << 18 };
 
 mf_expr mf_wrong(mf_checker *c);
 static inline bool mf_is_wrong(mf_expr expr) { return expr.type.base == MF_TYPE_WRONG; }
-// Each reports it, unless it has been reported already, and gives what is wrong.
+// Each reports the mistake, unless it has been reported already, and gives an expression of the type `wrong`.
 mf_expr mf_mistake(mf_checker *c, mf_location location, const char *format, ...) MF_PRINTF(3, 4);
 mf_expr mf_mistake_with_note(mf_checker *c, mf_location location, const char *message,
                              mf_location note_location, const char *note);
@@ -88,7 +97,8 @@ void mf_warn(mf_checker *c, mf_location location, const char *message, mf_locati
 bool mf_is_unknown_again(mf_checker *c, mf_location name);
 // Whether the name may be declared in text that could not be read.
 bool mf_may_be_declared_unseen(const mf_checker *c, mf_text name);
-// They bound the recursion of the compiler and the size of the code. The first gives what the second takes.
+// Call them around the checking of a piece of syntax. They bound the compiler's recursion and the size of the
+// code. mf_descend gives the location for mf_ascend to restore.
 mf_location mf_descend(mf_checker *c, const mf_syntax *syntax);
 void mf_ascend(mf_checker *c, mf_location outer);
 void mf_check_source(mf_checker *c, const mf_source *source);
@@ -97,13 +107,17 @@ void mf_check_source(mf_checker *c, const mf_source *source);
 
 mf_expr mf_make(mf_checker *c, mf_term term);
 #define MF_MAKE(c, name, ...) mf_make(c, (mf_term){.kind = MF_TERM_##name, __VA_ARGS__})
-// Of the type that its row gives, unless `type` is set.
+// Applies an operation. The result has the type of its row in builtins/, unless `type` is set.
 mf_expr mf_apply(mf_checker *c, mf_term term);
 #define MF_APPLY(c, id, ...) mf_apply(c, (mf_term){.operation = MF_DO_##id, __VA_ARGS__})
+// The result is wrong if either argument is, and likewise growing.
+mf_expr mf_apply_to_both(mf_checker *c, mf_term term, mf_expr a, mf_expr b);
 mf_expr mf_constant(mf_checker *c, mf_type type, mf_datum datum);
 mf_expr mf_read_variable(mf_checker *c, mf_variable *variable);
 // A variable of that type for a routine to take.
 mf_expr mf_new_parameter(mf_checker *c, mf_variables *parameters, mf_type type);
+// One for each of the declared parameters.
+mf_expr *mf_new_parameters(mf_checker *c, const mf_syntax *declared, mf_variables *parameters);
 // Its values in wave32 and in wave64, or NULL.
 const mf_datum *mf_constants_of(mf_expr expr);
 bool mf_is_constant(mf_expr expr, mf_datum datum);
@@ -121,12 +135,6 @@ mf_expr mf_needed(mf_checker *c, mf_expr expr, const mf_syntax *where);
 mf_symbol *mf_declare(mf_checker *c, mf_symbol symbol);
 mf_symbol *mf_find_symbol(const mf_checker *c, mf_text name);
 mf_local *mf_find_local(const mf_checker *c, mf_text name);
-// Both note what the syntax's name means. The symbol is NULL for what is built in.
-void mf_add_reference(mf_checker *c, const mf_syntax *named, mf_reference reference);
-void mf_refer(mf_checker *c, const mf_syntax *named, const mf_symbol *symbol, mf_type type);
-// Notes that only those names can stand there, and gives "; did you mean ...?" or "".
-const char *mf_refer_to_choices(mf_checker *c, const mf_syntax *named, mf_pieces choices);
-mf_pieces mf_names_of_kind(const mf_checker *c, mf_symbol_kind kind);
 // Its number in that space of the target's. If it has none, reports "there is no `what` ...", and gives 0.
 uint32_t mf_check_name_in(mf_checker *c, const mf_syntax *named, mf_name_space space, const char *what);
 // Names an expression that mf_hold gave. With no name, does nothing.
@@ -138,6 +146,15 @@ mf_expr mf_check_register(mf_checker *c, const mf_syntax *syntax);
 // A name of the target's, which may hold an @.
 mf_expr mf_check_target_name(mf_checker *c, const mf_syntax *syntax, mf_base_type type);
 
+// references.c
+
+// Both note what the syntax's name means. The symbol is NULL for what is built in.
+void mf_add_reference(mf_checker *c, const mf_syntax *named, mf_reference reference);
+void mf_refer(mf_checker *c, const mf_syntax *named, const mf_symbol *symbol, mf_type type);
+// Notes that only those names can stand there, and gives "; did you mean ...?" or "".
+const char *mf_refer_to_choices(mf_checker *c, const mf_syntax *named, mf_pieces choices);
+mf_pieces mf_names_of_kind(const mf_checker *c, mf_symbol_kind kind);
+
 // types.c
 
 mf_type mf_resolve_type(mf_checker *c, const mf_syntax *syntax);
@@ -147,16 +164,16 @@ static inline const char *mf_type_name(const mf_checker *c, mf_type type) {
 mf_expr mf_convert(mf_checker *c, mf_expr expr, mf_type type, const mf_syntax *where);
 // Converts both to one type. False, with both wrong, if there is none.
 bool mf_unify(mf_checker *c, mf_expr *a, mf_expr *b, const mf_syntax *where);
-// Whether it is not none. The second refuses an integer, for which that is seldom meant.
+// Both give "is not none" as a bool. mf_as_condition refuses an integer, since 0 would count as true.
 mf_expr mf_presence_of(mf_checker *c, mf_expr expr);
 mf_expr mf_as_condition(mf_checker *c, mf_expr expr, const mf_syntax *where);
 // It is a mistake if the expression is growing, since `use` of it, such as "under 'not'", is not monotone.
-void mf_require_settled(mf_checker *c, mf_expr *expr, const mf_syntax *where, const char *use);
+void mf_forbid_growing(mf_checker *c, mf_expr *expr, const mf_syntax *where, const char *use);
 
 // expressions.c and operators.c
 
 mf_expr mf_check_expr(mf_checker *c, const mf_syntax *syntax);
-// No collection: one of lattice values is joined.
+// Gives a single value: a collection of lattice values is joined, and any other is a mistake.
 mf_expr mf_check_scalar(mf_checker *c, const mf_syntax *syntax);
 mf_expr mf_check_as(mf_checker *c, const mf_syntax *syntax, mf_type type);
 mf_expr mf_check_condition(mf_checker *c, const mf_syntax *syntax);
@@ -180,8 +197,9 @@ mf_expr mf_add_loop(mf_checker *c, mf_stage **stages, mf_expr source, mf_operati
 mf_expr mf_enter(mf_checker *c, mf_stage **stages, mf_expr collection, const mf_syntax *where);
 // The expression inside the stages: a collection if either is one.
 mf_expr mf_inside(mf_checker *c, mf_stage *stages, mf_expr expr);
-// What runs the stages, and combines what `body` gives.
+// Turns the stages into nested loops around `body`, whose values the fold combines.
 mf_expr mf_fold_stages(mf_checker *c, mf_stage *stages, mf_fold fold, mf_expr body, const mf_syntax *where);
+// Joins a collection of lattice values into one. A single value stays as it is.
 mf_expr mf_collapse(mf_checker *c, mf_expr expr, const mf_syntax *where);
 bool mf_is_quantifier(mf_text name);
 mf_expr mf_check_quantifier(mf_checker *c, const mf_syntax *syntax);
@@ -190,11 +208,13 @@ mf_expr mf_quantify(mf_checker *c, const mf_syntax *syntax, mf_expr collection);
 
 // numbers.c
 
-// Of a type such as `min 0..63`. The second brings a value of it within them.
+// Of a type such as `min 0..63`. False after a mistake.
 bool mf_check_bounds(mf_checker *c, const mf_syntax *type);
+// Clamps the value, if its type has bounds.
 mf_expr mf_within_bounds(mf_checker *c, mf_expr value, const mf_syntax *type);
+// Converts between an integer and the lattices of integers.
 mf_expr mf_reshape(mf_checker *c, mf_expr number, mf_type_shape to, const mf_syntax *where);
-// These give no term for what plain integers do as well. The operation is an mf_arithmetic.
+// These give no term where the rules for plain integers will do. The operation is an mf_arithmetic.
 mf_expr mf_calculate_numbers(mf_checker *c, const mf_syntax *syntax, unsigned operation, mf_expr a,
                              mf_expr b);
 mf_expr mf_check_number_call(mf_checker *c, mf_expr subject, const mf_syntax *call);
@@ -219,8 +239,6 @@ mf_symbol *mf_find_fact(const mf_checker *c, mf_text name, mf_type node);
 void mf_declare_extern(mf_checker *c, const mf_syntax *syntax);
 mf_expr mf_check_extern_call(mf_checker *c, const mf_symbol *callee, const mf_expr *first,
                              const mf_syntax *call);
-// Checks a def, an action or shared clauses that nothing used.
-void mf_check_unused(mf_checker *c, mf_symbol *symbol);
 
 // lines.c, patterns.c, templates.c and actions.c
 
@@ -274,6 +292,9 @@ void mf_check_items(mf_checker *c, const mf_syntax *items);
 
 // It is a mistake if an earlier rule of the list has this one's name or, among clauses, always matches first.
 void mf_check_shadowing(mf_checker *c, const mf_syntax *list, const mf_syntax *rule);
+// Defs, actions and shared clauses are checked where they are used. This checks those of the source that are
+// not.
+void mf_check_unused(mf_checker *c, const mf_source *source);
 // These warn, of a tree that has no mistakes.
 void mf_warn_of_none_comparisons(mf_checker *c);
 void mf_warn_of_quadratic_loops(mf_checker *c);

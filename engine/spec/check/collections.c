@@ -51,7 +51,7 @@ mf_expr mf_enter(mf_checker *c, mf_stage **stages, mf_expr collection, const mf_
   if (mf_is_wrong(collection))
     return mf_wrong(c);
   if (!collection.stages && collection.type.base == MF_TYPE_FLAGS) {
-    mf_require_settled(c, &collection, where, "flag by flag");
+    mf_forbid_growing(c, &collection, where, "flag by flag");
     return mf_add_loop(c, stages, collection, MF_DO_flags_members, collection.type);
   }
   if (!collection.stages && collection.type.shape != MF_SET)
@@ -60,7 +60,7 @@ mf_expr mf_enter(mf_checker *c, mf_stage **stages, mf_expr collection, const mf_
   *stages = nest(*stages, collection.stages);
   collection.stages = NULL;
   if (collection.type.shape == MF_SET)
-    mf_require_settled(c, &collection, where, "element by element");
+    mf_forbid_growing(c, &collection, where, "element by element");
   mf_expr held = mf_hold(c, stages, collection);
   if (held.type.shape == MF_SET)
     return mf_add_loop(c, stages, held, MF_DO_elements, mf_type_shaped(held.type, MF_PLAIN));
@@ -105,7 +105,7 @@ mf_expr mf_fold_stages(mf_checker *c, mf_stage *stages, mf_fold fold, mf_expr bo
       return mf_mistake(c, where->location, "this has more than %d conditions and variables", MAX_STAGES);
     mf_expr part = {.growing = stage->growing};
     if (where && stage->term.kind == MF_TERM_IF && fold == MF_FOLD_ALL)
-      mf_require_settled(c, &part, where, "in the filter of 'all'");
+      mf_forbid_growing(c, &part, where, "in the filter of 'all'");
     if (stage->term.kind == MF_TERM_LOOP)
       body.seen_at = NULL;
     body.term = close_stage(c, stage->term, fold, body);
@@ -167,21 +167,22 @@ static quantifier find_quantifier(mf_text name) {
 
 bool mf_is_quantifier(mf_text name) { return find_quantifier(name) != NO_QUANTIFIER; }
 
-// The loops add up bare numbers, which are held as a `flat inst` is.
+// The loops add up bare numbers, without the tag that tells the integer 0 from none. A `flat inst` is held
+// so.
 static mf_expr check_count(mf_checker *c, const mf_syntax *syntax, mf_expr collection) {
   mf_expr one = mf_presence_of(c, collection);
   one.type = mf_type_shaped(MF_TYPE(INST), MF_FLAT);
   mf_expr count = mf_fold_stages(c, collection.stages, MF_FOLD_COUNT, one, syntax);
-  mf_require_settled(c, &count, syntax, "in 'count'");
+  mf_forbid_growing(c, &count, syntax, "in 'count'");
   return MF_APPLY(c, count_as_int, .a = count.term);
 }
 
-// The same loops add up integers, whose low halves wrap as they should.
+// The same loops add up integers. An integer is the low 64 bits of its datum, so the sum wraps as it should.
 static mf_expr check_sum(mf_checker *c, const mf_syntax *syntax, mf_expr collection) {
   mf_expr number = mf_convert(c, collection, MF_TYPE(INT), syntax);
   number.type.shape = MF_FLAT;
   mf_expr sum = mf_fold_stages(c, collection.stages, MF_FOLD_COUNT, number, syntax);
-  mf_require_settled(c, &sum, syntax, "in 'sum'");
+  mf_forbid_growing(c, &sum, syntax, "in 'sum'");
   return MF_APPLY(c, count_as_int, .a = sum.term);
 }
 
@@ -203,7 +204,7 @@ static mf_expr check_best(mf_checker *c, const mf_syntax *syntax, mf_stage *stag
   mf_expr ranked = MF_APPLY(c, ranked, .k = mf_text_is(syntax->name, "argmin"), .a = element.term,
                             .b = rank.term, .type = MF_TYPE(INT));
   mf_expr best = mf_fold_stages(c, stages, MF_FOLD_BEST, mf_growing_with(ranked, rank, element), syntax);
-  mf_require_settled(c, &best, syntax, "in 'argmin' or 'argmax'");
+  mf_forbid_growing(c, &best, syntax, "in 'argmin' or 'argmax'");
   return MF_APPLY(c, unranked, .k = element.type.base == MF_TYPE_INT, .a = best.term, .type = element.type);
 }
 
@@ -229,7 +230,7 @@ static mf_expr consume(mf_checker *c, const mf_syntax *syntax, mf_expr collectio
   case LAST: {
     mf_expr found = mf_fold_stages(c, collection.stages, which == FIRST ? MF_FOLD_FIRST : MF_FOLD_LAST,
                                    collection, syntax);
-    mf_require_settled(c, &found, syntax, "in 'first' or 'last'");
+    mf_forbid_growing(c, &found, syntax, "in 'first' or 'last'");
     return found;
   }
   case ONLY:

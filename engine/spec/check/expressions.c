@@ -15,7 +15,7 @@ static mf_term *for_each(mf_checker *c, mf_expr piece, mf_term *action, const mf
                          const char *use) {
   mf_expr loop =
       mf_fold_stages(c, piece.stages, MF_FOLD_EACH, (mf_expr){action, .growing = piece.growing}, where);
-  mf_require_settled(c, &loop, where, use);
+  mf_forbid_growing(c, &loop, where, use);
   return loop.term;
 }
 
@@ -71,9 +71,9 @@ static mf_expr check_if(mf_checker *c, const mf_syntax *syntax) {
     return yes;
   bool has_else = !mf_is_constant(no, 0);
   if (has_else)
-    mf_require_settled(c, &condition, syntax->condition, "as the condition of an 'if' that has an 'else'");
+    mf_forbid_growing(c, &condition, syntax->condition, "as the condition of an 'if' that has an 'else'");
   if (!mf_is_lattice(yes.type) && !mf_is_element_type(yes.type))
-    mf_require_settled(c, &condition, syntax->condition, "to choose a value that is no lattice");
+    mf_forbid_growing(c, &condition, syntax->condition, "to choose a value that is no lattice");
   if (!mf_is_lattice(yes.type) && condition.growing)
     yes.type.shape = MF_FLAT;
   mf_expr choice =

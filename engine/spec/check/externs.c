@@ -58,13 +58,6 @@ void mf_declare_extern(mf_checker *c, const mf_syntax *syntax) {
 
 // Callbacks
 
-static mf_expr *new_parameters(mf_checker *c, const mf_syntax *parameters, mf_variables *variables) {
-  mf_expr *values = MF_NEW(c->arena, mf_expr, mf_syntax_count(parameters));
-  for (mf_expr *value = values; parameters; parameters = parameters->next)
-    *value++ = mf_new_parameter(c, variables, mf_resolve_type(c, parameters->type));
-  return values;
-}
-
 static bool are_alike(mf_type a, mf_type b) {
   return mf_types_equal(a, b) || a.base == MF_TYPE_WRONG || b.base == MF_TYPE_WRONG;
 }
@@ -116,7 +109,7 @@ static uint32_t check_callback(mf_checker *c, const mf_syntax *type, const mf_sy
   if (symbol->kind == MF_SYMBOL_RULES)
     return symbol->routine;
   mf_tree_routine routine = {0};
-  mf_expr *parameters = new_parameters(c, type->parameters, &routine.parameters);
+  mf_expr *parameters = mf_new_parameters(c, type->parameters, &routine.parameters);
   c->may_create = symbol->kind == MF_SYMBOL_ACTION;
   c->rule.reports = false;
   mf_expr body = symbol->kind == MF_SYMBOL_FACT ? mf_fact_at(c, symbol, parameters[0], name)
@@ -157,7 +150,7 @@ mf_expr mf_check_extern_call(mf_checker *c, const mf_symbol *callee, const mf_ex
       value = mf_constant(c, MF_TYPE(INST), check_callback(c, parameter->type, argument));
     else
       value = first && !pushes.count ? *first : mf_check_as(c, argument, mf_resolve_type(c, parameter->type));
-    mf_require_settled(c, &value, argument, "by C");
+    mf_forbid_growing(c, &value, argument, "by C");
     MF_PUSH(c->arena, pushes, MF_APPLY(c, push_argument, .a = value.term).term);
   }
   mf_expr result = MF_MAKE(c, APPLY, .operation = MF_DO_call_extern, .type = callee->result,
@@ -168,33 +161,4 @@ mf_expr mf_check_extern_call(mf_checker *c, const mf_symbol *callee, const mf_ex
     return mf_presence_of(c, result);
   }
   return result;
-}
-
-// Nothing runs them, so their rules are dropped again.
-static void check_unused_clauses(mf_checker *c, const mf_syntax *clauses) {
-  uint32_t rule_count = c->tree->rules.count;
-  uint32_t routine_count = c->tree->routines.count;
-  c->is_solving = false;
-  c->is_transferring = c->fires_all = c->has_open_bundles = true;
-  mf_check_clauses(c, clauses, false);
-  c->is_transferring = c->fires_all = false;
-  c->tree->rules.count = rule_count;
-  c->tree->routines.count = routine_count;
-}
-
-void mf_check_unused(mf_checker *c, mf_symbol *symbol) {
-  if (symbol->kind == MF_SYMBOL_SHARED) {
-    check_unused_clauses(c, symbol->syntax->items);
-    return;
-  }
-  // It may be meant for a solve, for a clause or for a `let` step, so each of their rights is granted.
-  mf_variables parameters = {0};
-  c->here = symbol->syntax->location;
-  c->rule = (mf_rule_context){.anchor = mf_new_parameter(c, &parameters, MF_TYPE(INST))};
-  c->may_create = c->is_solving = c->is_checking_unused = c->has_open_bundles = true;
-  c->first_growing_fact = c->tree->facts.count;
-  mf_expr body =
-      mf_expand(c, symbol, new_parameters(c, symbol->syntax->parameters, &parameters), symbol->syntax);
-  mf_add_reference(c, symbol->syntax,
-                   (mf_reference){.symbol = symbol, .type = body.type, .is_collection = body.stages});
 }

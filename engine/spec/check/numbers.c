@@ -4,12 +4,6 @@
 
 static mf_type int_shaped(mf_type_shape shape) { return mf_type_shaped(MF_TYPE(INT), shape); }
 
-static mf_expr apply_to_both(mf_checker *c, mf_term term, mf_expr a, mf_expr b) {
-  term.a = a.term;
-  term.b = b.term;
-  return mf_is_wrong(a) || mf_is_wrong(b) ? mf_wrong(c) : mf_growing_with(mf_apply(c, term), a, b);
-}
-
 // Types
 
 bool mf_check_bounds(mf_checker *c, const mf_syntax *type) {
@@ -25,7 +19,7 @@ bool mf_check_bounds(mf_checker *c, const mf_syntax *type) {
 mf_expr mf_within_bounds(mf_checker *c, mf_expr value, const mf_syntax *type) {
   if (type->kind != MF_SYNTAX_BOUNDS)
     return value;
-  return apply_to_both(
+  return mf_apply_to_both(
       c, (mf_term){.operation = MF_DO_bounded, .k = value.type.shape, .type = value.type}, value,
       mf_constant(c, int_shaped(MF_INTERVAL), mf_interval(type->left->number, type->right->number)));
 }
@@ -33,8 +27,8 @@ mf_expr mf_within_bounds(mf_checker *c, mf_expr value, const mf_syntax *type) {
 mf_expr mf_reshape(mf_checker *c, mf_expr number, mf_type_shape to, const mf_syntax *where) {
   mf_type_shape from = number.type.shape;
   if (!to || mf_is_extreme(number.type))
-    mf_require_settled(c, &number, where,
-                       to == MF_LEAST || to == MF_GREATEST ? "against its direction" : "as a single value");
+    mf_forbid_growing(c, &number, where,
+                      to == MF_LEAST || to == MF_GREATEST ? "against its direction" : "as a single value");
   number.type.shape = to;
   if (mf_is_plain_constant(number.term) && *number.term->constant)
     number.term = mf_constant(c, number.type, mf_reshape_number(from, to, *number.term->constant)).term;
@@ -62,7 +56,8 @@ static bool keeps_direction(mf_arithmetic operation, mf_expr a, mf_expr b) {
   }
 }
 
-// A comparison must go from false to true, and a difference has its right side go the other way.
+// For a growing `min` or `max`. To be monotone, a comparison may only turn from false to true, and the right
+// side of a difference must move against the left.
 static mf_expr calculate_extremes(mf_checker *c, const mf_syntax *syntax, mf_arithmetic operation, mf_expr a,
                                   mf_expr b) {
   bool compares = operation >= MF_LESS;
@@ -73,11 +68,11 @@ static mf_expr calculate_extremes(mf_checker *c, const mf_syntax *syntax, mf_ari
   mf_type_shape right = opposes ? opposite(left) : left;
   a = mf_convert(c, a, int_shaped(left), syntax);
   b = mf_convert(c, b, int_shaped(right), syntax);
-  return apply_to_both(c,
-                       (mf_term){.operation = MF_DO_calculate_extremes,
-                                 .k = operation | left << 8 | right << 16,
-                                 .type = compares ? MF_TYPE(BOOL) : a.type},
-                       a, b);
+  return mf_apply_to_both(c,
+                          (mf_term){.operation = MF_DO_calculate_extremes,
+                                    .k = operation | left << 8 | right << 16,
+                                    .type = compares ? MF_TYPE(BOOL) : a.type},
+                          a, b);
 }
 
 // 0 if neither is a `bits` or an `interval`.
@@ -97,7 +92,7 @@ mf_expr mf_calculate_numbers(mf_checker *c, const mf_syntax *syntax, unsigned op
     a = mf_convert(c, a, type, syntax);
     b = mf_convert(c, b, type, syntax);
     mf_operation id = type.shape == MF_BITS ? MF_DO_calculate_bits : MF_DO_calculate_intervals;
-    return apply_to_both(c, (mf_term){.operation = id, .k = operation, .type = type}, a, b);
+    return mf_apply_to_both(c, (mf_term){.operation = id, .k = operation, .type = type}, a, b);
   }
   bool is_growing = (mf_is_extreme(a.type) && a.growing) || (mf_is_extreme(b.type) && b.growing);
   if (is_growing && keeps_direction(operation, a, b))
@@ -105,7 +100,7 @@ mf_expr mf_calculate_numbers(mf_checker *c, const mf_syntax *syntax, unsigned op
   const char *use = "by this operator (but + and -, and * / << >> by a positive constant, are allowed)";
   if (!is_growing)
     return (mf_expr){0};
-  mf_require_settled(c, a.growing ? &a : &b, syntax, use);
+  mf_forbid_growing(c, a.growing ? &a : &b, syntax, use);
   return mf_wrong(c);
 }
 
@@ -121,16 +116,16 @@ static mf_expr choose(mf_checker *c, mf_expr a, mf_expr b, const mf_syntax *call
   mf_term term = {.operation = wants_greater ? MF_DO_max : MF_DO_min};
   if (shape)
     term = (mf_term){.operation = MF_DO_choose_number, .k = shape | wants_greater << 8, .type = a.type};
-  return apply_to_both(c, term, a, b);
+  return mf_apply_to_both(c, term, a, b);
 }
 
-// Their join, since `|` on integers is arithmetic.
+// `either(a, b)` is the join, since `|` on integers is arithmetic.
 static mf_expr check_either(mf_checker *c, mf_expr a, mf_expr b, const mf_syntax *call) {
   mf_unify(c, &a, &b, call);
   mf_type type = int_shaped(a.type.shape ? a.type.shape : MF_FLAT);
   a = mf_convert(c, a, type, call);
-  return apply_to_both(c, (mf_term){.operation = MF_DO_join, .k = type.shape, .type = type}, a,
-                       mf_convert(c, b, type, call));
+  return mf_apply_to_both(c, (mf_term){.operation = MF_DO_join, .k = type.shape, .type = type}, a,
+                          mf_convert(c, b, type, call));
 }
 
 static mf_expr check_range(mf_checker *c, mf_expr from, mf_expr to) {
@@ -142,9 +137,9 @@ static mf_expr check_range(mf_checker *c, mf_expr from, mf_expr to) {
       c, stages, MF_APPLY(c, calculate, .k = MF_PLUS, .a = from.term, .b = step.term, .type = MF_TYPE(INT)));
 }
 
-static mf_expr settled_int(mf_checker *c, mf_expr number, const mf_syntax *call) {
+static mf_expr fixed_int(mf_checker *c, mf_expr number, const mf_syntax *call) {
   number = mf_convert(c, number, MF_TYPE(INT), call);
-  mf_require_settled(c, &number, call, "by this function");
+  mf_forbid_growing(c, &number, call, "by this function");
   return number;
 }
 
@@ -155,17 +150,17 @@ static mf_expr check_with_two(mf_checker *c, mf_expr subject, const mf_syntax *c
   if (mf_text_is(call->name, "either"))
     return check_either(c, subject, mf_check_scalar(c, second), call);
   if (mf_text_is(call->name, "sign_extend") && shape_of_many_numbers(subject, subject))
-    return apply_to_both(
+    return mf_apply_to_both(
         c, (mf_term){.operation = MF_DO_sign_extend_number, .k = subject.type.shape, .type = subject.type},
-        subject, settled_int(c, mf_check_scalar(c, second), call));
+        subject, fixed_int(c, mf_check_scalar(c, second), call));
   bool is_range = mf_text_is(call->name, "range");
   if (!is_range && !mf_text_is(call->name, "interval"))
     return (mf_expr){0};
-  mf_expr from = settled_int(c, subject, call);
-  mf_expr to = settled_int(c, mf_check_scalar(c, second), call);
+  mf_expr from = fixed_int(c, subject, call);
+  mf_expr to = fixed_int(c, mf_check_scalar(c, second), call);
   return is_range ? check_range(c, from, to)
-                  : apply_to_both(c, (mf_term){.operation = MF_DO_interval, .type = int_shaped(MF_INTERVAL)},
-                                  from, to);
+                  : mf_apply_to_both(
+                        c, (mf_term){.operation = MF_DO_interval, .type = int_shaped(MF_INTERVAL)}, from, to);
 }
 
 mf_expr mf_check_number_call(mf_checker *c, mf_expr subject, const mf_syntax *call) {
@@ -173,23 +168,23 @@ mf_expr mf_check_number_call(mf_checker *c, mf_expr subject, const mf_syntax *ca
     const char *name;
     mf_type_shape shape;
     mf_operation operation; // 0 if the shape is all
-  } words[] = {{"bits", MF_BITS, 0},
-               {"interval", MF_INTERVAL, 0},
-               {"zeros", MF_BITS, MF_DO_known_zeros},
-               {"ones", MF_BITS, MF_DO_known_ones},
-               {"low", MF_INTERVAL, MF_DO_low_end},
-               {"high", MF_INTERVAL, MF_DO_high_end}};
+  } functions[] = {{"bits", MF_BITS, 0},
+                   {"interval", MF_INTERVAL, 0},
+                   {"zeros", MF_BITS, MF_DO_known_zeros},
+                   {"ones", MF_BITS, MF_DO_known_ones},
+                   {"low", MF_INTERVAL, MF_DO_low_end},
+                   {"high", MF_INTERVAL, MF_DO_high_end}};
   uint32_t count = mf_syntax_count(call->arguments);
   if (count == 2)
     return check_with_two(c, subject, call);
-  for (size_t n = 0; count == 1 && n < MF_COUNT(words); n++) {
-    if (!mf_text_is(call->name, words[n].name))
+  for (size_t n = 0; count == 1 && n < MF_COUNT(functions); n++) {
+    if (!mf_text_is(call->name, functions[n].name))
       continue;
-    subject = mf_convert(c, subject, int_shaped(words[n].shape), call);
-    if (!words[n].operation)
+    subject = mf_convert(c, subject, int_shaped(functions[n].shape), call);
+    if (!functions[n].operation)
       return subject;
-    mf_require_settled(c, &subject, call, "by this function");
-    return mf_apply(c, (mf_term){.operation = words[n].operation, .a = subject.term});
+    mf_forbid_growing(c, &subject, call, "by this function");
+    return mf_apply(c, (mf_term){.operation = functions[n].operation, .a = subject.term});
   }
   return (mf_expr){0};
 }

@@ -6,14 +6,8 @@ static mf_expr combine(mf_checker *c, mf_term_kind kind, mf_expr a, mf_expr b) {
   return mf_growing_with(mf_make(c, (mf_term){.kind = kind, .type = a.type, .a = a.term, .b = b.term}), a, b);
 }
 
-static mf_expr apply_to_both(mf_checker *c, mf_term term, mf_expr a, mf_expr b) {
-  term.a = a.term;
-  term.b = b.term;
-  return mf_growing_with(mf_apply(c, term), a, b);
-}
-
 #define APPLY_TO_BOTH(c, a, b, id, ...)                                                                      \
-  apply_to_both(c, (mf_term){.operation = MF_DO_##id, __VA_ARGS__}, a, b)
+  mf_apply_to_both(c, (mf_term){.operation = MF_DO_##id, __VA_ARGS__}, a, b)
 
 static mf_expr negation(mf_checker *c, mf_expr a) {
   return MF_MAKE(c, NOT, .type = MF_TYPE(BOOL), .a = a.term);
@@ -41,7 +35,7 @@ static mf_expr check_or(mf_checker *c, const mf_syntax *syntax) {
 
 static mf_expr check_not(mf_checker *c, const mf_syntax *syntax) {
   mf_expr a = mf_check_condition(c, syntax->left);
-  mf_require_settled(c, &a, syntax, "under 'not'");
+  mf_forbid_growing(c, &a, syntax, "under 'not'");
   return negation(c, a);
 }
 
@@ -49,7 +43,7 @@ static mf_expr check_not(mf_checker *c, const mf_syntax *syntax) {
 
 static bool is_some_constant(mf_expr expr) { return mf_constants_of(expr) && mf_constants_of(expr)[0]; }
 
-// Its `k` is the operator as it was written, if that was `==` or `!=`.
+// The term's `k` records a written `==` or `!=`, for the warning of none_comparisons.c.
 static mf_expr equality(mf_checker *c, mf_expr a, mf_expr b, mf_operator written) {
   if (mf_is_constant(b, 0))
     return negation(c, a);
@@ -72,8 +66,8 @@ static mf_expr check_equality(mf_checker *c, const mf_syntax *syntax) {
     return mf_presence_of(c, a);
   if (!is_equal || b.type.base != MF_TYPE_MANY) {
     const char *use = "in a comparison (but 'has' and '!= none' are allowed)";
-    mf_require_settled(c, &a, syntax, use);
-    mf_require_settled(c, &b, syntax, use);
+    mf_forbid_growing(c, &a, syntax, use);
+    mf_forbid_growing(c, &b, syntax, use);
   }
   mf_unify(c, &a, &b, syntax);
   mf_expr equal = equality(c, a, b, syntax->detail);
@@ -157,19 +151,19 @@ static mf_expr check_is(mf_checker *c, const mf_syntax *syntax) {
   mf_expr *choices = MF_NEW(c->arena, mf_expr, parts.count);
   for (uint32_t n = 0; n < parts.count; n++) {
     choices[n] = mf_check_scalar(c, parts.items[n]);
-    mf_require_settled(c, &choices[n], syntax, "after 'is'");
+    mf_forbid_growing(c, &choices[n], syntax, "after 'is'");
     if (n == 0)
       subject = compared_part(c, subject, choices[0].type);
     choices[n] = mf_convert(c, choices[n], subject.type, parts.items[n]);
   }
   if (parts.count > 1 || !mf_is_constant(choices[0], MF_MANY))
-    mf_require_settled(c, &subject, syntax, "before 'is' (but 'is many' is allowed)");
+    mf_forbid_growing(c, &subject, syntax, "before 'is' (but 'is many' is allowed)");
   return mf_one_of(c, subject, choices, parts.count);
 }
 
 static mf_expr check_membership(mf_checker *c, const mf_syntax *syntax, mf_expr collection) {
   mf_expr part = mf_check_scalar(c, syntax->right);
-  mf_require_settled(c, &part, syntax, "after 'has'");
+  mf_forbid_growing(c, &part, syntax, "after 'has'");
   mf_stage *stages = NULL;
   mf_expr element = compared_part(c, mf_enter(c, &stages, collection, syntax->left), part.type);
   return mf_fold_stages(c, stages, MF_FOLD_ANY,
@@ -186,7 +180,7 @@ static mf_expr check_has(mf_checker *c, const mf_syntax *syntax) {
                        "'has' needs flags, lanes, a set or a collection, and this is %s",
                        mf_type_name(c, whole.type));
   mf_expr part = mf_check_as(c, syntax->right, whole.type);
-  mf_require_settled(c, &part, syntax, "after 'has'");
+  mf_forbid_growing(c, &part, syntax, "after 'has'");
   return is_some_constant(part) ? APPLY_TO_BOTH(c, whole, part, includes_some, .k = whole.type.shape)
                                 : APPLY_TO_BOTH(c, whole, part, includes, .k = whole.type.shape);
 }
@@ -235,7 +229,7 @@ static mf_expr check_binary(mf_checker *c, const mf_syntax *syntax) {
   if (syntax->detail == MF_BIT_AND && mf_is_mask_type(a.type))
     return APPLY_TO_BOTH(c, a, b, meet, .type = a.type);
   if (syntax->detail == MF_MINUS && (mf_is_mask_type(a.type) || of_sets)) {
-    mf_require_settled(c, &b, syntax, "on the right of '-'");
+    mf_forbid_growing(c, &b, syntax, "on the right of '-'");
     return APPLY_TO_BOTH(c, a, b, without, .k = a.type.shape, .type = a.type);
   }
   return mf_mistake(c, syntax->location, "this operator does not apply to %s%s", mf_type_name(c, a.type),

@@ -39,10 +39,11 @@ static mf_expr check_expected(mf_checker *c, const mf_syntax *value) {
     return mf_mistake(c, value->location, "only a template makes a new register");
   mf_expr expected =
       value->kind == MF_SYNTAX_HOLE ? mf_check_scalar(c, value->value) : mf_check_mir_literal(c, value);
-  mf_require_settled(c, &expected, value, "in a pattern");
+  mf_forbid_growing(c, &expected, value, "in a pattern");
   return expected;
 }
 
+// Whether the operand is the expected register, number or other value.
 static mf_expr says(mf_checker *c, mf_expr operand, mf_expr expected, const mf_syntax *where) {
   if (mf_type_is(expected.type, MF_TYPE_OPERAND))
     return MF_APPLY(c, same_read, .a = expected.term, .b = operand.term);

@@ -78,6 +78,8 @@ static const mf_symbol *fact_added_to(mf_checker *c, const mf_syntax *target, mf
 
 static mf_term *check_addition(mf_checker *c, const mf_syntax *addition) {
   const mf_syntax *target = addition->left;
+  if (target->kind == MF_SYNTAX_NAME)
+    mf_refer(c, target, NULL, MF_TYPE(WRONG));
   if (target->kind != MF_SYNTAX_CALL || mf_syntax_count(target->arguments) != 1)
     return mf_mistake(c, target->location, "a rule adds to a fact of a node, as in 'i.asked += ...'").term;
   mf_expr node = mf_check_expr(c, target->arguments);

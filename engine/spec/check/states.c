@@ -83,7 +83,7 @@ void mf_declare_shared_clauses(mf_checker *c, const mf_syntax *syntax) {
   mf_declare(c, (mf_symbol){.kind = MF_SYMBOL_SHARED, .syntax = whole});
 }
 
-// Mentions: `r.behind(loads)`, `r.behind`, `outstanding(loads)`, `behind(loads)`, `events`
+// A mention names a state, and may add a node and keys: `r.age(loads)`, `r.age`, `age(loads)` or `age`.
 
 typedef struct {
   const mf_symbol *symbol;
@@ -183,7 +183,8 @@ static mf_expr check_holders(mf_checker *c, const mf_symbol *symbol, const mf_sy
   return holder;
 }
 
-static mf_expr check_verb(mf_checker *c, const mf_symbol *symbol, const mf_syntax *call, bool advances) {
+static mf_expr check_state_action(mf_checker *c, const mf_symbol *symbol, const mf_syntax *call,
+                                  bool advances) {
   require_transfer(c, call);
   const mf_syntax *number = call->arguments->next;
   mf_term term = {.k = symbol->number, .a = check_mention(c, symbol, call->arguments, NULL, false).keys};
@@ -200,7 +201,7 @@ mf_expr mf_check_state_call(mf_checker *c, const mf_syntax *call) {
     return (mf_expr){0};
   uint32_t count = mf_syntax_count(call->arguments);
   if (count <= 2 && (mf_text_is(call->name, "advance") || mf_text_is(call->name, "forget")))
-    return check_verb(c, symbol, call, mf_text_is(call->name, "advance"));
+    return check_state_action(c, symbol, call, mf_text_is(call->name, "advance"));
   if (count == 1 && mf_text_is(call->name, "holders"))
     return check_holders(c, symbol, call);
   if (count != 1 || !mf_text_is(call->name, "origin"))

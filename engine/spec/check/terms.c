@@ -21,6 +21,12 @@ mf_expr mf_apply(mf_checker *c, mf_term term) {
   return mf_make(c, term);
 }
 
+mf_expr mf_apply_to_both(mf_checker *c, mf_term term, mf_expr a, mf_expr b) {
+  term.a = a.term;
+  term.b = b.term;
+  return mf_is_wrong(a) || mf_is_wrong(b) ? mf_wrong(c) : mf_growing_with(mf_apply(c, term), a, b);
+}
+
 mf_expr mf_constant(mf_checker *c, mf_type type, mf_datum datum) {
   mf_term *term = mf_constant_term(c->arena, type, datum, datum);
   term->location = c->here;
@@ -34,6 +40,13 @@ mf_expr mf_read_variable(mf_checker *c, mf_variable *variable) {
 mf_expr mf_new_parameter(mf_checker *c, mf_variables *parameters, mf_type type) {
   MF_PUSH(c->arena, *parameters, mf_new_variable(c->arena, type));
   return mf_read_variable(c, MF_LAST(*parameters));
+}
+
+mf_expr *mf_new_parameters(mf_checker *c, const mf_syntax *declared, mf_variables *parameters) {
+  mf_expr *values = MF_NEW(c->arena, mf_expr, mf_syntax_count(declared));
+  for (mf_expr *value = values; declared; declared = declared->next)
+    *value++ = mf_new_parameter(c, parameters, mf_resolve_type(c, declared->type));
+  return values;
 }
 
 const mf_datum *mf_constants_of(mf_expr expr) {

@@ -85,8 +85,8 @@ mf_type mf_resolve_type(mf_checker *c, const mf_syntax *syntax) {
   return MF_TYPE(WRONG);
 }
 
-// It then counts as settled, so that what is around it does not complain too.
-void mf_require_settled(mf_checker *c, mf_expr *expr, const mf_syntax *where, const char *use) {
+// It then no longer counts as growing, so that what is around it does not complain too.
+void mf_forbid_growing(mf_checker *c, mf_expr *expr, const mf_syntax *where, const char *use) {
   if (expr->growing)
     mf_mistake_with_note(
         c, where->location,
@@ -143,7 +143,7 @@ mf_expr mf_convert(mf_checker *c, mf_expr expr, mf_type type, const mf_syntax *w
     expr = mf_reshape(c, expr, type.shape == MF_SET ? MF_FLAT : type.shape, where);
   if (!mf_types_equal(expr.type, type) && expr.type.base < MF_TYPE_NONE) {
     if (expr.type.shape == MF_FLAT && !type.shape) {
-      mf_require_settled(c, &expr, where, "as a single value");
+      mf_forbid_growing(c, &expr, where, "as a single value");
       expr.type.shape = MF_PLAIN;
       expr.term = MF_APPLY(c, single, .a = expr.term, .type = expr.type).term;
     }

@@ -28,13 +28,13 @@ static void find_parts(mf_checker *c, const mf_syntax *parts, const mf_syntax **
   }
 }
 
-static mf_term *settled(mf_checker *c, mf_expr expr, const mf_syntax *where) {
-  mf_require_settled(c, &expr, where, "to steer a walk");
+static mf_term *steering(mf_checker *c, mf_expr expr, const mf_syntax *where) {
+  mf_forbid_growing(c, &expr, where, "to steer a walk");
   return expr.term;
 }
 
 static mf_term *number_or(mf_checker *c, const mf_syntax *syntax, int64_t missing) {
-  return syntax ? settled(c, mf_check_as(c, syntax, MF_TYPE(INT)), syntax)
+  return syntax ? steering(c, mf_check_as(c, syntax, MF_TYPE(INT)), syntax)
                 : mf_constant(c, MF_TYPE(INT), mf_from_int(missing)).term;
 }
 
@@ -49,7 +49,7 @@ mf_expr mf_check_walk(mf_checker *c, mf_stage **stages, const mf_syntax *range) 
   mf_expr start = mf_check_as(c, origin->value, MF_TYPE(INST));
   if (start.stages)
     start = mf_enter(c, stages, start, origin->value);
-  mf_term *from = settled(c, start, origin->value);
+  mf_term *from = steering(c, start, origin->value);
   mf_term *limit = number_or(c, parts[WITHIN], INT64_MAX);
   mf_expr walk = mf_hold(
       c, stages, MF_APPLY(c, start_walk, .k = ++c->walk_count << 1 | is_forward, .a = from, .b = limit));
@@ -61,7 +61,7 @@ mf_expr mf_check_walk(mf_checker *c, mf_stage **stages, const mf_syntax *range) 
                       .term;
   if (parts[UNTIL])
     pass = MF_MAKE(c, OR, .type = MF_TYPE(BOOL), .b = pass,
-                   .a = settled(c, mf_check_condition(c, parts[UNTIL]), parts[UNTIL]))
+                   .a = steering(c, mf_check_condition(c, parts[UNTIL]), parts[UNTIL]))
                .term;
   mf_add_filter(c, stages, (mf_expr){.term = pass, .type = MF_TYPE(BOOL)});
   return element;

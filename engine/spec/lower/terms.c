@@ -219,7 +219,7 @@ static mf_fact_access access_to(const mf_assembler *as, const mf_term *term) {
 
 // An element of a summary is brought up to date apart from its rule, so it must watch all that it reads.
 static mf_operation way_to_read(const mf_assembler *as, mf_dependency dependency) {
-  if (dependency == MF_BY_WATCH || (as->is_element && dependency != MF_SETTLED))
+  if (dependency == MF_BY_WATCH || (as->is_element && dependency != MF_NOT_GROWING))
     return MF_DO_read_and_watch;
   return dependency == MF_BY_PATH ? MF_DO_read_and_flag : MF_DO_read_fact;
 }

@@ -132,7 +132,7 @@ static void note_read(survey *s, mf_term *read) {
 }
 
 static void survey_term(survey *s, mf_term *term) {
-  if (term->kind == MF_TERM_FACT && term->dependency != MF_SETTLED)
+  if (term->kind == MF_TERM_FACT && term->dependency != MF_NOT_GROWING)
     note_read(s, term);
   if (term->kind == MF_TERM_ADD) {
     s->additions++;

@@ -62,7 +62,7 @@ static profile own_profile(const mf_term *term) {
     break;
   case MF_TERM_FACT:
     own.cost = own.varies = own.reads_facts = true;
-    own.grows = term->dependency != MF_SETTLED;
+    own.grows = term->dependency != MF_NOT_GROWING;
     own.grows_elsewhere = own.grows && term->dependency != MF_AT_ANCHOR;
     break;
   case MF_TERM_LET: own.leaks = term->variable->outlives_binder; break;
