@@ -3,6 +3,7 @@ pass si-insert-hard-clauses "Marks runs of like memory instructions, so that no 
 # Accesses that are issued back to back share cache lines. Up to gfx9 the hardware finds such runs itself. Later it
 # needs an S_CLAUSE before each, and a bundle keeps other passes out.
 
+import neighbours
 import opcode-groups
 
 # If it is not negative, it takes the place of the attribute of the same name.
@@ -31,23 +32,26 @@ def kind(i: inst) =
 def base(i: inst) = i.sbase or i.srsrc or i.rsrc or (if i.FLAT then i.vaddr or i.saddr)
 def has_address(i: inst) = (i.vdst or i.vdata or i.sdst or is_image(i)) and (base(i) or i.FLAT)
 def is_near(a: inst, b: inst) =
-  if base(a) and base(b) then same(base(a), base(b)) or a.same_object(b) else not base(a) and not base(b)
+  let x = base(a) in let y = base(b) in if x and y then same(x, y) or a.same_object(b) else not x and not y
 
 # S_NOP may stand inside a clause, and counts towards its length.
 def is_filler(i: inst) = (i is S_NOP or i.isMeta) and not i.bundle
 def slots(i: inst) = if not i.isMeta then 1
 def previous(i: inst) = first(j in i.earlier if not is_filler(j))
-def continues(i: inst) =
-  let j = previous(i) in kind(i) and kind(i) == kind(j) and has_address(i) and has_address(j) and is_near(i, j)
+def continues(i: inst, sort: Kind) = kind(i) == sort and has_address(i) and is_near(i, previous(i))
+def is_access(i: inst) = i.SMRD or is_vmem(i)
 
-def followers(i: inst) =
-  each(j after i within limit - 1 by slots(j) until not j.next or not is_filler(j) and not continues(j)
-         if not is_filler(j) and continues(j))
+# The last access of the clause that starts at `i`. The walk ends on that one, or on the first that does not belong.
+def last_member(i: inst, sort: Kind) =
+  let reached = last(j after i within limit - 1 by slots(j)
+                       until not j.next or not is_filler(j) and not continues(j, sort)) in
+  if not is_filler(reached) and continues(reached, sort) then reached else previous(reached)
 
 run open_bundles()
 rewrite {
-  clause: inst i if (i.SMRD or is_vmem(i)) and i.next and kind(i) with end = last(followers(i))
-    => before i `S_CLAUSE {last(j in followers(i): j.distance) + 1}` as head,
+  clause: inst i if is_access(i) and is_access(first(j in i.later if not is_filler(j)))
+    with sort = kind(i) if has_address(i) with end = last_member(i, sort) if end != i
+    => before i `S_CLAUSE {count(j in between(i, end) if not j.isMeta) + 1}` as head,
        drop_location(head), make_bundle(head, end)
 }
 

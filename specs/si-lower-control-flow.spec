@@ -81,9 +81,9 @@ def sole_term(source: operand, i: inst) =
 rules merge_masks {
   # x & (x & y) is x & y, and so is x & (y & y). The same goes for |.
   absorb: `_ = S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64 {kept}, {nested}` as outer
-    with term = sole_term(kept, outer)
     with `{nested} = S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64 {repeated}, {other}` as inner
-    if inner == nearby(nested, outer) and inner.opcode == outer.opcode
+    if inner.opcode == outer.opcode and inner == nearby(nested, outer)
+    with term = sole_term(kept, outer)
     if is_term(repeated, outer) and is_term(other, outer)
     if same(repeated, term) or same(repeated, other)
     => set outer.src0 = kept, set outer.src1 = other, erase_if_unused(inner)

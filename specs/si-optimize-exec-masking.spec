@@ -35,6 +35,7 @@ rewrite {
 def is_move(i: inst) = i is COPY | S_MOV_B@
 def saves_exec(i: inst) = is_move(i) and i.operand(1) is $exec@
 def save_for(i: inst) = first(j in just_before(i, save_window) if saves_exec(j))
+def is_last_read(u: operand) = u.killed or not u.live_at(u.inst.after)
 def sets_exec(i: inst) = is_move(i) and i.result == $exec@ and i.operand(1).reg
 
 # The write of $exec belongs to the branch that ends its block. Copies for PHIs may follow it.
@@ -57,7 +58,7 @@ rewrite {
     with fused = saving(op)
     if same(made, mask) and saved.reg == save.result and condition.reg and not condition.reg.overlaps(saved.reg)
     if $exec@.unchanged(save.after, switch.before) and saved.unchanged(save.after, logic.before)
-    if not mask.live_at(switch.after)
+    if is_last_read(mask)
     if not any(j in between(logic, switch): j.reads($exec) or j.writes(mask.reg))
     => before logic `{saved.reg} = {fused} {condition.reg}`, erase save, erase logic, erase,
        for u in each(u in between(logic, switch).uses if same(u, mask)) { set u.reg = $exec@ }
@@ -84,7 +85,7 @@ rewrite {
     if func.feature("gfx10-3-insts") and is_final(switch)
     with compare = first(j in just_before(switch, compare_window) if j.writes(condition.reg) or j.writes($exec@))
     with cmpx = compare.opcode.getVCMPXOpFromVCMP
-    if same(compare.sdst, condition) and not condition.live_at(switch.after)
+    if same(compare.sdst, condition) and is_last_read(condition)
     if not switch.block.succs.live_ins has condition.reg
     if not any(j in between(compare, switch): j.reads(condition.reg))
     if not any(u in compare.uses: not u.implicit and switch.writes(u.reg))

@@ -13,9 +13,9 @@ def indexing_window = 20
 # 1. A uniform branch tests `$vcc = $exec & mask`. Often the mask is known by now.
 
 def is_first_terminator(i: inst) = not i.prev.isTerminator
+def local_definition(o: operand) = if not o.unchanged(o.inst.block.start, o.inst.before) then o.definition
 def known_mask(o: operand) =
-  let d = o.definition in
-  if not o.reg then o.imm else if d.inst.isMoveImm and d.inst.block == o.inst.block and same(d, o) then d.next.imm
+  if not o.reg then o.imm else let d = local_definition(o) in if d.inst.isMoveImm and same(d, o) then d.next.imm
 
 def masking_for(branch: inst) =
   let j = first(j in just_before(branch, masking_window) if j.writes($vcc@) or j.writes($exec@)) in
@@ -24,8 +24,7 @@ def masking_for(branch: inst) =
 rules simplify_branch {
   # A compare has already cleared the bits of the lanes that are off.
   masked_compare: inst branch with `_ = S_AND_B@ $exec@, {mask}` at masking_for(branch) as masking
-    with compare = mask.definition.inst
-    if mask is $vcc@ and compare.VOPC and compare.block == branch.block
+    if mask is $vcc@ with compare = local_definition(mask).inst if compare.VOPC
     if $exec@.unchanged(compare.after, masking.before)
     => drop_write(masking.sdst), erase masking
 

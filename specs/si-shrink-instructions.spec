@@ -55,8 +55,9 @@ rules shorten_arithmetic {
 def narrow_form(i: inst) = let short = i.opcode.getVOPe32 in if short.exists then short
 def takes_mask(i: inst) = i is V_CNDMASK_B32_e64 | V_ADDC_U32_e64 | V_SUBB_U32_e64 | V_SUBBREV_U32_e64
 def fits(i: inst) =
-  (not i.src1 or is_vgpr(i.src1)) and not i.has_modifiers
-  and (not i.src2 or takes_mask(i) or (i.src2.tied and is_vgpr(i.src2)))
+  let second = i.src1 in let third = i.src2 in
+  (not second or is_vgpr(second)) and not i.has_modifiers
+  and (not third or takes_mask(i) or (third.tied and is_vgpr(third)))
 def lane_masks(i: inst) = each(o in i.explicit_operands if o == i.sdst or (o == i.src2 and takes_mask(i)))
 def gains_literal(i: inst) = not func.feature("vop3-literal") or (func.feature("64-bit-literals") and not i.IsTrue16)
 
@@ -76,7 +77,8 @@ rules fold_literal {
 def is_worth_it(i: inst) = (func.allocated or gains_literal(i)) and not (i.isCompare and i.operand(0).use)
 
 action narrow(i: inst) {
-  if i.sdst and i.sdst is not $vcc@ or takes_mask(i) and i.src2 is not $vcc@ {
+  let mask = i.sdst,
+  if mask and mask is not $vcc@ or takes_mask(i) and i.src2 is not $vcc@ {
     for o in each(o in lane_masks(i) if o.reg) { prefer(o.reg, $vcc@) }
   } else if is_worth_it(i) {
     before i `{narrow_form(i)} ...{i}` as new, inherit(new, i), erase i,

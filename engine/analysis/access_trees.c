@@ -15,7 +15,7 @@ typedef struct {
 // which a header for block 0 records.
 struct mf_access_trees {
   MF_VECTOR(node) nodes;
-  mf_map headers;
+  mf_map headers, long_scans; // by tree_key
 };
 
 static uint64_t tree_key(uint32_t key, mf_access_kind kind, mf_block block) {
@@ -113,13 +113,24 @@ static void add_if_access(mf_function *f, uint32_t key, mf_access_kind kind, mf_
     add_node(f, (mf_track){key, lanes}, kind, operand);
 }
 
-static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block block) {
+static struct mf_access_trees *trees_of(mf_function *f) {
   struct mf_analyses *all = mf_analyses_of(f);
   if (!all->trees) {
     all->trees = MF_NEW(f->arena, struct mf_access_trees, 1);
-    all->trees->headers.arena = f->arena;
+    all->trees->headers.arena = all->trees->long_scans.arena = f->arena;
     MF_EXTEND(f->arena, all->trees->nodes, 1);
   }
+  return all->trees;
+}
+
+bool mf_access_tree_pays(mf_function *f, uint32_t key, mf_access_kind kind, mf_block block) {
+  enum { SCANS_PER_TREE = 6 };
+  return mf_has_access_tree(f, key, kind, block) ||
+         ++*mf_map_slot(&trees_of(f)->long_scans, tree_key(key, kind, block)) > SCANS_PER_TREE;
+}
+
+static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block block) {
+  trees_of(f);
   mf_observe_edits(f, key);
   header_of(f, key, kind, mf_is_virtual(key) ? 0 : block);
   if (mf_is_virtual(key)) {
@@ -129,10 +140,11 @@ static void build(mf_function *f, uint32_t key, mf_access_kind kind, mf_block bl
     return;
   }
   mf_register_filter filter = mf_filter_for((mf_track){key, MF_ALL_LANES}, kind);
+  mf_unit_span span = mf_span_of((mf_track){key, MF_ALL_LANES});
   MF_EACH_INST (inst, f, block)
     MF_EACH_MEMBER (member, f, mf_inst_at(f, inst)->filter & filter ? inst : 0)
       MF_EACH_OPERAND (operand, f, member)
-        if (mf_may_touch_units(mf_value_of(f, operand), key))
+        if (mf_may_touch_span(mf_value_of(f, operand), span))
           add_if_access(f, key, kind, operand);
 }
 

@@ -7,12 +7,13 @@
 
 static inline mf_lanes mf_accessed_lanes(const mf_function *f, mf_operand operand, uint32_t key,
                                          mf_access_kind kind) {
-  if (kind == MF_DEFS)
-    return mf_is_read(mf_value_of(f, operand)) ? 0 : mf_effect_of(f, operand, key).ended;
-  return mf_effect_of(f, operand, key).read;
+  mf_effect effect = mf_effect_of(f, operand, key);
+  return kind == MF_DEFS ? effect.ended : effect.read;
 }
 
 bool mf_has_access_tree(const mf_function *f, uint32_t key, mf_access_kind kind, mf_block block);
+// For a scan that has grown long. A tree costs as much as several scans of its block, so the first few go on.
+bool mf_access_tree_pays(mf_function *f, uint32_t key, mf_access_kind kind, mf_block block);
 mf_access_position mf_search_access_tree(mf_function *f, mf_track track, mf_access_kind kind,
                                          mf_access_position from, bool forward);
 // An operand that accesses the track has arrived or is about to leave.

@@ -2,8 +2,8 @@
 
 #include "analysis/access_trees.h"
 
-// Most answers lie close by. Only past these limits is a tree worth building.
-enum { SHORT_LIST = 16, SHORT_SCAN = 256, COST_OF_A_LOOK = 8 };
+// Most answers lie close by, and are found by a scan. It is shortest where there is a tree to turn to.
+enum { SHORT_LIST = 16, SHORT_SCAN = 256, SHORTEST_SCAN = 16, COST_OF_A_LOOK = 4 };
 
 bool mf_touches_value(const mf_function *f, mf_inst inst, mf_value value, unsigned flags) {
   MF_EACH_MEMBER (member, f, inst)
@@ -12,19 +12,6 @@ bool mf_touches_value(const mf_function *f, mf_inst inst, mf_value value, unsign
           mf_values_overlap(f, mf_value_of(f, operand), &value))
         return true;
   return false;
-}
-
-mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key) {
-  const mf_value *value = mf_value_of(f, operand);
-  if (value->kind == MF_VALUE_REG_MASK)
-    return (mf_effect){.ended = key < MF_UNIT_GROUPS ? ~mf_preserved_units(f, value)[key] : 0};
-  if (mf_is_read(value))
-    return (mf_effect){.read = mf_lanes_in_key(f, value, key)};
-  if (!mf_is_write(value) || mf_is_pin(f, operand))
-    return (mf_effect){0};
-  mf_lanes lanes = mf_lanes_in_key(f, value, key);
-  bool ends_all = value->flags & MF_UNDEF && value->reg == key && mf_is_virtual(key);
-  return (mf_effect){.ended = ends_all ? MF_ALL_LANES : lanes, .defined = lanes};
 }
 
 mf_access_position mf_position_of_access(const mf_function *f, mf_operand operand) {
@@ -53,6 +40,7 @@ typedef struct {
   mf_track track;
   mf_access_kind kind;
   bool forward;
+  mf_inst bound;
   mf_access_position from, nearest;
 } search;
 
@@ -60,7 +48,7 @@ static bool lies_beyond(const search *s, mf_access_position near, mf_access_posi
   return s->forward ? mf_access_precedes(s->f, near, far) : mf_access_precedes(s->f, far, near);
 }
 
-static inline void consider(search *s, mf_operand operand) {
+static void consider(search *s, mf_operand operand) {
   if (!(mf_accessed_lanes(s->f, operand, s->track.key, s->kind) & s->track.lanes))
     return;
   mf_access_position position = mf_position_of_access(s->f, operand);
@@ -85,62 +73,68 @@ static bool search_short_list(search *s) {
   return true;
 }
 
-static bool search_nearby(search *s) {
+static inline void consider_inst(search *s, mf_inst inst, mf_unit_span span) {
   const mf_function *f = s->f;
+  unsigned role = s->kind == MF_DEFS ? MF_DEF : 0;
+  MF_EACH_MEMBER (member, f, inst)
+    MF_EACH_OPERAND (operand, f, member) {
+      const mf_value *value = mf_value_of(f, operand);
+      if (((value->flags & MF_DEF) == role || value->kind == MF_VALUE_REG_MASK) &&
+          mf_may_touch_span(value, span) && !mf_is_debug(f, member))
+        consider(s, operand);
+    }
+}
+
+// False if it has given way to a tree.
+static bool scan_block(search *s) {
+  mf_function *f = s->f;
   mf_register_filter filter = mf_filter_for(s->track, s->kind);
   if (!(mf_block_at(f, s->from.block)->filter & filter))
     return true;
+  mf_unit_span span = mf_span_of(s->track);
   mf_inst inst = s->from.owner || s->forward ? s->from.owner : mf_block_at(f, s->from.block)->last;
-  for (unsigned cost = 0; inst && !s->nearest.operand; cost++) {
+  unsigned limit = mf_has_access_tree(f, s->track.key, s->kind, s->from.block) ? SHORTEST_SCAN : SHORT_SCAN;
+  for (unsigned cost = 0; inst; cost++) {
     const mf_inst_data *data = mf_inst_at(f, inst);
-    if (cost >= SHORT_SCAN ||
-        (cost == COST_OF_A_LOOK && mf_has_access_tree(f, s->track.key, s->kind, s->from.block)))
-      return false;
-    if (data->filter & filter) {
-      cost += cost > COST_OF_A_LOOK ? COST_OF_A_LOOK : 0;
-      MF_EACH_MEMBER (member, f, inst)
-        if (!mf_is_debug(f, member))
-          MF_EACH_OPERAND (operand, f, member)
-            if (mf_may_touch_units(mf_value_of(f, operand), s->track.key))
-              consider(s, operand);
+    if (cost >= limit) {
+      if (mf_access_tree_pays(f, s->track.key, s->kind, s->from.block))
+        return false;
+      limit = UINT32_MAX;
     }
+    if (data->filter & filter) {
+      cost += COST_OF_A_LOOK;
+      consider_inst(s, inst, span);
+    }
+    if (s->nearest.operand || inst == s->bound)
+      break;
     inst = s->forward ? data->next : data->prev;
   }
   return true;
 }
 
-static mf_access_position find(search s) {
-  if (mf_is_virtual(s.track.key) ? search_short_list(&s) : search_nearby(&s))
+mf_access_position mf_nearest_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                     mf_access_position from, bool forward, mf_inst bound) {
+  search s = {f, track, kind, forward, bound, from, {0}};
+  if (mf_is_virtual(track.key) ? search_short_list(&s) : scan_block(&s))
     return s.nearest;
-  return mf_search_access_tree(s.f, s.track, s.kind, s.from, s.forward);
-}
-
-mf_access_position mf_next_access(mf_function *f, mf_track track, mf_access_kind kind,
-                                  mf_access_position from) {
-  return find((search){f, track, kind, true, from, {0}});
-}
-
-mf_access_position mf_previous_access(mf_function *f, mf_track track, mf_access_kind kind,
-                                      mf_access_position from) {
-  return find((search){f, track, kind, false, from, {0}});
+  return mf_search_access_tree(f, track, kind, from, forward);
 }
 
 mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_place to) {
-  for (mf_access_position write = mf_position_at(from); track.lanes;) {
-    write = mf_next_access(f, track, MF_DEFS, write);
-    if (!write.operand || !mf_access_precedes(f, write, mf_position_at(to)))
-      break;
+  mf_access_position write = mf_position_at(from);
+  while (track.lanes && from.before != to.before &&
+         (write = mf_next_write_before(f, track, write, to)).operand)
     track.lanes &= ~mf_effect_of(f, write.operand, track.key).ended;
-  }
   return track.lanes;
 }
 
-static void meet_fate(const mf_function *f, mf_inst inst, uint32_t key, mf_fate *fate) {
+static inline void meet_fate(const mf_function *f, mf_inst inst, uint32_t key, mf_unit_span span,
+                             mf_fate *fate) {
   mf_effect all = {0};
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member) {
       const mf_value *value = mf_value_of(f, operand);
-      if (!mf_may_touch_units(value, key) || mf_is_debug(f, member))
+      if (!mf_may_touch_span(value, span) || mf_is_debug(f, member))
         continue;
       mf_effect effect = mf_effect_of(f, operand, key);
       all.read |= effect.read;
@@ -180,13 +174,16 @@ static mf_place meet_next_write(const mf_function *f, uint32_t vreg, mf_place fr
 mf_fate mf_fate_of(mf_function *f, mf_track track, mf_place from) {
   mf_fate fate = {0, track.lanes};
   if (!mf_is_virtual(track.key)) {
+    if (!from.before)
+      return fate;
     mf_register_filter filter = mf_filter_for(track, MF_USES);
     filter |= filter << MF_FILTER_WRITE_SHIFT;
     if (!(mf_block_at(f, from.block)->filter & filter))
       return fate;
+    mf_unit_span span = mf_span_of(track);
     for (unsigned cost = 0; fate.untouched && from.before && cost < SHORT_SCAN; cost++) {
       if (mf_inst_at(f, from.before)->filter & filter) {
-        meet_fate(f, from.before, track.key, &fate);
+        meet_fate(f, from.before, track.key, span, &fate);
         cost += COST_OF_A_LOOK;
       }
       from.before = mf_inst_at(f, from.before)->next;

@@ -75,15 +75,43 @@ static inline mf_lanes mf_lanes_in_key(const mf_function *f, const mf_value *val
   return 0;
 }
 
-// For scans: false for most values that have nothing to do with a physical key, at a glance.
-static inline bool mf_may_touch_units(const mf_value *value, uint32_t key) {
-  if (value->kind != MF_VALUE_REG)
-    return value->kind == MF_VALUE_REG_MASK;
-  return !mf_is_virtual(value->reg) &&
-         (key == MF_BUSY_KEY || (value->reg != MF_REG_EXEC && value->reg != MF_REG_MODE));
+// The register units from the first to the last of a physical track.
+typedef struct {
+  unsigned first, end;
+} mf_unit_span;
+
+static inline mf_unit_span mf_span_of(mf_track track) {
+  if (track.key != MF_BUSY_KEY)
+    return track.lanes ? (mf_unit_span){(64 * track.key) + (unsigned)__builtin_ctzll(track.lanes),
+                                        (64 * track.key) + 64 - (unsigned)__builtin_clzll(track.lanes)}
+                       : (mf_unit_span){0};
+  return (mf_unit_span){0, MF_UNIT_COUNT};
 }
 
-mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key);
+static inline bool mf_reg_meets_span(mf_reg physical, mf_unit_span span) {
+  const mf_reg_info *info = &mf_reg_infos[physical];
+  return info->first_unit < span.end && (unsigned)info->first_unit + info->unit_count > span.first;
+}
+
+// A quick test for scans: false if the value has nothing to do with those units.
+static inline bool mf_may_touch_span(const mf_value *value, mf_unit_span span) {
+  if (value->kind != MF_VALUE_REG)
+    return value->kind == MF_VALUE_REG_MASK;
+  return !mf_is_virtual(value->reg) && mf_reg_meets_span(value->reg, span);
+}
+
+static inline mf_effect mf_effect_of(const mf_function *f, mf_operand operand, uint32_t key) {
+  const mf_value *value = mf_value_of(f, operand);
+  if (value->kind == MF_VALUE_REG_MASK)
+    return (mf_effect){.ended = key < MF_UNIT_GROUPS ? ~mf_preserved_units(f, value)[key] : 0};
+  mf_lanes lanes = mf_lanes_in_key(f, value, key);
+  if (!(value->flags & MF_DEF))
+    return (mf_effect){.read = value->flags & (MF_UNDEF | MF_INTERNAL) ? 0 : lanes};
+  if (!lanes || (key == MF_BUSY_KEY && mf_is_pin(f, operand)))
+    return (mf_effect){0};
+  return (mf_effect){.ended = value->flags & MF_UNDEF && mf_is_virtual(key) ? MF_ALL_LANES : lanes,
+                     .defined = lanes};
+}
 
 // Accesses are ordered by instruction, then by operand. A PHI reads after all else in the incoming block, and
 // has no `owner` there.
@@ -113,11 +141,26 @@ typedef enum { MF_USES, MF_DEFS } mf_access_kind;
 // An instruction or block whose filter has none of these bits has no such access of a physical track.
 mf_register_filter mf_filter_for(mf_track track, mf_access_kind kind);
 
-// The nearest that reads or ends a lane of the track; its `operand` is none if there is none.
-mf_access_position mf_next_access(mf_function *f, mf_track track, mf_access_kind kind,
-                                  mf_access_position from);
-mf_access_position mf_previous_access(mf_function *f, mf_track track, mf_access_kind kind,
-                                      mf_access_position from);
+// The nearest that reads or ends a lane of the track; its `operand` is none if there is none. Given a
+// `bound`, the search may give up after that instruction.
+mf_access_position mf_nearest_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                     mf_access_position from, bool forward, mf_inst bound);
+
+static inline mf_access_position mf_next_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                                mf_access_position from) {
+  return mf_nearest_access(f, track, kind, from, true, 0);
+}
+static inline mf_access_position mf_previous_access(mf_function *f, mf_track track, mf_access_kind kind,
+                                                    mf_access_position from) {
+  return mf_nearest_access(f, track, kind, from, false, 0);
+}
+
+// The next write after `from` that comes before the place, in their block.
+static inline mf_access_position mf_next_write_before(mf_function *f, mf_track track, mf_access_position from,
+                                                      mf_place end) {
+  mf_access_position write = mf_nearest_access(f, track, MF_DEFS, from, true, end.before);
+  return write.operand && mf_access_precedes(f, write, mf_position_at(end)) ? write : (mf_access_position){0};
+}
 
 // The lanes of the track that no instruction ends between two places of one block.
 mf_lanes mf_surviving_lanes(mf_function *f, mf_track track, mf_place from, mf_place to);

@@ -112,11 +112,6 @@ bool mf_post_dominates(mf_function *f, mf_block a, mf_block b) {
   return a == b || mf_is_above(post_dominators_of(f), a, b);
 }
 
-bool mf_place_dominates(mf_function *f, mf_place a, mf_place b) {
-  return a.block == b.block ? mf_place_order(f, a) <= mf_place_order(f, b)
-                            : mf_dominates(f, a.block, b.block);
-}
-
 bool mf_inst_dominates(mf_function *f, mf_inst a, mf_inst b) {
   return mf_place_dominates(f, mf_before(f, a), mf_before(f, b));
 }

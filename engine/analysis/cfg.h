@@ -18,7 +18,10 @@ mf_block mf_immediate_post_dominator(mf_function *f, mf_block block);
 // In constant time. A block dominates itself, and every block dominates an unreachable one.
 bool mf_dominates(mf_function *f, mf_block a, mf_block b);
 bool mf_post_dominates(mf_function *f, mf_block a, mf_block b);
-bool mf_place_dominates(mf_function *f, mf_place a, mf_place b);
+static inline bool mf_place_dominates(mf_function *f, mf_place a, mf_place b) {
+  return a.block == b.block ? mf_place_order(f, a) <= mf_place_order(f, b)
+                            : mf_dominates(f, a.block, b.block);
+}
 bool mf_inst_dominates(mf_function *f, mf_inst a, mf_inst b);
 
 // The header of the innermost loop around the block, or none. An irreducible cycle is a loop too.

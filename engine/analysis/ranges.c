@@ -138,17 +138,6 @@ static bool is_live_out(mf_function *f, mf_memo *memo, mf_lanes lanes, mf_block 
   return remembered_live_out(f, memo, block) & lanes;
 }
 
-// $scc and $vcc seldom cross an edge, and the lists of live-ins say so at once.
-static bool stays_in_block(const mf_function *f, mf_register_filter filter, mf_block block) {
-  if (!(f->properties & MF_TRACKS_LIVENESS) || filter & ~(MF_FILTER_SCC | MF_FILTER_VCC))
-    return false;
-  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
-    MF_EACH_ITEM (entry, mf_block_at(f, edge->block)->live_ins)
-      if (entry->reg == MF_REG_SCC || mf_regs_overlap(entry->reg, MF_REG_VCC))
-        return false;
-  return true;
-}
-
 // Either half of a word stands for both, since an SGPR's high half has no lane in some lists.
 static mf_lanes lanes_listed_by(const mf_live_in *entry, uint32_t key) {
   const mf_reg_info *info = &mf_reg_infos[entry->reg];
@@ -160,34 +149,54 @@ static mf_lanes lanes_listed_by(const mf_live_in *entry, uint32_t key) {
   return shift < 0 ? lanes >> -shift : lanes << shift;
 }
 
-// Once registers are allocated the lists are whole, and no lane of the wave can hide an SGPR's old value.
-static bool is_unlisted_sgpr(const mf_function *f, mf_track track, mf_block block) {
-  if (~f->properties & (MF_TRACKS_LIVENESS | MF_NO_VREGS))
-    return false;
-  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
-    MF_EACH_ITEM (entry, mf_block_at(f, edge->block)->live_ins)
-      if (lanes_listed_by(entry, track.key) & track.lanes)
-        return false;
+mf_lanes mf_listed_lanes(const mf_function *f, mf_block block, mf_track track) {
+  mf_unit_span span = mf_span_of(track);
+  const mf_block_data *data = mf_block_at(f, block);
+  mf_lanes lanes = 0;
+  for (uint32_t index = 0; index < data->live_ins.count; index++)
+    if (mf_reg_meets_span(data->live_ins.items[index].reg, span))
+      lanes |= lanes_listed_by(&data->live_ins.items[index], track.key);
+  return lanes & track.lanes;
+}
+
+static bool is_allocatable_sgpr(const mf_function *f, mf_track track) {
   for (mf_lanes lanes = track.lanes; lanes; lanes &= lanes - 1) {
-    mf_target_list regs = mf_regs_starting_at((mf_unit)((64 * track.key) + __builtin_ctzll(lanes)));
-    mf_reg reg = regs.items[0];
+    mf_reg reg = mf_regs_starting_at((mf_unit)((64 * track.key) + __builtin_ctzll(lanes))).items[0];
     if (mf_class_banks(mf_reg_base_class(reg)) & ~MF_BANK_SGPR || mf_is_reserved(f, reg))
       return false;
   }
   return true;
 }
 
+// The lists of live-ins are complete for $scc and $vcc and, once registers are allocated, for SGPRs. They may
+// lack a VGPR whose old value a masked lane keeps.
+static bool is_always_listed(const mf_function *f, mf_track track) {
+  if (!(f->properties & MF_TRACKS_LIVENESS) || track.key == MF_BUSY_KEY)
+    return false;
+  return !(mf_filter_for(track, MF_USES) & MF_FILTER_OTHERS) ||
+         (f->properties & MF_NO_VREGS && is_allocatable_sgpr(f, track));
+}
+
+// A quick test, which is false only if it is not.
+static bool may_be_live_out(const mf_function *f, mf_track track, mf_block block) {
+  if (!track.lanes || !mf_block_at(f, block)->succs.count)
+    return false;
+  if (mf_is_virtual(track.key))
+    return mf_vreg_at(f, track.key)->uses.count > FEW_USES || !mf_is_local(f, track.key);
+  if (!is_always_listed(f, track))
+    return true;
+  MF_EACH_ITEM (edge, mf_block_at(f, block)->succs)
+    if (mf_listed_lanes(f, edge->block, track))
+      return true;
+  return false;
+}
+
 bool mf_is_track_live(mf_function *f, mf_track track, mf_lanes lanes, mf_place place) {
-  mf_register_filter filter = mf_is_virtual(track.key) ? 0 : mf_filter_for(track, MF_USES);
-  if (filter && !(f->filter & filter))
+  if (!mf_is_virtual(track.key) && !(f->filter & mf_filter_for(track, MF_USES)))
     return false;
   mf_fate fate = mf_fate_of(f, (mf_track){track.key, lanes}, place);
-  if (fate.read || !fate.untouched || !mf_block_at(f, place.block)->succs.count)
+  if (fate.read || !may_be_live_out(f, (mf_track){track.key, fate.untouched}, place.block))
     return fate.read;
-  if (filter ? stays_in_block(f, filter, place.block) ||
-                   is_unlisted_sgpr(f, (mf_track){track.key, fate.untouched}, place.block)
-             : mf_vreg_at(f, track.key)->uses.count <= FEW_USES && mf_is_local(f, track.key))
-    return false;
   const mf_block_data *block = mf_block_at(f, place.block);
   if (block->succs.count == 1 &&
       mf_fate_of(f, (mf_track){track.key, fate.untouched}, mf_block_start(f, block->succs.items[0].block))

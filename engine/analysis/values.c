@@ -46,11 +46,15 @@ mf_operand mf_last_definition(mf_function *f, mf_value value, mf_place place) {
   return def;
 }
 
+bool mf_writes_all_lanes_for(mf_function *f, mf_operand def, mf_place place) {
+  mf_reg reg = mf_reg_of(f, def);
+  return mf_only_def(f, reg) || !mf_is_vector_reg(f, reg) ||
+         mf_lanes_served(f, mf_before(f, mf_owner_of(f, def)), place);
+}
+
 mf_operand mf_sole_definition(mf_function *f, mf_value value, mf_place place) {
   mf_operand def = mf_last_definition(f, value, place);
-  bool is_whole = !def || mf_only_def(f, value.reg) || !mf_is_vector_reg(f, value.reg) ||
-                  mf_lanes_served(f, mf_before(f, mf_owner_of(f, def)), place);
-  return is_whole ? def : 0;
+  return def && mf_writes_all_lanes_for(f, def, place) ? def : 0;
 }
 
 mf_operand mf_whole_input(mf_function *f, mf_operand use) {
@@ -75,7 +79,8 @@ bool mf_holds_same_value(mf_function *f, mf_value value, mf_place a, mf_place b)
   if (!a_is_upper && !mf_place_dominates(f, b, a))
     return false;
   mf_operand def = mf_only_def(f, value.reg);
-  if (def && is_defined_before(f, def, upper))
+  bool is_elsewhere = def && upper.block == lower.block && mf_place_of(f, def).block != upper.block;
+  if (is_elsewhere || (def && is_defined_before(f, def, upper)))
     return true;
   mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks)
@@ -95,9 +100,11 @@ bool mf_is_live(mf_function *f, mf_value value, mf_place place) {
 // A walk from one operand to those at the other end of its values, which gathers them in `found`.
 typedef struct {
   mf_function *f;
+  uint32_t limit;
+  bool (*test)(const void *data, mf_operand use); // of readers, if there is one
+  const void *data;
   struct mf_analyses *all;
   mf_track track;
-  uint32_t limit;
   bool may_be_masked;
   mf_place start;
 } collection;
@@ -122,12 +129,9 @@ static mf_lanes lanes_ended_by(const collection *c, mf_operand write) {
 }
 
 static mf_lanes surviving_lanes(const collection *c, mf_track track, mf_place from, mf_place to) {
-  for (mf_access_position write = mf_position_at(from); track.lanes;) {
-    write = mf_next_access(c->f, track, MF_DEFS, write);
-    if (!write.operand || !mf_access_precedes(c->f, write, mf_position_at(to)))
-      break;
+  mf_access_position write = mf_position_at(from);
+  while (track.lanes && (write = mf_next_write_before(c->f, track, write, to)).operand)
     track.lanes &= ~lanes_ended_by(c, write.operand);
-  }
   return track.lanes;
 }
 
@@ -137,21 +141,65 @@ static bool is_fed_by_another(const collection *c, mf_operand use) {
   return def && def != mf_last_definition(c->f, *mf_value_of(c->f, use), c->start);
 }
 
-static void visit_readers(collection *c, mf_block_visit visit) {
+static inline void meet_read(collection *c, mf_operand use, mf_lanes lanes) {
+  if (lanes && (!c->test || c->test(c->data, use)) && !is_fed_by_another(c, use))
+    gather(c, use);
+}
+
+// Most values of physical registers end within a few instructions, where one scan finds reads and writes
+// alike. It advances the visit.
+static void scan_for_readers(collection *c, mf_block_visit *visit) {
+  enum { MOST_STEPS = 24 };
+  const mf_function *f = c->f;
+  mf_track track = {c->track.key, visit->lanes};
+  mf_register_filter filter = mf_filter_for(track, MF_USES);
+  filter |= filter << MF_FILTER_WRITE_SHIFT;
+  mf_unit_span span = mf_span_of(track);
+  for (unsigned steps = 0; steps < MOST_STEPS && visit->place.before && visit->lanes && !is_full(c);
+       steps++) {
+    mf_inst inst = visit->place.before;
+    mf_lanes ended = 0;
+    MF_EACH_MEMBER (member, f, mf_inst_at(f, inst)->filter & filter ? inst : 0)
+      MF_EACH_OPERAND (operand, f, member)
+        if (mf_may_touch_span(mf_value_of(f, operand), span) && !mf_is_debug(f, member)) {
+          mf_effect effect = mf_effect_of(f, operand, track.key);
+          meet_read(c, operand, visit->lanes & effect.read);
+          ended |= effect.ended;
+        }
+    visit->lanes &= ~ended;
+    visit->place.before = mf_inst_at(f, inst)->next;
+  }
+}
+
+// Gives the lanes that last to the block's end, if they may have more readers.
+static mf_lanes search_for_readers(collection *c, mf_block_visit visit) {
   mf_function *f = c->f;
   mf_track track = {c->track.key, visit.lanes};
   if (!c->may_be_masked && !mf_is_track_live(f, c->track, visit.lanes, visit.place))
-    return;
+    return 0;
   mf_access_position read = mf_position_at(visit.place);
   while (track.lanes && !is_full(c) && (read = mf_next_access(f, track, MF_USES, read)).operand) {
     track.lanes = surviving_lanes(c, track, visit.place, (mf_place){read.block, read.owner});
     visit.place.before = read.owner;
-    if (track.lanes & mf_effect_of(f, read.operand, track.key).read && !is_fed_by_another(c, read.operand))
-      gather(c, read.operand);
+    meet_read(c, read.operand, track.lanes & mf_effect_of(f, read.operand, track.key).read);
   }
-  track.lanes = surviving_lanes(c, track, visit.place, mf_block_end(visit.place.block));
+  return is_full(c) ? 0 : surviving_lanes(c, track, visit.place, mf_block_end(visit.place.block));
+}
+
+static void visit_readers(collection *c, mf_block_visit visit) {
+  mf_function *f = c->f;
+  bool is_scanned = !mf_is_virtual(c->track.key) && !c->may_be_masked;
+  if (is_scanned)
+    scan_for_readers(c, &visit);
+  if (!visit.lanes || is_full(c))
+    return;
+  if (!is_scanned || visit.place.before)
+    visit.lanes = search_for_readers(c, visit);
+  if (!visit.lanes ||
+      (!c->may_be_masked && !mf_is_track_live(f, c->track, visit.lanes, mf_block_end(visit.place.block))))
+    return;
   MF_EACH_ITEM (edge, mf_block_at(f, visit.place.block)->succs)
-    visit_later(c, mf_block_start(f, edge->block), track.lanes);
+    visit_later(c, mf_block_start(f, edge->block), visit.lanes);
 }
 
 static void visit_inputs(collection *c, mf_block_visit visit) {
@@ -171,10 +219,12 @@ static void visit_inputs(collection *c, mf_block_visit visit) {
     visit_later(c, mf_block_end(*pred), track.lanes & ~ended);
 }
 
-static mf_ids *walk(mf_function *f, const mf_value *value, mf_place start, uint32_t limit,
+static mf_ids *walk(collection c, const mf_value *value, mf_place start,
                     void (*visit)(collection *c, mf_block_visit visit)) {
-  collection c = {f, mf_analyses_of(f), .limit = limit, .may_be_masked = mf_may_be_masked(f, value),
-                  .start = start};
+  mf_function *f = c.f;
+  c.all = mf_analyses_of(f);
+  c.may_be_masked = mf_may_be_masked(f, value);
+  c.start = start;
   mf_tracks tracks = mf_tracks_of(f, value);
   c.all->found.count = 0;
   MF_EACH_TRACK (track, tracks) {
@@ -187,6 +237,10 @@ static mf_ids *walk(mf_function *f, const mf_value *value, mf_place start, uint3
     c.all->steps_without_graph += c.all->to_collect.count + c.all->found.count;
   }
   return &c.all->found;
+}
+
+static mf_ids *walk_to_readers(collection c, mf_operand def) {
+  return walk(c, mf_value_of(c.f, def), mf_after(c.f, mf_owner_of(c.f, def)), visit_readers);
 }
 
 static void append_distinct(mf_ids *found, mf_arena *arena, mf_ids *out) {
@@ -222,7 +276,8 @@ static mf_operand next_reader(const mf_function *f, mf_operand use, mf_operand d
 
 bool mf_is_live_in_any_lane(mf_function *f, mf_value value, mf_place place) {
   return mf_is_live(f, value, place) ||
-         (mf_may_be_masked(f, &value) && walk(f, &value, place, 1, visit_readers)->count);
+         (mf_may_be_masked(f, &value) &&
+          walk((collection){f, .limit = 1}, &value, place, visit_readers)->count);
 }
 
 bool mf_has_reader(mf_function *f, mf_operand def) {
@@ -231,19 +286,28 @@ bool mf_has_reader(mf_function *f, mf_operand def) {
   return mf_is_live_in_any_lane(f, *mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)));
 }
 
+bool mf_has_such_reader(mf_function *f, mf_operand def, bool (*test)(const void *data, mf_operand use),
+                        const void *data) {
+  if (!is_only_def(f, def))
+    return walk_to_readers((collection){f, .limit = 1, .test = test, .data = data}, def)->count;
+  mf_operand use = first_reader(f, def);
+  while (use && !test(data, use))
+    use = next_reader(f, use, def);
+  return use;
+}
+
 mf_operand mf_sole_reader(mf_function *f, mf_operand def) {
   if (is_only_def(f, def)) {
     mf_operand use = first_reader(f, def);
     return use && !next_reader(f, use, def) ? use : 0;
   }
-  const mf_ids *found = walk(f, mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)), 2, visit_readers);
+  const mf_ids *found = walk_to_readers((collection){f, .limit = 2}, def);
   return found->count == 1 ? found->items[0] : 0;
 }
 
 void mf_collect_readers(mf_function *f, mf_operand def, mf_arena *arena, mf_ids *uses) {
   if (!is_only_def(f, def)) {
-    append_distinct(walk(f, mf_value_of(f, def), mf_after(f, mf_owner_of(f, def)), UINT32_MAX, visit_readers),
-                    arena, uses);
+    append_distinct(walk_to_readers((collection){f, .limit = UINT32_MAX}, def), arena, uses);
     return;
   }
   for (mf_operand use = first_reader(f, def); use; use = next_reader(f, use, def))
@@ -257,7 +321,9 @@ void mf_collect_inputs(mf_function *f, mf_operand use, mf_arena *arena, mf_ids *
   if (!def && mf_may_be_masked(f, mf_value_of(f, use)) && mf_whole_input(f, use))
     MF_PUSH(arena, *defs, mf_whole_input(f, use));
   else if (!def)
-    append_distinct(walk(f, mf_value_of(f, use), mf_place_of(f, use), UINT32_MAX, visit_inputs), arena, defs);
+    append_distinct(
+        walk((collection){f, .limit = UINT32_MAX}, mf_value_of(f, use), mf_place_of(f, use), visit_inputs),
+        arena, defs);
   else if (reads_from(f, use, def))
     MF_PUSH(arena, *defs, def);
 }

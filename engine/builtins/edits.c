@@ -19,7 +19,8 @@ void mf_inherit(mf_function *f, mf_inst heir, mf_inst from) {
   // Such as the address spaces that a fence is for, which mean nothing to another opcode.
   if (mf_opcode_of(f, heir) == mf_opcode_of(f, from))
     mf_inst_at(f, heir)->annotations = mf_inst_at(f, from)->annotations;
-  mf_inherit_accesses(f, heir, &from, 1);
+  if (mf_inst_at(f, from)->accesses || mf_inst_at(f, heir)->accesses)
+    mf_inherit_accesses(f, heir, &from, 1);
 }
 
 void mf_remove_implicit_operand(mf_function *f, mf_operand operand) {

@@ -80,7 +80,13 @@ bool mf_access_same_object(const mf_function *f, mf_inst a, mf_inst b) {
 // Operands
 
 mf_operand mf_definition_of(mf_function *f, mf_operand use) {
-  return mf_is_placed_read(f, use) ? mf_sole_definition(f, *mf_value_of(f, use), mf_place_of(f, use)) : 0;
+  if (!mf_is_placed_read(f, use))
+    return 0;
+  // In SSA form the definition dominates the use, so there is no need of the dominator tree.
+  mf_operand def = f->properties & MF_SSA ? mf_only_def(f, mf_reg_of(f, use)) : 0;
+  return def && !mf_value_of(f, def)->subreg
+             ? def
+             : mf_sole_definition(f, *mf_value_of(f, use), mf_place_of(f, use));
 }
 
 mf_inst mf_defining_inst(mf_function *f, mf_operand use) {

@@ -63,22 +63,44 @@ static void add_if_bypassed(mf_change *change, mf_operand use) {
     return;
   mf_place place = mf_place_of(f, use);
   mf_operand def = mf_last_definition(f, *value, place);
-  if (def && change->minds_masks && !mf_sole_definition(f, *value, place))
+  if (def && change->minds_masks && !mf_writes_all_lanes_for(f, def, place))
     change->masked_input = use;
   if (def && !mf_is_phi(f, mf_owner_of(f, def)))
     add_ancestor(change, mf_owner_of(f, def));
 }
 
-// Breadth first, so that the nearest come first.
-static void add_bypassed_inputs(mf_change *change) {
+static mf_operand mention_in(const mf_function *f, mf_inst inst, const mf_value *value) {
+  MF_EACH_OPERAND (operand, f, inst)
+    if (mf_values_overlap(f, mf_value_of(f, operand), value))
+      return operand;
+  return 0;
+}
+
+// Breadth first, so that the nearest come first. Given a value, it stops at the first new ancestor that names
+// it, and gives that operand.
+static mf_operand add_bypassed_inputs(mf_change *change, const mf_value *sought) {
   const mf_function *f = change->f;
   uint32_t next = 0;
   for (unsigned depth = 0; depth < MOST_DEPTH; depth++)
     for (uint32_t end = change->ancestors.count; next < end && change->ancestors.count < MOST_ANCESTORS;
-         next++)
-      if (!mf_is_phi(f, change->ancestors.items[next]))
-        MF_EACH_OPERAND (operand, f, change->ancestors.items[next])
-          add_if_bypassed(change, operand);
+         next++) {
+      mf_inst inst = change->ancestors.items[next];
+      MF_EACH_OPERAND (operand, f, mf_is_phi(f, inst) ? 0 : inst) {
+        uint32_t count = change->ancestors.count;
+        add_if_bypassed(change, operand);
+        mf_operand mention =
+            sought && change->ancestors.count > count ? mention_in(f, MF_LAST(change->ancestors), sought) : 0;
+        if (mention)
+          return mention;
+      }
+    }
+  return 0;
+}
+
+mf_operand mf_mention_in_ancestors(mf_change *change, const mf_edit *erasure, const mf_value *value) {
+  change->ancestors.count = change->masked_input = change->minds_masks = false;
+  add_ancestor(change, erasure->inst);
+  return add_bypassed_inputs(change, value);
 }
 
 // A result that is only read lends nothing, unless its instruction goes.
@@ -134,9 +156,7 @@ static void add_lenders(mf_change *change, mf_inst inst) {
 
 const mf_ids *mf_ancestors_of(mf_change *change, const mf_edit *edit) {
   change->ancestors.count = change->masked_input = 0;
-  change->minds_masks = edit->kind != MF_EDIT_ERASE && mf_obeys_exec(change->f, edit->inst);
-  if (edit->kind == MF_EDIT_ERASE)
-    add_ancestor(change, edit->inst);
+  change->minds_masks = mf_obeys_exec(change->f, edit->inst);
   if (edit->kind == MF_EDIT_SET_OPERAND)
     add_if_bypassed(change, edit->operand);
   if (edit->kind == MF_EDIT_INSERT)
@@ -146,7 +166,7 @@ const mf_ids *mf_ancestors_of(mf_change *change, const mf_edit *edit) {
       if (other->kind == MF_EDIT_SET_OPERAND && writes_in_gap(change, edit, &other->value))
         add_if_bypassed(change, other->operand);
     }
-  add_bypassed_inputs(change);
+  add_bypassed_inputs(change, NULL);
   if (edit->kind == MF_EDIT_INSERT)
     add_lenders(change, edit->inst);
   return &change->ancestors;

@@ -18,8 +18,8 @@ static mf_lanes extend_in_block(mf_function *f, mf_track track, mf_place place) 
   mf_access_position read = mf_position_at(place);
   mf_access_position write = read;
   while (track.lanes) {
-    mf_access_position last_read = mf_previous_access(f, track, MF_USES, read);
     mf_access_position last_write = mf_previous_access(f, track, MF_DEFS, write);
+    mf_access_position last_read = mf_nearest_access(f, track, MF_USES, read, false, last_write.owner);
     if (!last_read.operand && !last_write.operand)
       break;
     if (!last_read.operand ||
@@ -38,23 +38,6 @@ static mf_lanes extend_in_block(mf_function *f, mf_track track, mf_place place) 
     }
   }
   return track.lanes;
-}
-
-static mf_lanes listed_lanes(const mf_function *f, mf_block block, uint32_t key) {
-  mf_lanes lanes = 0;
-  MF_EACH_ITEM (entry, mf_block_at(f, block)->live_ins) {
-    mf_value listed = mf_use(entry->reg);
-    if (entry->lanes == MF_ALL_LANES || !mf_reg_part(entry->reg, MF_SUBREG_sub0)) {
-      lanes |= mf_lanes_in_key(f, &listed, key);
-      continue;
-    }
-    for (unsigned word = 0; word < mf_reg_units(entry->reg).count / 2; word++) {
-      mf_subreg part = mf_subreg_at(32 * word, 32);
-      listed.reg = mf_reg_part(entry->reg, part);
-      lanes |= entry->lanes & mf_subreg_lanes(part) ? mf_lanes_in_key(f, &listed, key) : 0;
-    }
-  }
-  return lanes;
 }
 
 // Lists the largest parts of the register that lie within the lanes.
@@ -86,7 +69,7 @@ typedef struct {
 // From the start of a block back through its predecessors.
 static void extend_across_blocks(mf_function *f, mf_reg reg, uint32_t key, arrival first) {
   bool is_listed = mf_is_physical(reg) && f->properties & MF_TRACKS_LIVENESS;
-  if (is_listed && !(first.lanes & ~listed_lanes(f, first.block, key)))
+  if (is_listed && !(first.lanes & ~mf_listed_lanes(f, first.block, (mf_track){key, first.lanes})))
     return;
   mf_map seen = {.arena = mf_arena_child(f->arena)};
   MF_VECTOR(arrival) work = {0};
@@ -94,7 +77,8 @@ static void extend_across_blocks(mf_function *f, mf_reg reg, uint32_t key, arriv
   while (work.count) {
     arrival at = MF_POP(work);
     uint64_t *seen_lanes = mf_map_slot(&seen, at.block);
-    mf_track track = {key, at.lanes & ~*seen_lanes & ~(is_listed ? listed_lanes(f, at.block, key) : 0)};
+    mf_track track = {key, at.lanes & ~*seen_lanes};
+    track.lanes &= ~(is_listed ? mf_listed_lanes(f, at.block, track) : 0);
     if (!track.lanes)
       continue;
     *seen_lanes |= track.lanes;
@@ -286,12 +270,22 @@ static void unlist_scc_after(mf_function *f, mf_block first) {
   mf_arena_free(scratch);
 }
 
+// Most definitions give way to another close by, which is as good as it is unless it is flagged `dead`.
+static bool is_just_written(const mf_function *f, mf_value value, mf_place place) {
+  enum { NEARBY = 4 };
+  mf_inst inst = mf_inst_before(f, place);
+  for (unsigned steps = 1; steps < NEARBY && inst && !mf_touches_value(f, inst, value, 0); steps++)
+    inst = mf_inst_at(f, inst)->prev;
+  const mf_value *result = mf_value_of(f, mf_operand_of(f, inst, 0));
+  return mf_is_write(result) && result->reg == value.reg && !mf_touches_value(f, inst, value, MF_DEAD);
+}
+
 void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
   if (mf_is_virtual(def.reg))
     book_lost_virtual_def(f, def, place);
   else if (def.reg == MF_REG_SCC && is_scc_handed_on(f, place))
     unlist_scc_after(f, place.block);
   if (mf_is_physical(def.reg) && !(def.flags & MF_DEAD) && !mf_is_reserved(f, def.reg) &&
-      mf_is_live(f, def, place))
+      !is_just_written(f, def, place) && mf_is_live(f, def, place))
     mf_extend_liveness(f, def, place);
 }

@@ -2,6 +2,8 @@
 
 #include "analysis/accesses.h"
 #include "edit/books.h"
+#include "edit/by_name.h"
+#include "ir/bundles.h"
 #include "mir/envelope.h"
 
 static mf_inst first_member(const mf_function *f, mf_inst leader) {
@@ -77,8 +79,9 @@ static void list_in_header(mf_function *f, mf_inst header, mf_operand operand) {
 static void mark_internal_reads(mf_function *f, mf_inst leader) {
   MF_EACH_MEMBER (member, f, first_member(f, leader))
     MF_EACH_OPERAND (operand, f, member)
-      if (mf_reg_of(f, operand) && !mf_has_flag(f, operand, MF_DEF) && !mf_is_debug(f, member))
-        mf_set_flags(f, operand, MF_INTERNAL, is_written_before(f, leader, operand));
+      if (mf_reg_of(f, operand) && !mf_has_flag(f, operand, MF_DEF) && !mf_is_debug(f, member) &&
+          mf_has_flag(f, operand, MF_INTERNAL) != is_written_before(f, leader, operand))
+        mf_set_flags(f, operand, MF_INTERNAL, !mf_has_flag(f, operand, MF_INTERNAL));
 }
 
 void mf_renew_bundle(mf_function *f, mf_inst leader) {
@@ -95,25 +98,33 @@ void mf_renew_bundle(mf_function *f, mf_inst leader) {
 }
 
 // Each register once, with the liveness flag of its last mention. A read is undefined only if all are.
-static void sum_up(mf_function *f, mf_inst header, unsigned role) {
-  unsigned first = mf_inst_at(f, header)->operand_count;
+static void sum_up(mf_function *f, mf_inst header, unsigned role, mf_arena *scratch, mf_values *summaries) {
+  uint32_t first = summaries->count;
   MF_EACH_MEMBER (member, f, first_member(f, header))
     MF_EACH_OPERAND (operand, f, member) {
-      mf_value value = *mf_value_of(f, operand);
-      if (!concerns_header(f, operand) || (value.flags & MF_DEF) != role)
+      const mf_value *value = mf_value_of(f, operand);
+      if ((value->flags & MF_DEF) != role || !concerns_header(f, operand))
         continue;
-      unsigned index = first;
-      while (index < mf_inst_at(f, header)->operand_count &&
-             mf_reg_of(f, mf_operand_of(f, header, index)) != value.reg)
+      uint32_t index = first;
+      while (index < summaries->count && summaries->items[index].reg != value->reg)
         index++;
-      unsigned defs = mf_is_virtual(value.reg) ? MF_DEF | MF_EARLY_CLOBBER : MF_DEF;
-      unsigned flags = value.flags & (role ? defs : MF_UNDEF);
-      if (index == mf_inst_at(f, header)->operand_count)
-        mf_insert_operand(f, header, index, mf_with_flags(mf_use(value.reg), MF_IMPLICIT | flags));
-      mf_operand summary = mf_operand_of(f, header, index);
-      mf_set_flags(f, summary, (MF_UNDEF & ~flags) | MF_DEAD, false);
-      mf_set_flags(f, summary, value.flags & (value.subreg ? MF_KILLED : MF_KILLED | MF_DEAD), true);
+      unsigned defs = mf_is_virtual(value->reg) ? MF_DEF | MF_EARLY_CLOBBER : MF_DEF;
+      unsigned flags = value->flags & (role ? defs : MF_UNDEF);
+      if (index == summaries->count)
+        MF_PUSH(scratch, *summaries, mf_with_flags(mf_use(value->reg), MF_IMPLICIT | flags));
+      mf_value *summary = &summaries->items[index];
+      summary->flags &= (uint16_t) ~((MF_UNDEF & ~flags) | MF_DEAD);
+      summary->flags |= value->flags & (value->subreg ? MF_KILLED : MF_KILLED | MF_DEAD);
     }
+}
+
+static void fill_header(mf_function *f, mf_inst header) {
+  mf_arena *scratch = mf_arena_child(f->arena);
+  mf_values summaries = {0};
+  sum_up(f, header, MF_DEF, scratch, &summaries);
+  sum_up(f, header, 0, scratch, &summaries);
+  mf_give_operands(f, header, summaries.items, summaries.count);
+  mf_arena_free(scratch);
 }
 
 // None if an access has none, since that may touch anything. Those of the first access are not repeated.
@@ -149,8 +160,7 @@ void mf_finalize_bundle(mf_function *f, mf_inst leader) {
   bool has_header = mf_opcode_of(f, leader) == MF_OP_BUNDLE;
   if (has_header && !mf_inst_at(f, leader)->operand_count) {
     mark_internal_reads(f, leader);
-    sum_up(f, leader, MF_DEF);
-    sum_up(f, leader, 0);
+    fill_header(f, leader);
     take_after_members(f, leader);
   } else {
     mf_renew_bundle(f, leader);

@@ -5,7 +5,8 @@
 #include "mir/mir.h"
 
 void mf_mark_node(mf_change *change, mf_node_set *set, uint32_t node) {
-  MF_EXTEND(change->f->arena, set->bits, mf_bitset_words(node + 1));
+  if (node / 64 >= set->bits.count)
+    MF_EXTEND(change->f->arena, set->bits, 2 * mf_bitset_words(node + 1));
   mf_bit_set(set->bits.items, node);
   MF_PUSH(change->f->arena, set->members, node);
 }
@@ -27,7 +28,8 @@ static void forget(mf_change *change) {
   change->edits.count = change->classes.count = change->new_vregs.count = change->new_blocks.count = 0;
   change->reads.count = change->writes.count = change->lost_defs.count = 0;
   change->relocations.count = change->kept_physical.count = 0;
-  change->sets_opcodes = change->inserts = change->drops_writes = change->writes_exec = false;
+  change->edit_kinds = 0;
+  change->drops_writes = change->writes_exec = false;
   change->has_kept_registers = false;
 }
 
@@ -52,7 +54,7 @@ static mf_change *change_of(mf_function *f) {
   if (!f->change) {
     f->change = MF_NEW(f->arena, mf_change, 1);
     f->change->f = f;
-    f->change->message.arena = f->change->apart.arena = f->arena;
+    f->change->message.arena = f->change->apart.arena = f->change->forms.arena = f->arena;
   }
   return f->change;
 }
@@ -77,33 +79,38 @@ mf_block mf_change_new_block(mf_change *change, mf_block prev) {
   return MF_LAST(change->new_blocks);
 }
 
-static void add_edit(mf_change *change, mf_edit edit) { MF_PUSH(change->f->arena, change->edits, edit); }
+static inline mf_edit *add_edit(mf_change *change, mf_edit_kind kind, mf_inst inst) {
+  change->edit_kinds |= 1U << kind;
+  MF_PUSH(change->f->arena, change->edits, (mf_edit){.kind = kind, .inst = inst});
+  return &MF_LAST(change->edits);
+}
 
-// An edit of an instruction that is in a block. False if it is not.
-static bool add_edit_of(mf_change *change, mf_edit edit) {
-  const mf_function *f = change->f;
-  const mf_inst_data *data = mf_inst_at(f, edit.inst);
-  if (!data->block)
-    return mf_refuse_inst(change, data->opcode, "has been erased");
-  if (edit.kind != MF_EDIT_MOVE)
-    edit.place = mf_before(f, data->leader ? data->leader : edit.inst);
-  add_edit(change, edit);
-  return true;
+// An edit of an instruction that is in a block, to take effect there. NULL if it is not.
+static mf_edit *add_edit_of(mf_change *change, mf_edit_kind kind, mf_inst inst) {
+  const mf_inst_data *data = mf_inst_at(change->f, inst);
+  if (!data->block) {
+    mf_refuse_inst(change, data->opcode, "has been erased");
+    return NULL;
+  }
+  mf_edit *edit = add_edit(change, kind, inst);
+  edit->place = mf_before(change->f, data->leader ? data->leader : inst);
+  return edit;
 }
 
 static bool is_spelled(const mf_function *f, const mf_value *write, const mf_value *values, unsigned count) {
+  if (!(write->flags & MF_IMPLICIT))
+    return true;
   for (unsigned index = 0; index < count; index++)
     if (mf_is_write(&values[index]) && mf_implied_reg(f, values[index].reg) == mf_implied_reg(f, write->reg))
       return true;
-  return !(write->flags & MF_IMPLICIT);
+  return false;
 }
 
 // A write of the same part as the operand that it was copied from is still the first of its register.
-static mf_value inherit_undef(const mf_function *f, mf_value value) {
-  const mf_value *seen = mf_value_of(f, mf_is_write(&value) ? value.seen_at : 0);
-  if (mf_is_write(seen) && seen->subreg && mf_values_equal(seen, &value))
-    value.flags |= seen->flags & MF_UNDEF;
-  return value;
+static inline void inherit_undef(const mf_function *f, mf_value *value) {
+  const mf_value *seen = mf_value_of(f, value->subreg && mf_is_write(value) ? value->seen_at : 0);
+  if (mf_is_write(seen) && mf_values_equal(seen, value))
+    value->flags |= seen->flags & MF_UNDEF;
 }
 
 mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, const mf_value *values,
@@ -111,20 +118,19 @@ mf_inst mf_change_insert(mf_change *change, mf_place place, mf_opcode opcode, co
   mf_function *f = change->f;
   mf_inst inst = mf_describe(f, change->origin, opcode, values, count);
   MF_EACH_OPERAND (operand, f, inst) {
-    if (!mf_is_write(mf_value_of(f, operand)))
+    mf_value *value = &mf_operand_at(f, operand)->value;
+    if (!mf_is_write(value))
       continue;
-    mf_value value = mf_operand_at(f, operand)->value = inherit_undef(f, *mf_value_of(f, operand));
-    if (!is_spelled(f, &value, values, count))
+    inherit_undef(f, value);
+    if (!is_spelled(f, value, values, count))
       mf_mark_node(change, &change->implied_writes, operand);
   }
-  change->inserts = true;
-  add_edit(change, (mf_edit){.kind = MF_EDIT_INSERT, .inst = inst, .place = place});
+  add_edit(change, MF_EDIT_INSERT, inst)->place = place;
   return inst;
 }
 
 void mf_change_erase(mf_change *change, mf_inst inst) {
-  if (mf_is_to_be_erased(change, inst) ||
-      !add_edit_of(change, (mf_edit){.kind = MF_EDIT_ERASE, .inst = inst}))
+  if (mf_is_to_be_erased(change, inst) || !add_edit_of(change, MF_EDIT_ERASE, inst))
     return;
   mf_mark_node(change, &change->erased_insts, inst);
   mf_mark_node(change, &change->departing_insts, inst);
@@ -144,14 +150,16 @@ void mf_change_cannot_fault(mf_change *change, mf_inst load) {
 }
 
 void mf_change_erase_if_unused(mf_change *change, mf_inst inst) {
-  add_edit(change, (mf_edit){.kind = MF_EDIT_ERASE_IF_UNUSED, .inst = inst});
+  add_edit(change, MF_EDIT_ERASE_IF_UNUSED, inst);
 }
 
 void mf_change_move(mf_change *change, mf_inst inst, mf_place place) {
-  if (mf_move_of(change, inst))
+  if (mf_move_of(change, inst)) {
     mf_refuse_inst(change, mf_opcode_of(change->f, inst), "is moved twice");
-  else if (add_edit_of(change, (mf_edit){.kind = MF_EDIT_MOVE, .inst = inst, .place = place}))
+  } else if (add_edit_of(change, MF_EDIT_MOVE, inst)) {
+    MF_LAST(change->edits).place = place;
     mf_mark_node(change, &change->departing_insts, inst);
+  }
 }
 
 void mf_change_set_operand(mf_change *change, mf_operand operand, mf_value value) {
@@ -162,13 +170,16 @@ void mf_change_set_operand(mf_change *change, mf_operand operand, mf_value value
     unsigned role = MF_DEF | MF_IMPLICIT | MF_EARLY_CLOBBER | MF_DEBUG_USE;
     value.flags = (uint16_t)((value.flags & ~role) | (old->flags & role));
     value.tied = old->tied;
-    value = inherit_undef(f, value);
+    inherit_undef(f, &value);
   } else if (old->flags & (MF_DEF | MF_IMPLICIT) || old->tied) {
     mf_refuse_inst(change, mf_opcode_of(f, inst), "needs a register there");
   }
   mf_mark_node(change, &change->replaced_operands, operand);
-  add_edit_of(change,
-              (mf_edit){.kind = MF_EDIT_SET_OPERAND, .inst = inst, .operand = operand, .value = value});
+  mf_edit *edit = add_edit_of(change, MF_EDIT_SET_OPERAND, inst);
+  if (edit) {
+    edit->operand = operand;
+    edit->value = value;
+  }
 }
 
 bool mf_has_implied(const mf_function *f, mf_inst inst, mf_reg reg, bool is_def) {
@@ -180,24 +191,23 @@ bool mf_has_implied(const mf_function *f, mf_inst inst, mf_reg reg, bool is_def)
 }
 
 void mf_change_set_opcode(mf_change *change, mf_inst inst, mf_opcode opcode) {
-  change->sets_opcodes = true;
-  add_edit_of(change, (mf_edit){.kind = MF_EDIT_SET_OPCODE, .inst = inst, .number = opcode});
+  mf_edit *edit = add_edit_of(change, MF_EDIT_SET_OPCODE, inst);
+  if (edit)
+    edit->number = opcode;
 }
 
 void mf_change_set_flags(mf_change *change, mf_operand operand, unsigned flags, bool on) {
-  add_edit(change, (mf_edit){.kind = on ? MF_EDIT_SET_FLAGS : MF_EDIT_CLEAR_FLAGS,
-                             .inst = mf_operand_at(change->f, operand)->inst,
-                             .operand = operand,
-                             .number = flags});
+  mf_edit *edit =
+      add_edit(change, on ? MF_EDIT_SET_FLAGS : MF_EDIT_CLEAR_FLAGS, mf_operand_at(change->f, operand)->inst);
+  edit->operand = operand;
+  edit->number = flags;
 }
 
 void mf_change_set_class(mf_change *change, mf_reg vreg, mf_class class) {
   MF_PUSH(change->f->arena, change->classes, (mf_new_class){.vreg = vreg, .class = class});
 }
 
-void mf_change_end_block(mf_change *change, mf_inst inst) {
-  add_edit(change, (mf_edit){.kind = MF_EDIT_END_BLOCK, .inst = inst});
-}
+void mf_change_end_block(mf_change *change, mf_inst inst) { add_edit(change, MF_EDIT_END_BLOCK, inst); }
 
 // False if an earlier refusal stands.
 static bool start_refusal(mf_change *change, mf_verdict verdict) {
@@ -247,10 +257,6 @@ static void describe_new_accesses(mf_change *change) {
 }
 
 static bool passes_checks(mf_change *change) {
-  if (!mf_check_fit(change))
-    return false;
-  if (mf_is_reencoding(change))
-    return mf_check_legal(change);
   mf_list_touches(change);
   mf_list_relocations(change);
   describe_new_accesses(change);
@@ -258,16 +264,24 @@ static bool passes_checks(mf_change *change) {
          mf_check_state(change) && mf_check_effects(change) && mf_check_clobbers(change);
 }
 
+static bool check_and_make(mf_change *change) {
+  if (!mf_check_fit(change))
+    return false;
+  bool is_reencoding = mf_is_reencoding(change);
+  if (!(is_reencoding ? mf_check_legal(change) : passes_checks(change)))
+    return false;
+  (is_reencoding ? mf_make_reencoding : mf_make_edits)(change);
+  return true;
+}
+
 mf_verdict mf_change_commit(mf_change *change) {
   // A clause that only sets facts makes such a change, and some do so at every instruction.
   if (is_empty(change))
     return change->verdict;
-  if (change->verdict == MF_COMMITTED && passes_checks(change)) {
-    mf_make_edits(change);
+  if (change->verdict == MF_COMMITTED && check_and_make(change))
     forget(change);
-  } else {
+  else
     mf_change_abandon(change);
-  }
   return change->verdict;
 }
 

@@ -11,9 +11,9 @@ static mf_class planned_class(const mf_change *change, mf_reg vreg) {
 }
 
 mf_opcode mf_planned_opcode(const mf_change *change, mf_inst inst) {
-  for (uint32_t index = 0; change->sets_opcodes && index < change->edits.count; index++)
-    if (change->edits.items[index].kind == MF_EDIT_SET_OPCODE && change->edits.items[index].inst == inst)
-      return (mf_opcode)change->edits.items[index].number;
+  MF_EACH_EDIT (edit, change, MF_EDIT_SET_OPCODE)
+    if (edit->inst == inst)
+      return (mf_opcode)edit->number;
   return mf_opcode_of(change->f, inst);
 }
 
@@ -96,6 +96,20 @@ static bool fit_inst(mf_change *change, mf_inst inst, mf_opcode opcode) {
   return true;
 }
 
+// Once a class is to change, the form no longer says what the instruction will be.
+static bool fit_new_inst(mf_change *change, mf_edit *edit) {
+  mf_opcode opcode = mf_opcode_of(change->f, edit->inst);
+  if (change->defers_classes || change->classes.count)
+    return fit_inst(change, edit->inst, opcode);
+  uint8_t *findings = mf_findings_of_form(&change->forms, change->f, edit->inst);
+  edit->has_legal_form = *findings & MF_FORM_IS_LEGAL;
+  if (*findings & MF_FORM_FITS)
+    return true;
+  bool fits = fit_inst(change, edit->inst, opcode);
+  *findings |= fits && !change->classes.count ? MF_FORM_FITS : 0;
+  return fits;
+}
+
 static bool fit_place(mf_change *change, mf_inst inst, mf_place place) {
   const mf_function *f = change->f;
   mf_opcode opcode = mf_opcode_of(f, inst);
@@ -114,7 +128,7 @@ static bool follows_terminator(const mf_change *change, mf_place place) {
   return mf_is_terminator(change->f, prev) && !mf_is_to_be_erased(change, prev);
 }
 
-static bool fit_edit(mf_change *change, const mf_edit *edit) {
+static bool fit_edit(mf_change *change, mf_edit *edit) {
   const mf_function *f = change->f;
   mf_opcode opcode = mf_opcode_of(f, edit->inst);
   if ((edit->kind == MF_EDIT_ERASE || edit->kind == MF_EDIT_MOVE) && mf_inst_at(f, edit->inst)->leader)
@@ -123,7 +137,7 @@ static bool fit_edit(mf_change *change, const mf_edit *edit) {
   case MF_EDIT_INSERT:
     if (opcode == MF_OP_BUNDLE)
       return mf_refuse_inst(change, opcode, "would be a header without members");
-    return fit_place(change, edit->inst, edit->place) && fit_inst(change, edit->inst, opcode);
+    return fit_place(change, edit->inst, edit->place) && fit_new_inst(change, edit);
   case MF_EDIT_MOVE:
     if (!mf_is_terminator(f, edit->inst) && follows_terminator(change, edit->place))
       return mf_refuse_inst(change, opcode, "cannot move behind a terminator");

@@ -25,8 +25,12 @@ static mf_inst_faults faults_with_lane_masks(mf_function *f, mf_inst inst) {
   return faults;
 }
 
-static mf_inst_faults faults_of(mf_function *f, mf_inst inst) {
+static mf_inst_faults faults_of(mf_change *change, mf_inst inst) {
+  mf_function *f = change->f;
   if (!inst || mf_inst_at(f, inst)->operand_count > MAX_OPERANDS || mf_is_debug(f, inst))
+    return (mf_inst_faults){0};
+  uint8_t *findings = mf_findings_of_form(&change->forms, f, inst);
+  if (*findings & MF_FORM_IS_LEGAL)
     return (mf_inst_faults){0};
   mf_inst_faults faults = faults_with_lane_masks(f, inst);
   if (mf_opcode_is_encoded(mf_opcode_of(f, inst))) {
@@ -34,6 +38,7 @@ static mf_inst_faults faults_of(mf_function *f, mf_inst inst) {
                                     mf_target_string(MF_NAMES_OPCODE, mf_opcode_of(f, inst)));
     MF_PUSH(f->arena, faults, (mf_inst_fault){message, message, MF_ERROR});
   }
+  *findings |= faults.count ? 0 : MF_FORM_IS_LEGAL;
   return faults;
 }
 
@@ -105,11 +110,11 @@ static bool judge(mf_change *change, mf_inst inst) {
   mf_function *f = change->f;
   if (mf_is_to_be_erased(change, inst))
     return true;
-  mf_inst_faults faults = faults_of(f, with_planned_opcode(change, inst));
+  mf_inst_faults faults = faults_of(change, with_planned_opcode(change, inst));
   if (!faults.count)
     return true;
   take_off(change);
-  mf_inst_faults old_faults = faults_of(f, mf_inst_at(f, inst)->block ? inst : change->origin);
+  mf_inst_faults old_faults = faults_of(change, mf_inst_at(f, inst)->block ? inst : change->origin);
   put_on(change);
   MF_EACH_ITEM (fault, faults)
     if (!has_kind(old_faults, fault->kind))
@@ -127,10 +132,15 @@ static bool judge_mentions(mf_change *change, mf_reg vreg) {
   return true;
 }
 
+static bool needs_judging(const mf_change *change, const mf_edit *edit) {
+  if (edit->kind == MF_EDIT_INSERT)
+    return !edit->has_legal_form || change->classes.count;
+  return edit->operand || edit->kind == MF_EDIT_SET_OPCODE;
+}
+
 static bool judge_all(mf_change *change) {
   MF_EACH_ITEM (edit, change->edits)
-    if ((edit->operand || edit->kind == MF_EDIT_INSERT || edit->kind == MF_EDIT_SET_OPCODE) &&
-        !judge(change, edit->inst))
+    if (needs_judging(change, edit) && !judge(change, edit->inst))
       return false;
   MF_EACH_ITEM (planned, change->classes)
     if (!planned->is_narrowed && planned->class != mf_class_of(change->f, planned->vreg) &&
@@ -140,7 +150,10 @@ static bool judge_all(mf_change *change) {
 }
 
 bool mf_check_legal(mf_change *change) {
-  if (change->defers_classes)
+  bool has_work = change->classes.count;
+  MF_EACH_ITEM (edit, change->edits)
+    has_work |= needs_judging(change, edit);
+  if (change->defers_classes || !has_work)
     return true;
   // A new register takes this property away.
   uint32_t properties = change->f->properties;

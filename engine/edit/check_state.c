@@ -109,12 +109,8 @@ static bool check_dropped_write(mf_change *change, const mf_edit *erasure, mf_op
   if (!mf_is_marked(&change->dropped_writes, def) || !mf_is_physical(value->reg) || mf_is_exec(value->reg) ||
       mf_has_stand_in(change, def) || !mf_keeps_reader(change, def))
     return true;
-  const mf_ids *ancestors = mf_ancestors_of(change, erasure);
-  for (uint32_t index = 1; index < ancestors->count; index++)
-    MF_EACH_OPERAND (operand, f, ancestors->items[index])
-      if (mf_values_overlap(f, mf_value_of(f, operand), value))
-        return mf_check_unchanged(change, operand, erasure->place);
-  return true;
+  mf_operand mention = mf_mention_in_ancestors(change, erasure, value);
+  return !mention || mf_check_unchanged(change, mention, erasure->place);
 }
 
 static bool check_edit(mf_change *change, const mf_edit *edit) {

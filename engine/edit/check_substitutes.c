@@ -14,10 +14,9 @@ static mf_inst kept_source(mf_change *change, mf_operand use) {
 }
 
 static bool inserts_such(const mf_change *change, bool (*is_such)(const mf_function *f, mf_inst inst)) {
-  if (change->inserts)
-    MF_EACH_ITEM (edit, change->edits)
-      if (edit->kind == MF_EDIT_INSERT && is_such(change->f, edit->inst))
-        return true;
+  MF_EACH_EDIT (edit, change, MF_EDIT_INSERT)
+    if (is_such(change->f, edit->inst))
+      return true;
   return false;
 }
 

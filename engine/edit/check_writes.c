@@ -34,6 +34,8 @@ static bool keeps_reader_in(mf_change *change, const mf_reaching *graph, mf_oper
   return false;
 }
 
+static bool stays(const void *change, mf_operand use) { return !mf_is_to_go(change, use); }
+
 bool mf_keeps_reader(mf_change *change, mf_operand def) {
   mf_function *f = change->f;
   const mf_value *value = mf_value_of(f, def);
@@ -50,13 +52,7 @@ bool mf_keeps_reader(mf_change *change, mf_operand def) {
   change->scratch.count = 0;
   bool is_sweep = !change->writes.count && change->lost_defs.count > FEW_DEFS;
   const mf_reaching *graph = is_sweep ? mf_reaching_if_it_pays(f) : NULL;
-  if (graph)
-    return keeps_reader_in(change, graph, def);
-  mf_collect_readers(f, def, f->arena, &change->scratch);
-  MF_EACH_ITEM (use, change->scratch)
-    if (!mf_is_to_go(change, *use))
-      return true;
-  return false;
+  return graph ? keeps_reader_in(change, graph, def) : mf_has_such_reader(f, def, stays, change);
 }
 
 // A copy of a vector register obeys $exec without naming it.

@@ -69,13 +69,20 @@ static void add_loss(mf_change *change, mf_operand def) {
   MF_PUSH(f->arena, change->losses, loss);
 }
 
-// Most losses leave nothing to repair: that of a register's only definition, or of an unread physical write.
-static void note_loss(mf_change *change, mf_operand def) {
+// Most losses leave nothing to repair: that of a register's only definition, or of a physical write whose
+// readers are gone. The checks have seen to it that any other is dropped on purpose, or has a stand-in.
+static bool needs_repair(const mf_change *change, mf_operand def) {
   const mf_function *f = change->f;
   mf_reg reg = mf_reg_of(f, def);
-  bool may_have_readers = change->writes.count || mf_is_marked(&change->dropped_writes, def);
-  if (mf_is_virtual(reg) ? !mf_only_def(f, reg) && !is_rewritten(change, reg)
-                         : may_have_readers || reg == MF_REG_SCC)
+  if (mf_is_virtual(reg))
+    return !mf_only_def(f, reg) && !is_rewritten(change, reg);
+  // A successor may list $scc without reading it.
+  return !mf_has_flag(f, def, MF_DEAD) && !mf_is_exec(reg) &&
+         (reg == MF_REG_SCC || mf_is_marked(&change->dropped_writes, def) || mf_has_stand_in(change, def));
+}
+
+static void note_loss(mf_change *change, mf_operand def) {
+  if (needs_repair(change, def))
     add_loss(change, def);
 }
 
@@ -238,9 +245,17 @@ static bool is_in_bundle(const mf_function *f, mf_inst inst) {
   return data->block && (data->leader || data->next_member) && !mf_is_debug(f, inst);
 }
 
+static void renew_bundles(const mf_change *change) {
+  if (mf_has_edit(change, MF_EDIT_SET_OPERAND) || mf_has_edit(change, MF_EDIT_SET_OPCODE))
+    MF_EACH_ITEM (edit, change->edits)
+      if ((edit->kind == MF_EDIT_SET_OPERAND || edit->kind == MF_EDIT_SET_OPCODE) &&
+          is_in_bundle(change->f, edit->inst))
+        mf_renew_bundle(change->f, edit->place.before);
+}
+
 void mf_make_edits(mf_change *change) {
   mf_function *f = change->f;
-  if (change->inserts) {
+  if (mf_has_edit(change, MF_EDIT_INSERT)) {
     find_carried_over(change, &change->reads);
     find_carried_over(change, &change->writes);
   }
@@ -258,25 +273,20 @@ void mf_make_edits(mf_change *change) {
     if (edit->kind == MF_EDIT_MOVE)
       move(change, edit);
   }
-  MF_EACH_ITEM (edit, change->edits)
-    if (edit->kind == MF_EDIT_ERASE)
-      erase(change, edit->inst);
+  MF_EACH_EDIT (edit, change, MF_EDIT_ERASE)
+    erase(change, edit->inst);
   start_new_vregs(change);
   MF_EACH_ITEM (edit, change->edits)
     book(f, edit);
   book_inserted(change, &change->writes);
   book_inserted(change, &change->reads);
   // Adding an operand renumbers the others, so this waits until no edit names one any more.
-  MF_EACH_ITEM (edit, change->edits)
-    if (edit->kind == MF_EDIT_SET_OPCODE && mf_inst_at(f, edit->inst)->block)
+  MF_EACH_EDIT (edit, change, MF_EDIT_SET_OPCODE)
+    if (mf_is_placed(f, edit->inst))
       set_opcode(change, edit->inst, (mf_opcode)edit->number);
-  MF_EACH_ITEM (edit, change->edits)
-    if ((edit->kind == MF_EDIT_SET_OPERAND || edit->kind == MF_EDIT_SET_OPCODE) &&
-        is_in_bundle(f, edit->inst))
-      mf_renew_bundle(f, edit->place.before);
-  MF_EACH_ITEM (edit, change->edits)
-    if (edit->kind == MF_EDIT_ERASE_IF_UNUSED)
-      erase_if_unused(change, edit->inst);
+  renew_bundles(change);
+  MF_EACH_EDIT (edit, change, MF_EDIT_ERASE_IF_UNUSED)
+    erase_if_unused(change, edit->inst);
   while (change->losses.count) {
     mf_touch loss = MF_POP(change->losses);
     mf_book_lost_def(f, loss.value, surviving_place(f, loss.place));

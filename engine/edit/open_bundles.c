@@ -14,6 +14,7 @@ typedef struct {
 } old_operand;
 
 typedef struct {
+  mf_inst leader;
   uint32_t header_operands;
   uint32_t first_operand, end_operand;
 } old_bundle;
@@ -35,7 +36,7 @@ static bool is_header(const mf_function *f, mf_inst inst) { return mf_opcode_of(
       if (mf_reg_of(f, operand))
 
 static void open_bundle(mf_function *f, struct mf_open_bundles *open, mf_inst leader) {
-  old_bundle old = {mf_inst_at(f, leader)->operand_count, open->operands.count, 0};
+  old_bundle old = {leader, mf_inst_at(f, leader)->operand_count, open->operands.count, 0};
   mf_spread_members(f, leader);
   if (is_header(f, leader))
     mf_set_operand_count(f, leader, 0);
@@ -104,19 +105,25 @@ static void close_bundle(mf_function *f, mf_inst leader, bool has_edits) {
   }
 }
 
+// The first instruction from that number on that joins the one before it, or none.
+static mf_inst next_marked(const mf_function *f, mf_inst from) {
+  const bool *marks = f->joins_previous.items;
+  const bool *found =
+      from < f->joins_previous.count ? memchr(marks + from, true, f->joins_previous.count - from) : NULL;
+  return found ? (mf_inst)(found - marks) : 0;
+}
+
 void mf_close_bundles(mf_function *f) {
   const struct mf_open_bundles *open = f->open_bundles;
   if (!open)
     return;
   bool has_edits = f->version != open->version;
-  for (mf_inst inst = 1; inst < f->joins_previous.count; inst++) {
-    if (!mf_is_placed(f, inst) || mf_inst_at(f, inst)->leader || mf_is_debug(f, inst))
-      continue;
-    if (mf_next_joined(f, inst))
-      close_bundle(f, mf_open_leader(f, inst), has_edits);
-    else if (is_header(f, inst) && !mf_inst_at(f, inst)->next_member && mf_map_get(&open->numbers, inst))
-      mf_erase(f, inst);
-  }
+  MF_EACH_ITEM (old, open->bundles)
+    if (is_header(f, old->leader) && mf_is_placed(f, old->leader) && !mf_next_joined(f, old->leader))
+      mf_erase(f, old->leader);
+  for (mf_inst member = 0; (member = next_marked(f, member + 1));)
+    if (!mf_is_debug(f, member) && mf_open_leader(f, member))
+      close_bundle(f, mf_open_leader(f, member), has_edits);
   f->joins_previous.count = 0;
   f->open_bundles = NULL;
   mf_arena_free(open->arena);

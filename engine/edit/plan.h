@@ -4,6 +4,7 @@
 #define MF_EDIT_PLAN_H
 
 #include "edit/change.h"
+#include "ir/forms.h"
 #include "support/bitset.h"
 #include "support/buffer.h"
 
@@ -27,6 +28,7 @@ typedef struct {
   mf_inst inst;
   mf_operand operand;
   mf_place place;            // where it takes effect
+  bool has_legal_form;       // an instruction just like the new one has been found legal
   mf_inst restore_scc_after; // if $scc is saved before this instruction
   union {
     mf_value value;  // of MF_EDIT_SET_OPERAND
@@ -77,7 +79,8 @@ typedef struct {
 struct mf_change {
   mf_function *f;
   mf_inst origin;
-  bool defers_classes, sets_opcodes, inserts, drops_writes, writes_exec;
+  bool defers_classes, drops_writes, writes_exec;
+  unsigned edit_kinds; // a bit for each that is among the edits
   MF_VECTOR(mf_edit) edits;
   MF_VECTOR(mf_new_class) classes; // the last for a register counts
   mf_ids new_vregs, new_blocks;
@@ -104,7 +107,23 @@ struct mf_change {
   // These outlast the change, until mf_settle_blocks.
   mf_ids block_ends, unsettled, falling;
   MF_VECTOR(mf_doubt) doubts;
+
+  mf_form_cache forms; // for as long as the function lives
 };
+
+// What the checks have found out about a form.
+enum { MF_FORM_FITS = 1, MF_FORM_IS_LEGAL = 2 };
+
+static inline bool mf_has_edit(const mf_change *change, mf_edit_kind kind) {
+  return change->edit_kinds >> kind & 1;
+}
+
+// The edits of one kind, in their order.
+#define MF_EACH_EDIT(edit, change, wanted)                                                                   \
+  for (mf_edit * (edit) = (change)->edits.items,                                                             \
+                 *edit##_end = mf_has_edit(change, wanted) ? (edit) + (change)->edits.count : (edit);        \
+       (edit) != edit##_end; (edit)++)                                                                       \
+    if ((edit)->kind == (wanted))
 
 void mf_mark_node(mf_change *change, mf_node_set *set, uint32_t node);
 static inline bool mf_is_marked(const mf_node_set *set, uint32_t node) {
@@ -178,8 +197,10 @@ bool mf_is_rewritten_in_place(const mf_change *change, mf_operand def);
 
 // From edit/ancestors.c.
 
-// Of an insertion, a new operand or an erasure, nearest first. Valid until the next call.
+// Of an insertion or a new operand, nearest first. Valid until the next call.
 const mf_ids *mf_ancestors_of(mf_change *change, const mf_edit *edit);
+// The first operand that overlaps the value, among the erased instruction's ancestors other than itself.
+mf_operand mf_mention_in_ancestors(mf_change *change, const mf_edit *erasure, const mf_value *value);
 // Whether the new code reads the register.
 bool mf_is_kept(mf_change *change, mf_reg reg);
 // The instruction that the value was copied from, or none.
@@ -226,5 +247,7 @@ void mf_note_new_block(mf_change *change, mf_block block);
 
 // Whether the change needs no checks but those of fit and legality.
 bool mf_is_reencoding(const mf_change *change);
+// What mf_make_edits would do for such a one.
+void mf_make_reencoding(mf_change *change);
 
 #endif

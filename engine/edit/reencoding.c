@@ -1,15 +1,15 @@
 // The commonest change of all puts an instruction in the place of another that reads and writes the very same
-// registers. No value can go stale by that, so only the new instruction itself needs a look.
+// registers. No value can go stale by that, so only the new instruction itself needs checking, and liveness
+// flags, live-ins and edges stay as they are.
 #include "edit/plan.h"
 
-static bool only_computes(const mf_function *f, mf_inst inst) {
-  static const mf_trait others[] = {MF_IS_mayLoad,      MF_IS_mayStore, MF_IS_hasSideEffects,
-                                    MF_IS_isTerminator, MF_IS_isCall,   MF_IS_isConvergent};
+static inline bool only_computes(const mf_function *f, mf_inst inst) {
   const mf_inst_data *data = mf_inst_at(f, inst);
-  for (size_t n = 0; n < MF_COUNT(others); n++)
-    if (mf_opcode_is(data->opcode, others[n]))
-      return false;
-  return !data->next_member && data->operand_count < 64;
+  mf_opcode opcode = data->opcode;
+  return !mf_opcode_is(opcode, MF_IS_mayLoad) && !mf_opcode_is(opcode, MF_IS_mayStore) &&
+         !mf_opcode_is(opcode, MF_IS_hasSideEffects) && !mf_opcode_is(opcode, MF_IS_isTerminator) &&
+         !mf_opcode_is(opcode, MF_IS_isCall) && !mf_opcode_is(opcode, MF_IS_isConvergent) &&
+         !data->next_member && data->operand_count < 64;
 }
 
 static bool have_trait(const mf_function *f, mf_inst a, mf_inst b, mf_trait trait) {
@@ -24,19 +24,20 @@ static bool is_copy_of(const mf_value *value, const mf_value *old) {
 }
 
 static bool has_registers_of(const mf_function *f, mf_inst new, mf_inst old) {
+  mf_operand first = mf_inst_at(f, old)->first_operand;
+  uint32_t count = mf_inst_at(f, old)->operand_count;
   uint64_t copied = 0;
   MF_EACH_OPERAND (operand, f, new) {
     const mf_value *value = mf_value_of(f, operand);
     if (value->kind != MF_VALUE_REG)
       continue;
-    if (!value->seen_at || mf_operand_at(f, value->seen_at)->inst != old ||
-        !is_copy_of(value, mf_value_of(f, value->seen_at)) ||
+    if (value->seen_at - first >= count || !is_copy_of(value, mf_value_of(f, value->seen_at)) ||
         (value->flags & MF_DEF && mf_is_exec(value->reg)))
       return false;
-    copied |= UINT64_C(1) << mf_index_of(f, value->seen_at);
+    copied |= UINT64_C(1) << (value->seen_at - first);
   }
-  MF_EACH_OPERAND (operand, f, old)
-    if (mf_reg_of(f, operand) && !(copied >> mf_index_of(f, operand) & 1))
+  for (uint64_t rest = ~copied & ((UINT64_C(1) << count) - 1); rest; rest &= rest - 1)
+    if (mf_reg_of(f, first + (unsigned)__builtin_ctzll(rest)))
       return false;
   return true;
 }
@@ -54,4 +55,11 @@ bool mf_is_reencoding(const mf_change *change) {
     return false;
   return (have_trait(f, old, new, MF_IS_VALU) || have_trait(f, old, new, MF_IS_SALU)) &&
          only_computes(f, old) && only_computes(f, new) && has_registers_of(f, new, old);
+}
+
+void mf_make_reencoding(mf_change *change) {
+  const mf_edit *insertion = &change->edits.items[change->edits.items[0].kind == MF_EDIT_ERASE];
+  mf_insert(change->f, insertion->place, insertion->inst);
+  mf_note_arrival(change, insertion->inst);
+  mf_erase(change->f, insertion->place.before);
 }

@@ -35,6 +35,15 @@ static bool is_heir(const mf_change *change, mf_inst new, mf_inst old) {
   return true;
 }
 
+// Finding the ancestors is costly. A new load may succeed any of them, but other code only one that is
+// erased.
+static bool may_be_heir(const mf_change *change, mf_inst new) {
+  MF_EACH_EDIT (erasure, change, MF_EDIT_ERASE)
+    if (are_of_a_kind(change->f, erasure->inst, new))
+      return true;
+  return loads(change->f, new) || mf_opcode_of(change->f, new) == MF_OP_INLINEASM;
+}
+
 static void relocate(mf_change *change, mf_inst old, mf_inst new, mf_place place, uint32_t turn) {
   MF_PUSH(change->f->arena, change->relocations, (mf_relocation){old, new, place, turn});
 }
@@ -62,7 +71,7 @@ void mf_list_relocations(mf_change *change) {
     uint32_t turn = (uint32_t)(edit - change->edits.items) + 1;
     if (edit->kind == MF_EDIT_MOVE)
       relocate(change, edit->inst, edit->inst, edit->place, turn);
-    if (edit->kind != MF_EDIT_INSERT || !mf_has_effect(f, edit->inst))
+    if (edit->kind != MF_EDIT_INSERT || !mf_has_effect(f, edit->inst) || !may_be_heir(change, edit->inst))
       continue;
     const mf_ids *ancestors = mf_ancestors_of(change, edit);
     MF_EACH_ITEM (old, *ancestors)

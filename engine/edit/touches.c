@@ -6,31 +6,46 @@
 
 // A new instruction takes its turn at its place. One that stays reads after all of those, and writes before
 // those of the next place.
-static inline mf_touch touch_by(const mf_change *change, const mf_edit *edit, mf_value value) {
-  uint32_t index = (uint32_t)(edit - change->edits.items);
-  if (edit->kind == MF_EDIT_INSERT || edit->kind == MF_EDIT_MOVE)
-    return (mf_touch){value, edit->place, edit->inst, index + 1, .edit = index};
-  if (value.flags & MF_DEF)
-    return (mf_touch){value, mf_after(change->f, edit->place.before), edit->inst, 0, .edit = index};
-  return (mf_touch){value, edit->place, edit->inst, MF_LAST_TURN, .edit = index};
+static inline void locate(const mf_change *change, const mf_edit *edit, mf_touch *touch) {
+  touch->inst = edit->inst;
+  touch->edit = (uint32_t)(edit - change->edits.items);
+  touch->place = edit->place;
+  if (edit->kind == MF_EDIT_INSERT || edit->kind == MF_EDIT_MOVE) {
+    touch->turn = touch->edit + 1;
+  } else if (touch->value.flags & MF_DEF) {
+    touch->place = mf_after(change->f, edit->place.before);
+    touch->turn = 0;
+  } else {
+    touch->turn = MF_LAST_TURN;
+  }
+  mf_block incoming = mf_is_phi(change->f, edit->inst) ? mf_incoming_block(change->f, touch->operand) : 0;
+  if (incoming) {
+    touch->place = mf_block_end(incoming);
+    touch->turn = MF_LAST_TURN;
+  }
 }
 
-// Which lanes an instruction runs for is no matter of the bits in $exec, and has checks of its own.
-MF_ALWAYS_INLINE void add_touch(mf_change *change, mf_touch touch, mf_operand operand) {
+// NULL if the value is neither read nor written. Which lanes an instruction runs for is no matter of the bits
+// in $exec, and has checks of its own.
+MF_ALWAYS_INLINE mf_touch *add_touch(mf_change *change, const mf_edit *edit, const mf_value *value,
+                                     mf_operand operand) {
   const mf_function *f = change->f;
-  mf_block incoming = mf_is_phi(f, touch.inst) ? mf_incoming_block(f, operand) : 0;
-  touch.operand = operand;
-  if (incoming) {
-    touch.place = mf_block_end(incoming);
-    touch.turn = MF_LAST_TURN;
+  bool is_write = mf_is_write(value);
+  if (!is_write && !mf_is_read(value))
+    return NULL;
+  if (mf_is_exec(value->reg)) {
+    if (value->flags & MF_IMPLICIT && (!is_write || mf_is_pin(f, operand)))
+      return NULL;
+    change->writes_exec |= is_write;
   }
-  bool names_lanes = mf_is_exec(touch.value.reg) && touch.value.flags & MF_IMPLICIT;
-  if (mf_is_write(&touch.value) && !(names_lanes && mf_is_pin(f, operand))) {
-    change->writes_exec |= mf_is_exec(touch.value.reg);
-    MF_PUSH(f->arena, change->writes, touch);
-  } else if (mf_is_read(&touch.value) && !names_lanes) {
-    MF_PUSH(f->arena, change->reads, touch);
-  }
+  mf_touches *touches = is_write ? &change->writes : &change->reads;
+  MF_RESERVE(f->arena, *touches, touches->count + 1);
+  mf_touch *touch = &touches->items[touches->count++];
+  touch->value = *value;
+  touch->operand = operand;
+  touch->is_implied = touch->is_carried_over = false;
+  locate(change, edit, touch);
+  return touch;
 }
 
 static void lose(mf_change *change, mf_operand operand) {
@@ -41,11 +56,9 @@ static void lose(mf_change *change, mf_operand operand) {
 static void add_inserted(mf_change *change, const mf_edit *edit) {
   const mf_function *f = change->f;
   MF_EACH_OPERAND (operand, f, edit->inst) {
-    if (!mf_reg_of(f, operand))
-      continue;
-    mf_touch touch = touch_by(change, edit, *mf_value_of(f, operand));
-    touch.is_implied = mf_is_marked(&change->implied_writes, operand);
-    add_touch(change, touch, operand);
+    mf_touch *touch = add_touch(change, edit, mf_value_of(f, operand), operand);
+    if (touch && touch->value.flags & MF_IMPLICIT)
+      touch->is_implied = mf_is_marked(&change->implied_writes, operand);
   }
 }
 
@@ -58,16 +71,16 @@ static void add_departing(mf_change *change, const mf_edit *edit) {
       lose(change, operand);
       if (edit->kind == MF_EDIT_ERASE || mf_is_marked(&change->replaced_operands, operand))
         continue;
-      mf_value value = *mf_value_of(f, operand);
-      value.seen_at = operand;
-      add_touch(change, touch_by(change, edit, value), operand);
+      mf_touch *touch = add_touch(change, edit, mf_value_of(f, operand), operand);
+      if (touch)
+        touch->value.seen_at = operand;
     }
 }
 
 const mf_edit *mf_move_of(const mf_change *change, mf_inst inst) {
   if (mf_is_to_depart(change, inst))
-    MF_EACH_ITEM (edit, change->edits)
-      if (edit->kind == MF_EDIT_MOVE && edit->inst == inst)
+    MF_EACH_EDIT (edit, change, MF_EDIT_MOVE)
+      if (edit->inst == inst)
         return edit;
   return NULL;
 }
@@ -78,7 +91,7 @@ static void add_set_operand(mf_change *change, const mf_edit *edit) {
   if (!mf_is_to_depart(change, owner))
     lose(change, edit->operand);
   if (edit->value.kind == MF_VALUE_REG && !mf_is_to_be_erased(change, owner))
-    add_touch(change, touch_by(change, move ? move : edit, edit->value), edit->operand);
+    add_touch(change, move ? move : edit, &edit->value, edit->operand);
 }
 
 static bool implies_write(const mf_function *f, mf_opcode opcode, mf_reg reg) {
@@ -98,9 +111,8 @@ static void add_set_opcode(mf_change *change, const mf_edit *edit) {
   mf_target_list defs = mf_opcode_implicit_defs(opcode);
   for (uint32_t index = 0; index < defs.count; index++)
     if (!mf_has_implied(f, edit->inst, defs.items[index], true)) {
-      mf_touch touch = touch_by(change, move ? move : edit, mf_def(mf_implied_reg(f, defs.items[index])));
-      touch.is_implied = true;
-      add_touch(change, touch, 0);
+      mf_value write = mf_def(mf_implied_reg(f, defs.items[index]));
+      add_touch(change, move ? move : edit, &write, 0)->is_implied = true;
     }
   MF_EACH_OPERAND (operand, f, edit->inst) {
     mf_reg reg = mf_has_flag(f, operand, MF_IMPLICIT) ? mf_reg_of(f, operand) : 0;

@@ -79,3 +79,10 @@ void mf_set_operand_count(mf_function *f, mf_inst inst, unsigned count) {
   mf_list_operands(f, inst);
   mf_tell_observer(f, inst, true);
 }
+
+void mf_give_operands(mf_function *f, mf_inst inst, const mf_value *values, unsigned count) {
+  mf_inst_at(f, inst)->first_operand = f->operands.count;
+  for (unsigned index = 0; index < count; index++)
+    MF_PUSH(f->arena, f->operands, (mf_operand_data){.value = values[index], .inst = inst});
+  mf_set_operand_count(f, inst, count);
+}

@@ -26,5 +26,7 @@ void mf_spread_members(mf_function *f, mf_inst leader);
 void mf_gather_members(mf_function *f, mf_inst leader);
 // The operands past the count leave the instruction but keep their slots, so a higher count brings them back.
 void mf_set_operand_count(mf_function *f, mf_inst inst, unsigned count);
+// For a header that has no operands.
+void mf_give_operands(mf_function *f, mf_inst inst, const mf_value *values, unsigned count);
 
 #endif

@@ -152,9 +152,13 @@ static inline mf_inst mf_debug_at(const mf_function *f, mf_place place) {
 }
 
 // The block that a PHI's input comes from; none for any other operand.
-mf_block mf_incoming_block(const mf_function *f, mf_operand operand);
+mf_block mf_incoming_block(const mf_function *f, mf_operand operand) __attribute__((pure));
 // Where the operand is read or written: just before its instruction, or at the end of its incoming block.
-mf_place mf_place_of(const mf_function *f, mf_operand operand);
+static inline mf_place mf_place_of(const mf_function *f, mf_operand operand) {
+  mf_inst owner = mf_owner_of(f, operand);
+  mf_block incoming = mf_is_phi(f, owner) ? mf_incoming_block(f, operand) : 0;
+  return incoming ? mf_block_end(incoming) : mf_before(f, owner);
+}
 // A place where the register holds the operand's value: just after a write, and otherwise mf_place_of.
 mf_place mf_place_of_value(const mf_function *f, mf_operand operand);
 // Whether control can leave the block other than by a branch, if a block follows.
@@ -178,10 +182,10 @@ static inline bool mf_inst_is(const mf_function *f, mf_inst inst, mf_trait trait
 static inline bool mf_is_terminator(const mf_function *f, mf_inst inst) {
   return inst && mf_inst_is(f, inst, MF_IS_isTerminator);
 }
-mf_operand mf_named_operand(const mf_function *f, mf_inst inst, mf_named name);
-unsigned mf_explicit_count(const mf_function *f, mf_inst inst);
+mf_operand mf_named_operand(const mf_function *f, mf_inst inst, mf_named name) __attribute__((pure));
+unsigned mf_explicit_count(const mf_function *f, mf_inst inst) __attribute__((pure));
 // The same register and part, number, block or spelling, whatever the flags.
-bool mf_values_equal(const mf_value *a, const mf_value *b);
+bool mf_values_equal(const mf_value *a, const mf_value *b) __attribute__((pure));
 // A virtual register's class, or a physical one's base class.
 static inline mf_class mf_class_of(const mf_function *f, mf_reg reg) {
   return mf_is_virtual(reg) ? mf_vreg_at(f, reg)->class : mf_reg_base_class(reg);
@@ -202,7 +206,9 @@ mf_value mf_part_of(mf_value value, mf_subreg part);
 // Whether it reads a register that takes a place on a vector instruction's constant bus.
 bool mf_is_scalar_source(const mf_function *f, const mf_value *value);
 // A register that an opcode implies, as this wave size spells it: $vcc is $vcc_lo in wave32.
-mf_reg mf_implied_reg(const mf_function *f, mf_reg reg);
+static inline mf_reg mf_implied_reg(const mf_function *f, mf_reg reg) {
+  return reg == MF_REG_VCC && f->subtarget.wave_size == 32 ? MF_REG_VCC_LO : reg;
+}
 // The units that a register mask preserves, as a bit set. Every call restores $exec and $mode.
 const uint64_t *mf_preserved_units(const mf_function *f, const mf_value *mask);
 // Whether it overlaps a special register, one beyond the function's limits, or one that

@@ -7,6 +7,7 @@ library_sources += \
   engine/ir/copy.c engine/ir/copy.h \
   engine/ir/costs.c engine/ir/costs.h \
   engine/ir/debug.c \
+  engine/ir/forms.c engine/ir/forms.h \
   engine/ir/function.c \
   engine/ir/insts.c \
   engine/ir/ir.h \
@@ -19,4 +20,5 @@ library_sources += \
   engine/ir/timing.h
 
 test_sources += \
+  tests/ir/forms.c \
   tests/ir/mutate.c

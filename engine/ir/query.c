@@ -22,11 +22,6 @@ mf_block mf_incoming_block(const mf_function *f, mf_operand operand) {
   return label->kind == MF_VALUE_BLOCK ? label->block : 0;
 }
 
-mf_place mf_place_of(const mf_function *f, mf_operand operand) {
-  mf_block incoming = mf_incoming_block(f, operand);
-  return incoming ? mf_block_end(incoming) : mf_before(f, mf_owner_of(f, operand));
-}
-
 mf_place mf_place_of_value(const mf_function *f, mf_operand operand) {
   return mf_has_flag(f, operand, MF_DEF) ? mf_after(f, mf_owner_of(f, operand)) : mf_place_of(f, operand);
 }
@@ -161,10 +156,6 @@ bool mf_is_scalar_source(const mf_function *f, const mf_value *value) {
     return false;
   return mf_is_virtual(value->reg) ? mf_class_banks(mf_class_of(f, value->reg)) == MF_BANK_SGPR
                                    : mf_reg_takes_constant_bus(value->reg, value->flags & MF_IMPLICIT);
-}
-
-mf_reg mf_implied_reg(const mf_function *f, mf_reg reg) {
-  return reg == MF_REG_VCC && f->subtarget.wave_size == 32 ? MF_REG_VCC_LO : reg;
 }
 
 static const mf_attribute *find_key(const mf_attribute *items, uint32_t count, mf_text key) {

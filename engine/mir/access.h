@@ -42,7 +42,8 @@ typedef struct {
 typedef struct mf_memory_facts {
   MF_VECTOR(mf_accesses) by_spelling;
   bool has_locals;
-  mf_definitions locals; // the IR function's values, by their plain names
+  mf_text unsearched_body; // for allocas, which join the locals only when a name is missing
+  mf_definitions locals;   // the IR function's values, by their plain names
   uint32_t parameter_count;
   mf_names node_names;
   MF_VECTOR(mf_metadata_node) nodes;

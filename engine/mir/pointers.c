@@ -34,18 +34,32 @@ static void index_parameters(const mf_function *f, mf_memory_facts *facts, mf_ll
   facts->parameter_count = facts->locals.texts.count;
 }
 
-// Most lines are arithmetic, which no pointer leads back to.
-static bool may_define_pointer(mf_text line) {
-  const char *end = mf_text_end(line);
-  for (const char *at = line.start; (at = memchr(at, 'p', (size_t)(end - at))); at++)
-    if (mf_text_starts(mf_text_between(at, end), "ptr"))
-      return true;
-  const char *equals = memrchr(line.start, '=', line.length);
-  return equals && mf_text_starts(mf_text_between(mf_skip_blanks(equals + 1), end), "alloca");
+static void index_line(const mf_function *f, mf_memory_facts *facts, mf_text line) {
+  mf_token name = {.next = mf_skip_blanks(line.start)};
+  if (*name.next != '%')
+    return;
+  mf_scan_llvm(&name);
+  const char *equals = mf_skip_blanks(name.next);
+  if (*equals == '=' && equals < mf_text_end(line))
+    mf_add_definition(&facts->locals, name_of(f, name.text), mf_text_between(equals + 1, mf_text_end(line)));
+}
+
+// Most lines are arithmetic, which no pointer leads back to. So the search goes by the word, not line by
+// line.
+static void index_lines_with(const mf_function *f, mf_memory_facts *facts, mf_text body, const char *word) {
+  const char *end = mf_text_end(body);
+  for (const char *at = body.start; at < end && (at = memchr(at, *word, (size_t)(end - at))); at++) {
+    if (!mf_text_starts(mf_text_between(at, end), word))
+      continue;
+    const char *previous = memrchr(body.start, '\n', (size_t)(at - body.start));
+    const char *next = mf_line_after(at, end);
+    index_line(f, facts, mf_text_between(previous ? previous + 1 : body.start, next));
+    at = next - 1;
+  }
 }
 
 // An instruction's text is what follows its "=".
-static const mf_memory_facts *with_locals(const mf_function *f) {
+static mf_memory_facts *with_locals(const mf_function *f) {
   mf_memory_facts *facts = mf_memory_facts_of(f);
   mf_llvm_cursor cursor = mf_llvm_start(facts->has_locals ? (mf_text){0} : global_named(f, f->name));
   facts->has_locals = true;
@@ -55,15 +69,9 @@ static const mf_memory_facts *with_locals(const mf_function *f) {
   index_parameters(f, facts, &cursor);
   mf_llvm_next(&cursor);
   mf_llvm_seek(&cursor, '{');
-  for (const char *line = cursor.token.next, *next = NULL; line < cursor.end; line = next) {
-    mf_token name = {.next = mf_skip_blanks(line)};
-    next = mf_line_after(line, cursor.end);
-    if (*name.next != '%' || !may_define_pointer(mf_text_between(name.next, next)))
-      continue;
-    mf_scan_llvm(&name);
-    const char *equals = mf_skip_blanks(name.next);
-    if (*equals == '=' && equals < next)
-      mf_add_definition(&facts->locals, name_of(f, name.text), mf_text_between(equals + 1, next));
+  if (cursor.token.next < cursor.end) {
+    facts->unsearched_body = mf_text_between(cursor.token.next, cursor.end);
+    index_lines_with(f, facts, facts->unsearched_body, "ptr");
   }
   return facts;
 }
@@ -76,7 +84,11 @@ typedef struct {
 } ir_value;
 
 static ir_value local_value(const mf_function *f, mf_text name) {
-  const mf_memory_facts *facts = with_locals(f);
+  mf_memory_facts *facts = with_locals(f);
+  if (facts->unsearched_body.length && !mf_names_find(&facts->locals.names, name)) {
+    index_lines_with(f, facts, facts->unsearched_body, "alloca ");
+    facts->unsearched_body.length = 0;
+  }
   uint32_t id = mf_names_find(&facts->locals.names, name);
   return (ir_value){id && id <= facts->parameter_count ? PARAMETER : INSTRUCTION, name,
                     mf_llvm_start(id ? facts->locals.texts.items[id - 1] : (mf_text){0})};

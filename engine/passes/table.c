@@ -25,14 +25,18 @@ mf_pass mf_builtin_pass(uint32_t index) {
   for (const mf_pass *pass = hand_written; pass->name; pass++)
     if (index-- == 0)
       return *pass;
-  return mf_builtin_programs[index] ? mf_pass_of_program(mf_builtin_programs[index]) : (mf_pass){0};
+  return mf_builtin_programs[index].name ? mf_pass_of_program(mf_builtin_programs[index].program)
+                                         : (mf_pass){0};
 }
 
 mf_pass mf_find_pass(mf_arena *arena, mf_text name) {
+  for (const mf_pass *pass = hand_written; pass->name; pass++)
+    if (mf_text_is(name, pass->name))
+      return *pass;
+  for (const mf_builtin_program *builtin = mf_builtin_programs; builtin->name; builtin++)
+    if (mf_text_is(name, builtin->name))
+      return mf_pass_of_program(builtin->program);
   mf_pass pass;
-  for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
-    if (mf_text_is(name, pass.name))
-      return pass;
   mf_suggestion suggestion = {.typed = name};
   for (uint32_t n = 0; (pass = mf_builtin_pass(n)).name; n++)
     mf_suggest(&suggestion, mf_text_of(pass.name));

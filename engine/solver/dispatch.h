@@ -8,6 +8,11 @@
 const mf_dispatcher *mf_dispatcher_of(mf_run *run, uint32_t group);
 uint64_t mf_run_filter(mf_run *run, const mf_group *group, mf_inst inst, struct mf_dispatch_entry *entry);
 
+// The questions about an opcode whose answers are cached: each of the target's maps, and these.
+enum { MF_IF_IT_EXISTS = MF_MAP_COUNT, MF_COMMUTED };
+// Finds the answer, and puts it in the cache.
+mf_opcode mf_answer_of_opcode(mf_run *run, uint32_t question, mf_opcode opcode);
+
 // Those that are worth running at an instruction, of a group that has a filter.
 static inline uint64_t mf_filtered_rules(mf_run *run, const mf_dispatcher *dispatcher, mf_inst inst,
                                          const mf_inst_data *data) {

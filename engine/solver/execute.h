@@ -67,6 +67,12 @@ static inline mf_datum mf_look_up(mf_run *run, uint32_t table, uint64_t key) {
   }
 }
 
+static inline mf_opcode mf_ask_of_opcode(mf_run *run, uint32_t question, mf_opcode opcode) {
+  const struct mf_opcode_answer *known = &run->opcode_answers[(opcode + question) % MF_OPCODE_ANSWERS];
+  return known->question == (question << 16 | opcode) ? known->answer
+                                                      : mf_answer_of_opcode(run, question, opcode);
+}
+
 static inline bool mf_recall(mf_run *run, uint32_t memo, uint32_t source) {
   if (source || run->keeps_reasons)
     return mf_recall_slowly(run, memo, source);

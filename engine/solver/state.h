@@ -100,6 +100,8 @@ typedef struct {
   mf_task reader;
 } mf_state_source;
 
+enum { MF_OPCODE_ANSWERS = 64 };
+
 struct mf_run {
   mf_function *f;
   mf_fact_state *facts;
@@ -126,6 +128,10 @@ struct mf_run {
   mf_ids physical_regs;
   mf_dispatcher *dispatchers; // by group
   uint64_t admitted;          // by the filter at work
+  struct mf_opcode_answer {
+    uint32_t question; // its number above the opcode
+    mf_opcode answer;
+  } opcode_answers[MF_OPCODE_ANSWERS]; // a direct-mapped cache of searches in the target's tables
 
   // Memos and summaries hold for one epoch, until the function, a fact or a `let` changes outside a solve.
   uint64_t epoch;

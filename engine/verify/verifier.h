@@ -11,6 +11,7 @@ typedef struct {
   mf_reporter *reporter;
   mf_severity mildest;       // of the faults of single instructions that are reported
   mf_inst_faults *collected; // if set, the faults of the instruction at hand go here, and are not reported
+  mf_form_cache *forms;      // says which have no faults
   // The instruction at hand.
   mf_inst inst;
   mf_opcode opcode;
@@ -81,7 +82,8 @@ static inline unsigned mf_banks_at(const mf_verifier *v, unsigned index) {
   return mf_reg_at(v, index) ? mf_class_banks(mf_class_of(v->f, mf_reg_at(v, index))) : 0;
 }
 
-// Checks of the instruction at hand. All but the first may rely on its shape.
+// Checks of the instruction at hand. All but the first may rely on its shape. All but the last may look only
+// at its form, as ir/forms.h defines it, since a form without faults is not checked again.
 
 bool mf_check_inst_shape(const mf_verifier *v);
 void mf_check_operands(const mf_verifier *v);

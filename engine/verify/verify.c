@@ -57,8 +57,19 @@ static bool check_opcode_and_operands(const mf_verifier *v) {
   return true;
 }
 
+static bool has_faultless_form(const mf_verifier *v) {
+  uint8_t *is_faultless = mf_findings_of_form(v->forms, v->f, v->inst);
+  if (!*is_faultless) {
+    mf_verifier silent = *v;
+    silent.collected = &(mf_inst_faults){0};
+    check_opcode_and_operands(&silent);
+    *is_faultless = !silent.collected->count;
+  }
+  return *is_faultless;
+}
+
 static bool check_inst(const mf_verifier *v) {
-  if (!check_opcode_and_operands(v))
+  if (!has_faultless_form(v) && !check_opcode_and_operands(v))
     return false;
   mf_check_memory_operands(v);
   return true;
@@ -120,6 +131,7 @@ static void check_whole(const mf_verifier *v) {
 static void verify(mf_function *f, mf_reporter *reporter, mf_severity mildest) {
   mf_verifier v = start(f, reporter);
   v.mildest = mildest;
+  v.forms = &(mf_form_cache){.arena = v.arena};
   // With these a function declares that it is broken, and llc lets it be.
   if (f->properties & (MF_FAILED_ISEL | MF_FAILS_VERIFICATION))
     visit_all(&v, mf_check_inst_shape);
@@ -147,8 +159,10 @@ mf_inst_faults mf_faults_in_inst(mf_function *f, mf_inst inst) {
   return faults;
 }
 
-const char *mf_fault_in_inst(mf_function *f, mf_inst inst) {
-  mf_inst_faults faults = mf_faults_in_inst(f, inst);
+const char *mf_fault_in_inst(mf_function *f, mf_form_cache *cache, mf_inst inst) {
+  uint8_t *is_faultless = mf_findings_of_form(cache, f, inst);
+  mf_inst_faults faults = *is_faultless ? (mf_inst_faults){0} : mf_faults_in_inst(f, inst);
+  *is_faultless = !faults.count;
   MF_EACH_ITEM (fault, faults)
     if (fault->severity == MF_ERROR)
       return fault->message;

@@ -3,7 +3,7 @@
 #ifndef MF_VERIFY_VERIFY_H
 #define MF_VERIFY_VERIFY_H
 
-#include "ir/ir.h"
+#include "ir/forms.h"
 
 // Of a function just read, only what passes rely on: an instruction has at least its opcode's operands, each
 // of the right kind, and a register has a class where the opcode wants one. Code that llc's verifier refuses
@@ -27,8 +27,8 @@ typedef MF_VECTOR(mf_inst_fault) mf_inst_faults;
 // The faults of the instruction taken alone, its memory operands aside, in the function's arena.
 // It need not be in a block.
 mf_inst_faults mf_faults_in_inst(mf_function *f, mf_inst inst);
-// The first of those errors, or NULL.
-const char *mf_fault_in_inst(mf_function *f, mf_inst inst);
+// The first of those errors, or NULL. The cache, which is for this function alone, spares repeated checks.
+const char *mf_fault_in_inst(mf_function *f, mf_form_cache *cache, mf_inst inst);
 
 // Whether the physical register may stand where the class is needed. Until instruction selection is
 // finalised, $private_rsrc_reg stands for a buffer descriptor.

@@ -71,7 +71,7 @@ static void put_pass(generator *g, const mf_program *program, const char *path, 
 }
 
 static void put_lists(const generator *g, const char *passes, mf_buffer *out) {
-  mf_putf(out, "const mf_program *const mf_builtin_programs[] = {%sNULL};\n", passes);
+  mf_putf(out, "const mf_builtin_program mf_builtin_programs[] = {%s{0}};\n", passes);
   mf_put(out, "const mf_source mf_shipped_specs[] = {\n");
   MF_EACH_ITEM (source, g->sources) {
     mf_put_c_source(out, source);
@@ -104,7 +104,7 @@ static void generate(void *data) {
       continue;
     const char *symbol = mf_format(g->arena, "mf_builtin_program_%u", n);
     mf_putf(&out, "extern const mf_program %s;\n", symbol);
-    mf_putf(&passes, "&%s, ", symbol);
+    mf_putf(&passes, "{\"%s\", &%s}, ", mf_program_name(program), symbol);
     put_pass(g, program, source->name, symbol, &out);
   }
   if (!g->part)

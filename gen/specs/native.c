@@ -89,10 +89,11 @@ static bool is_clause_of_a_step(const mf_program *program, uint32_t routine) {
   return false;
 }
 
-// A template spends its time in the checks of its edit, so compiling it would only slow the build down. But a
-// step tries its clauses everywhere, and mostly in vain.
+// A template spends most of its time in the checks of its edit. So where a spec has very many, those that a
+// step does not try everywhere are left to the interpreter, which keeps the build short.
 static bool is_worth_compiling(const mf_program *program, const mf_routine *routine) {
-  for (uint32_t n = 0; n < routine->instruction_count; n++)
+  enum { LARGE_PROGRAM = 4000 }; // instructions
+  for (uint32_t n = 0; program->instructions_count > LARGE_PROGRAM && n < routine->instruction_count; n++)
     if (program->instructions[routine->first_instruction + n].operation == MF_DO_insert)
       return is_clause_of_a_step(program, (uint32_t)(routine - program->routines));
   return routine->instruction_count;

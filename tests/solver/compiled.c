@@ -68,17 +68,18 @@ Test(compiled_specs, agree_with_the_interpreter_on_random_shaders) { try_seeds(c
 Test(compiled_specs, agree_with_the_interpreter_on_the_test_files) {
   glob_t found = {0};
   glob(mf_format(fixture_arena(), "%s/tests/files/*/*.mir", source_root()), 0, NULL, &found);
-  for (const mf_program *const *program = mf_builtin_programs; *program; program++) {
-    mf_text name = mf_text_of(mf_program_name(*program));
-    cr_assert((*program)->native || mf_text_starts(name, "lint-") || mf_text_starts(name, "report-"));
+  for (const mf_builtin_program *builtin = mf_builtin_programs; builtin->name; builtin++) {
+    const mf_program *program = builtin->program;
+    mf_text name = mf_text_of(mf_program_name(program));
+    cr_assert(program->native || mf_text_starts(name, "lint-") || mf_text_starts(name, "report-"));
     size_t finished = 0;
     for (size_t n = 0; n < found.gl_pathc; n++) {
       const char *text = contents_of(found.gl_pathv[n]);
       const char *cpu = strstr(text, "-mcpu=") ? strstr(text, "-mcpu=") + strlen("-mcpu=") : "";
       cpu = mf_copy_text(fixture_arena(), (mf_text){cpu, (uint32_t)strcspn(cpu, " \n")});
-      finished += compare_engines(found.gl_pathv[n], (trial){text, cpu, .passes = mf_program_name(*program)});
+      finished += compare_engines(found.gl_pathv[n], (trial){text, cpu, .passes = mf_program_name(program)});
     }
-    cr_expect_gt(finished, found.gl_pathc / 3, "%s", mf_program_name(*program));
+    cr_expect_gt(finished, found.gl_pathc / 3, "%s", mf_program_name(program));
   }
   globfree(&found);
 }

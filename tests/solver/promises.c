@@ -236,9 +236,9 @@ static const char *tables_of(const mf_program *program) {
 static void compare_with_loaded(void *data) {
   for (const mf_source *source = mf_shipped_specs; source->name; source++) {
     const mf_program *loaded = mf_compile_spec(fixture_arena(), source, (mf_importer){shipped, NULL});
-    for (const mf_program *const *built_in = mf_builtin_programs; *built_in; built_in++)
-      if (strcmp(mf_program_name(*built_in), mf_program_name(loaded)) == 0) {
-        cr_assert(strcmp(tables_of(*built_in), tables_of(loaded)) == 0, "%s", source->name);
+    for (const mf_builtin_program *built_in = mf_builtin_programs; built_in->name; built_in++)
+      if (strcmp(built_in->name, mf_program_name(loaded)) == 0) {
+        cr_assert(strcmp(tables_of(built_in->program), tables_of(loaded)) == 0, "%s", source->name);
         ++*(unsigned *)data;
       }
   }
@@ -247,7 +247,7 @@ static void compare_with_loaded(void *data) {
 Test(promises, a_built_in_spec_has_the_tables_of_the_loaded_one) {
   unsigned compared = 0;
   expect_success(compare_with_loaded, &compared);
-  cr_assert(compared > 0 && !mf_builtin_programs[compared]);
+  cr_assert(compared > 0 && !mf_builtin_programs[compared].name);
 }
 
 // 9. The engine knows no pass.

@@ -284,8 +284,9 @@ static void lift(mf_function *f, mf_inst inst) {
 
 // Few functions have one.
 static bool has_init(const mf_function *f) {
-  for (mf_inst inst = 1; inst < f->insts.count; inst++)
-    if (constant_written(f, inst) != NO_CONSTANT)
+  unsigned writes_m0 = (unsigned)mf_filter_of(MF_REG_M0) << MF_FILTER_WRITE_SHIFT;
+  for (mf_inst inst = 1; f->filter & writes_m0 && inst < f->insts.count; inst++)
+    if (mf_inst_at(f, inst)->filter & writes_m0 && constant_written(f, inst) != NO_CONSTANT)
       return true;
   return false;
 }

@@ -98,17 +98,17 @@ static bool names_boolean(const mf_function *f, mf_inst inst) {
 }
 
 // NULL if there is none.
-static const char *fault_of(const mf_repair *r, mf_inst inst, bool is_new) {
+static const char *fault_of(const mf_repair *r, mf_form_cache *forms, mf_inst inst, bool is_new) {
   mf_opcode opcode = mf_opcode_of(r->f, inst);
   if (mf_is_copy_to_scalar(r->f, inst))
     return "a COPY cannot move a vector register to SGPRs";
   if (is_new && !r->has_foreign_code && !mf_opcode_exists(&r->f->subtarget, opcode))
     return mf_format(r->arena, "this processor has no %s", mf_target_string(MF_NAMES_OPCODE, opcode));
-  return mf_fault_in_inst(r->f, inst);
+  return mf_fault_in_inst(r->f, forms, inst);
 }
 
-static void check_legal(const mf_repair *r, mf_inst inst, bool is_new) {
-  const char *fault = mf_is_placed(r->f, inst) ? fault_of(r, inst, is_new) : NULL;
+static void check_legal(const mf_repair *r, mf_form_cache *forms, mf_inst inst, bool is_new) {
+  const char *fault = mf_is_placed(r->f, inst) ? fault_of(r, forms, inst, is_new) : NULL;
   if (fault && !names_boolean(r->f, inst))
     mf_fail(r->f->reporter, mf_inst_location(r->f, inst),
             "the repair of an SGPR copy leaves illegal code here: %s", fault);
@@ -132,9 +132,10 @@ void mf_repair_copies(mf_repair *r) {
     f->properties &= ~(uint32_t)MF_NO_VREGS;
   if (f->properties & MF_FAILS_VERIFICATION)
     return;
+  mf_form_cache forms = {.arena = r->arena};
   MF_EACH_ITEM (inst, r->legalized)
     if (*inst < first_made)
-      check_legal(r, *inst, false);
+      check_legal(r, &forms, *inst, false);
   for (mf_inst inst = first_made; inst < f->insts.count; inst++)
-    check_legal(r, inst, true);
+    check_legal(r, &forms, inst, true);
 }
