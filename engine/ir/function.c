@@ -115,9 +115,11 @@ bool mf_is_reserved(const mf_function *f, mf_reg reg) {
     return false;
   if (!f->unit_sets->reserved)
     f->unit_sets->reserved = find_reserved(f);
-  mf_target_list units = mf_reg_units(reg);
-  for (uint32_t index = 0; index < units.count; index++)
-    if (mf_bit(f->unit_sets->reserved, units.items[index]))
-      return true;
-  return false;
+  // Its units are consecutive, and at most 64.
+  const mf_reg_info *info = &mf_reg_infos[reg];
+  const uint64_t *word = &f->unit_sets->reserved[info->first_unit / 64];
+  uint64_t units = UINT64_MAX >> (64 - info->unit_count);
+  unsigned shift = info->first_unit % 64;
+  uint64_t spilled = units >> 1 >> (63 - shift);
+  return word[0] & units << shift || (spilled && word[1] & spilled);
 }

@@ -93,7 +93,9 @@ mf_datum mf_fact_of(mf_run *run, uint32_t fact, uint32_t node) {
 const mf_ids *mf_physical_nodes(const mf_run *run) { return &run->physical_regs; }
 
 void mf_set_fact(mf_run *run, uint32_t fact, uint32_t node, mf_datum value) {
-  mf_cell cell = mf_cell_of(run, fact, node);
+  mf_cell cell = {&run->facts[fact].nodes, node};
+  if (run->program->facts[fact].node == MF_TYPE_REG || node >= cell.column->count)
+    cell = mf_cell_of(run, fact, node);
   mf_store(cell.column, run->program->facts[fact].storage, cell.index, value);
 }
 
