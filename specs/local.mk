@@ -48,6 +48,7 @@ shipped_specs = \
   specs/improve/merge-scalar-loads.spec \
   specs/improve/hoist-loads.spec \
   specs/improve/hold-scalar-loads.spec \
+  specs/improve/recompute-spills.spec \
   specs/examples/count-blocks.spec \
   specs/examples/cse.spec \
   specs/examples/needless-masks.spec \

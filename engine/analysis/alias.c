@@ -6,6 +6,7 @@ typedef struct {
   const mf_access *access;
   mf_address_space memory;
   bool writes, is_exact, has_scopes;
+  mf_inst inst;
 } place;
 
 // Memories
@@ -41,7 +42,8 @@ static place side_of(const mf_footprint *print, bool is_lds) {
   return (place){.access = access,
                  .memory = is_lds ? MF_SPACE_LOCAL : memory_of(print, access),
                  .writes = print->writes != is_lds,
-                 .has_scopes = is_lds};
+                 .has_scopes = is_lds,
+                 .inst = print->inst};
 }
 
 static uint32_t place_count(const mf_footprint *print) {
@@ -52,7 +54,7 @@ static place place_at(const mf_footprint *print, uint32_t index) {
   if (print->is_transfer)
     return side_of(print, index);
   const mf_access *access = print->accesses.count ? &print->accesses.items[index] : &undescribed;
-  return (place){access, memory_of(print, access), print->writes, print->is_exact, true};
+  return (place){access, memory_of(print, access), print->writes, print->is_exact, true, print->inst};
 }
 
 // Objects
@@ -64,6 +66,15 @@ static bool is_noalias_argument_apart(const mf_pointer *argument, const mf_point
 
 static bool is_whole_global(const mf_access *access) {
   return access->pointer.object_kind == MF_OBJECT_GLOBAL && access->pointer.object == access->base;
+}
+
+// No pointer leads to an argument that came on the stack. Only a tail call writes there, to pass its own.
+static bool is_stack_argument_apart(const mf_function *f, const place *argument, const place *other) {
+  if (!argument->access->is_immutable || argument->access->is_aliased || argument->writes ||
+      other->access == &undescribed || other->access->base_kind > MF_BASE_IR)
+    return false;
+  mf_block block = mf_inst_at(f, other->inst)->block;
+  return block && !mf_inst_is(f, mf_block_at(f, block)->last, MF_IS_isCall);
 }
 
 // All variables in LDS of unknown size start at one address.
@@ -137,7 +148,7 @@ static bool places_apart(const mf_function *f, const place *a, const place *b, m
     return true;
   if (have_one_base(a, b))
     return apart_from_one_base(a, b, values);
-  return in_other_objects(a, b) ||
+  return in_other_objects(a, b) || is_stack_argument_apart(f, a, b) || is_stack_argument_apart(f, b, a) ||
          (values == MF_SAME_VALUES && a->has_scopes && b->has_scopes &&
           mf_scopes_separate(f, a->access, b->access)) ||
          (a->is_exact && b->is_exact && mf_types_separate(f, a->access, b->access));

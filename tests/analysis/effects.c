@@ -37,6 +37,7 @@ static const char file[] = "--- |\n"
                            "fixedStack:\n"
                            "  - { id: 0, offset: 0, size: 4 }\n"
                            "  - { id: 1, offset: 0, size: 4 }\n"
+                           "  - { id: 2, offset: 4, size: 4, isImmutable: true, isAliased: false }\n"
                            "body: |\n"
                            "  bb.0:\n"
                            "    %%0:vreg_64 = IMPLICIT_DEF\n"
@@ -150,6 +151,17 @@ Test(analysis_effects, stack_arguments_are_not_invariant) {
          "SCRATCH_STORE_DWORD_SADDR %2, %fixed-stack.1, 0, 0" EXEC
          " :: (store (s32) into %fixed-stack.1, addrspace 5)");
   expect(FREE, GLOBAL_LOAD("invariant load (s32)"), ANY_STORE);
+}
+
+Test(analysis_effects, only_a_tail_call_overwrites_a_stack_argument) {
+#define ARGUMENT                                                                                             \
+  "%10:vgpr_32 = SCRATCH_LOAD_DWORD_SADDR %fixed-stack.2, 0, 0" EXEC                                         \
+  " :: (load (s32) from %fixed-stack.2, addrspace 5)"
+#define TO_POINTER "SCRATCH_STORE_DWORD %2, %3, 0, 0" EXEC " :: (store (s32), addrspace 5)"
+  expect(FREE, ARGUMENT, TO_POINTER);
+  expect(ORDERED, ARGUMENT, TO_POINTER "\n    SI_TCRETURN %4, 0, 0");
+  expect(ORDERED, ARGUMENT,
+         "SCRATCH_STORE_DWORD %2, %3, 0, 0" EXEC " :: (store (s32) into stack + 4, addrspace 5)");
 }
 
 Test(analysis_effects, atomics_without_an_ordering) {
