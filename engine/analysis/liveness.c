@@ -1,6 +1,5 @@
 #include "analysis/liveness.h"
 
-#include "analysis/graph.h"
 #include "analysis/ranges.h"
 
 enum { FREE_ITEMS = 1 << 20, ITEMS_PER_INST = 32 };
@@ -11,17 +10,42 @@ struct mf_liveness {
   mf_live_in *items;
 };
 
+// Consecutive items mostly have the same register and lanes, which are kept once for each such run.
+typedef struct {
+  mf_live_in item;
+  uint32_t count;
+} run;
+
 typedef struct {
   mf_arena *arena;
-  MF_VECTOR(mf_live_in) items;
-  mf_arcs lists; // from a list to an item
+  mf_ids lists; // the list to which each item belongs
+  MF_VECTOR(run) runs;
 } unsorted;
 
 static void add_item(unsorted *all, uint32_t list, mf_reg vreg, mf_lanes lanes) {
   if (!lanes)
     return;
-  MF_PUSH(all->arena, all->lists, (mf_arc){list, all->items.count});
-  MF_PUSH(all->arena, all->items, (mf_live_in){vreg, lanes});
+  if (!all->runs.count || MF_LAST(all->runs).item.reg != vreg || MF_LAST(all->runs).item.lanes != lanes)
+    MF_PUSH(all->arena, all->runs, (run){.item = {vreg, lanes}});
+  MF_LAST(all->runs).count++;
+  MF_PUSH(all->arena, all->lists, list);
+}
+
+// A counting sort, which keeps the registers of each list in rising order.
+static const mf_liveness *sort_into_lists(mf_arena *arena, const unsorted *all, uint32_t list_count) {
+  uint32_t *starts = MF_NEW(arena, uint32_t, (size_t)list_count + 2);
+  mf_liveness *liveness = MF_NEW(arena, mf_liveness, 1);
+  *liveness = (mf_liveness){starts, MF_NEW(arena, mf_live_in, all->lists.count)};
+  MF_EACH_ITEM (list, all->lists)
+    starts[*list + 2]++;
+  for (uint32_t list = 0; list < list_count; list++)
+    starts[list + 2] += starts[list + 1];
+  const mf_ids lists = all->lists;
+  uint32_t next = 0;
+  MF_EACH_ITEM (each, all->runs)
+    for (uint32_t end = next + each->count; next < end; next++)
+      liveness->items[starts[lists.items[next] + 1]++] = each->item;
+  return liveness;
 }
 
 const mf_liveness *mf_compute_liveness(mf_function *f, mf_arena *arena) {
@@ -36,16 +60,12 @@ const mf_liveness *mf_compute_liveness(mf_function *f, mf_arena *arena) {
       add_item(&all, 2 * *block, vreg, mf_marked(range.at_start, *block));
       add_item(&all, 2 * *block + 1, vreg, mf_marked(range.at_end, *block));
     }
-    if (all.items.count > most_items) {
+    if (all.lists.count > most_items) {
       mf_arena_free(all.arena);
       return NULL;
     }
   }
-  mf_graph lists = mf_graph_of(arena, 2 * f->blocks.count, &all.lists);
-  mf_liveness *liveness = MF_NEW(arena, mf_liveness, 1);
-  *liveness = (mf_liveness){lists.starts, MF_NEW(arena, mf_live_in, all.items.count)};
-  for (uint32_t index = 0; index < all.items.count; index++)
-    liveness->items[index] = all.items.items[lists.targets[index]];
+  const mf_liveness *liveness = sort_into_lists(arena, &all, 2 * f->blocks.count);
   mf_arena_free(all.arena);
   return liveness;
 }

@@ -80,7 +80,7 @@ static void start_range(tracker *t, mf_reg reg, piece *p) {
       mf_is_virtual(reg) ? t->draft->tracked[reg - MF_FIRST_VREG].file : mf_file_of(mf_reg_base_class(reg));
   p->range = t->region->ranges.count;
   MF_PUSH(
-      t->draft->arena, t->region->ranges,
+      t->draft->scratch, t->region->ranges,
       (mf_range){
           .reg = reg, .lanes = p->lanes, .file = file, .weight = (uint8_t)__builtin_popcountll(p->lanes)});
   MF_PUSH(t->draft->scratch, t->last_toucher, MF_NO_NODE);
@@ -91,7 +91,7 @@ static void touch(tracker *t, uint32_t range, mf_node node) {
     return;
   t->last_toucher.items[range] = node;
   t->region->ranges.items[range].touches++;
-  MF_PUSH(t->draft->arena, t->region->touched, range);
+  MF_PUSH(t->draft->scratch, t->region->touched, range);
 }
 
 // Without liveness, a value is taken to come from outside if no node wrote it, and to leave if none reads it.
@@ -229,6 +229,11 @@ static void weigh_fleeting(tracker *t, mf_node node, uint32_t first_written) {
       fleeting->of[file] += mf_lesser(read.of[file], written.of[file]);
 }
 
+// Moves a finished vector into the arena, without its spare room.
+#define KEEP(arena, vector)                                                                                  \
+  ((vector).capacity = (vector).count,                                                                       \
+   (vector).items = mf_take_over(arena, (vector).items, (vector).count * sizeof *(vector).items))
+
 void mf_order_registers(mf_draft *draft) {
   mf_region *region = draft->region;
   uint32_t regs = draft->mentions.count;
@@ -241,8 +246,8 @@ void mf_order_registers(mf_draft *draft) {
       .last_toucher = {MF_NEW(draft->scratch, uint32_t, regs), 0, regs},
   };
   region->ranges.capacity = regs;
-  region->ranges.items = MF_NEW(draft->arena, mf_range, regs);
-  MF_RESERVE(draft->arena, region->touched, 3 * (size_t)region->count);
+  region->ranges.items = MF_NEW(draft->scratch, mf_range, regs);
+  MF_RESERVE(draft->scratch, region->touched, 3 * (size_t)region->count);
   region->first_touched = MF_NEW(draft->arena, uint32_t, (size_t)region->count + 1);
   uint32_t *first_written = MF_NEW(draft->scratch, uint32_t, region->count);
   MF_EACH_ITEM (mention, draft->mentions)
@@ -262,4 +267,6 @@ void mf_order_registers(mf_draft *draft) {
   MF_EACH_ITEM (range, region->ranges)
     region->pressure_at[MF_BOTTOM].of[range->file] +=
         (range->crosses[MF_BOTTOM] - range->crosses[MF_TOP]) * range->weight;
+  KEEP(draft->arena, region->ranges);
+  KEEP(draft->arena, region->touched);
 }
