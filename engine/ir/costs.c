@@ -14,6 +14,8 @@ static int literal_bytes(const mf_function *f, mf_inst inst) {
   for (unsigned index = 0; index < mf_opcode_operand_count(opcode); index++) {
     mf_operand operand = mf_operand_of(f, inst, index);
     unsigned type = mf_opcode_operand(opcode, index).type;
+    if (mf_operand_is_fixed_literal(type) && !mf_opcode_is(opcode, MF_IS_isPseudo))
+      return 0; // it is part of the opcode's own size
     if (mf_operand_is_fixed_literal(type))
       return type == MF_OPERAND_TYPE_KIMM64 ? 8 : 4;
     if (!operand || !mf_is_literal(f, operand))
@@ -33,15 +35,32 @@ static int address_bytes(mf_opcode opcode) {
   return first < 0 ? 0 : (mf_opcode_named(opcode, MF_NAMED_srsrc) - first + 2) / 4 * 4;
 }
 
+// LLVM gives a pseudo no size, or that of its oldest encoding, where generations differ. 0 if it has none.
+static int opcode_bytes(const mf_subtarget *subtarget, mf_opcode opcode) {
+  int described = mf_opcode_info_of(opcode)->bytes;
+  bool is_before_gfx8 = subtarget->generation < 8;
+  if (!mf_opcode_is(opcode, MF_IS_isPseudo))
+    return described;
+  if (mf_opcode_is(opcode, MF_IS_FLAT) || mf_opcode_is(opcode, MF_IS_MUBUF) ||
+      mf_opcode_is(opcode, MF_IS_MTBUF))
+    return subtarget->generation < 12 ? 8 : 12;
+  if (mf_opcode_is(opcode, MF_IS_SMRD) || opcode == MF_OP_V_READLANE_B32 || opcode == MF_OP_V_WRITELANE_B32)
+    return is_before_gfx8 ? 4 : 8;
+  if (!described && (mf_opcode_is(opcode, MF_IS_VINTRP) || mf_opcode_is(opcode, MF_IS_LDSDIR)))
+    return 4;
+  return mf_opcode_is(opcode, MF_IS_EXP) ? 8 : described;
+}
+
 int64_t mf_bytes_of(const mf_function *f, mf_inst inst) {
   int64_t bytes = 0;
   MF_EACH_MEMBER (member, f, inst) {
     mf_opcode opcode = mf_opcode_of(f, member);
     if (emits_nothing(opcode))
       continue;
-    if (!mf_opcode_info_of(opcode)->bytes)
+    int own = opcode_bytes(&f->subtarget, opcode);
+    if (!own)
       return -1;
-    bytes += mf_opcode_info_of(opcode)->bytes + literal_bytes(f, member) + address_bytes(opcode);
+    bytes += own + literal_bytes(f, member) + address_bytes(opcode);
   }
   return bytes;
 }

@@ -36,7 +36,8 @@ static void expect_failure(const char *settings, const char *lines, const char *
 }
 
 Test(spec_tests, those_of_the_shipped_specs_pass) {
-  const char *summary = output_of("mirflow -Werror -test $(find \"$SOURCE/specs\" -name '*.spec')");
+  const char *summary = output_of(
+      "mirflow -Werror -test $(find \"$SOURCE/specs\" \"$SOURCE/tests/specs/tested\" -name '*.spec')");
   expect_part(summary, " validated)");
 }
 
