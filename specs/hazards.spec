@@ -1,7 +1,8 @@
 # The hazards that the hardware leaves to software. post-RA-hazard-rec mends them, and lint-hazards warns of them.
 #
-# Each clause is a row of the table in an ISA manual: the second instruction `y`, how near the first, `x`, must not
-# be, and what they share. The rows are tried in order at each instruction, and see what earlier ones inserted.
+# Each clause is a row of the table in an ISA manual: the second instruction `y`, how many wait states must lie
+# between it and the first, `x`, and what the two share. The rows are tried in order at each instruction, and see what
+# earlier ones inserted.
 
 import constants
 import hazard-terms

@@ -239,7 +239,8 @@ mf_module *mf_read_module(mf_arena *arena, const mf_source *source, mf_target_op
   mf_refuse_empty(c.reporter, source);
   mf_read_or_explain(c.reporter, split_file, &c);
   mf_release_text(source, source->text);
-  if (!module->documents.count)
+  bool has_only_data = module->ir.text.length && !mf_text_find(module->ir.text, "define ");
+  if (!module->documents.count && !has_only_data)
     mf_report(c.reporter, MF_WARNING, MF_NOWHERE, "%s holds no machine function", source->name);
   return module;
 }

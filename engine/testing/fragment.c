@@ -2,6 +2,8 @@
 
 #include "ir/mutate.h"
 #include "mir/module.h"
+#include "mir/tokens.h"
+#include "support/scan.h"
 #include "target/conventions.h"
 #include "testing/classes.h"
 
@@ -30,16 +32,27 @@ static bool starts_with_label(const mf_test *test, mf_line_marker side) {
   return false;
 }
 
+// Each stack object that either side names is as large as the largest register.
+static void put_stack(const mf_test *test, mf_buffer *text) {
+  mf_map seen = {.arena = text->arena};
+  for (mf_text rest = test->block; (rest = mf_text_after(rest, "%stack.")).start;) {
+    uint32_t id = (uint32_t)mf_leading_number(rest.start);
+    mf_put(text, seen.count ? "" : "stack:\n");
+    if (!(*mf_map_slot(&seen, id))++)
+      mf_putf(text, "  - { id: %u, size: %d, alignment: 4 }\n", id, MF_MAX_REG_UNITS * MF_UNIT_BITS / 8);
+  }
+}
+
 static void write_source(mf_arena *arena, mf_fragment *fragment, mf_line_marker side) {
   const mf_test *test = fragment->test;
   mf_text convention = test->convention.length ? test->convention : mf_text_of("amdgpu_kernel");
   mf_buffer text = {.arena = arena};
   mf_putf(&text, "--- |\n  define %.*s void @test() #0 { ret void }\n  attributes #0 = { nounwind %.*s }\n",
           MF_TEXT_ARGS(convention), MF_TEXT_ARGS(mf_buffer_text(&test->attributes)));
-  mf_putf(&text,
-          "---\nname: test\ntracksRegLiveness: true\nmachineFunctionInfo:\n  isEntryFunction: %s\nbody: |\n",
+  mf_putf(&text, "---\nname: test\ntracksRegLiveness: true\nmachineFunctionInfo:\n  isEntryFunction: %s\n",
           mf_has_caller(mf_convention_named(convention)) ? "false" : "true");
-  mf_put(&text, starts_with_label(test, side) ? "" : "  bb.0:\n");
+  put_stack(test, &text);
+  mf_put(&text, starts_with_label(test, side) ? "body: |\n" : "body: |\n  bb.0:\n");
   MF_EACH_ITEM (line, test->lines) {
     bool is_included = mf_is_on_side(line, side);
     MF_PUSH(arena, fragment->line_offsets, is_included ? text.count + strlen("  ") : 0);

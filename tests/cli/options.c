@@ -35,6 +35,13 @@ Test(options, mistakes_are_named) {
   expect_refusal("mirflow -replace=si-wqm shader.mir", "add -compile");
 }
 
+Test(options, only_a_module_with_code_needs_machine_functions) {
+  write_file("data.mir", "--- |\n  @table = addrspace(1) global i32 0\n...\n");
+  write_file("code.mir", "--- |\n  define void @f() { ret void }\n...\n");
+  expect_part(output_of("mirflow -Werror -run-pass=lint-waits data.mir"), "@table");
+  expect_refusal("mirflow -Werror code.mir", "holds no machine function");
+}
+
 Test(options, the_target_is_never_guessed) {
   write_file("bare.mir", bare_function);
   expect_refusal("mirflow bare.mir", "-mcpu");

@@ -48,6 +48,12 @@ Test(spec_tests, spelling_does_not_matter) {
   expect_pass("gfx900", "-\t%1 = V_OR_B32_e64 %0, 0\n\n# a comment\n+\tS_ENDPGM 0, implicit %0\n");
 }
 
+Test(spec_tests, stack_objects_and_globals_need_no_declaration) {
+  expect_pass("gfx900",
+              "  %0 = V_MOV_B32_e32 %stack.3\n  %1 = V_MOV_B32_e32 %stack.1\n"
+              "  %2 = V_ADD_U32_e32 %stack.3, %1\n  %3 = S_MOV_B32 target-flags(amdgpu-abs32-lo) @x\n");
+}
+
 Test(spec_tests, any_other_output_fails) {
   const char *input = "  - %1 = V_MUL_LO_U32_e64 %0, 3\n";
   static const char *const outputs[] = {
