@@ -1,4 +1,5 @@
 test_sources += \
+  tests/harness/browser.c tests/harness/browser.h \
   tests/harness/file_tests.c \
   tests/harness/fixture.c tests/harness/fixture.h \
   tests/harness/random.h \

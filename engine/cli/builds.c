@@ -175,7 +175,5 @@ mf_text mf_compile_as_asked(const mf_options *asked, const mf_source *input, mf_
   if (plan->loose->passes.count)
     run_loose_passes(plan, &options, &job, log);
   mf_text code = mf_compile(&job, log).code;
-  if (plan->watched == plan->loose && options.html)
-    mf_write_output(arena, options.html, plan->pictures.page);
   return job.product == MF_TO_MIR ? run_on_text(mf_empty_pipeline(arena, &options), &job, code, log) : code;
 }

@@ -50,14 +50,11 @@ static void check_warnings(command *run) {
 }
 
 static mf_pieces transform(command *run) {
-  mf_pictures pictures = {0};
-  const mf_pipeline *pipeline = mf_set_up_pipeline(run->arena, &run->options, &pictures);
+  mf_pieces graph = {0};
+  const mf_pipeline *pipeline = mf_set_up_pipeline(run->arena, &run->options, &graph);
   mf_pieces mir = mf_run_pipeline(pipeline, read_input(run, true), &run->log);
   mir = mf_guard_result(&run->mapped, mir, &run->reporter);
-  check_warnings(run);
-  if (run->options.html)
-    mf_write_output(run->arena, run->options.html, pictures.page);
-  return run->options.dot ? pictures.graph : mir;
+  return run->options.dot ? graph : mir;
 }
 
 static mf_text compile(command *run) {

@@ -138,7 +138,7 @@ mf_pass_plan *mf_plan_passes(mf_arena *arena, const mf_options *options) {
     FAIL(&p, "say where %s runs: put -before=PASS or -after=PASS before it",
          plan->loose->passes.items[0].name);
   plan->watched = plan->loose->passes.count && !plan->placed->passes.count ? plan->loose : plan->placed;
-  mf_add_views(plan->watched, options, &plan->pictures);
+  mf_add_views(plan->watched, options, NULL);
   mf_finish_pipelines(
       arena, (mf_pipelines){.items = (mf_pipeline *[]){plan->placed, plan->loose}, .count = 2}, p.options);
   return plan;

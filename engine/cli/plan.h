@@ -11,7 +11,6 @@ typedef struct {
   mf_places places;
   mf_pipeline *loose;   // those that have no place, and run on MIR input as it is
   mf_pipeline *watched; // the one of the two that the views follow
-  mf_pictures pictures;
 } mf_pass_plan;
 
 mf_pass_plan *mf_plan_passes(mf_arena *arena, const mf_options *options);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/home.h"
+#include "cli/output.h"
 #include "cli/overwrite.h"
 #include "cli/validation.h"
 #include "compare/clauses.h"
@@ -108,7 +109,7 @@ void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_optio
   }
 }
 
-void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures *pictures) {
+void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pieces *graph) {
   mf_arena *arena = pipeline->arena;
   if (options->print_facts)
     MF_PUSH(arena, pipeline->watchers, mf_watch_facts(arena));
@@ -116,16 +117,16 @@ void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures 
   for (const char *place = NULL; (place = strsep(&places, ","));)
     MF_PUSH(arena, pipeline->watchers, mf_watch_place(arena, place));
   if (options->dot)
-    MF_PUSH(arena, pipeline->watchers, mf_watch_graph(arena, &pictures->graph));
+    MF_PUSH(arena, pipeline->watchers, mf_watch_graph(arena, graph));
   if (options->html)
-    MF_PUSH(arena, pipeline->watchers, mf_watch_page(arena, &pictures->page));
+    MF_PUSH(arena, pipeline->watchers, mf_watch_page(arena, options->html, mf_write_output));
 }
 
-mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_pictures *pictures) {
+mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_pieces *graph) {
   mf_pipeline *pipeline = mf_empty_pipeline(arena, options);
   MF_EACH_ITEM (step, options->steps)
     mf_add_step(pipeline, *step);
-  mf_add_views(pipeline, options, pictures);
+  mf_add_views(pipeline, options, graph);
   mf_finish_pipelines(arena, (mf_pipelines){.items = &pipeline, .count = 1}, options);
   return pipeline;
 }

@@ -22,14 +22,10 @@ mf_attribute mf_option_of_step(mf_command_step step);
 // Once they have their passes: gives each its options and watchers, and checks it.
 void mf_finish_pipelines(mf_arena *arena, mf_pipelines pipelines, const mf_options *options);
 
-// What -dot and -html make, once the pipeline has run.
-typedef struct {
-  mf_pieces graph, page;
-} mf_pictures;
-
-void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pictures *pictures);
+// Once the pipeline has run, `graph` holds what -dot makes, and the page of -html has been written.
+void mf_add_views(mf_pipeline *pipeline, const mf_options *options, mf_pieces *graph);
 
 // All of that, for every step.
-mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_pictures *pictures);
+mf_pipeline *mf_set_up_pipeline(mf_arena *arena, const mf_options *options, mf_pieces *graph);
 
 #endif

@@ -22,10 +22,10 @@ void mf_add_watched_functions(mf_watcher_states *states, uint32_t count) {
               states->function_count * states->pipeline->watchers.items[n].state_size);
 }
 
-void mf_finish_watchers(const mf_watcher_states *states, mf_buffer *log) {
+void mf_finish_watchers(const mf_watcher_states *states, bool has_failed, mf_buffer *log) {
   for (uint32_t n = 0; n < states->pipeline->watchers.count; n++) {
     const mf_watcher *watcher = &states->pipeline->watchers.items[n];
-    if (watcher->finish)
+    if (watcher->finish && (!has_failed || watcher->failed))
       watcher->finish(watcher->data, states->arrays[n].items, states->function_count, log);
   }
 }
@@ -36,7 +36,8 @@ static mf_watch watch_of(const mf_function_run *job, const mf_watcher *watcher) 
                     .state = states ? states + job->state_index * watcher->state_size : NULL,
                     .f = job->f,
                     .kept = job->log->arena,
-                    .log = job->log};
+                    .log = job->log,
+                    .first_diagnostic = job->first_diagnostic};
 }
 
 static void run_watched(const mf_function_run *job, const mf_pass *pass) {
@@ -66,6 +67,20 @@ mf_print_options mf_end_function(const mf_function_run *job) {
   return options;
 }
 
+static void tell_of_failure(void *data) {
+  const mf_function_run *job = data;
+  MF_EACH_ITEM (watcher, job->states->pipeline->watchers) {
+    mf_watch watch = watch_of(job, watcher);
+    if (watcher->failed)
+      watcher->failed(&watch);
+  }
+}
+
+void mf_abandon_function(mf_function_run *job) {
+  if (job->f && !job->f->reporter->out_of_memory)
+    mf_attempt(job->f->reporter, tell_of_failure, job);
+}
+
 // Checks
 
 static void check_shape(void *f) { mf_check_shape(f); }
@@ -74,6 +89,7 @@ static void verify_again(void *f) { mf_verify_again(f); }
 
 void mf_begin_function(mf_function_run *job, mf_arena *arena) {
   const mf_pipeline *pipeline = job->states->pipeline;
+  job->first_diagnostic = mf_arena_reporter(arena)->count;
   mf_function *f = job->f = mf_read_function(arena, job->module, job->index);
   if ((pipeline->verify || pipeline->passes.count) &&
       !mf_attempt(f->reporter, pipeline->verify ? verify : check_shape, f))

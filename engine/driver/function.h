@@ -16,7 +16,7 @@ typedef struct {
 mf_watcher_states mf_start_watchers(mf_arena *arena, const mf_pipeline *pipeline, const mf_source *input);
 // The arrays may move, so no function may be under way.
 void mf_add_watched_functions(mf_watcher_states *states, uint32_t count);
-void mf_finish_watchers(const mf_watcher_states *states, mf_buffer *log);
+void mf_finish_watchers(const mf_watcher_states *states, bool has_failed, mf_buffer *log);
 
 typedef struct {
   const mf_watcher_states *states;
@@ -25,6 +25,7 @@ typedef struct {
   uint32_t index; // in the module
   mf_buffer *log;
   mf_function *f;
+  uint32_t first_diagnostic;
   // If set, it says whether `f` is still as it was read, which spares verifying it.
   bool (*is_untouched)(const void *data, const mf_function *f);
   const void *data;
@@ -36,5 +37,7 @@ void mf_begin_function(mf_function_run *job, mf_arena *arena);
 void mf_run_on_function(const mf_function_run *job, const mf_pass *pass);
 // After its last pass. The result says how to print it.
 mf_print_options mf_end_function(const mf_function_run *job);
+// Tells the watchers that the function has met an error. It never fails.
+void mf_abandon_function(mf_function_run *job);
 
 #endif

@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
   const module_run *run;
   batch *batch;
-  uint32_t index;
+  mf_function_run job;
   mf_arena *arena;
 } function_run;
 
@@ -62,36 +62,32 @@ static void run_function(void *data) {
   function_run *own = data;
   const module_run *run = own->run;
   mf_buffer *output = &own->batch->output;
-  const bool may_defer = is_worth_deferring(run, own->index);
+  const bool may_defer = is_worth_deferring(run, own->job.index);
   if (!may_defer)
     MF_RESERVE(output->arena, *output, own->batch->size + own->batch->size / 2);
   own->arena = mf_arena_child(output->arena);
-  mf_function_run job = {.states = &run->states,
-                         .state_index = own->index,
-                         .module = run->module,
-                         .index = own->index,
-                         .log = &own->batch->log};
-  mf_begin_function(&job, own->arena);
-  if (mf_function_size(run->module, own->index) >= BATCH_SIZE)
-    mf_release_function_text(run->module, own->index);
+  mf_function_run *job = &own->job;
+  mf_begin_function(job, own->arena);
+  if (mf_function_size(run->module, own->job.index) >= BATCH_SIZE)
+    mf_release_function_text(run->module, own->job.index);
   if (run->pipeline->passes.count)
-    mf_start_as_llc(job.f);
+    mf_start_as_llc(job->f);
   MF_EACH_ITEM (pass, run->pipeline->passes)
-    mf_run_on_function(&job, pass);
-  mf_print_options options = mf_end_function(&job);
+    mf_run_on_function(job, pass);
+  mf_print_options options = mf_end_function(job);
   // Tests that were written for llc's passes name the numbers that llc gives. Comments name those of the
   // input.
   if (run->stands_in_for_llc && !options.comment)
-    mf_number_as_llc(job.f);
-  MF_EACH_ITEM (global, job.f->new_globals)
+    mf_number_as_llc(job->f);
+  MF_EACH_ITEM (global, job->f->new_globals)
     mf_collect_global(output->arena, &own->batch->new_globals, *global);
-  mf_release_analyses(job.f);
+  mf_release_analyses(job->f);
   if (may_defer && !options.comment) {
-    mf_check_printable(job.f, &options);
-    own->batch->deferred = (deferred_function){.f = job.f, .options = options};
+    mf_check_printable(job->f, &options);
+    own->batch->deferred = (deferred_function){.f = job->f, .options = options};
     own->arena = NULL;
   } else {
-    mf_print_function(job.f, &options, output);
+    mf_print_function(job->f, &options, output);
   }
 }
 
@@ -99,9 +95,12 @@ static void run_batch(void *data, uint32_t index) {
   const module_run *run = data;
   batch *own = run->by_size[index];
   for (uint32_t n = own->first; n < own->end && !own->reporter.out_of_memory; n++) {
-    function_run job = {.run = run, .batch = own, .index = n};
-    mf_attempt(&own->reporter, run_function, &job);
-    mf_arena_free(job.arena);
+    function_run each = {
+        run, own,
+        .job = {&run->states, .state_index = n, .module = run->module, .index = n, .log = &own->log}};
+    if (!mf_attempt(&own->reporter, run_function, &each))
+      mf_abandon_function(&each.job);
+    mf_arena_free(each.arena);
   }
   mf_release_function_text(run->module, own->first);
   mf_release_function_text(run->module, own->end - 1);
@@ -135,9 +134,10 @@ static void collect_messages(const module_run *run, mf_buffer *log) {
     mf_reporter_move(reporter, &each->reporter);
   MF_EACH_ITEM (each, run->batches)
     mf_put_text(log, mf_buffer_text(&each->log));
-  if (reporter->errors != errors)
+  const bool has_failed = reporter->errors != errors;
+  mf_finish_watchers(&run->states, has_failed, log);
+  if (has_failed)
     mf_give_up(reporter);
-  mf_finish_watchers(&run->states, log);
 }
 
 static void print_with_room(void *data) {

@@ -274,6 +274,15 @@ static bool check_and_make(mf_change *change) {
   return true;
 }
 
+void mf_change_list_fates(const mf_change *change, mf_arena *arena, mf_inst_fates *fates) {
+  MF_EACH_ITEM (edit, change->edits) {
+    mf_inst_fate item = {edit->kind == MF_EDIT_INSERT ? MF_IS_INSERTED : MF_IS_EDITED, edit->inst};
+    if (edit->kind == MF_EDIT_ERASE || edit->kind == MF_EDIT_ERASE_IF_UNUSED)
+      item.fate = MF_IS_ERASED;
+    MF_PUSH(arena, *fates, item);
+  }
+}
+
 mf_verdict mf_change_commit(mf_change *change) {
   // A clause that only sets facts makes such a change, and some do so at every instruction.
   if (is_empty(change))

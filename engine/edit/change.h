@@ -71,6 +71,16 @@ typedef enum {
   MF_REFUSED_MALFORMED, // such as a wrong operand count or kind for an opcode chosen at run time
 } mf_verdict;
 
+// What a change does to one instruction. One that is to be erased if unused counts as erased.
+typedef struct {
+  enum { MF_IS_INSERTED, MF_IS_ERASED, MF_IS_EDITED } fate;
+  mf_inst inst;
+} mf_inst_fate;
+typedef MF_VECTOR(mf_inst_fate) mf_inst_fates;
+
+// Before the commit: appends an item for each edit.
+void mf_change_list_fates(const mf_change *change, mf_arena *arena, mf_inst_fates *fates);
+
 mf_verdict mf_change_commit(mf_change *change);
 // Why the last commit was refused, such as "%3 is written again on the way", in the arena.
 const char *mf_change_refusal(const mf_change *change, mf_arena *arena);

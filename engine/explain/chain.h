@@ -8,6 +8,7 @@
 #ifndef MF_EXPLAIN_CHAIN_H
 #define MF_EXPLAIN_CHAIN_H
 
+#include "explain/findings.h"
 #include "explain/relation.h"
 
 typedef struct {
@@ -26,20 +27,20 @@ typedef struct {
 } mf_chain_link;
 
 // Takes one of the parts of `finding`'s value that have a reason of their own out of it, and into `part`. The
-// link has no reason if a clause set the value.
-mf_chain_link mf_take_first_link(const mf_speaker *speaker, mf_finding *finding, mf_finding *part);
-mf_chain_link mf_next_link(const mf_speaker *speaker, const mf_chain_link *link);
+// link has no reason if a clause set the value, as for a state.
+mf_chain_link mf_take_first_link(const mf_explainer *explainer, mf_finding *finding, mf_finding *part);
+mf_chain_link mf_next_link(const mf_explainer *explainer, const mf_chain_link *link);
 
 // Equal for equal links.
 uint64_t mf_link_key(const mf_chain_link *link);
 
 // The instruction at which the chain ends goes by its opcode, since that is mostly what the last rule is
 // about.
-void mf_put_cause(const mf_speaker *speaker, const mf_chain_link *link, mf_buffer *out);
+void mf_put_cause(const mf_explainer *explainer, const mf_chain_link *link, mf_buffer *out);
 
 // A chain says "because" until it has left its first node, and goes on with "which". `cause` stands for the
 // cause's name. A last link that has no cause but its rule has no words.
-void mf_put_link(const mf_speaker *speaker, const mf_chain_link *link, bool opens, mf_text cause,
+void mf_put_link(const mf_explainer *explainer, const mf_chain_link *link, bool opens, mf_text cause,
                  mf_buffer *out);
 
 #endif

@@ -9,8 +9,8 @@ struct mf_comment {
 
 static void add_finding(void *data, mf_finding finding) {
   mf_comments *comments = data;
-  const mf_function *f = comments->speaker.f;
-  const uint32_t key = mf_row_key(mf_row_of(f, finding.node));
+  const mf_function *f = comments->explainer.f;
+  const uint32_t key = mf_row_key(finding.row);
   MF_EXTEND(f->arena, comments->rows, key + 1);
   struct mf_comment *comment = &comments->rows.items[key];
   comment->text.arena = f->arena;
@@ -19,22 +19,28 @@ static void add_finding(void *data, mf_finding finding) {
   else if (comment->text.count)
     mf_put(&comment->text, ", ");
   comment->pass = comments->pass;
-  mf_put_owner(f, finding.node, &comment->text);
-  mf_put_equation(&comments->speaker, finding, &comment->text);
+  mf_put_equation(&comments->explainer, finding, &comment->text);
 }
 
 static void gather(void *data, mf_run *run) {
   mf_comments *comments = data;
-  comments->speaker.run = run;
+  comments->explainer.run = run;
   for (uint32_t fact = 0; fact < mf_run_program_of(run)->facts_count; fact++)
-    mf_visit_findings(run, fact, add_finding, comments);
+    mf_visit_findings(run, fact, (mf_finding_visitor){add_finding, comments});
+  mf_visit_keyed_facts(run, (mf_finding_visitor){add_finding, comments});
+}
+
+static void gather_states(void *data, mf_run *run, mf_block block, mf_inst inst) {
+  mf_comments *comments = data;
+  comments->explainer.run = run;
+  mf_visit_states(run, (mf_row){block, inst}, (mf_finding_visitor){add_finding, comments});
 }
 
 static void start(void *data, const mf_scene *scene) {
   mf_comment_style *style = data;
   uint32_t with_facts = 0;
-  for (uint32_t n = 0; n < scene->pass_count; n++)
-    with_facts += scene->passes[n].program && scene->passes[n].program->facts_count;
+  for (const mf_pass *pass = scene->passes; pass < scene->passes + scene->pass_count; pass++)
+    with_facts += pass->program && (pass->program->facts_count || pass->program->states_count);
   style->names_passes = with_facts > 1;
   style->lines = mf_index_lines(style->arena, scene);
 }
@@ -42,9 +48,10 @@ static void start(void *data, const mf_scene *scene) {
 static void observe(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {
   const mf_comment_style *style = watch->data;
   mf_comments *comments = watch->state;
-  comments->speaker = (mf_speaker){.f = watch->f, .lines = style->lines};
+  comments->explainer = (mf_explainer){.f = watch->f, .lines = style->lines};
   comments->pass = style->names_passes ? pass->name : NULL;
-  comments->observer = (mf_observer){.data = comments, .finished = gather, .next = settings->observer};
+  comments->observer = (mf_observer){
+      .data = comments, .reached = gather_states, .finished = gather, .next = settings->observer};
   settings->observer = &comments->observer;
 }
 

@@ -2,7 +2,7 @@
 #ifndef MF_EXPLAIN_COMMENTS_H
 #define MF_EXPLAIN_COMMENTS_H
 
-#include "explain/words.h"
+#include "explain/findings.h"
 
 // What the threads share.
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 } mf_comment_style;
 
 typedef struct {
-  mf_speaker speaker;
+  mf_explainer explainer;
   mf_observer observer;
   const char *pass; // NULL if passes go unnamed
   MF_VECTOR(struct mf_comment) rows;

@@ -1,7 +1,7 @@
 // Says, once after the run, which clauses of a loaded spec matched and yet never fired. A refusal is silent,
 // so their author would otherwise see only that nothing happens.
+#include "explain/rules.h"
 #include "explain/views.h"
-#include "explain/words.h"
 
 typedef struct {
   bool has_fired;
@@ -13,14 +13,12 @@ typedef struct {
 typedef struct {
   mf_observer observer;
   mf_arena *arena;
-  MF_VECTOR(record) records; // for the rules of each loaded pass in turn
+  MF_VECTOR(record) records; // for the rules of each pass in turn
   uint32_t first;            // of the pass at work
-} ledger;
-
-static uint32_t rule_count(const mf_pass *pass) { return pass->is_loaded ? pass->program->rules_count : 0; }
+} function_counts;
 
 static void decided(void *data, mf_run *run, uint32_t clause, uint32_t anchor, bool has_fired) {
-  ledger *own = data;
+  function_counts *own = data;
   record *its = &own->records.items[own->first + clause];
   its->has_fired |= has_fired;
   if (its->has_fired || its->refusals++)
@@ -30,19 +28,19 @@ static void decided(void *data, mf_run *run, uint32_t clause, uint32_t anchor, b
 }
 
 static void observe(const mf_watch *watch, const mf_pass *pass, mf_run_settings *settings) {
-  ledger *own = watch->state;
+  function_counts *own = watch->state;
   if (!pass->is_loaded)
     return;
   own->arena = watch->kept;
-  own->first = own->records.count;
-  MF_EXTEND(own->arena, own->records, own->first + rule_count(pass));
+  own->first = mf_first_rule_number(watch->data, pass);
+  MF_EXTEND(own->arena, own->records, own->first + mf_rule_count(pass));
   own->observer = (mf_observer){.data = own, .decided = decided, .next = settings->observer};
   settings->observer = &own->observer;
 }
 
-static record sum_of(const ledger *ledgers, uint32_t count, uint32_t index) {
+static record sum_of(const function_counts *functions, uint32_t count, uint32_t index) {
   record sum = {0};
-  for (const ledger *each = ledgers; each < ledgers + count; each++) {
+  for (const function_counts *each = functions; each < functions + count; each++) {
     record its = index < each->records.count ? each->records.items[index] : (record){0};
     if (!sum.refusals) {
       sum.first_reason = its.first_reason;
@@ -58,7 +56,7 @@ static void finish(void *data, void *states, uint32_t count, mf_buffer *log) {
   const mf_scene *scene = data;
   uint32_t index = 0;
   for (const mf_pass *pass = scene->passes; pass < scene->passes + scene->pass_count; pass++)
-    for (uint32_t rule = 0; rule < rule_count(pass); rule++) {
+    for (uint32_t rule = 0; rule < mf_rule_count(pass); rule++) {
       record sum = sum_of(states, count, index++);
       const char *name = mf_program_text(pass->program, pass->program->rules[rule].name);
       if (sum.has_fired || !sum.refusals)
@@ -74,7 +72,7 @@ static void start(void *data, const mf_scene *scene) { *(mf_scene *)data = *scen
 
 mf_watcher mf_watch_refusals(mf_arena *arena) {
   return (mf_watcher){.data = MF_NEW(arena, mf_scene, 1),
-                      .state_size = sizeof(ledger),
+                      .state_size = sizeof(function_counts),
                       .start = start,
                       .before_pass = observe,
                       .finish = finish};

@@ -5,7 +5,7 @@
 #ifndef MF_EXPLAIN_RELATION_H
 #define MF_EXPLAIN_RELATION_H
 
-#include "explain/words.h"
+#include "explain/rows.h"
 
 // "EFFECT verb CAUSE" or "CAUSE verb EFFECT". The verb is NULL if the two are strangers.
 typedef struct {

@@ -19,8 +19,12 @@ mf_watcher mf_watch_rules(mf_arena *arena);
 // Notes each clause of a loaded spec that was refused whenever it matched.
 mf_watcher mf_watch_refusals(mf_arena *arena);
 
-// -dot and -html: after a good run, `pieces` holds the graph or the page, in the arena of the log.
+// -dot: after a good run, `pieces` holds the graph, in the arena of the log.
 mf_watcher mf_watch_graph(mf_arena *arena, mf_pieces *pieces);
-mf_watcher mf_watch_page(mf_arena *arena, mf_pieces *pieces);
+
+// -html: hands the page to `write` after a good run, and also after one in which a function that could be
+// read had an error.
+typedef void mf_file_writer(mf_arena *arena, const char *path, mf_pieces pieces);
+mf_watcher mf_watch_page(mf_arena *arena, const char *path, mf_file_writer *write);
 
 #endif

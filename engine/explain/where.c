@@ -38,30 +38,37 @@ static bool is_named(const mf_function *f, mf_block block, mf_text name, mf_buff
   return mf_text_equal(mf_buffer_text(scratch), name);
 }
 
-static bool is_on_line(const mf_speaker *speaker, mf_row row, uint32_t line) {
+static bool is_on_line(const mf_explainer *explainer, mf_row row, uint32_t line) {
   if (!row.inst)
-    return mf_line_of_row(speaker, row) == line;
-  MF_EACH_MEMBER (member, speaker->f, row.inst)
-    if (mf_line_of_row(speaker, (mf_row){row.block, member}) == line)
+    return mf_line_of_row(explainer, row) == line;
+  MF_EACH_MEMBER (member, explainer->f, row.inst)
+    if (mf_line_of_row(explainer, (mf_row){row.block, member}) == line)
       return true;
   return false;
 }
 
-void mf_find_rows(const mf_speaker *speaker, const mf_where *where, mf_rows *rows) {
-  const mf_function *f = speaker->f;
+// A pass may treat a bundle as one instruction, or open it.
+static void add_with_members(const mf_explainer *explainer, uint32_t line, mf_row row, mf_rows *rows) {
+  MF_EACH_MEMBER (member, explainer->f, row.inst)
+    if (member == row.inst || !line || mf_line_of_row(explainer, (mf_row){row.block, member}) == line)
+      MF_PUSH(explainer->f->arena, *rows, (mf_row){row.block, member});
+}
+
+void mf_find_rows(const mf_explainer *explainer, const mf_where *where, mf_rows *rows) {
+  const mf_function *f = explainer->f;
   if (where->function.length && !mf_text_equal(where->function, f->name))
     return;
   mf_buffer scratch = {.arena = f->arena};
   const mf_reg reg = where->line ? 0 : find_reg(f, where->name, &scratch);
   MF_EACH_BLOCK (block, f) {
     const mf_row label = {block, 0};
-    if (where->line ? is_on_line(speaker, label, where->line) : is_named(f, block, where->name, &scratch))
+    if (where->line ? is_on_line(explainer, label, where->line) : is_named(f, block, where->name, &scratch))
       MF_PUSH(f->arena, *rows, label);
     MF_EACH_INST (inst, f, block) {
       const mf_row row = {block, inst};
-      if (where->line ? is_on_line(speaker, row, where->line)
+      if (where->line ? is_on_line(explainer, row, where->line)
                       : reg && mf_touches_value(f, inst, mf_use(reg), MF_DEF))
-        MF_PUSH(f->arena, *rows, row);
+        add_with_members(explainer, where->line, row, rows);
     }
   }
 }

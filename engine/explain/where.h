@@ -2,7 +2,7 @@
 #ifndef MF_EXPLAIN_WHERE_H
 #define MF_EXPLAIN_WHERE_H
 
-#include "explain/words.h"
+#include "explain/rows.h"
 
 // A line or, with 0 there, a name.
 typedef struct {
@@ -17,6 +17,6 @@ typedef MF_VECTOR(mf_row) mf_rows;
 mf_where mf_parse_where(mf_arena *arena, const char *text);
 
 // Appends the rows made from that line, the label of that block, or the definitions of that register.
-void mf_find_rows(const mf_speaker *speaker, const mf_where *where, mf_rows *rows);
+void mf_find_rows(const mf_explainer *explainer, const mf_where *where, mf_rows *rows);
 
 #endif

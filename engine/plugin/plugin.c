@@ -1,7 +1,6 @@
 // The calls of bridge.h. Each catches its own failure, and then delivers what was said.
 #include <stdlib.h>
 
-#include "cli/output.h"
 #include "cli/overwrite.h"
 #include "compile/channel.h"
 #include "compile/launch.h"
@@ -141,10 +140,8 @@ static void end(void *data) {
   start_afresh(plugin);
   if (plugin->has_failed)
     return;
-  mf_finish_watchers(&plugin->states, &plugin->log);
+  mf_finish_watchers(&plugin->states, false, &plugin->log);
   mf_check_warnings(&plugin->reporter, &plugin->options, plugin->warnings);
-  if (plugin->options.html && plugin->plan->watched == plugin->plan->placed)
-    mf_write_output(plugin->arena, plugin->options.html, plugin->plan->pictures.page);
 }
 
 void mf_plugin_end(mf_plugin *plugin) { attempt(end, &(call){.plugin = plugin}); }

@@ -113,27 +113,44 @@ static void check_properties(const mf_plugin *plugin, const mf_function *f) {
 
 static bool is_untouched(const void *snapshot, const mf_function *f) { return !mf_find_edits(snapshot, f); }
 
-void mf_run_site(mf_plugin *plugin) {
-  mf_function_run job = {.states = &plugin->states,
-                         .state_index = plugin->states.function_count,
-                         .module = read_module(plugin),
-                         .log = &plugin->log,
-                         .is_untouched = is_untouched};
-  mf_add_watched_functions(&plugin->states, 1);
-  mf_begin_function(&job, plugin->scratch);
-  job.data = plugin->snapshot = mf_copy_function(job.f->arena, job.f);
+typedef struct {
+  mf_plugin *plugin;
+  mf_function_run job;
+} site_run;
+
+static void run_passes(void *data) {
+  mf_plugin *plugin = ((site_run *)data)->plugin;
+  mf_function_run *job = &((site_run *)data)->job;
+  mf_begin_function(job, plugin->scratch);
+  job->data = plugin->snapshot = mf_copy_function(job->f->arena, job->f);
   MF_EACH_ITEM (pass, plugin->site->passes)
-    mf_run_on_function(&job, &plugin->plan->placed->passes.items[*pass]);
-  mf_print_options options = mf_end_function(&job);
+    mf_run_on_function(job, &plugin->plan->placed->passes.items[*pass]);
+  mf_print_options options = mf_end_function(job);
   if (options.comment) {
     options.simplify = true;
-    mf_putf(&plugin->log, "# *** Facts of %s ***\n", job.f->location.source->name);
-    mf_print_function(job.f, &options, &plugin->log);
+    mf_putf(&plugin->log, "# *** Facts of %s ***\n", job->f->location.source->name);
+    mf_print_function(job->f, &options, &plugin->log);
   }
-  const mf_edits *edits = plugin->reporter.errors ? NULL : mf_find_edits(plugin->snapshot, job.f);
+  const mf_edits *edits = plugin->reporter.errors ? NULL : mf_find_edits(plugin->snapshot, job->f);
   if (!edits)
     return;
-  check_new_registers(plugin, job.f);
-  check_properties(plugin, job.f);
+  check_new_registers(plugin, job->f);
+  check_properties(plugin, job->f);
   plugin->edits = edits;
+}
+
+void mf_run_site(mf_plugin *plugin) {
+  site_run run = {plugin,
+                  {.states = &plugin->states,
+                   .state_index = plugin->states.function_count,
+                   .module = read_module(plugin),
+                   .log = &plugin->log,
+                   .is_untouched = is_untouched}};
+  mf_add_watched_functions(&plugin->states, 1);
+  if (mf_attempt(&plugin->reporter, run_passes, &run))
+    return;
+  // LLVM may end the process at the error, so the watchers cannot wait for the end of the module.
+  mf_abandon_function(&run.job);
+  mf_finish_watchers(&plugin->states, true, &plugin->log);
+  mf_give_up(&plugin->reporter);
 }

@@ -121,13 +121,31 @@ static void rehearse(mf_run *run) {
   run->deferred.count = run->first_deferred;
 }
 
+// Committing may add instructions of its own, such as the copies that save $scc.
+static mf_verdict commit_observed(mf_run *run) {
+  const mf_function *f = run->f;
+  uint32_t first_new = f->insts.count;
+  run->fates.count = 0;
+  mf_change_list_fates(run->change, run->arena, &run->fates);
+  mf_verdict verdict = mf_change_commit(run->change);
+  if (verdict != MF_COMMITTED)
+    return verdict;
+  for (mf_inst inst = first_new; inst < f->insts.count; inst++)
+    if (mf_is_placed(f, inst))
+      MF_PUSH(run->arena, run->fates, (mf_inst_fate){MF_IS_INSERTED, inst});
+  const mf_commit_report report = {run->task.rule, run->task.node, run->required_at, run->fates};
+  MF_TELL(run, committed, run, &report);
+  return verdict;
+}
+
 bool mf_commit(mf_run *run) {
   if (run->is_rehearsing) {
     rehearse(run);
     return true;
   }
   uint64_t version = run->f->version;
-  if (run->change && mf_change_commit(run->change) != MF_COMMITTED) {
+  if (run->change &&
+      (run->is_observed ? commit_observed(run) : mf_change_commit(run->change)) != MF_COMMITTED) {
     refuse(run);
     return false;
   }

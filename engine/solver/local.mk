@@ -10,6 +10,7 @@ library_sources += \
   engine/solver/facts.h \
   engine/solver/interpret.c \
   engine/solver/keys.c \
+  engine/solver/list_states.c \
   engine/solver/memos.c \
   engine/solver/observer.h \
   engine/solver/options.c \

@@ -3,6 +3,7 @@
 #ifndef MF_SOLVER_OBSERVER_H
 #define MF_SOLVER_OBSERVER_H
 
+#include "edit/change.h"
 #include "solver/extern.h"
 #include "spec/program.h"
 
@@ -17,6 +18,20 @@ typedef struct {
   const char *refusal;
 } mf_trial;
 
+// A change that was committed by a clause at an anchor or, with no anchor, by the action named at `site`.
+typedef struct {
+  uint32_t clause, anchor, site;
+  mf_inst_fates fates;
+} mf_commit_report;
+
+// What a clause does to a state: it gives a node a value, or adds to or forgets the values of all nodes.
+typedef struct {
+  enum { MF_SETS_STATE, MF_JOINS_STATE, MF_ADVANCES_STATE, MF_FORGETS_STATE } kind;
+  uint32_t state, node;
+  uint64_t keys;
+  mf_datum value;
+} mf_state_action;
+
 // Any callback may be NULL.
 struct mf_observer {
   const mf_observer *next; // which is told too
@@ -27,8 +42,14 @@ struct mf_observer {
   // Around each trial. Those of the clauses that `then` applies lie inside their caller's.
   void (*trying)(void *data, mf_run *run, uint32_t rule, uint32_t anchor);
   void (*tried)(void *data, mf_run *run, const mf_trial *trial);
-  // Of each clause that matched, and fired or was refused. Unlike the three above, it does not slow the run
-  // down.
+  // These two need one of the above, or `wants_reasons`.
+  void (*committed)(void *data, mf_run *run, const mf_commit_report *report);
+  void (*acted_on_state)(void *data, mf_run *run, const mf_state_action *action);
+  // The rest do not slow the run down.
+  // In a transfer, once the states are stable: they are those at the start of the block or, if `inst` is not
+  // 0, those that the instruction finds.
+  void (*reached)(void *data, mf_run *run, mf_block block, mf_inst inst);
+  // Of each clause that matched, and fired or was refused.
   void (*decided)(void *data, mf_run *run, uint32_t clause, uint32_t anchor, bool has_fired);
   void (*finished)(void *data, mf_run *run);
 };
@@ -41,8 +62,26 @@ const mf_ids *mf_physical_nodes(const mf_run *run);
 const char *mf_refusal_of(const mf_run *run);
 // As a spec would write it: "wqm | exact", "%7", "%bb.2". An instruction shows as its MIR.
 void mf_show_datum(const mf_run *run, mf_type type, mf_datum datum, mf_buffer *out);
+// Keys count from 1.
+uint32_t mf_key_count(const mf_run *run);
+// With its parts: "key#3(V_ADD_U32_e32, key#1, %7)".
+void mf_show_key(const mf_run *run, uint32_t key, mf_buffer *out);
 // The text of a node of that base type.
 mf_location mf_node_location(const mf_run *run, mf_base_type type, uint32_t node);
+
+// What a node holds of a state, or of a fact with keys, under one key.
+typedef struct {
+  uint32_t state, node;
+  uint64_t key; // as a flag
+  mf_datum value;
+  uint32_t clause; // that gave the value
+  mf_inst origin;  // where that fired, unless at a block or at the function
+} mf_state_value;
+
+// Visits all that the state holds now, with neighbouring register units that agree as one register. Given an
+// instruction, it keeps to the wave, that instruction, and its operands and their registers.
+void mf_list_state(mf_run *run, uint32_t state, mf_inst inst,
+                   void (*visit)(void *data, const mf_state_value *value), void *data);
 
 // A fact that a rule read, with the value that it had then.
 typedef struct {

@@ -35,6 +35,7 @@ static void start_run(mf_run *run, const mf_program *program, mf_function *f,
   };
   for (const mf_observer *observer = settings->observer; observer; observer = observer->next) {
     run->keeps_reasons |= observer->wants_reasons;
+    run->shows_states |= observer->reached != NULL;
     run->is_observed |= observer->wants_reasons || observer->trying || observer->tried;
   }
   run->sweeps_rule_by_rule = run->is_observed || run->keeps_reasons || settings->shuffle;

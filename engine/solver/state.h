@@ -110,8 +110,9 @@ struct mf_run {
   mf_slot_contents *slots;
   mf_arena *arena;
   const mf_run_settings *settings;
-  mf_task task;     // the rule or clause at hand; it has no node outside one
-  bool is_observed; // rule by rule
+  mf_task task;      // the rule or clause at hand; it has no node outside one
+  bool is_observed;  // rule by rule
+  bool shows_states; // an observer wants them at each instruction
   bool sweeps_rule_by_rule;
 
   mf_datum *globals;
@@ -150,7 +151,8 @@ struct mf_run {
   uint64_t growths;
 
   // During a clause
-  mf_trial trial; // if it is observed
+  mf_trial trial;      // if it is observed
+  mf_inst_fates fates; // of the change at hand, likewise
   bool is_collecting;
   mf_change *change; // NULL until the first edit
   mf_inst origin;
@@ -165,6 +167,7 @@ struct mf_run {
   mf_state_source state_origin; // of the last value that a clause read
   bool is_rehearsing;           // the states are not yet stable, so edits and reports are dropped
   bool has_dropped_edits;
+  mf_ids shown_nodes; // scratch, for an observer that lists the states
 
   // Of `repeat`
   bool *has_changed;        // for each clause, since its `repeat` last asked

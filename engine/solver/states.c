@@ -79,20 +79,31 @@ static inline bool join_into(mf_run *run, mf_holding *whole, const mf_holding *p
   return true;
 }
 
-mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys) {
+mf_holding mf_joined_holding(mf_run *run, uint32_t state, uint32_t node, uint64_t keys) {
   const mf_state_values *values = &run->states[state];
   mf_holding result = {0};
   for (mf_index_range range = mf_indices_of(run, state, node); range.first < range.end; range.first++)
     MF_EACH_WORD_BIT (key, keys & mf_keys_at(values, range.first))
       join_into(run, &result, find(values, range.first, key));
+  return result;
+}
+
+mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys) {
+  mf_holding result = mf_joined_holding(run, state, node, keys);
   run->state_origin = (mf_state_source){state, result.rule, result.origin, run->task};
   return result.value;
+}
+
+static inline void tell(mf_run *run, mf_state_action action) {
+  if (run->is_observed && !run->is_rehearsing)
+    MF_TELL(run, acted_on_state, run, &action);
 }
 
 void mf_write_state(mf_run *run, uint32_t state, uint32_t node, uint64_t keys, mf_datum value, bool joins) {
   const mf_state *declared = &run->program->states[state];
   mf_holding given = {value && declared->order ? bounded(declared, mf_to_int(value)) : value,
                       .origin = run->origin, .rule = run->task.rule, .state = (uint16_t)state};
+  tell(run, (mf_state_action){joins ? MF_JOINS_STATE : MF_SETS_STATE, state, node, keys, given.value});
   mf_index_range range = mf_indices_of(run, state, node);
   MF_EACH_WORD_BIT (key, keys)
     for (given.key = (uint8_t)key, given.index = range.first; given.index < range.end; given.index++) {
@@ -110,6 +121,7 @@ void mf_write_state(mf_run *run, uint32_t state, uint32_t node, uint64_t keys, m
 
 void mf_advance_state(mf_run *run, uint32_t state, uint64_t keys, int64_t amount) {
   const mf_state declared = run->program->states[state];
+  tell(run, (mf_state_action){MF_ADVANCES_STATE, state, .keys = keys, .value = mf_from_int(amount)});
   // The bounds have 32 bits, so no sum overflows.
   amount = amount > UINT32_MAX ? UINT32_MAX : amount < -(int64_t)UINT32_MAX ? -(int64_t)UINT32_MAX : amount;
   MF_EACH_WORD_BIT (key, keys & run->states[state].held)
@@ -117,8 +129,7 @@ void mf_advance_state(mf_run *run, uint32_t state, uint64_t keys, int64_t amount
       holding->value = bounded(&declared, mf_to_int(holding->value) + amount);
 }
 
-void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least) {
-  mf_state_values *values = &run->states[state];
+static void forget(mf_state_values *values, uint64_t keys, mf_datum least) {
   MF_EACH_WORD_BIT (key, keys & values->held) {
     mf_holdings *column = &values->columns[key];
     mf_holding *items = column->items;
@@ -133,6 +144,11 @@ void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least)
     column->count = kept;
     values->held &= ~((uint64_t)!kept << key);
   }
+}
+
+void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least) {
+  tell(run, (mf_state_action){MF_FORGETS_STATE, state, .keys = keys, .value = least});
+  forget(&run->states[state], keys, least);
 }
 
 mf_cursor mf_list_holders(mf_run *run, uint32_t state, mf_ids *list) {
@@ -180,7 +196,7 @@ bool mf_join_into_snapshot(mf_run *run, mf_arena *arena, mf_holdings *snapshot, 
 void mf_restore_snapshot(mf_run *run, mf_holdings snapshot) {
   for (uint32_t state = 0; state < run->program->states_count; state++)
     if (run->program->states[state].flows && run->states[state].held)
-      mf_forget_state(run, state, UINT64_MAX, 0);
+      forget(&run->states[state], UINT64_MAX, 0);
   MF_EACH_ITEM (holding, snapshot)
     add(run, holding);
 }

@@ -63,7 +63,9 @@ static inline uint64_t mf_state_keys(const mf_run *run, uint32_t state, uint32_t
   return keys;
 }
 
-// The join over the node's indices and those keys, of which it holds at least one.
+// The join over the node's indices and those keys, with the origin of what last added to it.
+mf_holding mf_joined_holding(mf_run *run, uint32_t state, uint32_t node, uint64_t keys);
+// Its value, for a clause. The node holds something under at least one of the keys.
 mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys);
 
 static inline mf_datum mf_read_state(mf_run *run, uint32_t state, uint32_t node, uint64_t keys) {

@@ -46,6 +46,11 @@ static mf_block successor(const transfer *t, mf_block block, uint32_t n) {
   return t->is_backward ? data->preds.items[n] : data->succs.items[n].block;
 }
 
+static inline void show_states(const transfer *t, mf_block block, mf_inst inst) {
+  if (t->run->shows_states && !t->run->is_rehearsing)
+    MF_TELL(t->run, reached, t->run, block, inst);
+}
+
 // The instructions are listed first, so that the last round does not visit its own output.
 static void go_through(transfer *t, mf_block block) {
   const mf_function *f = t->run->f;
@@ -55,8 +60,12 @@ static void go_through(transfer *t, mf_block block) {
   t->insts.count = 0;
   MF_EACH_INST (inst, f, block)
     MF_PUSH(t->arena, t->insts, inst);
-  for (uint32_t n = 0; n < t->insts.count; n++)
-    visit(t, MF_TYPE_INST, t->insts.items[t->is_backward ? t->insts.count - 1 - n : n]);
+  show_states(t, block, 0);
+  for (uint32_t n = 0; n < t->insts.count; n++) {
+    mf_inst inst = t->insts.items[t->is_backward ? t->insts.count - 1 - n : n];
+    show_states(t, block, inst);
+    visit(t, MF_TYPE_INST, inst);
+  }
   visit(t, MF_TYPE_BLOCK, block);
 }
 
@@ -136,7 +145,7 @@ void mf_transfer(mf_run *run, const mf_step *step) {
   run->is_rehearsing = false;
   t.present = 0;
   MF_EACH_ITEM (block, t.order)
-    if (!t.blocks[*block].is_settled && (t.blocks[*block].has_edits || run->is_observed))
+    if (!t.blocks[*block].is_settled && (t.blocks[*block].has_edits || run->is_observed || run->shows_states))
       go_through(&t, *block);
   mf_restore_snapshot(run, (mf_holdings){0});
   run->task = (mf_task){0};

@@ -114,11 +114,12 @@ typedef enum { MF_UNORDERED_STATE, MF_LEAST_STATE, MF_GREATEST_STATE } mf_state_
 
 // A state of a transfer or, if it does not flow, a fact with keys.
 typedef struct {
-  uint32_t name;
+  uint32_t name, site;
   uint32_t node; // an mf_base_type
   uint32_t key_count, flows;
-  uint32_t shape;
-  uint32_t order, low, high; // of a bounded integer; the bounds are signed
+  uint32_t key_flags;          // one more than the flags type of its keys, or 0 if it has none
+  uint32_t base, shape, flags; // the mf_type of its values
+  uint32_t order, low, high;   // of a bounded integer; the bounds are signed
 } mf_state;
 
 // A rule of a solve, or a clause.

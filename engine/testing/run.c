@@ -205,7 +205,7 @@ static void report_difference(test_run *run, mf_text expected, mf_text actual) {
   mf_report(run->reporter, MF_ERROR, mf_locate(run->test->source, run->test->title), "this test fails");
   mf_report(run->reporter, MF_NOTE, MF_NOWHERE,
             "it expects the lines with '-', and got those with '+':\n%.*s", (int)diff.count - 1, diff.items);
-  mf_finish_watchers(&run->states, &(mf_buffer){.arena = run->arena});
+  mf_finish_watchers(&run->states, false, &(mf_buffer){.arena = run->arena});
 }
 
 static mf_test_verdict judge(test_run *run, mf_buffer *log) {

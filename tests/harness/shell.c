@@ -15,6 +15,9 @@ enum { OPEN_FOLDERS = 16, SIGNAL_STATUS = 128 };
 // A command that hangs must not hang the suite.
 #define SECONDS_ALLOWED "120"
 
+// Criterion hangs on the message of an assertion if that has a megabyte.
+#define SHOWN "%.100000s"
+
 static char *scratch;
 
 const char *source_root(void) { return MF_SOURCE_ROOT; }
@@ -86,9 +89,14 @@ const char *output_of(const char *format, ...) {
   const char *command = mf_vformat(fixture_arena(), format, arguments);
   va_end(arguments);
   shell_result result = run_command(command);
-  cr_assert_eq(result.status, 0, "%s\nexit status %d\n%s%s", command, result.status, result.output,
+  cr_assert_eq(result.status, 0, "%s\nexit status %d\n" SHOWN SHOWN, command, result.status, result.output,
                result.errors);
   return result.output;
+}
+
+void need_program(const char *name) {
+  if (shell("command -v %s", name).status)
+    cr_skip_test("%s is not installed", name);
 }
 
 bool has_plugin(void) {
@@ -112,7 +120,7 @@ void write_file(const char *path, const char *text) {
 }
 
 void expect_part(const char *text, const char *part) {
-  cr_assert(strstr(text, part), "'%s' is missing from:\n%s", part, text);
+  cr_assert(strstr(text, part), "'%s' is missing from:\n" SHOWN, part, text);
 }
 
 void expect_refusal(const char *command, const char *reason) {

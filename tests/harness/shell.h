@@ -22,6 +22,8 @@ const char *output_of(const char *format, ...) MF_PRINTF(1, 2);
 void expect_refusal(const char *command, const char *reason);
 void expect_part(const char *text, const char *part);
 
+// Skips the test unless the program is on the PATH.
+void need_program(const char *name);
 // Whether the plugin was built, and the programs of LLVM 22 are installed. The second skips the test if not.
 bool has_plugin(void);
 void need_plugin(void);

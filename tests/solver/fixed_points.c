@@ -1,6 +1,6 @@
 // On random functions, the engine's facts equal those of a naive solver, whatever the order of work and
 // rules.
-#include "explain/words.h"
+#include "explain/findings.h"
 #include "spec/operations.h"
 #include "support/file.h"
 #include "support/scan.h"
@@ -59,7 +59,7 @@ static void list_finding(void *data, mf_finding finding) {
 static void list_facts(void *data, mf_run *run) {
   listing out = {run, {.arena = fixture_arena()}};
   for (uint32_t fact = 0; fact < mf_run_program_of(run)->facts_count; fact++)
-    mf_visit_findings(run, fact, list_finding, &out);
+    mf_visit_findings(run, fact, (mf_finding_visitor){list_finding, &out});
   *(const char **)data = mf_buffer_string(&out.text);
 }
 

@@ -1,359 +1,254 @@
-// Shows the record of one function at a time. Only the rows in sight are in the document, so a function of any
-// size is quick. Text from the input only ever becomes text nodes.
+// The page of -html. All that it shows follows from `view`, which the address mirrors:
 //
-// A record has `texts`, and flat tables of numbers. Notes and links count from 1, and 0 is none.
-//   stages: name, end of its rows, end of its `noted`
-//   rows:   key, text, line. A key is the same in all stages: even for an instruction, odd for a block
-//   noted:  key, its last note
-//   notes:  earlier note, kind, title, text, first link
-//   links:  next link, key of the cause, its name, opening words, onward words, rule, text of a last rule
+//   function    its name
+//   pass, row   the index of the chosen stage, and the key of the selected row
+//   color1, …   the fact that colours that stage, or "-" for none
+//   hide        the indices of the hidden stages
+//   details     whether they are shown
+//   find        the text in the search box
 "use strict";
 
-/** @typedef {{key: number, text: string, line: number, change?: string, was?: string}} Row */
-/** @typedef {{kind: string, title: string, text: string, link: number}} Note */
-/** @typedef {{name: string, rows: Row[], indexOf: Map<number, number>, noted: Map<number, number>,
- *             hues: Map<string, number>, fact?: string, listing?: HTMLElement}} Stage */
+// Browsers ration changes of the address, and a held key would exceed that.
+const ADDRESS_DELAY = 150;
+const MOST_MESSAGES = 100;
 
-const ROW_HEIGHT = 20;
-const SPARE_ROWS = 20;
-const LINKS_AT_EACH_END = 6;
-const HUES = [48, 205, 290, 170, 20, 245, 90, 330];
-const KINDS = ["fired", "stopped", "refused", "fact"];
-const SIGNS = { added: "+", removed: "\u2212", changed: "~", moved: "\u2195" };
-const DETAILS = / :: .*|,? implicit(-def)?( [a-z-]+)* \$\w+|(?<=%[\w.]+):\w+| nofpexcept/g;
-const CAUSE = "\x07";
+/** @typedef {{name: string, id: string, hasFailed: boolean, hasChanged: boolean, script: Element,
+ *             stages?: Stage[]}} FunctionEntry */
 
-let record;
-/** @type {Stage[]} */
-let stages = [];
-/** @type {{stage?: Stage, key?: number}} */
-let selection = {};
+/** @type {FunctionEntry[]} */
+let entries = [];
+/** @type {Address} */
+let view = {};
+/** @type {{entry?: FunctionEntry, columns: Column[]}} */
+let shown = { columns: [] };
+/** @type {{query?: string, matches: Match[]}} */
+let search = { matches: [] };
+let addressTimer = 0;
 
-// The record
+/** @param {FunctionEntry} entry */
+const stagesOf = (entry) => (entry.stages ??= readStages(JSON.parse(entry.script.textContent)));
+const inputById = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id));
+const hiddenStages = () => (view.hide ? view.hide.split(",").map(Number) : []);
+const visibleColumns = () => shown.columns.filter(({ section }) => !section.hidden);
+const chosenColumn = () => visibleColumns().find(({ stage }) => String(stage.index) === view.pass) ?? visibleColumns().at(-1);
 
-/** @param {number[]} table @param {number} width @param {number} number */
-const entry = (table, width, number) => table.slice((number - 1) * width, number * width);
-
-const nextLink = (/** @type {number} */ number) => record.links[(number - 1) * 7];
-
-/** Oldest first. @param {Stage} stage @param {number} key @returns {Note[]} */
-function notesOn(stage, key) {
-  const notes = [];
-  for (let number = stage.noted.get(key); number; ) {
-    const [earlier, kind, title, text, link] = entry(record.notes, 5, number);
-    notes.push({ kind: KINDS[kind], title: record.texts[title], text: record.texts[text], link });
-    number = earlier;
-  }
-  // A step that is repeated says the same again.
-  return [...new Map(notes.reverse().map((note) => [note.text, note])).values()];
+/** The view that shows that row. @param {FunctionEntry} entry @param {number} stage @param {number} key @returns {Address} */
+function viewOfRow(entry, stage, key) {
+  const hide = hiddenStages().filter((index) => index !== stage).join();
+  return { ...view, function: entry.id, pass: String(stage), row: String(key), hide };
 }
 
-/** @param {Row[]} rows */
-const indexByKey = (rows) => new Map(rows.map((row, index) => [row.key, index]));
+/** @param {Stage} stage @param {number} key */
+const fragmentOfRow = (stage, key) => fragmentOf(viewOfRow(shown.entry, stage.index, key));
 
-/** The members of a longest rising subsequence. @param {number[]} numbers */
-function longestRise(numbers) {
-  const ends = [];
-  const before = new Map();
-  for (const number of numbers) {
-    let low = 0;
-    for (let high = ends.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (ends[middle] < number) low = middle + 1;
-      else high = middle;
-    }
-    before.set(number, ends[low - 1]);
-    ends[low] = number;
-  }
-  const members = new Set();
-  for (let number = ends.at(-1); number !== undefined; number = before.get(number)) members.add(number);
-  return members;
+/** With `isStep`, Back returns to the present view. @param {Address} changes @param {boolean} isStep */
+function go(changes, isStep) {
+  clearTimeout(addressTimer);
+  if (isStep) writeAddress(view, false);
+  const old = view;
+  view = { ...view, function: shown.entry.id, ...changes };
+  if (isStep) writeAddress(view);
+  else addressTimer = setTimeout(() => writeAddress(view, false), ADDRESS_DELAY);
+  draw(["function", "pass", "row", "hide"].some((name) => view[name] !== old[name]) || "row" in changes);
 }
 
-/** Passes clear these hints wholesale, which would drown the real changes. @param {string} text */
-const withoutKills = (text) => text.replaceAll(" killed ", " ");
+function focusListing() {
+  chosenColumn()?.listing.focus({ preventScroll: true });
+}
 
-/** The new rows with their changes marked, and the removed ones among them. @param {Row[]} old @param {Row[]} rows */
-function compare(old, rows) {
-  const oldIndex = indexByKey(old);
-  const newIndex = indexByKey(rows);
-  const unmoved = longestRise(rows.map((row) => oldIndex.get(row.key)).filter((at) => at !== undefined));
-  const merged = [];
-  const addRemovedFrom = (/** @type {number} */ start) => {
-    for (let at = start; at < old.length && !unmoved.has(at); at++)
-      if (!newIndex.has(old[at].key)) merged.push({ ...old[at], change: "removed" });
+// Drawing
+
+/** @type {ColumnEvents} */
+const columnEvents = {
+  select({ stage }, key, isStep) {
+    go(viewOfRow(shown.entry, stage.index, key), isStep);
+    // A button keeps the focus, so that it can be pressed again.
+    if (!(document.activeElement instanceof HTMLButtonElement)) focusListing();
+  },
+  color: ({ stage }, name) => go({ [`color${stage.index}`]: name }, true),
+  scrolled(leader) {
+    for (const column of visibleColumns()) if (column !== leader) column.follow(leader);
+  },
+};
+
+/** @param {Stage} stage */
+function columnSwitch(stage) {
+  const box = element("input", { type: "checkbox", autocomplete: "off" });
+  box.onchange = () => {
+    const others = hiddenStages().filter((index) => index !== stage.index);
+    go({ hide: (box.checked ? others : [...others, stage.index]).join() }, false);
   };
-  addRemovedFrom(0);
-  for (const row of rows) {
-    const at = oldIndex.get(row.key);
-    if (at === undefined) merged.push({ ...row, change: "added" });
-    else if (old[at].text !== row.text && withoutKills(old[at].text) !== withoutKills(row.text))
-      merged.push({ ...row, change: "changed", was: old[at].text });
-    else merged.push(unmoved.has(at) ? row : { ...row, change: "moved" });
-    if (unmoved.has(at)) addRemovedFrom(at + 1);
+  return element("label", {}, box, stage.name);
+}
+
+/** @param {Stage[]} stages */
+function drawMessages(stages) {
+  const all = stages.flatMap((stage) => stage.messages.map((message) => ({ stage, message })));
+  const lines = all.slice(0, MOST_MESSAGES).map(({ stage, message }) => drawMessage(stage, message));
+  if (all.length > lines.length) lines.push(paragraph(`and ${all.length - lines.length} more, each at its row`));
+  if (shown.entry.hasFailed) {
+    const what = stages.length > 1 ? `${stages.at(-1).name} failed. Its column shows the code as it left it.` : "The input was refused.";
+    lines.unshift(paragraph(element("b", { className: "error" }, what)));
   }
-  return merged;
+  byId("messages").replaceChildren(...lines);
 }
 
-/** @returns {Stage[]} */
-function readStages() {
-  const all = [];
-  let previous;
-  for (let at = 0, row = 0, note = 0; at < record.stages.length; at += 3) {
-    const [name, rowsEnd, notedEnd] = record.stages.slice(at, at + 3);
-    const plain = [];
-    const noted = new Map();
-    for (; row < rowsEnd; row += 3)
-      plain.push({ key: record.rows[row], text: record.texts[record.rows[row + 1]], line: record.rows[row + 2] });
-    for (; note < notedEnd; note += 2) noted.set(record.noted[note], record.noted[note + 1]);
-    const rows = previous ? compare(previous, plain) : plain;
-    all.push({ name: record.texts[name], rows, indexOf: indexByKey(rows), noted, hues: new Map() });
-    previous = plain;
-  }
-  return all;
+/** @param {FunctionEntry} entry */
+function drawFunction(entry) {
+  const stages = stagesOf(entry);
+  shown = { entry, columns: stages.map((stage) => new Column(stage, columnEvents)) };
+  byId("stages").replaceChildren(...shown.columns.map((column) => column.section));
+  byId("columns").replaceChildren(span("faint", "Columns"), ...stages.map(columnSwitch));
+  drawMessages(stages);
 }
 
-// Colours
-
-/** Without making objects, since this runs for every row.
- * @param {number|undefined} last @param {(title: number, text: number, link: number) => void} visit */
-function visitFacts(last, visit) {
-  const { notes } = record;
-  for (let at = ((last ?? 0) - 1) * 5; at >= 0; at = (notes[at] - 1) * 5)
-    if (KINDS[notes[at + 1]] === "fact") visit(notes[at + 2], notes[at + 3], notes[at + 4]);
-}
-
-/** The names of its facts: first those that spread, and otherwise in their order. @param {Stage} stage */
-function factsOf(stage) {
-  const spreads = new Map();
-  const visit = (/** @type {number} */ title, /** @type {number} */ _text, /** @type {number} */ link) =>
-    spreads.get(title) || spreads.set(title, Boolean(link && nextLink(link)));
-  for (const last of stage.noted.values()) visitFacts(last, visit);
-  const titles = [...spreads.keys()].sort((a, b) => spreads.get(b) - spreads.get(a) || a - b);
-  return titles.map((title) => record.texts[title]);
-}
-
-/** What the chosen fact is at a row, such as "has wqm". @param {Stage} stage @param {number} key */
-function valueAt(stage, key) {
-  const values = [];
-  visitFacts(stage.noted.get(key), (title, text) => {
-    if (record.texts[title] === stage.fact) values.push(record.texts[text].slice(record.texts[text].indexOf(" ") + 1));
+function drawColumns() {
+  const hidden = shown.columns.map(({ stage }) => hiddenStages().includes(stage.index));
+  const look = { showsDetails: Boolean(view.details), pattern: patternOf(view.find ?? ""), selectedKey: Number(view.row) };
+  byId("columns").querySelectorAll("input").forEach((box, index) => {
+    const column = shown.columns[index];
+    column.section.hidden = hidden[index] && hidden.includes(false);
+    box.checked = !column.section.hidden;
+    box.disabled = box.checked && hidden.filter((isHidden) => !isHidden).length === 1;
+    column.setLook({ ...look, color: view[`color${index}`] });
   });
-  return values.length > 1 ? [...new Set(values)].sort().join(", ") : (values[0] ?? "");
 }
 
-/** @param {HTMLElement} target @param {number|undefined} hue */
-function tint(target, hue) {
-  if (hue !== undefined) {
-    target.classList.add("tinted");
-    target.style.setProperty("--hue", String(hue));
-  }
-  return target;
-}
-
-/** @param {Stage} stage @param {string} fact @param {HTMLElement} legend */
-function colorBy(stage, fact, legend) {
-  stage.fact = fact;
-  stage.hues.clear();
-  for (const key of stage.noted.keys()) {
-    const value = valueAt(stage, key);
-    if (value && !stage.hues.has(value)) stage.hues.set(value, HUES[stage.hues.size % HUES.length]);
-  }
-  const shown = [...stage.hues].slice(0, HUES.length);
-  legend.replaceChildren(...shown.map(([value, hue]) => tint(span("", value), hue)));
-  if (stage.hues.size > shown.length) legend.append(`and ${stage.hues.size - shown.length} more`);
-}
-
-// Columns
-
-/** @param {string} text */
-function tersely(text) {
-  return byId("terse").checked ? withoutKills(text).replace(DETAILS, "") : text;
-}
-
-/** @param {Stage} stage @param {Row} row */
-function drawRow(stage, row) {
-  const classes = ["row", row.key % 2 ? "label" : "", row.change ?? "", row.key === selection.key ? "selected" : ""];
-  const made = element(
-    "div",
-    { className: classes.filter(Boolean).join(" "), onclick: () => select(stage, row.key) },
-    span("line", row.line ? String(row.line) : ""),
-    span("sign", SIGNS[row.change] ?? ""),
-    span("text", tersely(row.text)),
-  );
-  return tint(made, stage.hues.get(valueAt(stage, row.key)));
-}
-
-/** @param {Stage} stage */
-function draw(stage) {
-  const { scrollTop, clientHeight, firstChild: sheet } = stage.listing;
-  const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-  const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
-  sheet.style.paddingTop = `${first * ROW_HEIGHT}px`;
-  sheet.replaceChildren(...stage.rows.slice(first, end).map((row) => drawRow(stage, row)));
-}
-
-/** Selects the next row that passes the test, and goes round. @param {Stage} stage @param {(row: Row) => boolean} test */
-function selectNext(stage, test, step = 1) {
-  const count = stage.rows.length;
-  const start = stage.indexOf.get(selection.key) ?? -1;
-  for (let distance = 1; distance <= count; distance++) {
-    const row = stage.rows[(start + step * distance + 2 * count) % count];
-    if (test(row)) {
-      select(stage, row.key);
-      return true;
-    }
-  }
-  return false;
-}
-
-/** @param {Stage} stage */
-function changeButtons(stage) {
-  const buttons = Object.entries(SIGNS).flatMap(([change, sign]) => {
-    const test = (/** @type {Row} */ row) => row.change === change;
-    const count = stage.rows.filter(test).length;
-    const properties = { className: change, title: `Next ${change} row`, onclick: () => selectNext(stage, test) };
-    return count ? [element("button", properties, `${sign}${count}`)] : [];
-  });
-  return buttons.length || stage === stages[0] ? buttons : [span("faint", "no change")];
-}
-
-/** @param {Stage} stage */
-function factChooser(stage) {
-  const facts = factsOf(stage);
-  if (!facts.length) return [];
-  const legend = span("legend");
-  const chooser = element("select", { title: "The fact that colours the rows" }, ...facts.map((fact) => new Option(fact)));
-  chooser.onchange = () => {
-    colorBy(stage, chooser.value, legend);
-    draw(stage);
-  };
-  colorBy(stage, facts[0], legend);
-  return [chooser, legend];
-}
-
-/** @param {Stage} stage */
-function column(stage) {
-  const sheet = element("div", { className: "sheet" });
-  sheet.style.height = `${stage.rows.length * ROW_HEIGHT}px`;
-  stage.listing = element("div", { className: "listing", tabIndex: 0, onscroll: () => draw(stage) }, sheet);
-  stage.listing.onkeydown = (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && selectNext(stage, () => true, step)) event.preventDefault();
-  };
-  const heading = element(
-    "div",
-    { className: "heading" },
-    element("div", {}, element("h2", {}, stage.name), ...changeButtons(stage)),
-    element("div", {}, ...factChooser(stage)),
-  );
-  return element("section", {}, heading, stage.listing);
-}
-
-// Reasons
-
-/** @param {Stage} stage @param {number} key @param {string} name */
-function jumpTo(stage, key, name) {
-  const onclick = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    select(stage, key);
-  };
-  return stage.indexOf.has(key) ? element("a", { href: "#", onclick }, name) : name;
-}
-
-/** @param {Stage} stage @param {number} number @param {boolean} opens */
-function drawLink(stage, number, opens) {
-  const [, key, ...texts] = entry(record.links, 7, number);
-  const [cause, opening, onward, rule, ruleText] = texts.map((text) => record.texts[text]);
-  const [start, end] = (opens ? opening : onward).split(CAUSE);
-  const words = end === undefined ? [start] : [start, jumpTo(stage, key, cause), end];
-  const item = element("li", {}, ...(start ? [...words, span("faint", rule)] : []));
-  if (ruleText) item.append(element("p", {}, "by the rule at ", element("code", {}, ruleText)));
-  return item;
-}
-
-/** @param {Stage} stage @param {number} first */
-function drawChain(stage, first) {
-  const links = [];
-  for (let number = first; number; number = nextLink(number)) links.push(number);
-  const leaving = links.findIndex((number) => record.texts[entry(record.links, 7, number)[3]].includes(CAUSE));
-  const opening = new Set(leaving < 0 ? links : links.slice(0, leaving + 1));
-  const items = (/** @type {number[]} */ some) => some.map((number) => drawLink(stage, number, opening.has(number)));
-  if (links.length <= 2 * LINKS_AT_EACH_END + 1) return element("ol", {}, ...items(links));
-  const [, key, cause] = entry(record.links, 7, links.at(-LINKS_AT_EACH_END - 1));
-  const skipped = links.length - 2 * LINKS_AT_EACH_END;
-  const gap = element("li", {}, `and so on for ${skipped} steps, to `, jumpTo(stage, key, record.texts[cause]));
-  return element("ol", {}, ...items(links.slice(0, LINKS_AT_EACH_END)), gap, ...items(links.slice(-LINKS_AT_EACH_END)));
-}
-
-/** @param {Stage} stage @param {Note} note */
-function drawNote(stage, note) {
-  if (note.kind !== "fact") return element("p", {}, span(note.kind, note.text), span("faint", note.title));
-  return element("div", {}, element("b", {}, note.text), drawChain(stage, note.link));
-}
-
-/** What one pass has to say about a row. @param {Stage} stage @param {number} key */
-function drawStory(stage, key) {
-  const row = stage.rows[stage.indexOf.get(key)];
-  const lines = notesOn(stage, key).map((note) => drawNote(stage, note));
-  if (row?.was) lines.push(element("p", {}, span("changed", "changed from "), element("code", {}, row.was)));
-  else if (row?.change) lines.push(element("p", { className: row.change }, `${row.change} by this pass`));
-  return lines.length ? [element("h3", {}, stage.name), ...lines] : [];
-}
-
-/** Brings the row to the same height in every column. @param {Stage} chosen @param {number} key */
-function align(chosen, key) {
-  const { scrollTop, clientHeight } = chosen.listing;
-  let height = chosen.indexOf.get(key) * ROW_HEIGHT - scrollTop;
-  if (height < 0 || height > clientHeight - ROW_HEIGHT) height = Math.floor(clientHeight / 2);
-  for (const stage of stages)
-    if (stage.indexOf.has(key)) stage.listing.scrollTop = stage.indexOf.get(key) * ROW_HEIGHT - height;
-}
-
-/** @param {Stage} chosen @param {number} key */
-function select(chosen, key) {
-  selection = { stage: chosen, key };
-  align(chosen, key);
-  stages.forEach(draw);
-  const story = [chosen, ...stages.filter((stage) => stage !== chosen)].flatMap((stage) => drawStory(stage, key));
-  const title = element("h2", {}, element("code", {}, chosen.rows[chosen.indexOf.get(key)].text));
-  byId("reasons").replaceChildren(title, ...(story.length ? story : ["No pass has anything to say about it."]));
+function drawSelection() {
+  const key = Number(view.row);
+  const chosen = [chosenColumn(), ...visibleColumns()].find(({ stage }) => stage.indexOf.has(key));
+  const leader = chosen ?? chosenColumn();
+  leader.listing.scrollIntoView({ block: "nearest", inline: "nearest" });
+  chosen?.reveal(key);
+  for (const column of visibleColumns()) if (column !== leader) column.follow(leader, key);
+  byId("reasons").replaceChildren(...(chosen ? drawReasons(stagesOf(shown.entry), chosen.stage, key) : drawHelp()));
   byId("reasons").scrollTop = 0;
+}
+
+/** Links are part of the address, so those that stay on the screen must follow it. */
+function renewLinks() {
+  for (const link of document.querySelectorAll("a")) {
+    const { pass, row } = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+    link.href = fragmentOf(viewOfRow(shown.entry, Number(pass), Number(row)));
+  }
+}
+
+/** @param {boolean} hasNewSelection */
+function draw(hasNewSelection) {
+  const entry = entries.find(({ id }) => id === view.function) ?? firstOfInterest();
+  if (entry !== shown.entry) drawFunction(entry);
+  inputById("function").value = entry.id;
+  inputById("details").checked = Boolean(view.details);
+  if (inputById("search").value !== (view.find ?? "")) inputById("search").value = view.find ?? "";
+  drawColumns();
+  if (hasNewSelection) drawSelection();
+  for (const column of shown.columns) column.drawVisible();
+  renewLinks();
+  drawCount();
+}
+
+function firstOfInterest() {
+  return entries.find((entry) => entry.hasFailed) ?? entries.find((entry) => entry.hasChanged) ?? entries[0];
+}
+
+// Searching
+
+function currentMatches() {
+  if (search.query !== view.find) search = { query: view.find, matches: findMatches(entries, view.find ?? "") };
+  return search.matches;
+}
+
+const selectedMatch = () => currentMatches().findIndex(({ entry, key }) => entry === shown.entry && key === Number(view.row));
+
+function drawCount() {
+  const { length } = currentMatches();
+  const functions = new Set(currentMatches().map((match) => match.entry));
+  const count = selectedMatch() < 0 ? `${length || "no"} ${length === 1 ? "match" : "matches"}` : `${selectedMatch() + 1} of ${length}`;
+  const where = functions.size > 1 ? ` in ${functions.size} functions` : length && !functions.has(shown.entry) ? " in another function" : "";
+  byId("count").textContent = view.find?.trim() ? count + where : "";
+}
+
+/** The first match is on the line that was asked for or else, if it can be, in this function. @param {number} direction */
+function goToMatch(direction) {
+  const matches = currentMatches();
+  if (!matches.length) return;
+  const isOnLine = ({ entry, key, stages }) => rowAt(stagesOf(entry)[stages[0]], key).line === Number(view.find);
+  const first = Math.max(0, matches.findIndex((match) => isOnLine(match) || match.entry === shown.entry));
+  const { entry, key, stages } = matches.at(selectedMatch() < 0 ? first : (selectedMatch() + direction) % matches.length);
+  const visible = stages.filter((index) => !hiddenStages().includes(index));
+  const stage = visible.find((index) => index === chosenColumn().stage.index) ?? visible[0] ?? stages[0];
+  go(viewOfRow(entry, stage, key), selectedMatch() < 0 || entry !== shown.entry);
+}
+
+/** @param {KeyboardEvent} event */
+function onSearchKey(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (event.key === "Enter") goToMatch(event.shiftKey ? -1 : 1);
+  else if (event.key === "Escape") focusListing();
+  else if (step) chosenColumn().stepBy(step);
+  else return;
+  event.preventDefault();
 }
 
 // The page
 
-/** @param {string} query */
-function search(query) {
-  const test = (/** @type {Row} */ row) => (/^\d+$/.test(query) ? row.line === Number(query) : row.text.includes(query));
-  const order = [selection.stage ?? stages.at(-1), ...stages];
-  if (!order.some((stage) => selectNext(stage, test))) byId("reasons").replaceChildren(`Nothing here matches ${query}.`);
+/** @param {number} height */
+function resizeReasons(height) {
+  byId("reasons").style.height = `${Math.max(2 * ROW_HEIGHT, Math.min(height, 0.75 * innerHeight))}px`;
 }
 
-/** @param {Element} script */
-function showFunction(script) {
-  record = JSON.parse(script.textContent);
-  stages = readStages();
-  selection = {};
-  byId("stages").replaceChildren(...stages.map(column));
-  stages.forEach(draw);
-  byId("reasons").replaceChildren("Click an instruction to see its facts, their reasons, and the clauses that were tried.");
+function connectControls() {
+  inputById("function").onchange = () => go({ function: inputById("function").value, row: "" }, true);
+  inputById("details").onchange = () => go({ details: inputById("details").checked ? "1" : "" }, false);
+  inputById("search").oninput = () => go({ find: inputById("search").value }, false);
+  byId("search").onkeydown = onSearchKey;
+  byId("next").onclick = () => goToMatch(1);
+  byId("previous").onclick = () => goToMatch(-1);
+
+  const splitter = byId("splitter");
+  splitter.onpointerdown = ({ pointerId }) => splitter.setPointerCapture(pointerId);
+  splitter.onpointermove = ({ pointerId, clientY }) => splitter.hasPointerCapture(pointerId) && resizeReasons(innerHeight - clientY);
+  splitter.onkeydown = ({ key }) => resizeReasons(byId("reasons").offsetHeight + 2 * ROW_HEIGHT * ({ ArrowUp: 1, ArrowDown: -1 }[key] ?? 0));
+  new ResizeObserver(() => shown.columns.forEach((column) => column.drawVisible())).observe(byId("stages"));
+
+  addEventListener("copy", () => shown.columns.forEach((column) => column.drawSelectedText()));
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === byId("search")) return;
+    inputById("search").focus();
+    inputById("search").select();
+    event.preventDefault();
+  });
+  // A link must not be followed before the address is up to date, or Back would return to an older view.
+  addEventListener("click", () => writeAddress(view, false), { capture: true });
+  addEventListener("popstate", followAddress);
+}
+
+/** At the start, after a link, and after Back. */
+function followAddress() {
+  clearTimeout(addressTimer);
+  view = readAddress();
+  draw(true);
+  // Following a link takes the focus away, after this event.
+  setTimeout(focusListing);
+}
+
+function readEntries() {
+  const scripts = document.querySelectorAll("script.record");
+  const uses = new Map();
+  return readData("function").map((entry, index) => {
+    uses.set(entry.name, (uses.get(entry.name) ?? 0) + 1);
+    return { ...entry, script: scripts[index], id: uses.get(entry.name) > 1 ? `${entry.name} ${uses.get(entry.name)}` : entry.name };
+  });
 }
 
 addEventListener("DOMContentLoaded", () => {
-  const namesOf = (/** @type {string} */ kind) =>
-    [...document.querySelectorAll(`script.${kind}`)].map((script) => JSON.parse(script.textContent));
-  const records = document.querySelectorAll("script.record");
-  const options = document.createDocumentFragment();
-  for (const name of namesOf("function")) options.append(new Option(name));
-  byId("function").append(options);
-  byId("function").onchange = () => showFunction(records[byId("function").selectedIndex]);
-  byId("file").textContent = namesOf("file")[0];
-  document.title = `${namesOf("file")[0]} \u2013 mirflow`;
-  byId("search").onkeydown = (event) => {
-    if (event.key === "Enter" && event.target.value) search(event.target.value.trim());
-  };
-  byId("terse").onchange = onresize = () => stages.forEach(draw);
-  if (records.length) showFunction(records[0]);
-  else byId("reasons").append("The file has no functions.");
+  const [file] = readData("file");
+  byId("file").textContent = file.name + (file.unread ? ` (${file.unread} of its functions could not be read)` : "");
+  document.title = `${file.name} \u2013 mirflow`;
+  entries = readEntries();
+  if (!entries.length) return byId("reasons").append("The file has no functions.");
+  for (const { id, hasFailed, hasChanged } of entries)
+    byId("function").append(new Option(id + (hasFailed ? " \u2013 failed" : hasChanged ? " \u2013 changed" : ""), id));
+  connectControls();
+  followAddress();
 });

@@ -58,15 +58,22 @@ static void lower_fact(mf_assembler *as, const mf_symbol *fact, mf_fact_plan pla
                     is_small ? MF_AS_BYTE : mf_storage_of(type), plan.waker, plan.anchor_readers});
 }
 
+static void lower_state(mf_assembler *as, const mf_symbol *symbol, mf_state state) {
+  state.name = add_name(as, symbol);
+  state.site = mf_add_site(as, symbol->syntax->location);
+  state.key_flags = symbol->key.base ? symbol->key.flags + 1 : 0;
+  state.base = symbol->result.base;
+  state.flags = symbol->result.flags;
+  MF_PUSH(as->arena, as->states, state);
+}
+
 static void lower_declarations(mf_assembler *as, const mf_plan *plan) {
   const mf_tree *tree = plan->tree;
   lower_flags_types(as);
   MF_EACH_ITEM (fact, tree->facts)
     lower_fact(as, *fact, plan->facts[(*fact)->number]);
-  MF_EACH_ITEM (declared, tree->states) {
-    MF_PUSH(as->arena, as->states, declared->state);
-    MF_LAST(as->states).name = add_name(as, declared->symbol);
-  }
+  MF_EACH_ITEM (declared, tree->states)
+    lower_state(as, declared->symbol, declared->state);
   MF_EACH_ITEM (rule, tree->rules)
     MF_PUSH(as->arena, as->rules,
             (mf_rule){mf_add_text(as, rule->syntax->name), mf_add_site(as, rule->syntax->location),

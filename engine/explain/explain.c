@@ -19,7 +19,7 @@ typedef struct {
 } subject;
 
 typedef struct {
-  mf_speaker speaker;
+  mf_explainer explainer;
   mf_observer observer;
   mf_buffer *log;
   bool found;
@@ -30,6 +30,7 @@ typedef struct {
   uint64_t version_seen; // of the function
   mf_trial open;         // the innermost clause being tried
   bool is_open;          // and not logged yet
+  mf_buffer actions;     // what it has done to states, as lines of the log
 } inquiry;
 
 // The log
@@ -46,15 +47,15 @@ static void turn_to(inquiry *own, const subject *about) {
   if (own->told == index)
     return;
   own->told = index;
-  const mf_function *f = own->speaker.f;
+  const mf_function *f = own->explainer.f;
   mf_put_on_one_line(own->log, mf_text_of(f->location.source->name));
-  mf_putf(own->log, ":%u: %s, in ", mf_line_of_row(&own->speaker, about->row), own->pass);
+  mf_putf(own->log, ":%u: %s, in ", mf_line_of_row(&own->explainer, about->row), own->pass);
   mf_put_on_one_line(own->log, f->name);
   mf_putf(own->log, ": %.*s\n", MF_TEXT_ARGS(about->text));
 }
 
-static subject *subject_at(const inquiry *own, mf_typed_node node) {
-  const uint32_t key = mf_row_key(mf_row_of(own->speaker.f, node));
+static subject *subject_at(const inquiry *own, mf_row row) {
+  const uint32_t key = mf_row_key(row);
   MF_EACH_ITEM (each, own->subjects)
     if (mf_row_key(each->row) == key)
       return each;
@@ -63,37 +64,47 @@ static subject *subject_at(const inquiry *own, mf_typed_node node) {
 
 // Facts
 
-static void log_link(const inquiry *own, const mf_chain_link *link, bool opens) {
-  mf_buffer cause = {.arena = own->speaker.f->arena};
-  mf_put_cause(&own->speaker, link, &cause);
-  mf_buffer words = {.arena = cause.arena};
-  mf_put_link(&own->speaker, link, opens, mf_buffer_text(&cause), &words);
-  if (!words.count)
-    return;
-  mf_putf(own->log, "    %-*s  ", RULE_COLUMN, mf_buffer_string(&words));
-  mf_put_rule_name(&own->speaker, link->growth.reason->rule, own->log);
+static void log_cause(const inquiry *own, mf_buffer *words, uint32_t rule) {
+  mf_putf(own->log, "    %-*s  ", RULE_COLUMN, mf_buffer_string(words));
+  mf_put_rule_name(&own->explainer, rule, own->log);
   mf_put_char(own->log, '\n');
+}
+
+static void log_origin(const inquiry *own, mf_finding state) {
+  mf_buffer words = {.arena = own->explainer.f->arena};
+  mf_put(&words, "which comes from ");
+  mf_put_origin(&own->explainer, state, &words);
+  log_cause(own, &words, state.clause);
+}
+
+static void log_link(const inquiry *own, const mf_chain_link *link, bool opens) {
+  mf_buffer cause = {.arena = own->explainer.f->arena};
+  mf_put_cause(&own->explainer, link, &cause);
+  mf_buffer words = {.arena = cause.arena};
+  mf_put_link(&own->explainer, link, opens, mf_buffer_text(&cause), &words);
+  if (words.count)
+    log_cause(own, &words, link->growth.reason->rule);
 }
 
 static void log_chain(const inquiry *own, mf_chain_link first) {
   uint32_t length = 0;
-  for (mf_chain_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link))
+  for (mf_chain_link link = first; link.growth.reason; link = mf_next_link(&own->explainer, &link))
     length++;
   const uint32_t skipped = length > 2 * LINKS_AT_EACH_END + 1 ? length - 2 * LINKS_AT_EACH_END : 0;
   uint32_t index = 0;
   bool opens = true;
-  for (mf_chain_link link = first; link.growth.reason; link = mf_next_link(&own->speaker, &link), index++) {
+  for (mf_chain_link link = first; link.growth.reason; link = mf_next_link(&own->explainer, &link), index++) {
     if (index < LINKS_AT_EACH_END || index >= LINKS_AT_EACH_END + skipped)
       log_link(own, &link, opens);
     else if (index == LINKS_AT_EACH_END + skipped - 1) {
       mf_putf(own->log, "    and so on for %u steps, to ", skipped);
-      mf_put_node(&own->speaker, link.cause, false, own->log);
+      mf_put_node(&own->explainer, link.cause, false, own->log);
       mf_put_char(own->log, '\n');
     }
     opens &= mf_nodes_equal(link.effect, link.cause);
     if (link.is_last) {
       mf_put(own->log, "    by the rule at ");
-      mf_put_rule_text(&own->speaker, link.growth.reason->rule, own->log);
+      mf_put_rule_text(&own->explainer, link.growth.reason->rule, own->log);
       mf_put_char(own->log, '\n');
     }
   }
@@ -102,49 +113,54 @@ static void log_chain(const inquiry *own, mf_chain_link first) {
 static void log_statement(inquiry *own, const subject *about, mf_finding finding) {
   turn_to(own, about);
   mf_put(own->log, "  ");
-  mf_put_owner(own->speaker.f, finding.node, own->log);
-  mf_put_statement(&own->speaker, finding, own->log);
+  mf_put_owner(&own->explainer, finding, own->log);
+  mf_put_statement(&own->explainer, finding, own->log);
   mf_put_char(own->log, '\n');
 }
 
 static void log_finding(void *data, mf_finding finding) {
   inquiry *own = data;
-  const subject *about = subject_at(own, finding.node);
+  const subject *about = subject_at(own, finding.row);
   for (mf_finding part; about && finding.value;) {
-    mf_chain_link first = mf_take_first_link(&own->speaker, &finding, &part);
+    mf_chain_link first = mf_take_first_link(&own->explainer, &finding, &part);
     log_statement(own, about, part);
     log_chain(own, first);
+    if (part.is_state)
+      log_origin(own, part);
   }
 }
 
 // That a fact does not hold is an answer too.
 static void log_absence(inquiry *own, const subject *about, uint32_t fact) {
-  const mf_typed_node node = {mf_run_program_of(own->speaker.run)->facts[fact].node,
+  const mf_typed_node node = {mf_run_program_of(own->explainer.run)->facts[fact].node,
                               about->row.inst ? about->row.inst : about->row.block};
   if (about->text.length && node.type == (about->row.inst ? MF_TYPE_INST : MF_TYPE_BLOCK) &&
-      !mf_fact_of(own->speaker.run, fact, node.id))
-    log_statement(own, about, (mf_finding){fact, node, 0});
+      !mf_fact_of(own->explainer.run, fact, node.id))
+    log_statement(own, about, (mf_finding){fact, node, .row = about->row});
 }
 
 // Edits
 
 static void log_outcome(inquiry *own, const subject *about, const mf_trial *trial) {
-  const mf_typed_node anchor = mf_anchor_of(mf_run_program_of(own->speaker.run), trial->rule, trial->anchor);
+  const mf_typed_node anchor =
+      mf_anchor_of(mf_run_program_of(own->explainer.run), trial->rule, trial->anchor);
   turn_to(own, about);
   mf_put(own->log, "  ");
-  mf_put_rule_name(&own->speaker, trial->rule, own->log);
-  if (mf_row_key(about->row) != mf_row_key(mf_row_of(own->speaker.f, anchor)) || anchor.type > MF_TYPE_INST) {
+  mf_put_rule_name(&own->explainer, trial->rule, own->log);
+  if (mf_row_key(about->row) != mf_row_key(mf_row_of(own->explainer.f, anchor)) ||
+      anchor.type > MF_TYPE_INST) {
     mf_put(own->log, " at ");
-    mf_put_node(&own->speaker, anchor, true, own->log);
+    mf_put_node(&own->explainer, anchor, true, own->log);
   }
   mf_put_char(own->log, ' ');
-  mf_put_outcome(&own->speaker, trial, own->log);
+  mf_put_outcome(&own->explainer, trial, own->log);
   mf_put_char(own->log, '\n');
+  mf_put_text(own->log, mf_buffer_text(&own->actions));
 }
 
 static subject *first_altered(const inquiry *own) {
   MF_EACH_ITEM (each, own->subjects)
-    if (!mf_text_equal(each->text, text_of_row(own->speaker.f, each->row)))
+    if (!mf_text_equal(each->text, text_of_row(own->explainer.f, each->row)))
       return each;
   return NULL;
 }
@@ -152,7 +168,7 @@ static subject *first_altered(const inquiry *own) {
 static void log_alterations(inquiry *own) {
   for (subject *altered = NULL; (altered = first_altered(own));) {
     mf_putf(own->log, "    - %.*s\n", MF_TEXT_ARGS(altered->text));
-    altered->text = text_of_row(own->speaker.f, altered->row);
+    altered->text = text_of_row(own->explainer.f, altered->row);
     if (altered->text.length)
       mf_putf(own->log, "    + %.*s\n", MF_TEXT_ARGS(altered->text));
   }
@@ -160,7 +176,7 @@ static void log_alterations(inquiry *own) {
 
 // What was made from a subject is followed from then on.
 static void adopt_offspring(inquiry *own, uint32_t offset) {
-  const mf_function *f = own->speaker.f;
+  const mf_function *f = own->explainer.f;
   for (mf_inst inst = own->insts_seen; inst < f->insts.count && own->subjects.count < 2 * MOST_ROWS; inst++) {
     const mf_row row = {mf_inst_at(f, inst)->block, inst};
     if (row.block && mf_inst_at(f, inst)->offset == offset) {
@@ -172,7 +188,7 @@ static void adopt_offspring(inquiry *own, uint32_t offset) {
 
 // Logs the edits since the last call: those of a clause or, with none, those of C.
 static void catch_up(inquiry *own, const mf_trial *trial, const subject *about) {
-  const mf_function *f = own->speaker.f;
+  const mf_function *f = own->explainer.f;
   if (!about && own->version_seen != f->version)
     about = first_altered(own);
   if (about) {
@@ -191,17 +207,18 @@ static void catch_up(inquiry *own, const mf_trial *trial, const subject *about) 
 }
 
 static const subject *subject_of_trial(const inquiry *own, const mf_trial *trial) {
-  return subject_at(own, mf_anchor_of(mf_run_program_of(own->speaker.run), trial->rule, trial->anchor));
+  return subject_at(own, mf_row_of(own->explainer.f, mf_anchor_of(mf_run_program_of(own->explainer.run),
+                                                                  trial->rule, trial->anchor)));
 }
 
 // The observer
 
 static void solved(void *data, mf_run *run, const mf_step *step) {
   inquiry *own = data;
-  own->speaker.run = run;
+  own->explainer.run = run;
   catch_up(own, NULL, NULL);
   for (uint32_t fact = step->first_fact; fact < step->first_fact + step->fact_count; fact++) {
-    mf_visit_findings(run, fact, log_finding, own);
+    mf_visit_findings(run, fact, (mf_finding_visitor){log_finding, own});
     MF_EACH_ITEM (each, own->subjects)
       log_absence(own, each, fact);
   }
@@ -210,7 +227,7 @@ static void solved(void *data, mf_run *run, const mf_step *step) {
 // A clause inside another starts once that one has been committed, so that one is logged first.
 static void trying(void *data, mf_run *run, uint32_t rule, uint32_t anchor) {
   inquiry *own = data;
-  own->speaker.run = run;
+  own->explainer.run = run;
   if (mf_is_solving_rule(mf_run_program_of(run), rule))
     return;
   if (own->is_open)
@@ -219,13 +236,36 @@ static void trying(void *data, mf_run *run, uint32_t rule, uint32_t anchor) {
     catch_up(own, NULL, NULL);
   own->open = (mf_trial){.rule = rule, .anchor = anchor, .outcome = MF_FIRED};
   own->is_open = true;
+  own->actions.count = 0;
+}
+
+static void acted_on_state(void *data, mf_run *run, const mf_state_action *action) {
+  inquiry *own = data;
+  const mf_typed_node anchor = mf_anchor_of(mf_run_program_of(run), own->open.rule, own->open.anchor);
+  mf_put(&own->actions, "    ");
+  mf_put_state_action(&own->explainer, mf_row_of(own->explainer.f, anchor), action, &own->actions);
+  mf_put_char(&own->actions, '\n');
 }
 
 static void tried(void *data, mf_run *run, const mf_trial *trial) {
   inquiry *own = data;
-  if (own->is_open && mf_is_worth_telling(mf_run_program_of(run), trial))
+  if (own->is_open && mf_passed_opcode_test(mf_run_program_of(run), trial))
     catch_up(own, trial, subject_of_trial(own, trial));
   own->is_open = false;
+}
+
+static void reached(void *data, mf_run *run, mf_block block, mf_inst inst) {
+  inquiry *own = data;
+  own->explainer.run = run;
+  if (subject_at(own, (mf_row){block, inst}))
+    mf_visit_states(run, (mf_row){block, inst}, (mf_finding_visitor){log_finding, own});
+}
+
+static void finished(void *data, mf_run *run) {
+  inquiry *own = data;
+  own->explainer.run = run;
+  catch_up(own, NULL, NULL);
+  mf_visit_marks(run, (mf_finding_visitor){log_finding, own});
 }
 
 // The watcher
@@ -241,14 +281,15 @@ static void before_pass(const mf_watch *watch, const mf_pass *pass, mf_run_setti
   const question *asked = watch->data;
   mf_function *f = watch->f;
   inquiry *own = watch->state;
-  *own = (inquiry){.speaker = {.f = f, .lines = asked->lines},
+  *own = (inquiry){.explainer = {.f = f, .lines = asked->lines},
                    .log = watch->log,
+                   .actions.arena = f->arena,
                    .found = own->found,
                    .insts_seen = f->insts.count,
                    .version_seen = f->version,
                    .pass = pass->name};
   mf_rows rows = {0};
-  mf_find_rows(&own->speaker, &asked->where, &rows);
+  mf_find_rows(&own->explainer, &asked->where, &rows);
   if (!rows.count)
     return;
   own->found = true;
@@ -262,6 +303,9 @@ static void before_pass(const mf_watch *watch, const mf_pass *pass, mf_run_setti
                                 .solved = solved,
                                 .trying = trying,
                                 .tried = tried,
+                                .acted_on_state = acted_on_state,
+                                .reached = reached,
+                                .finished = finished,
                                 .next = settings->observer};
   settings->observer = &own->observer;
 }
