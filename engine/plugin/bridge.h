@@ -85,6 +85,9 @@ void mf_plugin_refuse(mf_plugin *plugin, const char *reason);
 
 // The word for each bit of an mf_inst_edit's flags; empty past the last.
 const char *mf_inst_flag_word(unsigned bit);
+// What LLVM numbered the physical register when mirflow's facts were taken from it. Another release may
+// differ.
+unsigned mf_usual_register_number(const char *name);
 
 #ifdef __cplusplus
 }

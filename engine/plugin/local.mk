@@ -15,6 +15,7 @@ plugin_sources = \
   engine/plugin/print.cpp engine/plugin/print.h \
   engine/plugin/print_body.cpp \
   engine/plugin/resume.cpp engine/plugin/resume.h \
+  engine/plugin/reveal.h \
   engine/plugin/session.cpp engine/plugin/session.h \
   engine/plugin/site.c \
   engine/plugin/state.h

@@ -1,5 +1,8 @@
 #include "plugin/names.h"
 
+#include "plugin/bridge.h"
+#include "plugin/reveal.h"
+
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/Module.h"
@@ -8,6 +11,18 @@
 using namespace llvm;
 
 namespace mirflow {
+
+struct OpcodesOfParser {
+  friend auto memberOf(OpcodesOfParser);
+};
+template struct Reveal<OpcodesOfParser, &PerTargetMIParsingState::Names2InstrOpCodes>;
+
+// The parser fills its table of opcodes only if that is empty, and `parse` needs just this one.
+Names::Names(const TargetSubtargetInfo &subtarget, Printer &source)
+    : instructions(*subtarget.getInstrInfo()), registers(*subtarget.getRegisterInfo()), target(subtarget),
+      printer(source) {
+  (target.*memberOf(OpcodesOfParser()))["KILL"] = TargetOpcode::KILL;
+}
 
 void Names::lack(const char *kind, const char *name) {
   if (fault.empty())
@@ -18,16 +33,40 @@ Error Names::takeError() {
   return fault.empty() ? Error::success() : createStringError(std::exchange(fault, ""));
 }
 
+// TableGen numbers the generic opcodes first, then the target's pseudos by name, and then the others by name.
+// The search at the end finds a generic one, and any that breaks this order.
+static std::optional<unsigned> findOpcode(const TargetInstrInfo &instructions, StringRef name) {
+  auto ofTarget = seq<unsigned>(TargetOpcode::GENERIC_OP_END + 1, instructions.getNumOpcodes());
+  for (bool isReal : {false, true}) {
+    auto found = partition_point(ofTarget, [&](unsigned opcode) {
+      return std::pair(!instructions.get(opcode).isPseudo(), instructions.getName(opcode)) <
+             std::pair(isReal, name);
+    });
+    if (found != ofTarget.end() && instructions.getName(*found) == name)
+      return *found;
+  }
+  for (unsigned opcode : seq(instructions.getNumOpcodes()))
+    if (instructions.getName(opcode) == name)
+      return opcode;
+  return std::nullopt;
+}
+
 unsigned Names::opcode(const char *name) {
-  unsigned found = 0;
-  if (target.parseInstrName(name, found))
-    lack("instruction", name);
-  return found;
+  if (auto known = opcodes.find(name); known != opcodes.end())
+    return known->second;
+  if (std::optional<unsigned> found = findOpcode(instructions, name))
+    return opcodes[name] = *found;
+  lack("instruction", name);
+  return 0;
 }
 
 Register Names::reg(const char *name) {
-  Register found;
-  if (name && target.getRegisterByName(name, found))
+  if (!name)
+    return {};
+  Register found = mf_usual_register_number(name);
+  bool isRight =
+      found < registers.getNumRegs() && StringRef(registers.getName(found)).equals_insensitive(name);
+  if (!isRight && target.getRegisterByName(name, found))
     lack("register", name);
   return found;
 }

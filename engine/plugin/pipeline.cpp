@@ -2,6 +2,7 @@
 
 #include "plugin/deferred.h"
 #include "plugin/resume.h"
+#include "plugin/reveal.h"
 #include "plugin/session.h"
 
 #include "llvm/IR/LegacyPassManager.h"
@@ -16,17 +17,15 @@ bool mf_is_pass_of_llvm(const char *name) {
 }
 
 namespace mirflow {
-namespace {
 
 // TargetPassConfig's own insertPass and substitutePass miss many passes, such as si-wqm. So it is made to add
-// them all through us, and the member for that is private. An explicit instantiation may name it all the
-// same, and the compiler checks its name and type against the headers.
-using Destination = PassManagerBase *TargetPassConfig::*;
-Destination destinationOfPasses();
-template <Destination member> struct Reveal {
-  friend Destination destinationOfPasses() { return member; }
+// them all through us, and the member for that is private.
+struct DestinationOfPasses {
+  friend auto memberOf(DestinationOfPasses);
 };
-template struct Reveal<&TargetPassConfig::PM>;
+template struct Reveal<DestinationOfPasses, &TargetPassConfig::PM>;
+
+namespace {
 
 // It is a pass as well, so that the real manager owns it and tells it when the module begins and ends.
 class Pipeline : public ImmutablePass, public PassManagerBase {
@@ -96,7 +95,7 @@ char Pipeline::id;
 void joinPipeline(PassManagerBase &passes, TargetPassConfig &config) {
   auto *pipeline = new Pipeline(passes);
   passes.add(pipeline);
-  config.*destinationOfPasses() = pipeline;
+  config.*memberOf(DestinationOfPasses()) = pipeline;
 }
 
 } // namespace mirflow

@@ -12,6 +12,7 @@ void mf_announce_plugin(void) { mf_send_event(MF_PLUGIN_LOADED); }
 const char *mf_plugin_options(void) { return getenv(MF_OPTIONS_VARIABLE); }
 bool mf_is_deferred(void) { return getenv(MF_DEFERRED_VARIABLE); }
 const char *mf_inst_flag_word(unsigned bit) { return mf_inst_flag_words[bit]; }
+unsigned mf_usual_register_number(const char *name) { return mf_target_find(MF_NAMES_REG, mf_text_of(name)); }
 
 typedef struct {
   mf_plugin *plugin;

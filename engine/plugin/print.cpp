@@ -39,24 +39,6 @@ void describeArguments(const MachineRegisterInfo &registers, yaml::MachineFuncti
         {textOf(printReg(physical, registers.getTargetRegisterInfo())), copy ? textOf(printReg(copy)) : ""});
 }
 
-// Most registers have lost all their operands by the time of allocation, and are left out.
-void printRegisters(const MachineFunction &function, raw_ostream &out) {
-  const MachineRegisterInfo &registers = function.getRegInfo();
-  const TargetRegisterInfo *target = registers.getTargetRegisterInfo();
-  DenseSet<Register> arguments(from_range, make_second_range(registers.liveins()));
-  out << "registers:\n";
-  for (unsigned index = 0, count = registers.getNumVirtRegs(); index < count; index++) {
-    Register reg = Register::index2VirtReg(index);
-    // The last one is listed anyway, so that new registers get the numbers that LLVM will give them.
-    if (registers.reg_empty(reg) && !arguments.contains(reg) && index + 1 < count)
-      continue;
-    out << "  - { id: " << index << ", class: " << printRegClassOrBank(reg, registers, target)
-        << ", preferred-register: '', flags: [ ";
-    interleaveComma(target->getVRegFlagsOfReg(reg, function), out);
-    out << " ] }\n";
-  }
-}
-
 template <typename Object> Object describeObject(const MachineFrameInfo &frame, int index) {
   Object object;
   object.ID = index < 0 ? index - frame.getObjectIndexBegin() : index;
@@ -116,13 +98,38 @@ std::string conventionOf(const Function &function) {
   return StringRef(text).split("declare ").second.split("void ").first.str();
 }
 
-void printSignature(const Function &function, ModuleSlotTracker &slots, raw_ostream &out) {
+} // namespace
+
+void Printer::printSignature(const Function &function, raw_ostream &out) {
+  auto [attributes, isNew] = attributeTexts.try_emplace(function.getAttributes().getFnAttrs());
+  if (isNew)
+    attributes->second = attributes->first.getAsString();
   out << "--- |\n  define " << conventionOf(function);
-  function.printAsOperand(out << "void ", false, slots);
-  out << "() " << function.getAttributes().getFnAttrs().getAsString() << " { unreachable }\n...\n";
+  function.printAsOperand(out << "void ", false, *tracker);
+  out << "() " << attributes->second << " { unreachable }\n...\n";
 }
 
-} // namespace
+// Most registers have lost all their operands by the time of allocation, and are left out.
+void Printer::printRegisters(const MachineFunction &function, raw_ostream &out) {
+  const MachineRegisterInfo &registers = function.getRegInfo();
+  const TargetRegisterInfo *target = registers.getTargetRegisterInfo();
+  DenseSet<Register> arguments(from_range, make_second_range(registers.liveins()));
+  out << "registers:\n";
+  for (unsigned index = 0, count = registers.getNumVirtRegs(); index < count; index++) {
+    Register reg = Register::index2VirtReg(index);
+    // The last one is listed anyway, so that new registers get the numbers that LLVM will give them.
+    if (registers.reg_empty(reg) && !arguments.contains(reg) && index + 1 < count)
+      continue;
+    out << "  - { id: " << index << ", class: ";
+    if (const TargetRegisterClass *regClass = registers.getRegClassOrNull(reg))
+      out << lowerCase(target->getRegClassName(regClass));
+    else
+      out << printRegClassOrBank(reg, registers, target);
+    out << ", preferred-register: '', flags: [ ";
+    interleaveComma(target->getVRegFlagsOfReg(reg, function), out);
+    out << " ] }\n";
+  }
+}
 
 void Printer::numberModule() {
   isModulePrinted = false;
@@ -199,7 +206,7 @@ Printed Printer::print(MachineFunction &function) {
   auto [head, rest] = StringRef(text).split("registers:       []\n");
   raw_string_ostream out(printed.mir);
   out.SetBuffered();
-  printSignature(ir, *tracker, out);
+  printSignature(ir, out);
   printRegisters(function, out << head);
   out << rest.rsplit("\nbody:").first << "\nbody: |\n";
   out.flush();

@@ -3,6 +3,7 @@
 #include "plugin/print.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/IR/Function.h"
@@ -15,8 +16,10 @@ namespace {
 
 class BodyPrinter {
 public:
-  BodyPrinter(const MachineFunction &printed, ModuleSlotTracker &tracker, std::string &text)
-      : function(printed), slots(tracker), out(text), registers(*function.getSubtarget().getRegisterInfo()),
+  BodyPrinter(const MachineFunction &printed, ModuleSlotTracker &tracker, LowerCaseNames &names,
+              std::string &text)
+      : function(printed), slots(tracker), lowerCase(names), out(text),
+        registers(*function.getSubtarget().getRegisterInfo()),
         instructions(*function.getSubtarget().getInstrInfo()) {
     out.SetBuffered();
     for (auto [mask, name] : zip(registers.getRegMasks(), registers.getRegMaskNames()))
@@ -35,7 +38,7 @@ public:
     out << "\n    liveins: ";
     ListSeparator liveIns;
     for (const auto &live : block.liveins_dbg()) {
-      out << liveIns << printReg(live.PhysReg, &registers);
+      out << liveIns << '$' << lowerCase(registers.getName(live.PhysReg));
       if (!live.LaneMask.all())
         out << ":0x" << PrintLaneMask(live.LaneMask);
     }
@@ -82,11 +85,47 @@ private:
       out << maskText(operand.getRegMask());
     } else if (operand.isImm() && inst.isOperandSubregIdx(index)) {
       MachineOperand::printSubRegIdx(out, operand.getImm(), &registers);
+    } else if (operand.isImm() && !operand.getTargetFlags() && inst.getNumOperands() > 1) {
+      out << operand.getImm(); // a lone one, such as that of S_DELAY_ALU, may have a spelling in words
+    } else if (operand.isReg() && !(showsTies && operand.isTied()) && isPlain(operand.getReg())) {
+      printRegister(operand, isLeading);
     } else {
       bool isTiedUse = showsTies && operand.isReg() && operand.isTied() && operand.isUse();
       operand.print(out, slots, LLT(), index, !isLeading, false, showsTies,
                     isTiedUse ? inst.findTiedOperandIdx(index) : 0, &registers);
     }
+  }
+
+  bool isPlain(Register reg) const {
+    const MachineRegisterInfo &info = function.getRegInfo();
+    return reg.isPhysical() ||
+           (reg.isVirtual() && info.getRegClassOrNull(reg) && info.getVRegName(reg).empty());
+  }
+
+  // The same text as from MachineOperand::print, in a third of the time.
+  void printRegister(const MachineOperand &operand, bool isLeading) {
+    auto printIf = [this](bool holds, StringRef word) {
+      if (holds)
+        out << word;
+    };
+    Register reg = operand.getReg();
+    printIf(operand.isImplicit() && operand.isUse(), "implicit ");
+    printIf(operand.isImplicit() && operand.isDef(), "implicit-def ");
+    printIf(!operand.isImplicit() && operand.isDef() && !isLeading, "def ");
+    printIf(operand.isInternalRead(), "internal ");
+    printIf(operand.isDead(), "dead ");
+    printIf(operand.isKill(), "killed ");
+    printIf(operand.isUndef(), "undef ");
+    printIf(operand.isEarlyClobber(), "early-clobber ");
+    printIf(reg.isPhysical() && operand.isRenamable(), "renamable ");
+    if (reg.isPhysical())
+      out << '$' << lowerCase(registers.getName(reg));
+    else
+      out << '%' << reg.virtRegIndex();
+    if (operand.getSubReg())
+      out << '.' << registers.getSubRegIndexName(operand.getSubReg());
+    if (reg.isVirtual() && (isLeading || function.getRegInfo().def_empty(reg)))
+      out << ':' << lowerCase(registers.getRegClassName(function.getRegInfo().getRegClass(reg)));
   }
 
   // The mask of a known callee. llc lists its thousands of tuples too, which say nothing more.
@@ -129,19 +168,20 @@ private:
 
   const MachineFunction &function;
   ModuleSlotTracker &slots;
+  LowerCaseNames &lowerCase;
   raw_string_ostream out;
   const TargetRegisterInfo &registers;
   const TargetInstrInfo &instructions;
   DenseMap<const uint32_t *, std::string> masks;
   SmallVector<StringRef> scopeNames;
-  const char *separator = "";
+  StringRef separator;
   bool showsTies = false;
 };
 
 } // namespace
 
 void Printer::printBody(MachineFunction &function, Printed &printed) {
-  BodyPrinter body(function, *tracker, printed.mir);
+  BodyPrinter body(function, *tracker, lowerCase, printed.mir);
   for (MachineBasicBlock &block : function) {
     printed.blocks.push_back(&block);
     body.printHead(block);
