@@ -17,4 +17,5 @@ check-files: all tests/unit
 	tests/unit --filter 'files/*'
 
 include tests/fuzz/local.mk
+include tests/llc/local.mk
 include tests/wave/local.mk
