@@ -32,15 +32,6 @@ mf_description mf_describe_variable(const mf_checked *spec, const mf_reference *
       .detail = mf_format(spec->arena, "%.*s%s", MF_TEXT_ARGS(name), type_of(spec, variable->type, false))};
 }
 
-// A def gets its type where it is used.
-static const char *result_of(const mf_checked *spec, const mf_symbol *symbol) {
-  if (symbol->kind == MF_SYMBOL_DEF)
-    MF_EACH_ITEM (use, spec->tree->references)
-      if (use->symbol == symbol && use->type.base && use->type.base != MF_TYPE_WRONG)
-        return type_of(spec, use->type, use->is_collection);
-  return symbol->kind == MF_SYMBOL_TYPE ? "" : type_of(spec, symbol->result, false);
-}
-
 static const char *detail_of(const mf_checked *spec, const mf_symbol *symbol) {
   mf_buffer detail = {.arena = spec->arena};
   bool has_parameters = symbol->kind <= MF_SYMBOL_ACTION || symbol->kind == MF_SYMBOL_EXTERN;
@@ -51,7 +42,8 @@ static const char *detail_of(const mf_checked *spec, const mf_symbol *symbol) {
   for (const mf_syntax *parameter = first; parameter; parameter = parameter->next)
     mf_putf(&detail, "%s%.*s%s", parameter == first ? "(" : ", ",
             MF_TEXT_ARGS(mf_text_at(parameter->location)), parameter->next ? "" : ")");
-  mf_put(&detail, result_of(spec, symbol));
+  if (symbol->kind != MF_SYMBOL_TYPE)
+    mf_put(&detail, type_of(spec, symbol->result, symbol->gives_collection));
   return mf_buffer_string(&detail);
 }
 

@@ -117,7 +117,9 @@ typedef enum {
 struct mf_symbol {
   mf_symbol_kind kind;
   const mf_syntax *syntax;
-  mf_type subject, result;
+  mf_type subject;
+  mf_type result; // of a def: as it was at its latest use
+  bool gives_collection;
   mf_type key;           // of a state
   uint32_t number;       // among the facts, states, externs or globals; of a flag, its bit
   uint32_t routine;      // of `rules`, or of an option's default
@@ -146,7 +148,6 @@ typedef struct {
   mf_location declared;    // nowhere for what is built in
   const mf_symbol *symbol; // if the spec declares it, and it is no variable
   mf_type type;
-  bool is_collection;  // of `type`
   mf_type receiver;    // of a member: the type of its first argument
   mf_name_space space; // of a name of LLVM's
   mf_opcode opcode;    // of the name of an operand: that of its line, unless it is computed

@@ -26,7 +26,8 @@ $(fuzzers:%=fuzz-%): fuzz-%: _fuzz/%
 	find $(srcdir)/tests $(srcdir)/specs $(srcdir)/examples -name '*.$(if $(filter $(mir_fuzzers),$*),mir,spec)' \
 	  -exec awk -v corpus=$<.corpus -f $(srcdir)/tests/fuzz/seeds.awk {} +
 	test $* != lsp || cp $(srcdir)/tests/fuzz/session.jsonl $<.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=60 -print_final_stats=1 -artifact_prefix=$<- $<.corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=60 -entropic_scale_per_exec_time=1 \
+	  -print_final_stats=1 -artifact_prefix=$<- $<.corpus
 
 $(eval -include $(fuzzed_objects:.o=.d) $(fuzzers:%=_fuzz/tests/fuzz/%.d))
 

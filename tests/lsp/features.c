@@ -44,6 +44,8 @@ Test(lsp_features, completes_what_is_in_scope) {
   expect_offers("action a() { keep }\nrewrite { r: inst i => ^",
                 "erase a erase_if_unused advance !removable !i");
   expect_offers("solve { a: inst i for u in i.uses => ^", "i u !erase");
+  expect_offers("solve { a: inst i => key(1, ^", "i");
+  expect_offers("extern c(f: action(inst))\naction a(i: inst) { erase i }\ndef d = 1\nrun c(^", "a !d");
   expect_offers("extern c()\nrun ^", "c open_bundles !any");
   expect_offers("flags Mode { wqm }\nfact inst.m: ^", "Mode bool flat !wqm");
   expect_offers("rules r { a: inst => keep }\nrewrite { b: inst i => then ^", "r !i");
@@ -125,6 +127,7 @@ Test(lsp_features, hover_gives_types_and_meanings) {
   expect_hover("def f(i: inst) = i.bun^dle", "of its open bundle, or");
   expect_hover("def f(i: inst) = i.mayLo^ad", "inst.mayLoad: bool");
   expect_hover("def f(i: inst) = arg^max(u in i.uses: u.index)", "the least or the greatest");
+  expect_hover("def ne^ar(b: block) = b.succs", "near(b: block): block*");
   expect_hover("so^lve {}", "least fixed point");
   expect_hover("let c = vgpr^_32", "class, 32 bits, vgpr");
   expect_hover("let r = ^$exec@", "$exec_lo: reg, 32 bits, sgpr; in wave64, exec");

@@ -44,9 +44,9 @@ static mf_expr check_the_rest(mf_checker *c, const mf_syntax *call) {
 
 static mf_expr referring(mf_checker *c, const mf_syntax *call, const mf_symbol *symbol, mf_type receiver,
                          mf_expr result) {
-  mf_add_reference(c, call,
-                   (mf_reference){MF_REFERS_TO_MEMBER, .symbol = symbol, .type = result.type,
-                                  .receiver = receiver, .is_collection = result.stages});
+  mf_add_reference(
+      c, call,
+      (mf_reference){MF_REFERS_TO_MEMBER, .symbol = symbol, .type = result.type, .receiver = receiver});
   return result;
 }
 
@@ -119,6 +119,10 @@ mf_expr mf_expand(mf_checker *c, mf_symbol *symbol, const mf_expr *arguments, co
   mf_leave_scope(c, NULL);
   c->locals = callers;
   symbol->is_being_checked = false;
+  if (!mf_is_wrong(body)) {
+    symbol->result = body.type;
+    symbol->gives_collection = body.stages;
+  }
   return mf_inside(c, stages, body);
 }
 

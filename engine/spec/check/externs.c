@@ -86,6 +86,15 @@ static bool fits(mf_checker *c, const mf_symbol *symbol, const mf_syntax *type) 
   }
 }
 
+static mf_pieces names_that_fit(mf_checker *c, const mf_syntax *type) {
+  mf_pieces names = {0};
+  MF_EACH_ITEM (latest, c->tree->symbols)
+    for (const mf_symbol *symbol = *latest; symbol; symbol = symbol->namesake)
+      if (fits(c, symbol, type))
+        MF_PUSH(c->arena, names, symbol->syntax->name);
+  return names;
+}
+
 static mf_term *as_result(mf_checker *c, mf_expr body, mf_type result, const mf_syntax *name) {
   body = mf_collapse(c, result.shape ? mf_convert(c, body, result, name) : body, name);
   return (mf_type_is(result, MF_TYPE_BOOL) ? mf_as_condition(c, body, name)
@@ -99,10 +108,13 @@ static uint32_t check_callback(mf_checker *c, const mf_syntax *type, const mf_sy
   while (symbol && !fits(c, symbol, type))
     symbol = symbol->namesake;
   if (!symbol) {
+    const char *hint =
+        name->kind == MF_SYNTAX_NAME ? mf_refer_to_choices(c, name, names_that_fit(c, type)) : "";
     if (name->kind != MF_SYNTAX_NAME || !mf_may_be_declared_unseen(c, name->name))
-      mf_mistake_with_note(c, name->location,
-                           "this must be the name of something declared with the type below", type->location,
-                           "the extern asks for this");
+      mf_mistake_with_note(
+          c, name->location,
+          mf_format(c->arena, "this must be the name of something declared with the type below%s", hint),
+          type->location, "the extern asks for this");
     return 0;
   }
   mf_refer(c, name, symbol, symbol->result);

@@ -242,7 +242,6 @@ mf_expr mf_check_name(mf_checker *c, const mf_syntax *syntax) {
     value = find_constant(c, syntax->name);
   if (!value.term)
     value = unknown_name(c, syntax);
-  mf_add_reference(c, syntax,
-                   (mf_reference){.symbol = symbol, .type = value.type, .is_collection = value.stages});
+  mf_add_reference(c, syntax, (mf_reference){.symbol = symbol, .type = value.type});
   return value;
 }

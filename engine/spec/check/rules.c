@@ -76,12 +76,21 @@ static const mf_symbol *fact_added_to(mf_checker *c, const mf_syntax *target, mf
   return fact;
 }
 
+// Its parts are still looked at, for their own mistakes and for an editor.
+static mf_term *refuse_target(mf_checker *c, const mf_syntax *target) {
+  mf_expr wrong = mf_mistake(c, target->location, "a rule adds to a fact of a node, as in 'i.asked += ...'");
+  if (target->kind == MF_SYNTAX_NAME)
+    mf_refer(c, target, NULL, wrong.type);
+  if (target->kind == MF_SYNTAX_CALL)
+    for (const mf_syntax *argument = target->arguments; argument; argument = argument->next)
+      mf_check_expr(c, argument);
+  return wrong.term;
+}
+
 static mf_term *check_addition(mf_checker *c, const mf_syntax *addition) {
   const mf_syntax *target = addition->left;
-  if (target->kind == MF_SYNTAX_NAME)
-    mf_refer(c, target, NULL, MF_TYPE(WRONG));
   if (target->kind != MF_SYNTAX_CALL || mf_syntax_count(target->arguments) != 1)
-    return mf_mistake(c, target->location, "a rule adds to a fact of a node, as in 'i.asked += ...'").term;
+    return refuse_target(c, target);
   mf_expr node = mf_check_expr(c, target->arguments);
   const mf_symbol *fact = fact_added_to(c, target, node.type);
   mf_expr value = mf_check_as(c, addition->right, fact ? fact->result : MF_TYPE(WRONG));

@@ -21,10 +21,7 @@ static void check_def_or_action(mf_checker *c, mf_symbol *symbol) {
   c->rule = (mf_rule_context){.anchor = mf_new_parameter(c, &parameters, MF_TYPE(INST))};
   c->may_create = c->is_solving = c->is_checking_unused = c->has_open_bundles = true;
   c->first_growing_fact = c->tree->facts.count;
-  mf_expr body =
-      mf_expand(c, symbol, mf_new_parameters(c, symbol->syntax->parameters, &parameters), symbol->syntax);
-  mf_add_reference(c, symbol->syntax,
-                   (mf_reference){.symbol = symbol, .type = body.type, .is_collection = body.stages});
+  mf_expand(c, symbol, mf_new_parameters(c, symbol->syntax->parameters, &parameters), symbol->syntax);
 }
 
 void mf_check_unused(mf_checker *c, const mf_source *source) {
