@@ -13,9 +13,10 @@ fuzzed_sources = $(library_sources) $(library_generated) $(builtin_passes) $(tes
   engine/lsp/pages.c $(fuzzer_support)
 fuzzed_objects = $(patsubst %.c,_fuzz/%.o,$(filter %.c,$(fuzzed_sources)))
 
+# Tracing comparisons would cost a third of the time, and the mutator knows the words of the input already.
 _fuzz/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && \
-	  $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link \
+	  $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp \
 	  -fsanitize-coverage-ignorelist=$(srcdir)/tests/fuzz/unguided.txt -MMD -MP -c -o $@ $<
 
 $(fuzzers:%=_fuzz/%): _fuzz/%: _fuzz/tests/fuzz/%.o $(fuzzed_objects)
