@@ -152,6 +152,20 @@ def memory(bench: Bench) -> Iterator[Row]:
         yield name, *bench.by_size(partial(measure, name=name))
 
 
+def footprint(bench: Bench) -> Iterator[Row]:
+    """Peak bytes for each instruction of a large function, over all shapes"""
+    peaks: dict[str, list[float]] = {name: [] for name in ("none", *PASSES)}
+    path, instructions = bench.scratch / "large.mir", max(GROWTH_SIZES)
+    for shape in shapes.SHAPES:
+        path.write_text(shapes.generate(shape, instructions))
+        for name, figures in peaks.items():
+            command = [bench.mirflow, *shapes.TARGET, f"-run-pass={name}", str(path), *bench.output]
+            figures.append(1024 * peak_memory(command) / instructions)
+    yield "pass", "median", "worst"
+    for name, figures in peaks.items():
+        yield name, f"{statistics.median(figures):.0f}", f"{max(figures):.0f}"
+
+
 def loading(bench: Bench) -> Iterator[Row]:
     """Milliseconds on the smallest input"""
     yield "spec", "built in", "loaded", "more"
@@ -205,7 +219,7 @@ def validation(bench: Bench) -> Iterator[Row]:
         yield name, f"{statistics.median(times):.2f}", f"{instructions / sum(times) / 1e6:.0f}"
 
 
-TABLES = {table.__name__: table for table in (passes, interfaces, alone, memory, loading, threads, growth, validation)}
+TABLES = {table.__name__: table for table in (passes, interfaces, alone, memory, footprint, loading, threads, growth, validation)}
 
 
 def make_inputs(scratch: Path, given: list[Path]) -> dict[str, list[Program]]:

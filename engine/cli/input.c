@@ -17,7 +17,7 @@ static void report_lost_input(int number) {
   static const char message[] =
       "mirflow: error: the input was cut short, or failed, while it was being read\n";
   (void)number;
-  mf_abandon_output();
+  mf_abandon_output(); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only calls unlink
   (void)!write(STDERR_FILENO, message, sizeof message - 1);
   _exit(EXIT_FAILURE);
 }

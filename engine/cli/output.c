@@ -44,7 +44,7 @@ static void drain(mf_buffer *buffer) {
 
 static void write_deferred(void *data) {
   stream *out = data;
-  MF_RESERVE(out->buffer.arena, out->buffer, 2 * MF_DRAIN_SIZE);
+  MF_RESERVE(out->buffer.arena, out->buffer, 2 * (size_t)MF_DRAIN_SIZE);
   out->pieces->deferred.print(out->pieces->deferred.data, &out->buffer);
   drain(&out->buffer);
 }
