@@ -112,21 +112,37 @@ static unsigned last_variation(const mf_scheduling *p) {
   return MF_LAST_VARIATION + (size < SMALL_FUNCTION ? MORE_TRIES : 0);
 }
 
-// Where gaps between tuples would lose a wave, the limit comes down by as much, and other orders are tried.
-void mf_choose_plan(mf_scheduling *p) {
-  mf_plan plan = trade_waves(p, plan_for(p, p->waves, NULL));
+// Gaps between tuples make allocation take more VGPRs than the pressure. While that loses a wave, the limit
+// comes down by the overshoot, and other orders are tried.
+static void fit_plan(mf_scheduling *p, mf_plan plan, unsigned last) {
   int32_t allowed = vgprs_for(p, p->waves);
-  bool spills = p->peak.of[MF_VGPRS] > allowed;
-  int32_t used = spills ? p->peak.of[MF_VGPRS] : allocate(p, &plan);
-  p->chosen = judge(p, plan, used);
-  while (!spills && used > allowed && plan.terms.variation < last_variation(p)) {
+  for (;;) {
+    int32_t used = allocate(p, &plan);
+    mf_choice next = judge(p, plan, used);
+    if (!p->chosen.waves || is_better(p, &next, &p->chosen))
+      p->chosen = next;
+    if (used <= allowed || plan.terms.variation >= last)
+      return;
     mf_plan_terms terms = plan.terms;
     terms.limit.of[MF_VGPRS] = mf_lesser(terms.limit.of[MF_VGPRS], plan.peak.of[MF_VGPRS]) - (used - allowed);
     terms.variation++;
     plan = mf_make_plan(p->arena, p->f, &p->regions, terms, &plan);
-    used = allocate(p, &plan);
-    mf_choice next = judge(p, plan, used);
-    if (is_better(p, &next, &p->chosen))
-      p->chosen = next;
+  }
+}
+
+void mf_choose_plan(mf_scheduling *p) {
+  mf_plan fastest = trade_waves(p, plan_for(p, p->waves, NULL));
+  p->chosen = (mf_choice){0};
+  if (p->peak.of[MF_VGPRS] > vgprs_for(p, p->waves)) {
+    p->chosen = judge(p, fastest, p->peak.of[MF_VGPRS]);
+    return;
+  }
+  fit_plan(p, fastest, last_variation(p));
+  // A clause needs all its addresses at once, and with XNACK holds them to its end. If fitting cost much
+  // time, an order without clauses may fit for less.
+  if (p->chosen.plan.cycles > fastest.cycles * 9 / 8) {
+    mf_plan_terms terms = fastest.terms;
+    terms.avoids_clauses = true;
+    fit_plan(p, mf_make_plan(p->arena, p->f, &p->regions, terms, &fastest), MF_LAST_VARIATION);
   }
 }

@@ -37,6 +37,8 @@ static int32_t run_region(timeline *t, const mf_region *region, const mf_node *o
 static bool still_serves(const mf_plan *earlier, uint32_t index, const mf_region *region,
                          mf_plan_terms terms) {
   const mf_region_plan *old = &earlier->regions[index];
+  if (old->is_tight && terms.avoids_clauses != earlier->terms.avoids_clauses)
+    return false;
   return mf_pressure_within(old->peak, mf_pressure_max(terms.limit, region->peak)) &&
          (!old->is_tight || (mf_pressure_within(terms.limit, earlier->terms.limit) &&
                              terms.variation == earlier->terms.variation));

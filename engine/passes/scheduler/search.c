@@ -244,11 +244,20 @@ static void find_another(search *s, unsigned variation) {
     go_up_and_down(s, start, MF_CRITICAL_PATH);
 }
 
+// Going down a low-pressure order, whatever would stall is passed over for the next address and its load.
+static void find_without_clauses(search *s, unsigned variation) {
+  s->is_tight = true;
+  candidate start = variation ? enter(s, s->best, openings[variation % MF_COUNT(openings)]) : s->best;
+  enter(s, start, (mf_tactic){.from = MF_TOP, .aim = MF_NO_STALL});
+}
+
 mf_region_plan mf_hide_latency(mf_arena *arena, const mf_region *region, mf_plan_terms terms) {
   if (region->count < 2 || (region->peak.of[MF_VGPRS] > terms.spill_level && !region->is_steered))
     return (mf_region_plan){.order = region->order, .peak = region->peak};
   search s = start_search(arena, region, mf_pressure_max(terms.limit, region->peak));
-  if (terms.variation && !mf_pressure_within(region->peak, terms.limit))
+  if (terms.avoids_clauses)
+    find_without_clauses(&s, terms.variation);
+  else if (terms.variation && !mf_pressure_within(region->peak, terms.limit))
     find_another(&s, terms.variation);
   else
     find_fastest(&s);

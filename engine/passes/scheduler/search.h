@@ -19,6 +19,7 @@ typedef struct {
   mf_pressure limit;
   int32_t spill_level; // the VGPR pressure above which the allocator spills
   unsigned variation;  // each gives another order to a region that the limit holds back
+  bool avoids_clauses; // each load follows the code for its address, and is not gathered with others
 } mf_plan_terms;
 
 // Seeks most waves, up to `waves`, and then least pressure beyond the goal. Sets the region's order and peak.
