@@ -19,8 +19,8 @@ struct mf_pressure_map {
   mf_function *f;
   mf_arena *arena;
   const mf_liveness *liveness;
-  uint64_t *units[MF_FILE_COUNT];     // the ordinary ones, as bit sets
-  mf_pressure *before, *during, *end; // by instruction, and by block
+  uint64_t *classified, *units[MF_FILE_COUNT]; // bit sets of the units met so far, and of the ordinary ones
+  mf_pressure *before, *during, *end;          // by instruction, and by block
 
   // What is live at one place.
   mf_place place;
@@ -78,12 +78,26 @@ static void step_back(mf_pressure_map *map, mf_inst inst) {
   map->place.before = inst;
 }
 
-static mf_pressure present_pressure(const mf_pressure_map *map) {
+// The target has thousands of registers, and a function before allocation mentions few.
+static void classify_live_units(mf_pressure_map *map) {
+  MF_EACH_ITEM (reg, map->physical.regs) {
+    if (mf_reg_units(*reg).count > MF_LANES_PER_REG)
+      continue;
+    mf_add_reg_units(map->classified, *reg);
+    if (mf_reg_base_class(*reg) && mf_is_ordinary_physical(map->f, *reg))
+      mf_add_reg_units(map->units[mf_file_of(mf_reg_base_class(*reg))], *reg);
+  }
+}
+
+static mf_pressure present_pressure(mf_pressure_map *map) {
   mf_pressure pressure = map->of_virtuals;
   const uint64_t *live = map->physical.has_unit;
-  for (size_t word = 0; live && word < mf_bitset_words(MF_UNIT_COUNT); word++)
+  for (size_t word = 0; map->physical.regs.count && word < mf_bitset_words(MF_UNIT_COUNT); word++) {
+    if (live[word] & ~map->classified[word])
+      classify_live_units(map);
     for (int file = 0; live[word] && file < MF_FILE_COUNT; file++)
       pressure.of[file] += __builtin_popcountll(live[word] & map->units[file][word]);
+  }
   return pressure;
 }
 
@@ -91,12 +105,11 @@ static mf_pressure present_pressure(const mf_pressure_map *map) {
 static int32_t idle_lanes(const mf_pressure_map *map, const mf_value *def) {
   if (mf_is_virtual(def->reg))
     return __builtin_popcountll(mf_lanes_of(map->f, def) & ~map->lanes[def->reg - MF_FIRST_VREG]);
-  const uint64_t *ordinary = map->units[mf_file_of(mf_reg_base_class(def->reg))];
   mf_target_list units = mf_reg_units(def->reg);
   int32_t count = 0;
-  for (uint32_t n = 0; n < units.count; n++)
-    count += mf_bit(ordinary, units.items[n]) &&
-             !(map->physical.has_unit && mf_bit(map->physical.has_unit, units.items[n]));
+  if (mf_is_ordinary_physical(map->f, def->reg))
+    for (uint32_t n = 0; n < units.count; n++)
+      count += !(map->physical.has_unit && mf_bit(map->physical.has_unit, units.items[n]));
   return count;
 }
 
@@ -109,15 +122,6 @@ static mf_pressure with_results(const mf_pressure_map *map, mf_pressure pressure
       pressure.of[mf_file_of(mf_class_of(map->f, value->reg))] += idle_lanes(map, value);
   }
   return pressure;
-}
-
-static void find_ordinary_units(mf_pressure_map *map) {
-  for (int file = 0; file < MF_FILE_COUNT; file++)
-    map->units[file] = mf_bitset_new(map->arena, MF_UNIT_COUNT);
-  for (mf_reg reg = 1; reg < MF_REG_COUNT; reg++)
-    if (mf_reg_units(reg).count == MF_LANES_PER_REG && mf_reg_base_class(reg) &&
-        mf_is_ordinary_physical(map->f, reg))
-      mf_add_reg_units(map->units[mf_file_of(mf_reg_base_class(reg))], reg);
 }
 
 mf_pressure_map *mf_map_pressure(mf_function *f, mf_arena *arena) {
@@ -133,8 +137,10 @@ mf_pressure_map *mf_map_pressure(mf_function *f, mf_arena *arena) {
                            .end = MF_NEW(arena, mf_pressure, f->blocks.count),
                            .vreg_count = f->vregs.count,
                            .lanes = MF_NEW(arena, mf_lanes, f->vregs.count),
-                           .physical.arena = arena};
-  find_ordinary_units(map);
+                           .physical.arena = arena,
+                           .classified = mf_bitset_new(arena, MF_UNIT_COUNT)};
+  for (int file = 0; file < MF_FILE_COUNT; file++)
+    map->units[file] = mf_bitset_new(arena, MF_UNIT_COUNT);
   MF_EACH_BLOCK (block, f) {
     go_to_end(map, block);
     mf_pressure now = map->end[block] = present_pressure(map);

@@ -8,9 +8,8 @@ stop if func.attribute("optnone")
 # Across a call, or in a callee, a longer life costs a saved register.
 stop if any(i in func.insts: i.isCall or i is SI_RETURN)
 
-def keeps_all_waves(sgprs: int, vgprs: int) = occupancy(sgprs, vgprs, 0) == occupancy(0, 0, 0)
-
-def sgpr_allowance = last(n in range(0, sgpr.limit + 1) if keeps_all_waves(n, 0)) * 3 / 4
-def vgpr_allowance = last(n in range(0, vgpr.limit + 1) if keeps_all_waves(0, n)) * 7 / 8
+let all_waves = occupancy(0, 0, 0)
+let sgpr_allowance = (sgpr.limit - first(n in range(0, sgpr.limit) if occupancy(sgpr.limit - n, 0, 0) == all_waves)) * 3 / 4
+let vgpr_allowance = min(vgpr.limit, func.vgprs_for(all_waves)) * 7 / 8
 
 def dwords(r: reg) = (r.class.bits + 31) / 32

@@ -48,17 +48,6 @@ def is_candidate(i: inst) =
    or is_scalar_load(i) and i.invariant_access and are_equivalent(i.block.dominator, i.block))
   and i.removable and i.result.virtual and count(i.defs) == 1 and all(u in i.uses: u.reg.virtual or u.reg.reserved)
 
-stop if not any(i in func.insts: is_candidate(i))
-
-solve {
-  fact block.sgprs : max 0..1023
-  fact block.vgprs : max 0..1023
-  measure: inst i => i.block.sgprs += i.pressure(sgpr) or 1023, i.block.vgprs += i.pressure(vgpr) or 1023
-}
-
-let sgprs_allowed = sgpr_allowance
-let vgprs_allowed = vgpr_allowance
-
 # 1. Trace the load's slice: the instructions that its address and its guard need.
 
 fact func.load     : inst   # the one in hand
@@ -100,21 +89,26 @@ rules find_stops {
 fact inst.target : inst
 fact block.fork  : inst   # where an earlier load of the block got its new `if`
 
-# The first instruction of the block's branch.
-def opening(b: block) = let branch = first(b.terminators) in scc_writer(branch) or branch
+# It is the first instruction of a conditional branch.
+def opens_branch(x: inst) =
+  x is SI_IF or x.SALU and x == scc_writer(first(x.block.terminators))
 
 # A block may be split there, since no physical register is live.
 def is_site(x: inst, load: inst) =
-  x.block != load.block and are_equivalent(x.block, home(load))
-  and (if load.SMRD then is_scalar_load(x)
-       else is_vector_load(x) or x == opening(x.block) and x.block != home(load) and count(x.block.succs) > 1)
+  x.block != load.block
+  and (if load.SMRD then is_scalar_load(x) else is_vector_load(x) or opens_branch(x) and x.block != home(load))
+  and are_equivalent(x.block, home(load))
   and not ($scc.live_at(x.before) or $vcc.live_at(x.before) or $m0.live_at(x.before))
 
 def is_reachable(x: inst, load: inst) = not any(y in window(load): y.stopped == load and x.dominates(y))
 
-def awaits_load(x: inst) =
-  not (x is PHI or only_copies(x)) and any(u in x.uses: is_vector_load(u.reg.definition.inst))
-def saves_a_wait(x: inst, load: inst) = any(y in window(load): y.block != load.block and awaits_load(y) and x.dominates(y))
+# The scheduler sees to the waits in the load's own block.
+solve {
+  fact inst.waits : bool
+  reader: inst i if is_vector_load(i) for reader in i.result.uses.inst if not only_copies(reader) => reader.waits += true
+}
+def waits_before(load: inst) = each(y in window(load) if y.waits and y.block != load.block)
+def saves_a_wait(x: inst, load: inst) = any(y in waits_before(load): x.dominates(y))
 
 # A scalar load joins the nearest other. A vector load goes as far as it can.
 def best_target(load: inst) =
@@ -126,8 +120,21 @@ rules choose { target: inst load => set load.target = best_target(load) }
 
 # 3. If there are registers for it, take the load there. A guarded one gets an empty arm, and sends its prelude ahead.
 
-fact block.extra_sgprs : int   # what hoisted code holds
-fact block.extra_vgprs : int
+# The registers that a block has to spare. They are measured once, and only if some load has a target.
+fact func.is_measured  : bool
+fact block.spare_sgprs : int
+fact block.spare_vgprs : int
+
+def peak(b: block, bank: Banks) = max(b.start.pressure(bank), max(i in b.insts: i.pressure(bank)) or 0)
+
+rules measure_block {
+  spare: block b => set b.spare_sgprs = sgpr_allowance - peak(b, sgpr), set b.spare_vgprs = vgpr_allowance - peak(b, vgpr)
+}
+
+rules measure {
+  once: inst load if load.target and not func.is_measured
+    => set func.is_measured, for b in func.blocks { then measure_block(b) }
+}
 
 def passed(load: inst) = each(x before load within reach until x == load.target)
 def prelude(load: inst) =
@@ -147,11 +154,8 @@ fact inst.model  : inst    # and the first load that goes there
 rules raise {
   raise: inst load with target = load.target if count(prelude(load)) <= longest_prelude and target.slice_of != load
     let sgprs = held(load, sgpr) let vgprs = held(load, vgpr)
-    if all(b in passed(load).block: (sgprs == 0 or b.sgprs + (b.extra_sgprs or 0) + sgprs <= sgprs_allowed)
-                                and (vgprs == 0 or b.vgprs + (b.extra_vgprs or 0) + vgprs <= vgprs_allowed))
-    => for b in passed(load).block {
-         set b.extra_sgprs = (b.extra_sgprs or 0) + sgprs, set b.extra_vgprs = (b.extra_vgprs or 0) + vgprs
-       },
+    if all(b in passed(load).block: (sgprs == 0 or sgprs <= b.spare_sgprs) and (vgprs == 0 or vgprs <= b.spare_vgprs))
+    => for b in passed(load).block { set b.spare_sgprs = b.spare_sgprs - sgprs, set b.spare_vgprs = b.spare_vgprs - vgprs },
        for x in prelude(load) { move x to target.before },
        if not load.guard {
          move load to target.before
@@ -169,7 +173,7 @@ rules raise {
 }
 
 rewrite {
-  plan: inst load if is_candidate(load)
+  plan: inst load if is_candidate(load) and (load.SMRD or any(waits_before(load)))
     let guard = if not are_equivalent(load.block.dominator, load.block) then guard_of(load.block)
     => set func.load = load, set load.guard = guard, set load.slice_of = load, set load.owner = load,
        set load.enters_if_scc = (guard is S_CBRANCH_SCC1) == (guard.operand(0).target == load.block),
@@ -177,7 +181,7 @@ rewrite {
          then trace(x), then find_stops(x),
          if x.slack == 1 { set x.stopped = load }   # nothing is known of what lies beyond
        },
-       then choose(load), then raise(load)
+       then choose(load), then measure(load), then raise(load)
 }
 
 # 4. Give each new arm its branch, and then its loads.

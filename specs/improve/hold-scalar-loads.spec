@@ -5,25 +5,21 @@ pass hold-scalar-loads "Keeps the unread parts of a wide scalar load allocated u
 
 import headroom
 
-def reach = 32
+# Most such loads are those of the arguments, at the very start, where little else is live.
+def reach = 48
+def is_early(x: inst) = x.block == func.entry and not any(y before x within reach: y.slack == 1)
+
+stop if sum(x in func.entry.insts if x.SMRD and is_early(x): dwords(x.result)) > sgpr_allowance
 
 def unread_lanes(load: inst) = load.result.lanes - join(u in load.result.uses: u.lanes)
 
 # Scalar loads return in any order, so the first wait for one is a wait for all.
-def waits(x: inst) = any(u in x.uses: u.reg.definition.inst.SMRD and u.reg.definition.inst.block == x.block)
-def ends_flight(x: inst) = x.isTerminator or not x.next or waits(x) and not x is KILL
-
-solve {
-  fact block.sgprs : max 0..1023
-  measure: inst i if i.SMRD => i.block.sgprs += i.pressure(sgpr) or 1023
-}
-
-let allowance = sgpr_allowance
+def waits(x: inst) = x is not KILL and any(u in x.uses: u.reg.definition.inst.SMRD)
 
 rewrite {
-  hold: inst load if load.SMRD and load.result.definition.inst == load and not load.sdst.subreg and load.next
-    if unread_lanes(load) != none and load.block.sgprs + unread_lanes(load).bits / 32 <= allowance
-    with arrival = last(x after load within reach until ends_flight(x))
+  hold: inst load if load.SMRD and is_early(load)
+    if load.result.definition.inst == load and not load.sdst.subreg and load.next and unread_lanes(load) != none
+    with arrival = last(x after load within reach until waits(x) or x.isTerminator or not x.next)
     => before arrival `KILL {load.result}`
 }
 

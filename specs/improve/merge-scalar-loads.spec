@@ -18,17 +18,25 @@ table replayable_load_of {
   8 => S_LOAD_DWORDX8_IMM_ec, 16 => S_LOAD_DWORDX16_IMM_ec
 }
 
-# Positions are in dwords from the base. Only the first page counts: see `is_readable`.
 def offset_unit = if func.generation < 8 then 1 else 4
 def page = 1024
-def size(load: inst) = dwords(load.result)
-def low(load: inst) = load.offset.imm / offset_unit
-def high(load: inst) = low(load) + size(load)
 
-def is_plain_load(i: inst) =
-  i.SMRD and (i.opcode == load_of(size(i)) or i.opcode == replayable_load_of(size(i)))
-  and i.access and not i.ordered_access and i.cpol is 0 and i.sbase.reg.virtual and not i.sbase.subreg
-  and i.offset.imm >= 0 and i.offset.imm % offset_unit == 0 and high(i) <= page
+# A plain load reads the dwords from `low` up to `high`, within a page's length of its base.
+fact inst.low  : int
+fact inst.high : int
+def size(load: inst) = load.high - load.low
+
+rewrite {
+  plain: inst i if i.SMRD let width = dwords(i.result) let low = i.offset.imm / offset_unit
+    if i.opcode == load_of(width) or i.opcode == replayable_load_of(width)
+    if i.access and not i.ordered_access and i.cpol is 0 and i.sbase.reg.virtual and not i.sbase.subreg
+    if i.offset.imm >= 0 and i.offset.imm % offset_unit == 0 and low + width <= page
+    => set i.low = low, set i.high = low + width
+}
+
+def is_plain_load(i: inst) = i.SMRD and i.low != none
+
+stop if count(i in func.insts if is_plain_load(i)) < 2
 
 def reads_arguments(load: inst) =
   let copy = load.sbase.reg.definition.inst in
@@ -46,10 +54,8 @@ solve {
 # The segment holds the declared arguments, and all up to any load that is sure to be good.
 let arguments_end =
   max(max(i in func.insts if is_plain_load(i) and reads_arguments(i)
-            and (i.block == func.entry or i.access.dereferenceable): high(i)) or 0,
+            and (i.block == func.entry or i.access.dereferenceable): i.high) or 0,
       (func.info("explicitKernArgSize").number or 0) / 4)
-
-let allowance = sgpr_allowance
 
 # A group's loads stand side by side. It is known by the result of its first.
 fact reg.members    : set inst
@@ -57,7 +63,7 @@ fact inst.group     : reg
 fact func.arguments : reg   # their group
 fact func.spent     : int
 
-def is_affordable(load: inst) = load.block.fullest + (func.spent or 0) + size(load) <= allowance
+def is_affordable(load: inst) = load.block.fullest + (func.spent or 0) + size(load) <= sgpr_allowance
 def behind(group: reg) = group.definition.inst.after
 
 action enrol(load: inst, group: reg) {
@@ -68,14 +74,14 @@ def longest_load = 16
 def nearby = 32
 
 rewrite {
-  argument: inst i if is_plain_load(i) and reads_arguments(i) and high(i) <= arguments_end and is_affordable(i)
+  argument: inst i if is_plain_load(i) and reads_arguments(i) and i.high <= arguments_end and is_affordable(i)
     let group = func.arguments or i.result
     => cannot_fault(i), move i to behind(func.arguments or i.sbase.reg), enrol(i, group), set func.arguments = group
 
   neighbour: inst i if is_plain_load(i) and is_affordable(i)
     for x in each(x before i within nearby)
     if x.block == i.block and x.group and x.group != func.arguments and x.sbase.reg == i.sbase.reg
-       and x.dominates(i) and max(high(x), high(i)) - min(low(x), low(i)) <= longest_load
+       and x.dominates(i) and max(x.high, i.high) - min(x.low, i.low) <= longest_load
     => move i to behind(x.group), enrol(i, x.group)
 
   alone: inst i if is_plain_load(i) => set i.group = i.result, set i.result.members = i
@@ -88,49 +94,55 @@ fact reg.readable : interval
 
 fact inst.covered : bool
 def waiting(group: reg) = each(m in group.members if not m.covered)
-def lowest_waiting(group: reg) = argmin(m in waiting(group): low(m))
 
 # A member must fall on a part of the wide register that is aligned as its own register has to be.
 def alignment(load: inst) = if size(load) > 2 then 4 else size(load)
 def fits(load: inst, from: int, width: int) =
-  low(load) >= from and high(load) <= from + width and (low(load) - from) % alignment(load) == 0
+  load.high <= from + width and load.low >= from and (load.low - from) % alignment(load) == 0
 def served(group: reg, from: int, width: int) = each(m in waiting(group) if fits(m, from, width))
 
 # A load that is saved is worth so many dwords that nobody needs.
 def worth = 7
 def gain(group: reg, from: int, width: int) = sum(m in served(group, from, width): worth + size(m)) - worth - width
 
+# Starting lower helps only to align a member, or to end where the group does.
 def best_start(load: inst, width: int) =
-  let readable = load.group.readable in
-  argmax(from in range(max(high(load) - width, readable.low), min(low(load), readable.high - width) + 1)
-         if fits(load, from, width): gain(load.group, from, width))
+  let latest = min(load.low, load.group.readable.high - width) in
+  argmax(from in range(max(latest - 3, load.group.readable.low), latest + 1) if fits(load, from, width):
+         gain(load.group, from, width))
 
 def best_width(load: inst) =
   argmax(width in range(2, longest_load + 1) if load_of(width).exists: gain(load.group, best_start(load, width), width))
 
-rules cover {
-  merge: reg group with lowest = lowest_waiting(group)
-    with width = best_width(lowest) with from = best_start(lowest, width) if gain(group, from, width) > 0
+fact inst.from  : int   # the wide load that is to take its place
+fact inst.width : int
+
+rules widen {
+  merge: inst load let from = load.from let width = load.width
     => let wide = new_reg(sgpr.class_for(width * 32)),
        if func.may_replay {
-         before lowest `early-clobber {wide} = {replayable_load_of(width)} {lowest.sbase}, {from * offset_unit}, 0`
+         before load `early-clobber {wide} = {replayable_load_of(width)} {load.sbase}, {from * offset_unit}, 0`
        } else {
-         before lowest `{wide} = {load_of(width)} {lowest.sbase}, {from * offset_unit}, 0`
+         before load `{wide} = {load_of(width)} {load.sbase}, {from * offset_unit}, 0`
        },
-       for m in served(group, from, width) {
-         before lowest `{m.result} = COPY {wide}.{subreg_at((low(m) - from) * 32, size(m) * 32)}`,
-         erase m, set m.covered
+       for m in served(load.group, from, width) {
+         before load `{m.result} = COPY {wide}.{subreg_at((m.low - from) * 32, size(m) * 32)}`, erase m, set m.covered
        }
+}
 
-  leave: reg group with lowest = lowest_waiting(group) => set lowest.covered
+rules cover_lowest {
+  choose: reg group with lowest = argmin(m in waiting(group): m.low)
+    let width = best_width(lowest) let from = best_start(lowest, width)
+    => if gain(group, from, width) > 0 { set lowest.from = from, set lowest.width = width, then widen(lowest) },
+       set lowest.covered
 }
 
 rewrite {
   group: reg group if count(group.members) > 1
     => set group.readable =
          if group == func.arguments then interval(0, arguments_end)
-         else interval(min(m in group.members: low(m)), max(m in group.members: high(m))),
-       for _m in group.members { then cover(group) }
+         else interval(min(m in group.members: m.low), max(m in group.members: m.high)),
+       for _m in group.members { then cover_lowest(group) }
 }
 
 # Tests. That of arguments needs a kernel's ABI, and is in tests/compile/improve.c.

@@ -10,6 +10,9 @@ stop if func.attribute("optnone")
 
 def most_readers = 8
 
+# This is much cheaper than measuring, and rules out most functions.
+stop if sum(r in func.regs if r.class.banks has vgpr: r.class.bits) <= 32 * vgpr.limit
+
 let fullest = argmax(i in func.insts: i.pressure(vgpr))
 let excess = fullest.pressure(vgpr) - vgpr.limit
 stop if not (excess > 0)
