@@ -2,7 +2,7 @@ pass si-optimize-exec-masking-pre-ra "Simplifies the arithmetic on the exec mask
 
 import machine
 
-run refresh_liveness()
+run refresh_and_split_live_ranges()
 stop if func.attribute("optnone")
 
 # 1. Branches on a negated select, and elses
@@ -118,7 +118,7 @@ rewrite {
 }
 
 # What has lost its last reader is marked `dead`.
-run refresh_liveness()
+run refresh_and_split_live_ranges()
 
 # Tests
 

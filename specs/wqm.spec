@@ -15,7 +15,7 @@ import constants
 flags Mode { exact, wqm, strict_wqm, strict_wwm }
 def strict = strict_wqm | strict_wwm
 
-run refresh_liveness()
+run refresh_and_split_live_ranges()
 run leave_ssa()
 
 # 1. Where demand starts

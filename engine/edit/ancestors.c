@@ -2,7 +2,7 @@
 // shows: they are erased for it, or lend it operands, or compute a value that it no longer reads.
 #include "analysis/active_lanes.h"
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 // A pattern is a few instructions deep. What lies behind a value that is simply dropped is endless.
 enum { MOST_DEPTH = 4, MOST_ANCESTORS = 32 };

@@ -1,8 +1,8 @@
 #include "edit/bundles.h"
 
 #include "analysis/accesses.h"
-#include "edit/books.h"
 #include "edit/by_name.h"
+#include "edit/repair_liveness.h"
 #include "ir/bundles.h"
 #include "mir/envelope.h"
 
@@ -73,7 +73,7 @@ static void list_in_header(mf_function *f, mf_inst header, mf_operand operand) {
   unsigned index = value->flags & MF_DEF ? defs : mf_inst_at(f, header)->operand_count;
   unsigned flags = value->flags & (value->flags & MF_DEF ? MF_DEF | MF_EARLY_CLOBBER : MF_UNDEF);
   mf_insert_operand(f, header, index, mf_with_flags(mf_use(value->reg), MF_IMPLICIT | flags));
-  mf_book_operand(f, mf_operand_of(f, header, index));
+  mf_repair_operand_liveness(f, mf_operand_of(f, header, index));
 }
 
 static void mark_internal_reads(mf_function *f, mf_inst leader) {

@@ -1,6 +1,6 @@
 #include "edit/by_name.h"
 
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 bool mf_has_modifiers(const mf_function *f, mf_inst inst) {
   const mf_opcode_info *info = mf_opcode_info_of(mf_opcode_of(f, inst));

@@ -1,5 +1,5 @@
 // Collecting a change, and the verdict on it.
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 #include "edit/memory_operands.h"
 #include "mir/mir.h"

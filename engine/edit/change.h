@@ -57,7 +57,7 @@ void mf_change_no_alias(mf_change *change, mf_inst a, mf_inst b);
 void mf_change_cannot_fault(mf_change *change, mf_inst load);
 
 // The block is to end after this instruction. So it is, without asking, where a terminator is followed by an
-// instruction that is none. The splits wait for mf_settle_blocks, so that many in one block cost one walk.
+// instruction that is none. The splits wait for mf_update_cfg, so that many in one block cost one walk.
 void mf_change_end_block(mf_change *change, mf_inst inst);
 
 typedef enum {
@@ -87,6 +87,6 @@ const char *mf_change_refusal(const mf_change *change, mf_arena *arena);
 
 // Makes the splits that committed changes asked for, and adds the edges of the branches that they inserted.
 // Call it before asking about the CFG again; the rewriter does at the end of each step.
-void mf_settle_blocks(mf_function *f);
+void mf_update_cfg(mf_function *f);
 
 #endif

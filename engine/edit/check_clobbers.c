@@ -1,6 +1,7 @@
-// The check that a write which an opcode only implies destroys nothing, and the plan that preserves $scc.
+// The check that a write which an opcode only implies destroys nothing, and where $scc is to be saved
+// instead.
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 static bool loses_neighbour_that_writes(const mf_change *change, const mf_touch *write, mf_place end) {
   const mf_function *f = change->f;

@@ -3,7 +3,7 @@
 #include "analysis/active_lanes.h"
 #include "analysis/cfg.h"
 #include "analysis/effects.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 // It keeps a pass that moves every access linear.
 enum { MOST_PASSED = 20000 };
@@ -14,7 +14,7 @@ typedef struct {
   bool has_effect, changes_exec;
   mf_shared_values values;
   unsigned passed;
-} journey;
+} passage;
 
 static bool is_declared_apart(const mf_change *change, mf_inst a, mf_inst b) {
   return mf_map_get(&change->apart, mf_pair(a < b ? a : b, a < b ? b : a)) == change->serial;
@@ -39,7 +39,7 @@ static bool refuse_passing(mf_change *change, mf_inst moved, mf_inst passed, con
   return false;
 }
 
-static bool may_pass(const journey *j, mf_inst other) {
+static bool may_pass(const passage *j, mf_inst other) {
   mf_change *change = j->change;
   const mf_function *f = change->f;
   mf_inst old = j->moved->old;
@@ -56,7 +56,7 @@ static bool may_pass(const journey *j, mf_inst other) {
 }
 
 // What departs too is compared at its new place, if it has one.
-static bool may_pass_run(journey *j, mf_inst first, mf_inst end) {
+static bool may_pass_run(passage *j, mf_inst first, mf_inst end) {
   const mf_function *f = j->change->f;
   for (mf_inst inst = first; inst != end; inst = mf_inst_at(f, inst)->next) {
     if (++j->passed > MOST_PASSED)
@@ -70,7 +70,7 @@ static bool may_pass_run(journey *j, mf_inst first, mf_inst end) {
 }
 
 // Every path from the last time that control was at `upper`.
-static bool may_pass_blocks(journey *j, mf_place upper, mf_place lower, mf_arena *arena) {
+static bool may_pass_blocks(passage *j, mf_place upper, mf_place lower, mf_arena *arena) {
   const mf_function *f = j->change->f;
   mf_map seen = {.arena = arena};
   mf_ids work = {0};
@@ -91,7 +91,7 @@ static bool may_pass_blocks(journey *j, mf_place upper, mf_place lower, mf_arena
   return true;
 }
 
-static bool check_passage(journey *j) {
+static bool check_passage(passage *j) {
   mf_function *f = j->change->f;
   mf_place old = mf_before(f, j->moved->old);
   bool is_raised = mf_place_dominates(f, j->moved->place, old);
@@ -155,7 +155,7 @@ static bool has_other_heir(const mf_change *change, const mf_relocation *moved) 
 }
 
 // A load whose description is missing counts as a fence, so it has to run as often.
-static bool check_frequency(const journey *j) {
+static bool check_frequency(const passage *j) {
   mf_change *change = j->change;
   mf_function *f = change->f;
   mf_inst inst = j->moved->old;
@@ -180,7 +180,7 @@ static bool comes_first(mf_function *f, const mf_relocation *a, const mf_relocat
   return mf_same_place(a->place, b->place) ? a->turn < b->turn : mf_place_dominates(f, a->place, b->place);
 }
 
-static bool check_fellows(const journey *j) {
+static bool check_order_among_moved(const passage *j) {
   mf_function *f = j->change->f;
   const mf_relocation *moved = j->moved;
   MF_EACH_ITEM (other, j->change->relocations) {
@@ -198,7 +198,7 @@ static bool check_fellows(const journey *j) {
 static bool check_relocation(mf_change *change, const mf_relocation *moved) {
   mf_function *f = change->f;
   mf_place old = mf_before(f, moved->old);
-  journey j = {change,
+  passage j = {change,
                moved,
                is_ordered(f, moved->old),
                mf_changes_exec(f, moved->old),
@@ -209,7 +209,7 @@ static bool check_relocation(mf_change *change, const mf_relocation *moved) {
     return mf_refuse_inst(change, mf_opcode_of(f, moved->old), "is a call, which cannot move");
   if (!j.has_effect && !j.changes_exec)
     return stays || check_frequency(&j);
-  return (stays || (check_passage(&j) && check_frequency(&j))) && check_fellows(&j);
+  return (stays || (check_passage(&j) && check_frequency(&j))) && check_order_among_moved(&j);
 }
 
 bool mf_check_effects(mf_change *change) {

@@ -1,16 +1,16 @@
 // The checks that instructions stand where they may, and that operands suit their opcodes.
-#include "edit/plan.h"
+#include "edit/pending.h"
 #include "ir/assembly.h"
 #include "verify/verify.h"
 
-static mf_class planned_class(const mf_change *change, mf_reg vreg) {
+static mf_class pending_class(const mf_change *change, mf_reg vreg) {
   for (uint32_t index = change->classes.count; index--;)
     if (change->classes.items[index].vreg == vreg)
       return change->classes.items[index].class;
   return mf_class_of(change->f, vreg);
 }
 
-mf_opcode mf_planned_opcode(const mf_change *change, mf_inst inst) {
+mf_opcode mf_pending_opcode(const mf_change *change, mf_inst inst) {
   MF_EACH_EDIT (edit, change, MF_EDIT_SET_OPCODE)
     if (edit->inst == inst)
       return (mf_opcode)edit->number;
@@ -30,7 +30,7 @@ static bool fit_class(mf_change *change, mf_value value, mf_class wanted) {
   if (mf_is_physical(value.reg))
     return !wanted || mf_class_takes(wanted, value.reg) ||
            mf_refuse_value(change, MF_REFUSED_CLASS, value, "is not of the class that its operand needs");
-  mf_class class = planned_class(change, value.reg);
+  mf_class class = pending_class(change, value.reg);
   // A boolean that has no class yet will be a lane mask.
   if (class == MF_CLASS_VReg_1 && mf_class_banks(wanted) == MF_BANK_SGPR &&
       mf_class_bits(wanted) == change->f->subtarget.wave_size)
@@ -155,7 +155,7 @@ static bool fit_edit(mf_change *change, mf_edit *edit) {
     if (mf_is_asm(opcode) && edit->value.kind == MF_VALUE_REG)
       return fit_class(change, edit->value, mf_needed_class(f, edit->operand));
     return mf_is_debug(f, edit->inst) ||
-           fit_operand(change, edit->inst, mf_planned_opcode(change, edit->inst),
+           fit_operand(change, edit->inst, mf_pending_opcode(change, edit->inst),
                        mf_index_of(f, edit->operand), edit->value);
   default: return true;
   }

@@ -1,7 +1,7 @@
 // Which results depend on the lanes that are on, and the check that such a one sees the same lanes elsewhere.
 #include "analysis/active_lanes.h"
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 #include "target/mask_opcodes.h"
 
 static bool names_exec(const mf_function *f, mf_inst inst, unsigned implicit) {

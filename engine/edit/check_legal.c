@@ -1,6 +1,6 @@
-// The check that each new or altered instruction is one that the processor has. It is tried on: the planned
-// operands and classes stand in the function while the verifier looks, unknown to use lists and analyses.
-#include "edit/plan.h"
+// The check that each new or altered instruction is one that the processor has. The pending operands and
+// classes are swapped into the function while the verifier looks, without telling use lists and analyses.
+#include "edit/pending.h"
 #include "verify/verify.h"
 
 // Only a PHI or a list of implicit operands is longer, and a look at the whole for each edit is quadratic.
@@ -42,7 +42,7 @@ static mf_inst_faults faults_of(mf_change *change, mf_inst inst) {
   return faults;
 }
 
-// Trying on
+// Applying the edits tentatively
 
 static void exchange_operand(mf_function *f, mf_edit *edit) {
   mf_value *held = &mf_operand_at(f, edit->operand)->value;
@@ -55,15 +55,15 @@ static void exchange_operand(mf_function *f, mf_edit *edit) {
   }
 }
 
-static void exchange_class(mf_function *f, mf_new_class *planned) {
-  mf_class old = mf_vreg_at(f, planned->vreg)->class;
-  mf_vreg_at(f, planned->vreg)->class = planned->class;
-  planned->class = old;
+static void exchange_class(mf_function *f, mf_new_class *entry) {
+  mf_class old = mf_vreg_at(f, entry->vreg)->class;
+  mf_vreg_at(f, entry->vreg)->class = entry->class;
+  entry->class = old;
 }
 
-static void put_on(mf_change *change) {
-  MF_EACH_ITEM (planned, change->classes)
-    exchange_class(change->f, planned);
+static void apply_tentatively(mf_change *change) {
+  MF_EACH_ITEM (entry, change->classes)
+    exchange_class(change->f, entry);
   MF_EACH_ITEM (edit, change->edits) {
     if (!edit->operand)
       continue;
@@ -74,7 +74,7 @@ static void put_on(mf_change *change) {
   }
 }
 
-static void take_off(mf_change *change) {
+static void take_back(mf_change *change) {
   for (uint32_t index = change->edits.count; index--;)
     if (change->edits.items[index].operand)
       exchange_operand(change->f, &change->edits.items[index]);
@@ -83,9 +83,9 @@ static void take_off(mf_change *change) {
 }
 
 // A copy in no block, with the ties and the implicit operands of its new opcode.
-static mf_inst with_planned_opcode(const mf_change *change, mf_inst inst) {
+static mf_inst with_pending_opcode(const mf_change *change, mf_inst inst) {
   mf_function *f = change->f;
-  mf_opcode opcode = mf_planned_opcode(change, inst);
+  mf_opcode opcode = mf_pending_opcode(change, inst);
   if (opcode == mf_opcode_of(f, inst) || mf_inst_at(f, inst)->operand_count > MAX_OPERANDS)
     return inst;
   mf_value values[MAX_OPERANDS];
@@ -110,12 +110,12 @@ static bool judge(mf_change *change, mf_inst inst) {
   mf_function *f = change->f;
   if (mf_is_to_be_erased(change, inst))
     return true;
-  mf_inst_faults faults = faults_of(change, with_planned_opcode(change, inst));
+  mf_inst_faults faults = faults_of(change, with_pending_opcode(change, inst));
   if (!faults.count)
     return true;
-  take_off(change);
+  take_back(change);
   mf_inst_faults old_faults = faults_of(change, mf_inst_at(f, inst)->block ? inst : change->origin);
-  put_on(change);
+  apply_tentatively(change);
   MF_EACH_ITEM (fault, faults)
     if (!has_kind(old_faults, fault->kind))
       return mf_refuse_change(change, MF_REFUSED_ILLEGAL, fault->message);
@@ -142,9 +142,9 @@ static bool judge_all(mf_change *change) {
   MF_EACH_ITEM (edit, change->edits)
     if (needs_judging(change, edit) && !judge(change, edit->inst))
       return false;
-  MF_EACH_ITEM (planned, change->classes)
-    if (!planned->is_narrowed && planned->class != mf_class_of(change->f, planned->vreg) &&
-        !judge_mentions(change, planned->vreg))
+  MF_EACH_ITEM (entry, change->classes)
+    if (!entry->is_narrowed && entry->class != mf_class_of(change->f, entry->vreg) &&
+        !judge_mentions(change, entry->vreg))
       return false;
   return true;
 }
@@ -158,9 +158,9 @@ bool mf_check_legal(mf_change *change) {
   // A new register takes this property away.
   uint32_t properties = change->f->properties;
   change->f->properties &= ~(uint32_t)MF_NO_VREGS;
-  put_on(change);
+  apply_tentatively(change);
   bool is_legal = judge_all(change);
-  take_off(change);
+  take_back(change);
   change->f->properties = properties;
   return is_legal;
 }

@@ -2,7 +2,7 @@
 #include "analysis/active_lanes.h"
 #include "analysis/cfg.h"
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 static bool is_stale(mf_change *change, const mf_touch *read, const char *reason) {
   return mf_refuse_value(change, MF_REFUSED_STALE_VALUE, read->value, reason);

@@ -2,7 +2,7 @@
 // Where an instruction takes over the work of another, and both depend on such state, both must see the same.
 #include "analysis/active_lanes.h"
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 static bool is_fed_by_lost_def(const mf_change *change, mf_operand use) {
   mf_function *f = change->f;

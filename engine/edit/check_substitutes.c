@@ -2,7 +2,7 @@
 // memory.
 #include "analysis/active_lanes.h"
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 static mf_inst kept_source(mf_change *change, mf_operand use) {
   mf_function *f = change->f;

@@ -4,7 +4,7 @@
 #include "analysis/cfg.h"
 #include "analysis/reaching.h"
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 enum { FEW_DEFS = 16 };
 

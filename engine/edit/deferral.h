@@ -3,7 +3,7 @@
 #ifndef MF_EDIT_DEFERRAL_H
 #define MF_EDIT_DEFERRAL_H
 
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 // While this is on, commits neither check nor narrow register classes, and let illegal instructions through.
 // The caller must check every instruction that was made or altered meanwhile.

@@ -1,10 +1,10 @@
 // Making the edits of a change that passed its checks.
 #include "analysis/effects.h"
 #include "analysis/values.h"
-#include "edit/books.h"
 #include "edit/bundles.h"
 #include "edit/memory_operands.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
+#include "edit/repair_liveness.h"
 
 static void set_operand(mf_change *change, const mf_edit *edit) {
   mf_function *f = change->f;
@@ -23,7 +23,7 @@ static void add_implied(mf_function *f, mf_inst inst, mf_target_list regs, bool 
     unsigned end = mf_inst_at(f, inst)->operand_count;
     mf_value value = mf_use(mf_implied_reg(f, regs.items[index]));
     mf_insert_operand(f, inst, end, mf_with_flags(value, is_def ? MF_IMPLICIT | MF_DEF : MF_IMPLICIT));
-    mf_book_operand(f, mf_operand_of(f, inst, end));
+    mf_repair_operand_liveness(f, mf_operand_of(f, inst, end));
   }
 }
 
@@ -134,7 +134,7 @@ static mf_inst copy_at(mf_change *change, mf_place place, mf_reg to, mf_reg from
 static void preserve_scc(mf_change *change, mf_inst first, mf_inst last) {
   mf_function *f = change->f;
   mf_reg saved = mf_new_vreg(f, MF_CLASS_SReg_32_XM0);
-  mf_book_inst(f, copy_at(change, mf_before(f, first), saved, MF_REG_SCC));
+  mf_repair_inst_liveness(f, copy_at(change, mf_before(f, first), saved, MF_REG_SCC));
   copy_at(change, mf_after(f, last), MF_REG_SCC, saved);
 }
 
@@ -222,22 +222,22 @@ static void find_carried_over(const mf_change *change, const mf_touches *touches
         touch->value.seen_at ? is_carried_over(change, touch) : joins_old_reads(change, touch);
 }
 
-static void book_inserted(const mf_change *change, const mf_touches *touches) {
+static void repair_liveness_of_inserted(const mf_change *change, const mf_touches *touches) {
   MF_EACH_ITEM (touch, *touches)
     if (change->edits.items[touch->edit].kind == MF_EDIT_INSERT && !touch->is_carried_over)
-      mf_book_operand(change->f, touch->operand);
+      mf_repair_operand_liveness(change->f, touch->operand);
 }
 
-static void book(mf_function *f, const mf_edit *edit) {
+static void repair_liveness(mf_function *f, const mf_edit *edit) {
   if (!mf_inst_at(f, edit->inst)->block || mf_is_debug(f, edit->inst))
     return;
   if (edit->kind == MF_EDIT_INSERT)
-    mf_book_form(f, edit->inst);
+    mf_update_properties(f, edit->inst);
   else if (edit->kind == MF_EDIT_MOVE)
-    mf_book_inst(f, edit->inst);
+    mf_repair_inst_liveness(f, edit->inst);
   else if (edit->kind == MF_EDIT_SET_OPERAND ||
            (edit->kind == MF_EDIT_CLEAR_FLAGS && edit->number & MF_UNDEF))
-    mf_book_operand(f, edit->operand);
+    mf_repair_operand_liveness(f, edit->operand);
 }
 
 static bool is_in_bundle(const mf_function *f, mf_inst inst) {
@@ -277,9 +277,9 @@ void mf_make_edits(mf_change *change) {
     erase(change, edit->inst);
   start_new_vregs(change);
   MF_EACH_ITEM (edit, change->edits)
-    book(f, edit);
-  book_inserted(change, &change->writes);
-  book_inserted(change, &change->reads);
+    repair_liveness(f, edit);
+  repair_liveness_of_inserted(change, &change->writes);
+  repair_liveness_of_inserted(change, &change->reads);
   // Adding an operand renumbers the others, so this waits until no edit names one any more.
   MF_EACH_EDIT (edit, change, MF_EDIT_SET_OPCODE)
     if (mf_is_placed(f, edit->inst))
@@ -289,6 +289,6 @@ void mf_make_edits(mf_change *change) {
     erase_if_unused(change, edit->inst);
   while (change->losses.count) {
     mf_touch loss = MF_POP(change->losses);
-    mf_book_lost_def(f, loss.value, surviving_place(f, loss.place));
+    mf_repair_after_lost_def(f, loss.value, surviving_place(f, loss.place));
   }
 }

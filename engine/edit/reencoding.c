@@ -1,7 +1,7 @@
 // The commonest change of all puts an instruction in the place of another that reads and writes the very same
 // registers. No value can go stale by that, so only the new instruction itself needs checking, and liveness
 // flags, live-ins and edges stay as they are.
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 static inline bool only_computes(const mf_function *f, mf_inst inst) {
   const mf_inst_data *data = mf_inst_at(f, inst);

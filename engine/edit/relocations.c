@@ -1,7 +1,7 @@
 // Lists the effects that a change takes to another place, by a move or by writing an instruction anew.
 #include "analysis/active_lanes.h"
 #include "analysis/effects.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 #include "target/mask_opcodes.h"
 
 static bool loads(const mf_function *f, mf_inst inst) {

@@ -1,6 +1,6 @@
 // Giving every reader of a definition another value.
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 // The index of `part` within `whole`, which is none if they are the same. False if it is no part of it.
 static bool find_part(const mf_value *whole, const mf_value *part, mf_subreg *found) {

@@ -2,7 +2,7 @@
 // is an erasure and an insertion of the same operands.
 #include "analysis/cfg.h"
 #include "analysis/values.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
 
 // A new instruction takes its turn at its place. One that stays reads after all of those, and writes before
 // those of the next place.
@@ -140,7 +140,7 @@ static bool has_sources_of(const mf_function *f, mf_inst inst, mf_inst other) {
 static bool is_meant_as(const mf_change *change, const mf_touch *write, mf_operand def) {
   const mf_function *f = change->f;
   mf_inst old = mf_operand_at(f, def)->inst;
-  mf_opcode opcode = mf_planned_opcode(change, write->inst);
+  mf_opcode opcode = mf_pending_opcode(change, write->inst);
   return !mf_has_flag(f, def, MF_IMPLICIT) || !mf_opcode_def_count(opcode) ||
          (opcode == mf_opcode_of(f, old) && has_sources_of(f, write->inst, old));
 }

@@ -80,7 +80,7 @@ void mf_run_program(const mf_program *program, mf_function *f, const mf_run_sett
     run.graph_version = f->version;
     run.premises.count = 0;
     next = take_step(&run, next, &rounds);
-    mf_settle_blocks(f);
+    mf_update_cfg(f);
     mf_new_epoch(&run);
   }
   MF_TELL(&run, finished, &run);

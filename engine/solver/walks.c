@@ -8,6 +8,19 @@ void mf_add_walks(mf_run *run, uint32_t count) {
   run->walk_count = 2 * count;
 }
 
+void mf_report_long_walk(mf_run *run, struct mf_walk *walk) {
+  const mf_function *f = run->f;
+  // An element of a summary runs apart from the rule that asked for it.
+  uint32_t rule = run->task.rule == MF_ELEMENT_TASK ? run->author.rule : run->task.rule;
+  mf_report(
+      f->reporter, MF_REMARK,
+      run->task.node ? mf_site_location(run->program, run->program->rules[rule].site) : f->location,
+      "a walk here takes quadratic time on '%.*s', where it has passed each instruction over %d times; a "
+      "limit ('within') would bound it",
+      MF_TEXT_ARGS(f->name), MF_WALK_STEPS_PER_INST);
+  walk->steps = INT64_MIN;
+}
+
 static void add_lead(mf_run *run, struct mf_walk *walk, mf_walk_lead lead) {
   MF_PUSH(run->arena, walk->leads, lead);
   mf_walk_lead *heap = walk->leads.items;

@@ -17,11 +17,16 @@ struct mf_walk {
   bool goes_on; // past `at`, which costs `cost`
   int64_t distance, cost, limit;
   MF_VECTOR(mf_walk_lead) leads; // a heap
+  int64_t steps;                 // of all its runs, until that has been reported
   uint32_t serial;
   mf_ids entered; // for each block, the `serial` of the last time that this walk did
 };
 
+// Past this many steps in one function, a walk without a limit is taken to be quadratic.
+enum { MF_FREE_WALK_STEPS = 1 << 20, MF_WALK_STEPS_PER_INST = 256 };
+
 void mf_add_walks(mf_run *run, uint32_t count);
+void mf_report_long_walk(mf_run *run, struct mf_walk *walk);
 // Leaves the run at hand for the nearest lead.
 mf_inst mf_switch_leads(mf_run *run, struct mf_walk *walk);
 
@@ -35,6 +40,9 @@ static inline uint32_t mf_start_walk(mf_run *run, uint32_t number, bool is_forwa
   if (number > run->walk_count)
     mf_add_walks(run, number);
   struct mf_walk *walk = mf_walk_at(run, number);
+  if (limit == INT64_MAX &&
+      walk->steps > MF_FREE_WALK_STEPS + (MF_WALK_STEPS_PER_INST * (int64_t)run->f->insts.count))
+    mf_report_long_walk(run, walk);
   walk->start = walk->at = start;
   walk->is_forward = is_forward;
   walk->goes_on = mf_is_placed(run->f, start);
@@ -54,6 +62,7 @@ static inline bool mf_walk_past(struct mf_walk *walk, int64_t cost) {
 
 static inline mf_inst mf_next_walked(mf_run *run, uint32_t number) {
   struct mf_walk *walk = mf_walk_at(run, number);
+  walk->steps++;
   walk->goes_on &= walk->cost < walk->limit - walk->distance;
   if (walk->leads.count)
     return mf_switch_leads(run, walk);

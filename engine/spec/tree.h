@@ -21,6 +21,7 @@ typedef struct mf_variable {
   mf_type type;
   const mf_term *binder;    // its `let` or loop; NULL for a parameter of its routine
   struct mf_variable *walk; // of the element of a walk: what holds that
+  bool walks_everywhere;    // of such an element: the walk has neither `within` nor `until`
   bool is_growing;          // it holds what a fact that is being solved gave
   bool is_sure;             // it is never none
   bool outlives_binder;     // it is the operand where a register was seen, and is read where that is used

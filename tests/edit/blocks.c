@@ -1,6 +1,6 @@
 #include "edit/blocks.h"
 
-#include "edit/refresh.h"
+#include "edit/live_ranges.h"
 #include "tests/harness/fixture.h"
 
 TestSuite(blocks, .init = fixture_set_up, .fini = fixture_tear_down);
@@ -47,7 +47,7 @@ Test(blocks, refreshing_splits_only_a_register_with_a_dead_definition) {
                                                 "  %0 = S_MOV_B32 2\n"
                                                 "  %1 = S_MOV_B32 2\n"
                                                 "  S_ENDPGM 0, implicit %0\n");
-  mf_refresh_liveness(f);
+  mf_refresh_and_split_live_ranges(f);
   expect_body(f, "bb.0:\n"
                  "  %0:sreg_32 = S_MOV_B32 1\n"
                  "  %2:sreg_32 = S_MOV_B32 1\n"

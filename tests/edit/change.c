@@ -27,7 +27,7 @@ static mf_value implicit_def(mf_reg reg) { return mf_with_flags(mf_def(reg), MF_
 
 static void expect_result(const char *body) {
   cr_assert_eq(mf_change_commit(change), MF_COMMITTED, "%s", mf_change_refusal(change, f->arena));
-  mf_settle_blocks(f);
+  mf_update_cfg(f);
   cr_assert_str_eq(body_of(f), body, "the result is\n%s", body_of(f));
 }
 

@@ -74,7 +74,7 @@ Test(promises, debug_instructions_are_not_seen_and_follow_renames) {
               "  DBG_VALUE %0, $noreg\n  S_ENDPGM 0, implicit %0\n");
 }
 
-// 4. The engine keeps the books.
+// 4. The engine keeps derived information true.
 
 Test(promises, an_inserted_branch_splits_its_block) {
   const char *body = rewritten("rewrite { skip: `S_NOP 0` => `S_CBRANCH_EXECZ {func.last}` }",

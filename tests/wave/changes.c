@@ -187,7 +187,7 @@ static void change_at_random(uint64_t seed) {
     RANDOM_ITEM(&random, kinds)(change, f, &random, inst);
     verdicts[mf_change_commit(change)]++;
   }
-  mf_settle_blocks(f);
+  mf_update_cfg(f);
   put_back(&j, f);
   run_passes(&j, "none");
 }

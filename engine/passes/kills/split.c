@@ -28,5 +28,5 @@ void mf_split_kill_blocks(mf_function *f, const mf_run_settings *settings) {
         end_block_with(f, inst, terminator);
     }
   }
-  mf_settle_blocks(f);
+  mf_update_cfg(f);
 }

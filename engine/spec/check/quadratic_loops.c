@@ -1,5 +1,6 @@
 // Warns of a loop that takes quadratic time: it is as long as a block or the function, it runs for each of
-// many nodes, and no summary can share its result, since its body reads an outer variable.
+// many nodes, and no summary can share its result, since it is a walk or its body reads an outer variable.
+// Whether the `until` of a walk comes soon depends on the code, so solver/walks.c watches for that.
 #include "spec/check/checker.h"
 
 // The variables that are bound around a term, innermost first.
@@ -44,7 +45,32 @@ static void warn(mf_checker *c, const mf_term *loop, const mf_variable *outer) {
               : NULL);
 }
 
+// The element's own distance is the usual way to end a walk that has no limit.
+static bool reads_distance(const mf_term *term) {
+  if (term->kind == MF_TERM_APPLY && mf_operation_has(term->operation, MF_OF_WALK))
+    return true;
+  MF_EACH_PART (part, term)
+    if (reads_distance(*part))
+      return true;
+  return false;
+}
+
+static bool is_endless_walk(const mf_term *term) {
+  if (term->kind != MF_TERM_LOOP || !term->variable->walks_everywhere)
+    return false;
+  bool may_end_early = term->fold == MF_FOLD_FIRST ||
+                       ((term->fold == MF_FOLD_ANY || term->fold == MF_FOLD_ALL) && reads_distance(term->b));
+  return !may_end_early;
+}
+
 static void visit(mf_checker *c, const mf_term *term, const scope *around, frequency runs) {
+  if (runs != ONCE && is_endless_walk(term)) {
+    mf_warn(c, term->location,
+            "this walk takes quadratic time: it goes through the function again at each node; give it "
+            "'within' or 'until'",
+            MF_NOWHERE, NULL);
+    return;
+  }
   scope inner = {term->variable, around};
   bool is_long = term->kind == MF_TERM_LOOP && mf_operation_has(term->operation, MF_LONG);
   // A search for the nearest mostly ends soon.

@@ -55,6 +55,7 @@ mf_expr mf_check_walk(mf_checker *c, mf_stage **stages, const mf_syntax *range) 
       c, stages, MF_APPLY(c, start_walk, .k = ++c->walk_count << 1 | is_forward, .a = from, .b = limit));
   mf_expr element = mf_add_loop(c, stages, walk, MF_DO_walked, MF_TYPE(INST));
   element.term->variable->walk = walk.term->variable;
+  element.term->variable->walks_everywhere = !parts[WITHIN] && !parts[UNTIL];
   mf_name_local(c, range, element);
   mf_term *pass = MF_APPLY(c, walk_past, .a = mf_read_variable(c, walk.term->variable).term,
                            .b = number_or(c, parts[BY], 1))

@@ -11,3 +11,11 @@ report warning inst i if any(j in i.earlier: j.mayStore): "d"
 report warning block b if any(i in b.insts: i.result.definition.inst.block != b): "e"
 report warning func if any(b in func.blocks: any(i in b.insts: i.next.block == b)): "f"
 report warning inst i if first(j in i.later if j.reads(i.result)).VALU: "g"
+
+# A walk is never remembered, so it needs an end.
+report warning inst i if count(j before i if j.VALU) > 9: "h"  #! warning: this walk takes quadratic time
+report warning inst i if any(j after i: j.mayStore): "i"       #! warning: this walk takes quadratic time
+report warning inst i if any(j after i within 9: j.mayStore): "j"
+report warning inst i if any(j after i until j.isBranch: j.mayStore): "k"
+report warning inst i if first(j before i if not j.isMeta).VALU: "l"
+report warning func if any(j after func.entry.first: j.mayStore): "m"

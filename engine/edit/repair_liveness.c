@@ -1,4 +1,4 @@
-#include "edit/books.h"
+#include "edit/repair_liveness.h"
 
 #include "analysis/values.h"
 
@@ -184,7 +184,7 @@ static bool is_scc_handed_on(mf_function *f, mf_place place) {
   return false;
 }
 
-static void book_form(mf_function *f, mf_operand operand) {
+static void update_properties(mf_function *f, mf_operand operand) {
   const mf_value *value = mf_value_of(f, operand);
   if (!mf_is_virtual(mf_reg_of(f, operand)))
     return;
@@ -195,19 +195,19 @@ static void book_form(mf_function *f, mf_operand operand) {
     mf_set_flags(f, operand, MF_UNDEF, true);
 }
 
-void mf_book_form(mf_function *f, mf_inst inst) {
+void mf_update_properties(mf_function *f, mf_inst inst) {
   if (mf_is_phi(f, inst))
     f->properties &= ~MF_NO_PHIS;
   MF_EACH_OPERAND (operand, f, inst)
-    book_form(f, operand);
+    update_properties(f, operand);
 }
 
-void mf_book_operand(mf_function *f, mf_operand operand) {
+void mf_repair_operand_liveness(mf_function *f, mf_operand operand) {
   const mf_value *value = mf_value_of(f, operand);
   mf_reg reg = mf_reg_of(f, operand);
   if (!reg || mf_is_reserved(f, reg))
     return;
-  book_form(f, operand);
+  update_properties(f, operand);
   if (value->flags & (MF_KILLED | MF_DEAD) &&
       ((value->flags & MF_DEF ? mf_has_reader(f, operand) : is_wrong_kill(f, operand)) ||
        (reg == MF_REG_SCC && is_scc_handed_on(f, mf_after(f, mf_owner_of(f, operand))))))
@@ -219,13 +219,13 @@ void mf_book_operand(mf_function *f, mf_operand operand) {
     clear_wrong_kills(f, reg);
 }
 
-void mf_book_inst(mf_function *f, mf_inst inst) {
+void mf_repair_inst_liveness(mf_function *f, mf_inst inst) {
   if (mf_is_phi(f, inst))
     f->properties &= ~MF_NO_PHIS;
   MF_EACH_MEMBER (member, f, inst)
     if (!mf_is_debug(f, member))
       MF_EACH_OPERAND (operand, f, member)
-        mf_book_operand(f, operand);
+        mf_repair_operand_liveness(f, operand);
 }
 
 static void start_afresh(mf_function *f, mf_operand def) {
@@ -237,7 +237,7 @@ static void start_afresh(mf_function *f, mf_operand def) {
     mf_set_flags(f, def, MF_UNDEF, true);
 }
 
-static void book_lost_virtual_def(mf_function *f, mf_value def, mf_place place) {
+static void repair_after_lost_virtual_def(mf_function *f, mf_value def, mf_place place) {
   if (!mf_vreg_at(f, def.reg)->defs.count || (def.subreg && !(def.flags & MF_UNDEF)))
     return;
   mf_operand next =
@@ -280,9 +280,9 @@ static bool is_just_written(const mf_function *f, mf_value value, mf_place place
   return mf_is_write(result) && result->reg == value.reg && !mf_touches_value(f, inst, value, MF_DEAD);
 }
 
-void mf_book_lost_def(mf_function *f, mf_value def, mf_place place) {
+void mf_repair_after_lost_def(mf_function *f, mf_value def, mf_place place) {
   if (mf_is_virtual(def.reg))
-    book_lost_virtual_def(f, def, place);
+    repair_after_lost_virtual_def(f, def, place);
   else if (def.reg == MF_REG_SCC && is_scc_handed_on(f, place))
     unlist_scc_after(f, place.block);
   if (mf_is_physical(def.reg) && !(def.flags & MF_DEAD) && !mf_is_reserved(f, def.reg) &&

@@ -1,20 +1,20 @@
 // Brings blocks and edges into line with the terminators that changes inserted and erased. An edge goes only
 // if a change took away its reason, since a block may have successors that no operand names.
 #include "edit/blocks.h"
-#include "edit/books.h"
-#include "edit/plan.h"
+#include "edit/pending.h"
+#include "edit/repair_liveness.h"
 
-static void unsettle(mf_change *change, mf_block block) {
-  if (!change->unsettled.count || MF_LAST(change->unsettled) != block)
-    MF_PUSH(change->f->arena, change->unsettled, block);
+static void note_edited(mf_change *change, mf_block block) {
+  if (!change->edited_blocks.count || MF_LAST(change->edited_blocks) != block)
+    MF_PUSH(change->f->arena, change->edited_blocks, block);
 }
 
-static void doubt_targets(mf_change *change, mf_inst inst, mf_block block) {
+static void suspect_targets(mf_change *change, mf_inst inst, mf_block block) {
   const mf_function *f = change->f;
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member)
       if (mf_value_of(f, operand)->kind == MF_VALUE_BLOCK)
-        MF_PUSH(f->arena, change->doubts, (mf_doubt){block, mf_value_of(f, operand)->block});
+        MF_PUSH(f->arena, change->suspect_edges, (mf_suspect_edge){block, mf_value_of(f, operand)->block});
 }
 
 void mf_note_departure(mf_change *change, mf_inst inst) {
@@ -22,10 +22,10 @@ void mf_note_departure(mf_change *change, mf_inst inst) {
   mf_block block = mf_inst_at(f, inst)->block;
   if (!mf_is_terminator(f, inst))
     return;
-  unsettle(change, block);
-  doubt_targets(change, inst, block);
+  note_edited(change, block);
+  suspect_targets(change, inst, block);
   if (mf_inst_is(f, inst, MF_IS_isBarrier))
-    MF_PUSH(f->arena, change->falling, block);
+    MF_PUSH(f->arena, change->may_fall_through, block);
 }
 
 void mf_note_arrival(mf_change *change, mf_inst inst) {
@@ -33,21 +33,22 @@ void mf_note_arrival(mf_change *change, mf_inst inst) {
   const mf_inst_data *data = mf_inst_at(f, inst);
   if (mf_is_debug(f, inst) || (!mf_is_terminator(f, inst) && !mf_is_terminator(f, data->prev)))
     return;
-  unsettle(change, data->block);
+  note_edited(change, data->block);
   if (mf_inst_is(f, inst, MF_IS_isBarrier))
-    MF_PUSH(f->arena, change->doubts, (mf_doubt){data->block, mf_block_at(f, data->block)->next});
+    MF_PUSH(f->arena, change->suspect_edges,
+            (mf_suspect_edge){data->block, mf_block_at(f, data->block)->next});
 }
 
 void mf_note_new_block(mf_change *change, mf_block block) {
   const mf_function *f = change->f;
   const mf_block_data *data = mf_block_at(f, block);
-  unsettle(change, block);
-  MF_PUSH(f->arena, change->falling, block);
+  note_edited(change, block);
+  MF_PUSH(f->arena, change->may_fall_through, block);
   if (data->prev && data->next && mf_find_edge(f, data->prev, data->next) &&
       mf_falls_through(f, data->prev)) {
-    unsettle(change, data->prev);
-    MF_PUSH(f->arena, change->falling, data->prev);
-    MF_PUSH(f->arena, change->doubts, (mf_doubt){data->prev, data->next});
+    note_edited(change, data->prev);
+    MF_PUSH(f->arena, change->may_fall_through, data->prev);
+    MF_PUSH(f->arena, change->suspect_edges, (mf_suspect_edge){data->prev, data->next});
   }
 }
 
@@ -63,11 +64,11 @@ static void connect(mf_function *f, mf_block from, mf_block to, mf_block like) {
 
 static void connect_branches(mf_change *change, mf_block block, mf_block like) {
   mf_function *f = change->f;
-  uint32_t first = change->doubts.count;
+  uint32_t first = change->suspect_edges.count;
   for (mf_inst inst = mf_before_terminators(f, block).before; inst; inst = mf_inst_at(f, inst)->next)
-    doubt_targets(change, inst, like);
-  for (uint32_t index = first; index < change->doubts.count; index++)
-    connect(f, block, change->doubts.items[index].target, like);
+    suspect_targets(change, inst, like);
+  for (uint32_t index = first; index < change->suspect_edges.count; index++)
+    connect(f, block, change->suspect_edges.items[index].target, like);
 }
 
 static bool leads_to(const mf_function *f, mf_block block, mf_block target) {
@@ -97,54 +98,55 @@ static mf_block last_piece(const mf_function *f, mf_block block, mf_block first_
   return block;
 }
 
-static void find_block_ends(mf_change *change, mf_map *heirs) {
+static void find_block_ends(mf_change *change, mf_map *last_pieces) {
   const mf_function *f = change->f;
   MF_EACH_ITEM (end, change->block_ends)
     if (mf_inst_at(f, *end)->block)
-      unsettle(change, mf_inst_at(f, *end)->block);
+      note_edited(change, mf_inst_at(f, *end)->block);
   uint32_t count = 0;
-  MF_EACH_ITEM (block, change->unsettled) {
-    if (mf_block_at(f, *block)->is_erased || (*mf_map_slot(heirs, *block))++)
+  MF_EACH_ITEM (block, change->edited_blocks) {
+    if (mf_block_at(f, *block)->is_erased || (*mf_map_slot(last_pieces, *block))++)
       continue;
-    change->unsettled.items[count++] = *block;
+    change->edited_blocks.items[count++] = *block;
     MF_EACH_INST (inst, f, *block)
       if (mf_is_terminator(f, inst) && mf_inst_at(f, inst)->next &&
           !mf_is_terminator(f, mf_inst_at(f, inst)->next))
         MF_PUSH(f->arena, change->block_ends, inst);
   }
-  change->unsettled.count = count;
+  change->edited_blocks.count = count;
 }
 
-static void connect_pieces(mf_change *change, mf_block block, mf_block heir) {
+static void connect_pieces(mf_change *change, mf_block block, mf_block last) {
   mf_function *f = change->f;
-  connect_branches(change, heir, heir);
-  for (mf_block piece = block; piece != heir; piece = mf_block_at(f, piece)->next) {
-    connect_branches(change, piece, heir);
+  connect_branches(change, last, last);
+  for (mf_block piece = block; piece != last; piece = mf_block_at(f, piece)->next) {
+    connect_branches(change, piece, last);
     disconnect_if_idle(f, piece, mf_block_at(f, piece)->next);
   }
 }
 
-void mf_settle_blocks(mf_function *f) {
+void mf_update_cfg(mf_function *f) {
   mf_change *change = f->change;
-  if (!change || (!change->unsettled.count && !change->block_ends.count))
+  if (!change || (!change->edited_blocks.count && !change->block_ends.count))
     return;
-  mf_map heirs = {.arena = mf_arena_child(f->arena)};
-  find_block_ends(change, &heirs);
+  mf_map last_pieces = {.arena = mf_arena_child(f->arena)};
+  find_block_ends(change, &last_pieces);
   mf_block first_piece = f->blocks.count;
   mf_split_blocks(f, change->block_ends.items, change->block_ends.count);
-  MF_EACH_ITEM (block, change->unsettled) {
-    mf_block heir = last_piece(f, *block, first_piece);
-    *mf_map_slot(&heirs, *block) = heir;
-    *mf_map_slot(&heirs, heir) = heir;
-    connect_pieces(change, *block, heir);
+  MF_EACH_ITEM (block, change->edited_blocks) {
+    mf_block last = last_piece(f, *block, first_piece);
+    *mf_map_slot(&last_pieces, *block) = last;
+    *mf_map_slot(&last_pieces, last) = last;
+    connect_pieces(change, *block, last);
   }
-  MF_EACH_ITEM (block, change->falling) {
-    mf_block heir = (mf_block)mf_map_get(&heirs, *block);
-    if (heir && mf_falls_through(f, heir))
-      connect(f, heir, mf_block_at(f, heir)->next, mf_block_at(f, *block)->prev);
+  MF_EACH_ITEM (block, change->may_fall_through) {
+    mf_block last = (mf_block)mf_map_get(&last_pieces, *block);
+    if (last && mf_falls_through(f, last))
+      connect(f, last, mf_block_at(f, last)->next, mf_block_at(f, *block)->prev);
   }
-  MF_EACH_ITEM (doubt, change->doubts)
-    disconnect_if_idle(f, (mf_block)mf_map_get(&heirs, doubt->block), doubt->target);
-  change->block_ends.count = change->unsettled.count = change->falling.count = change->doubts.count = 0;
-  mf_arena_free(heirs.arena);
+  MF_EACH_ITEM (edge, change->suspect_edges)
+    disconnect_if_idle(f, (mf_block)mf_map_get(&last_pieces, edge->block), edge->target);
+  change->block_ends.count = change->edited_blocks.count = change->may_fall_through.count =
+      change->suspect_edges.count = 0;
+  mf_arena_free(last_pieces.arena);
 }

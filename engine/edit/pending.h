@@ -1,7 +1,7 @@
-// A change as it is collected, checked and made. Every check looks at the function as it was before, so a
-// refusal has nothing to undo. No other folder includes this.
-#ifndef MF_EDIT_PLAN_H
-#define MF_EDIT_PLAN_H
+// A pending change: the edits that have been collected, and what the checks derive from them. Every check
+// looks at the function as it was before, so a refusal has nothing to undo. No other folder includes this.
+#ifndef MF_EDIT_PENDING_H
+#define MF_EDIT_PENDING_H
 
 #include "edit/change.h"
 #include "ir/forms.h"
@@ -38,12 +38,12 @@ typedef struct {
 
 #define MF_LAST_TURN UINT32_MAX
 
-// A register that a new, moved or altered instruction reads or writes.
+// A touch is a read or a write of a register by a new, moved or altered instruction.
 typedef struct {
   mf_value value;
   mf_place place;
   mf_inst inst;
-  uint32_t turn; // among the touches at that place
+  uint32_t turn; // orders the touches at one place
   uint32_t edit;
   mf_operand operand;
   bool is_implied;      // a write that only the opcode asks for
@@ -65,10 +65,10 @@ typedef struct {
   bool is_narrowed; // to suit an operand, so that it still suits the others
 } mf_new_class;
 
-// What mf_settle_blocks must look at: the block may have gained or lost its way to `target`.
+// An edge whose branch or fall-through may be gone, for mf_update_cfg to look at.
 typedef struct {
   mf_block block, target;
-} mf_doubt;
+} mf_suspect_edge;
 
 // A set of nodes that is emptied in time proportional to its size.
 typedef struct {
@@ -104,9 +104,9 @@ struct mf_change {
   mf_verdict verdict;
   mf_buffer message;
 
-  // These outlast the change, until mf_settle_blocks.
-  mf_ids block_ends, unsettled, falling;
-  MF_VECTOR(mf_doubt) doubts;
+  // These outlast the change, until mf_update_cfg.
+  mf_ids block_ends, edited_blocks, may_fall_through;
+  MF_VECTOR(mf_suspect_edge) suspect_edges;
 
   mf_form_cache forms; // for as long as the function lives
 };
@@ -163,7 +163,7 @@ static inline mf_place mf_lanes_place(const mf_function *f, mf_inst reader, mf_p
   return mf_is_phi(f, reader) ? mf_before_terminators(f, place.block) : place;
 }
 
-mf_opcode mf_planned_opcode(const mf_change *change, mf_inst inst);
+mf_opcode mf_pending_opcode(const mf_change *change, mf_inst inst);
 
 // Each notes the first refusal, and returns false.
 bool mf_refuse_change(mf_change *change, mf_verdict verdict, const char *reason);
@@ -171,7 +171,8 @@ bool mf_refuse_value(mf_change *change, mf_verdict verdict, mf_value culprit, co
 bool mf_refuse_inst(mf_change *change, mf_opcode opcode, const char *reason);
 bool mf_refuse_inst_as(mf_change *change, mf_verdict verdict, mf_opcode opcode, const char *reason);
 
-// The steps of a commit, in their order. The first may add to `classes`, and the last may have $scc saved.
+// The steps of a commit, in their order. The first may add to `classes`, and the last may arrange for $scc to
+// be saved.
 bool mf_check_fit(mf_change *change);
 void mf_list_touches(mf_change *change);
 void mf_list_relocations(mf_change *change);
@@ -240,7 +241,7 @@ void mf_make_edits(mf_change *change);
 // Whether the instruction has an implicit operand for this register that an opcode implies.
 bool mf_has_implied(const mf_function *f, mf_inst inst, mf_reg reg, bool is_def);
 
-// Tell mf_settle_blocks of an instruction that is about to leave its place or change, or has just arrived.
+// Tell mf_update_cfg of an instruction that is about to leave its place or change, or has just arrived.
 void mf_note_departure(mf_change *change, mf_inst inst);
 void mf_note_arrival(mf_change *change, mf_inst inst);
 void mf_note_new_block(mf_change *change, mf_block block);

@@ -1,5 +1,5 @@
 // Here a register is live or not as a whole, and a write of one part reads the rest unless it is `undef`.
-#include "edit/refresh.h"
+#include "edit/live_ranges.h"
 
 #include "analysis/graph.h"
 #include "analysis/origins.h"
@@ -205,7 +205,7 @@ static void clear_kills_of_arguments(mf_function *f) {
             mf_set_flags(f, operand, MF_KILLED, false);
 }
 
-void mf_refresh_liveness(mf_function *f) {
+void mf_refresh_and_split_live_ranges(mf_function *f) {
   clear_kills_of_arguments(f);
   mf_arena *arena = mf_arena_child(f->arena);
   web_finder w = {.f = f, .arena = arena, .last_vreg_in = MF_NEW(arena, mf_reg, f->blocks.count)};

@@ -1,7 +1,7 @@
-// Repairs what a function says about its own liveness and form: `killed`, `dead` and `undef` flags, live-in
-// lists and properties. Committing a change does this; code that uses ir/mutate.h directly asks for it here.
-#ifndef MF_EDIT_BOOKS_H
-#define MF_EDIT_BOOKS_H
+// Keeps liveness flags (`killed`, `dead` and `undef`), live-in lists and the function's properties true after
+// an edit. Committing a change does this; code that uses ir/mutate.h directly asks for it here.
+#ifndef MF_EDIT_REPAIR_LIVENESS_H
+#define MF_EDIT_REPAIR_LIVENESS_H
 
 #include "ir/mutate.h"
 
@@ -10,13 +10,13 @@
 void mf_extend_liveness(mf_function *f, mf_value value, mf_place place);
 
 // For an operand that was just inserted, moved or altered, and for every operand of such an instruction.
-void mf_book_operand(mf_function *f, mf_operand operand);
-void mf_book_inst(mf_function *f, mf_inst inst);
+void mf_repair_operand_liveness(mf_function *f, mf_operand operand);
+void mf_repair_inst_liveness(mf_function *f, mf_inst inst);
 // Only the properties, for a new instruction whose operands need no repair, or get it one by one.
-void mf_book_form(mf_function *f, mf_inst inst);
+void mf_update_properties(mf_function *f, mf_inst inst);
 
 // For a definition that stood at the place. Its readers now get their value from further up, and a later
 // write of a single part may have become the first.
-void mf_book_lost_def(mf_function *f, mf_value def, mf_place place);
+void mf_repair_after_lost_def(mf_function *f, mf_value def, mf_place place);
 
 #endif
