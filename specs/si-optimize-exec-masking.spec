@@ -60,7 +60,8 @@ rewrite {
     if $exec@.unchanged(save.after, switch.before) and saved.unchanged(save.after, logic.before)
     if is_last_read(mask)
     if not any(j in between(logic, switch): j.reads($exec) or j.writes(mask.reg))
-    => before logic `{saved.reg} = {fused} {condition.reg}`, erase save, erase logic, erase,
+    => before logic `{saved.reg} = {fused} {condition.reg}, implicit-def $exec`,
+       erase save, erase logic, erase,
        for u in each(u in between(logic, switch).uses if same(u, mask)) { set u.reg = $exec@ }
 
   switch_in_place: `$exec@ = COPY | S_MOV_B@ killed {mask}` as switch

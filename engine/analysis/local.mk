@@ -5,7 +5,9 @@ library_sources += \
   engine/analysis/alias.c engine/analysis/alias.h engine/analysis/footprint.c \
   engine/analysis/budget.c engine/analysis/budget.h \
   engine/analysis/cfg.c engine/analysis/cfg.h \
+  engine/analysis/def_use.c \
   engine/analysis/effects.c engine/analysis/effects.h \
+  engine/analysis/exec_flow.c \
   engine/analysis/flow.h \
   engine/analysis/graph.c engine/analysis/graph.h \
   engine/analysis/lane_sets.c engine/analysis/lane_sets.h \

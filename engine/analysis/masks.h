@@ -59,8 +59,16 @@ typedef struct mf_masks {
   mf_map masked;   // from a key to the parts of it that are written while some lanes are masked
 } mf_masks;
 
+// exec_flow.c
+
+mf_masks *mf_masks_of(mf_function *f);
+// Evaluates the blocks as far as the place, and gives the state there.
+mf_exec_state mf_evaluate_up_to(mf_masks *m, mf_place place);
+void mf_evaluate_all(mf_masks *m);
 // The block must have been evaluated up to the place.
 mf_exec_state mf_exec_state_at(const mf_masks *m, mf_place place);
+
+// masks.c
 
 bool mf_is_whole_exec(const mf_function *f, mf_reg reg);
 // The set that a source holds, as a lane mask.

@@ -12,7 +12,15 @@
 
 // Instructions
 
+// The filter of an instruction in a block's list rules out most physical registers.
+static inline bool may_name(const mf_function *f, mf_inst inst, mf_reg reg, unsigned shift) {
+  const mf_inst_data *data = mf_inst_at(f, inst);
+  return mf_is_virtual(reg) || !data->block || data->leader || data->filter >> shift & mf_filter_of(reg);
+}
+
 bool mf_reads_register(const mf_function *f, mf_inst inst, mf_reg reg) {
+  if (!may_name(f, inst, reg, 0))
+    return false;
   mf_cursor cursor = mf_operands_of(f, inst);
   for (mf_operand use = 0; (use = mf_next_such_operand(f, &cursor, mf_is_use_value));)
     if (mf_values_overlap(f, mf_value_of(f, use), &(mf_value){.reg = reg}))
@@ -30,6 +38,8 @@ static bool clobbers(const mf_function *f, const mf_value *mask, mf_reg reg) {
 }
 
 bool mf_writes_register(const mf_function *f, mf_inst inst, mf_reg reg) {
+  if (!may_name(f, inst, reg, MF_FILTER_WRITE_SHIFT))
+    return false;
   mf_cursor cursor = mf_operands_of(f, inst);
   for (mf_operand operand = 0; (operand = mf_next_operand(f, &cursor));) {
     const mf_value *value = mf_value_of(f, operand);

@@ -5,6 +5,7 @@
 #include "edit/repair_liveness.h"
 #include "ir/bundles.h"
 #include "mir/envelope.h"
+#include "target/limits.h"
 
 static mf_inst first_member(const mf_function *f, mf_inst leader) {
   return mf_opcode_of(f, leader) == MF_OP_BUNDLE ? mf_inst_at(f, leader)->next_member : leader;
@@ -15,25 +16,21 @@ static bool contains(const mf_value *whole, const mf_value *part) {
          (mf_is_physical(whole->reg) && mf_is_physical(part->reg) && mf_reg_contains(whole->reg, part->reg));
 }
 
-// A physical register may be written part by part.
 static bool is_written_before(const mf_function *f, mf_inst leader, mf_operand use) {
   mf_inst own = mf_operand_at(f, use)->inst;
-  mf_reg reg = mf_reg_of(f, use);
-  mf_target_list units = mf_reg_units(mf_is_physical(reg) ? reg : 0);
-  uint64_t unwritten = units.count < 64 ? (UINT64_C(1) << units.count) - 1 : UINT64_MAX;
   for (mf_inst member = first_member(f, leader); member != own; member = mf_inst_at(f, member)->next_member)
-    MF_EACH_OPERAND (def, f, member) {
-      const mf_value *written = mf_value_of(f, def);
-      if (!mf_is_write(written) ||
-          (written->reg != reg && !mf_values_overlap(f, written, mf_value_of(f, use))))
-        continue;
-      for (uint32_t n = 0; n < units.count; n++)
-        if (mf_regs_overlap(written->reg, mf_regs_starting_at(units.items[n]).items[0]))
-          unwritten &= ~(UINT64_C(1) << n);
-      if (!unwritten)
+    MF_EACH_OPERAND (def, f, member)
+      if (mf_is_write(mf_value_of(f, def)) && mf_reg_of(f, def) == mf_reg_of(f, use))
         return true;
-    }
   return false;
+}
+
+static bool has_all_units(const uint64_t *units, mf_reg reg) {
+  const mf_reg_info *info = &mf_reg_infos[reg];
+  for (unsigned n = 0; n < info->unit_count; n++)
+    if (!mf_bit(units, info->first_unit + n))
+      return false;
+  return true;
 }
 
 static bool concerns_header(const mf_function *f, mf_operand operand) {
@@ -76,12 +73,21 @@ static void list_in_header(mf_function *f, mf_inst header, mf_operand operand) {
   mf_repair_operand_liveness(f, mf_operand_of(f, header, index));
 }
 
+// A physical register may be written part by part.
 static void mark_internal_reads(mf_function *f, mf_inst leader) {
-  MF_EACH_MEMBER (member, f, first_member(f, leader))
-    MF_EACH_OPERAND (operand, f, member)
-      if (mf_reg_of(f, operand) && !mf_has_flag(f, operand, MF_DEF) && !mf_is_debug(f, member) &&
-          mf_has_flag(f, operand, MF_INTERNAL) != is_written_before(f, leader, operand))
-        mf_set_flags(f, operand, MF_INTERNAL, !mf_has_flag(f, operand, MF_INTERNAL));
+  uint64_t written[(MF_UNIT_COUNT + 63) / 64] = {0};
+  MF_EACH_MEMBER (member, f, first_member(f, leader)) {
+    MF_EACH_OPERAND (use, f, mf_is_debug(f, member) ? 0 : member) {
+      mf_reg reg = mf_has_flag(f, use, MF_DEF) ? 0 : mf_reg_of(f, use);
+      bool is_internal =
+          reg && (mf_is_virtual(reg) ? is_written_before(f, leader, use) : has_all_units(written, reg));
+      if (reg && is_internal != mf_has_flag(f, use, MF_INTERNAL))
+        mf_set_flags(f, use, MF_INTERNAL, is_internal);
+    }
+    MF_EACH_OPERAND (def, f, member)
+      if (mf_is_write(mf_value_of(f, def)) && mf_is_physical(mf_reg_of(f, def)))
+        mf_add_reg_units(written, mf_reg_of(f, def));
+  }
 }
 
 void mf_renew_bundle(mf_function *f, mf_inst leader) {

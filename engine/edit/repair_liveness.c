@@ -99,6 +99,18 @@ static void extend_by_walking(mf_function *f, mf_value value, mf_place place) {
   }
 }
 
+// Once registers are allocated, the live-ins of the successors say what LLVM takes to outlive a block.
+static bool is_live_for_llvm(mf_function *f, mf_track track, mf_lanes lanes, mf_place place) {
+  if (mf_is_virtual(track.key) || ~f->properties & (MF_TRACKS_LIVENESS | MF_NO_VREGS))
+    return mf_is_track_live(f, track, lanes, place);
+  mf_fate fate = mf_fate_of(f, (mf_track){track.key, lanes}, place);
+  MF_EACH_ITEM (edge, mf_block_at(f, place.block)->succs)
+    if (!fate.read && fate.untouched &&
+        mf_listed_lanes(f, edge->block, (mf_track){track.key, fate.untouched}))
+      return true;
+  return fate.read;
+}
+
 // A kill is wrong if some lane outlives the instruction other than by being written there.
 static bool is_wrong_kill(mf_function *f, mf_operand use) {
   mf_inst inst = mf_owner_of(f, use);
@@ -110,7 +122,7 @@ static bool is_wrong_kill(mf_function *f, mf_operand use) {
   mf_tracks tracks = mf_tracks_of(f, &value);
   MF_EACH_TRACK (track, tracks) {
     mf_lanes lanes = mf_surviving_lanes(f, *track, mf_before(f, inst), mf_after(f, inst));
-    if (mf_is_track_live(f, *track, lanes, mf_after(f, inst)))
+    if (is_live_for_llvm(f, *track, lanes, mf_after(f, inst)))
       return true;
   }
   return false;

@@ -22,10 +22,14 @@ void mf_note_departure(mf_change *change, mf_inst inst) {
   mf_block block = mf_inst_at(f, inst)->block;
   if (!mf_is_terminator(f, inst))
     return;
-  note_edited(change, block);
+  uint32_t count = change->suspect_edges.count;
   suspect_targets(change, inst, block);
-  if (mf_inst_is(f, inst, MF_IS_isBarrier))
+  bool is_barrier = mf_inst_is(f, inst, MF_IS_isBarrier);
+  if (is_barrier)
     MF_PUSH(f->arena, change->may_fall_through, block);
+  // One that only writes $exec leaves the edges as they are.
+  if (is_barrier || change->suspect_edges.count != count)
+    note_edited(change, block);
 }
 
 void mf_note_arrival(mf_change *change, mf_inst inst) {

@@ -46,10 +46,10 @@ static void index_line(const mf_function *f, mf_memory_facts *facts, mf_text lin
 
 // Most lines are arithmetic, which no pointer leads back to. So the search goes by the word, not line by
 // line.
-static void index_lines_with(const mf_function *f, mf_memory_facts *facts, mf_text body, const char *word) {
+static void index_lines_with(const mf_function *f, mf_memory_facts *facts, mf_text body, mf_text word) {
   const char *end = mf_text_end(body);
-  for (const char *at = body.start; at < end && (at = memchr(at, *word, (size_t)(end - at))); at++) {
-    if (!mf_text_starts(mf_text_between(at, end), word))
+  for (const char *at = body.start; at < end && (at = memchr(at, *word.start, (size_t)(end - at))); at++) {
+    if (end - at < word.length || at[1] != word.start[1] || memcmp(at, word.start, word.length) != 0)
       continue;
     const char *previous = memrchr(body.start, '\n', (size_t)(at - body.start));
     const char *next = mf_line_after(at, end);
@@ -71,7 +71,7 @@ static mf_memory_facts *with_locals(const mf_function *f) {
   mf_llvm_seek(&cursor, '{');
   if (cursor.token.next < cursor.end) {
     facts->unsearched_body = mf_text_between(cursor.token.next, cursor.end);
-    index_lines_with(f, facts, facts->unsearched_body, "ptr");
+    index_lines_with(f, facts, facts->unsearched_body, mf_text_of("ptr"));
   }
   return facts;
 }
@@ -86,7 +86,7 @@ typedef struct {
 static ir_value local_value(const mf_function *f, mf_text name) {
   mf_memory_facts *facts = with_locals(f);
   if (facts->unsearched_body.length && !mf_names_find(&facts->locals.names, name)) {
-    index_lines_with(f, facts, facts->unsearched_body, "alloca ");
+    index_lines_with(f, facts, facts->unsearched_body, mf_text_of("alloca "));
     facts->unsearched_body.length = 0;
   }
   uint32_t id = mf_names_find(&facts->locals.names, name);

@@ -106,7 +106,7 @@ void mf_refuse_for_none(mf_run *run, uint32_t site) {
 }
 
 // Of a clause in a transfer that is not yet stable, only the marks count.
-static void rehearse(mf_run *run) {
+static void commit_dry_run(mf_run *run) {
   run->has_dropped_edits |= run->change != NULL;
   if (run->change)
     mf_change_abandon(run->change);
@@ -139,8 +139,8 @@ static mf_verdict commit_observed(mf_run *run) {
 }
 
 bool mf_commit(mf_run *run) {
-  if (run->is_rehearsing) {
-    rehearse(run);
+  if (run->is_dry_run) {
+    commit_dry_run(run);
     return true;
   }
   uint64_t version = run->f->version;

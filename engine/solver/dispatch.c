@@ -21,7 +21,7 @@ static mf_datum run_task(mf_run *run, const mf_datum *arguments) {
 }
 
 static mf_datum run_observed_task(mf_run *run, const mf_datum *arguments) {
-  if (run->is_rehearsing)
+  if (run->is_dry_run)
     return run_task(run, arguments);
   uint64_t growths = run->growths;
   MF_TELL(run, trying, run, run->task.rule, run->task.node);

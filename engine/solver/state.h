@@ -165,7 +165,7 @@ struct mf_run {
   // Of `transfer`
   struct mf_state_values *states;
   mf_state_source state_origin; // of the last value that a clause read
-  bool is_rehearsing;           // the states are not yet stable, so edits and reports are dropped
+  bool is_dry_run;              // the states are not yet stable, so edits and reports are dropped
   bool has_dropped_edits;
   mf_ids shown_nodes; // scratch, for an observer that lists the states
 

@@ -56,9 +56,7 @@ static void drop(mf_state_values *values, mf_holding *holding) {
 // Values
 
 static mf_datum join(mf_run *run, const mf_state *declared, mf_datum a, mf_datum b) {
-  if (declared->order == MF_UNORDERED_STATE || !a || !b)
-    return mf_join(run, declared->shape, a, b);
-  return (mf_to_int(a) < mf_to_int(b)) == (declared->order == MF_LEAST_STATE) ? a : b;
+  return mf_join(run, declared->order ? declared->order : declared->shape, a, b);
 }
 
 static mf_datum bounded(const mf_state *declared, int64_t number) {
@@ -95,7 +93,7 @@ mf_datum mf_read_held(mf_run *run, uint32_t state, uint32_t node, uint64_t keys)
 }
 
 static inline void tell(mf_run *run, mf_state_action action) {
-  if (run->is_observed && !run->is_rehearsing)
+  if (run->is_observed && !run->is_dry_run)
     MF_TELL(run, acted_on_state, run, &action);
 }
 
@@ -178,7 +176,7 @@ bool mf_join_into_snapshot(mf_run *run, mf_arena *arena, mf_holdings *snapshot, 
     if (join_into(run, kept, present)) {
       grew = true;
       if (widens && declared->order)
-        kept->value = bounded(declared, declared->order == MF_LEAST_STATE ? INT64_MIN : INT64_MAX);
+        kept->value = bounded(declared, declared->order == MF_LEAST ? INT64_MIN : INT64_MAX);
     }
     present->is_joined = true;
   }

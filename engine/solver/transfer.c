@@ -12,8 +12,8 @@ typedef struct {
   mf_holdings start;
   uint32_t rank;    // from 1, in the order of the visits; 0 if it is unreachable
   uint32_t growths; // by way of a back edge
-  uint32_t unsettled_edges;
-  bool is_settled; // no loop leads to it
+  uint32_t unstable_edges;
+  bool is_stable_at_once; // no loop leads to it
   bool has_edits;
 } block_flow;
 
@@ -25,7 +25,7 @@ typedef struct {
   mf_ids order, insts;
   block_flow *blocks;
   uint64_t *pending;             // a bit for each rank
-  MF_VECTOR(mf_holdings) spares; // the snapshots of settled blocks, for reuse
+  MF_VECTOR(mf_holdings) spares; // the snapshots of blocks that are done with, for reuse
   mf_block present;              // whose start the states hold now
   bool goes_round;
 } transfer;
@@ -47,7 +47,7 @@ static mf_block successor(const transfer *t, mf_block block, uint32_t n) {
 }
 
 static inline void show_states(const transfer *t, mf_block block, mf_inst inst) {
-  if (t->run->shows_states && !t->run->is_rehearsing)
+  if (t->run->shows_states && !t->run->is_dry_run)
     MF_TELL(t->run, reached, t->run, block, inst);
 }
 
@@ -87,11 +87,11 @@ static void flow_into(transfer *t, mf_block block, uint32_t from_rank) {
 
 static void take_block(transfer *t, mf_block block) {
   block_flow *own = &t->blocks[block];
-  t->run->is_rehearsing = !own->is_settled;
+  t->run->is_dry_run = !own->is_stable_at_once;
   t->run->has_dropped_edits = false;
   go_through(t, block);
   own->has_edits = t->run->has_dropped_edits;
-  if (own->is_settled && own->start.capacity) {
+  if (own->is_stable_at_once && own->start.capacity) {
     own->start.count = 0;
     MF_PUSH(t->arena, t->spares, own->start);
   }
@@ -122,11 +122,11 @@ static void order_blocks(transfer *t) {
   }
   MF_EACH_ITEM (block, t->order)
     for (uint32_t n = 0; n < successor_count(t, *block); n++)
-      t->blocks[successor(t, *block, n)].unsettled_edges++;
+      t->blocks[successor(t, *block, n)].unstable_edges++;
   MF_EACH_ITEM (block, t->order) {
-    t->blocks[*block].is_settled = !t->blocks[*block].unsettled_edges;
-    for (uint32_t n = 0; t->blocks[*block].is_settled && n < successor_count(t, *block); n++)
-      t->blocks[successor(t, *block, n)].unsettled_edges--;
+    t->blocks[*block].is_stable_at_once = !t->blocks[*block].unstable_edges;
+    for (uint32_t n = 0; t->blocks[*block].is_stable_at_once && n < successor_count(t, *block); n++)
+      t->blocks[successor(t, *block, n)].unstable_edges--;
   }
 }
 
@@ -142,10 +142,11 @@ void mf_transfer(mf_run *run, const mf_step *step) {
   find_fixed_point(&t);
 
   // An observer is to hear of the clauses that only act on states, too.
-  run->is_rehearsing = false;
+  run->is_dry_run = false;
   t.present = 0;
   MF_EACH_ITEM (block, t.order)
-    if (!t.blocks[*block].is_settled && (t.blocks[*block].has_edits || run->is_observed || run->shows_states))
+    if (!t.blocks[*block].is_stable_at_once &&
+        (t.blocks[*block].has_edits || run->is_observed || run->shows_states))
       go_through(&t, *block);
   mf_restore_snapshot(run, (mf_holdings){0});
   run->task = (mf_task){0};

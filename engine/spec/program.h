@@ -110,8 +110,6 @@ static inline bool mf_accesses_registers(mf_fact_access access) { return access 
 static inline mf_type_shape mf_accessed_shape(mf_fact_access access) { return access >> 2 & 7; }
 static inline mf_storage mf_accessed_storage(mf_fact_access access) { return access & 3; }
 
-typedef enum { MF_UNORDERED_STATE, MF_LEAST_STATE, MF_GREATEST_STATE } mf_state_order;
-
 // A state of a transfer or, if it does not flow, a fact with keys.
 typedef struct {
   uint32_t name, site;
@@ -119,7 +117,7 @@ typedef struct {
   uint32_t key_count, flows;
   uint32_t key_flags;          // one more than the flags type of its keys, or 0 if it has none
   uint32_t base, shape, flags; // the mf_type of its values
-  uint32_t order, low, high;   // of a bounded integer; the bounds are signed
+  uint32_t order, low, high;   // of a bounded integer: MF_LEAST or MF_GREATEST, and signed bounds
 } mf_state;
 
 // A rule of a solve, or a clause.

@@ -134,8 +134,10 @@ void mf_check_physical_liveness(const mf_verifier *v) {
     w.defined.count = 0;
     MF_EACH_ITEM (live, mf_block_at(v->f, block)->live_ins)
       define(&w, live->reg);
+    // $exec and $mode are always live, and much code names no other physical register.
     MF_EACH_INST (inst, v->f, block)
-      step(&w, inst);
+      if (mf_inst_at(v->f, inst)->filter & ~MF_FILTER_EXEC_OR_MODE)
+        step(&w, inst);
     if (is_live(&w, mf_reg_units(MF_REG_SCC).items[0]))
       mf_bit_set(leaves_scc, block);
   }

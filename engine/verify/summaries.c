@@ -59,11 +59,14 @@ static void note_end(walk *w, mf_operand operand, mf_block block) {
 // A bundle reads everything before it writes anything.
 static void step(walk *w, mf_inst leader, mf_block block) {
   const mf_function *f = w->f;
+  unsigned flags = 0;
   MF_EACH_MEMBER (inst, f, leader)
-    MF_EACH_OPERAND (operand, f, inst)
+    MF_EACH_OPERAND (operand, f, inst) {
+      flags |= mf_value_of(f, operand)->flags;
       if (reads_virtual(mf_value_of(f, operand)))
         note_read(w, operand, block);
-  MF_EACH_MEMBER (inst, f, leader)
+    }
+  MF_EACH_MEMBER (inst, f, flags & (MF_KILLED | MF_DEAD) ? leader : 0)
     MF_EACH_OPERAND (operand, f, inst)
       note_end(w, operand, block);
   MF_EACH_MEMBER (inst, f, leader)

@@ -234,3 +234,19 @@ Test(answers, a_new_global_reaches_the_code) {
     expect_part(by_files, parts[n]);
   }
 }
+
+Test(answers, a_walk_whose_stop_is_far_off_gets_one_remark) {
+  mf_buffer body = {.arena = fixture_arena()};
+  mf_put(&body, "  bb.0:\n");
+  for (unsigned n = 0; n < 3000; n++)
+    mf_put(&body, "    S_NOP 0\n");
+  write_function(mf_buffer_string(&body));
+  write_file("far.spec",
+             "pass t\nreport warning inst i if any(j before i until j.VALU: j.mayStore): \"store\"\n");
+  write_file("near.spec",
+             "pass t\nreport warning inst i if any(j before i until j.SALU: j.mayStore): \"store\"\n");
+  cr_assert_str_eq(output_of("mirflow -mcpu=gfx900 -Werror -spec far.spec f.mir -o out.mir 2>&1 | "
+                             "grep -c \"^far.spec:2:.*remark: a walk here takes quadratic time on 'f'\""),
+                   "1\n");
+  cr_assert_str_empty(output_of("mirflow -mcpu=gfx900 -Werror -spec near.spec f.mir -o out.mir 2>&1"));
+}

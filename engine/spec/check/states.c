@@ -6,7 +6,7 @@ static void check_lattice(mf_checker *c, const mf_syntax *syntax, mf_symbol *sym
   if (syntax->kind == MF_SYNTAX_BOUNDS) {
     mf_check_bounds(c, syntax);
     symbol->result = MF_TYPE(INT);
-    state->order = is_least ? MF_LEAST_STATE : MF_GREATEST_STATE;
+    state->order = is_least ? MF_LEAST : MF_GREATEST;
     state->low = (uint32_t)syntax->left->number;
     state->high = (uint32_t)syntax->right->number;
     return;

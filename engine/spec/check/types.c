@@ -29,12 +29,9 @@ const char *mf_spelling_of_type(const mf_tree *tree, mf_type type) {
 }
 
 static mf_type type_named(mf_checker *c, const mf_syntax *syntax) {
-  mf_suggestion suggestion = {.typed = syntax->name};
-  for (uint32_t n = 0; n <= c->tree->flags_types.count; n++) {
+  for (uint32_t n = 0; n <= c->tree->flags_types.count; n++)
     if (mf_text_equal(syntax->name, name_of_flags(c->tree, n)))
       return (mf_type){.base = MF_TYPE_FLAGS, .flags = (uint16_t)n};
-    mf_suggest(&suggestion, name_of_flags(c->tree, n));
-  }
   for (unsigned base = MF_TYPE_FUNC; base < MF_TYPE_FLAGS; base++)
     if (mf_text_is(syntax->name, mf_base_type_name(base)))
       return (mf_type){.base = (uint8_t)base};
@@ -42,6 +39,9 @@ static mf_type type_named(mf_checker *c, const mf_syntax *syntax) {
     return mf_type_shaped(MF_TYPE(INT), mf_text_is(syntax->name, "bits") ? MF_BITS : MF_INTERVAL);
   if (mf_may_be_declared_unseen(c, syntax->name))
     return MF_TYPE(WRONG);
+  mf_suggestion suggestion = {.typed = syntax->name};
+  for (uint32_t n = 0; n <= c->tree->flags_types.count; n++)
+    mf_suggest(&suggestion, name_of_flags(c->tree, n));
   for (unsigned base = MF_TYPE_FUNC; base < MF_TYPE_FLAGS; base++)
     mf_suggest(&suggestion, mf_text_of(mf_base_type_name(base)));
   return mf_mistake(c, mf_name_location(syntax), "there is no type '%.*s'%s", MF_TEXT_ARGS(syntax->name),
