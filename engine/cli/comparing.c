@@ -14,6 +14,7 @@
 #include "compare/comparison.h"
 #include "driver/threads.h"
 #include "support/file.h"
+#include "support/scan.h"
 
 #define FAIL(arena, ...) mf_fail(mf_arena_reporter(arena), MF_NOWHERE, __VA_ARGS__)
 
@@ -164,13 +165,26 @@ static compared_file *compile_all(mf_arena *arena, const mf_options *options) {
 
 // Reporting
 
+// Not every message names its file. What -validate says of the measuring pass is left out.
+static void log_under_heading(mf_buffer *log, const compilation *own) {
+  bool needs_heading = own->options->inputs.count > 1 && mf_style_of(own->options) != MF_RENDER_JSON;
+  for (mf_text rest = mf_buffer_text(&own->log), line; mf_take_part(&rest, "\n", &line);) {
+    if (mf_text_starts(line, MF_MEASURING_PASS ": "))
+      continue;
+    if (needs_heading)
+      mf_put_printable_line(log, mf_format(log->arena, "In %s:", own->path));
+    needs_heading = false;
+    mf_putf(log, "%.*s\n", MF_TEXT_ARGS(line));
+  }
+}
+
 static void add_file(mf_comparison *comparison, compared_file *file, mf_buffer *log) {
   const char *path = file->after.path;
   // If plain llc fails too, the passes are not to blame, and their messages would only mislead.
-  mf_text messages = mf_buffer_text(file->before.has_failed ? &file->before.log : &file->after.log);
-  mf_put_text(log, messages);
+  const compilation *telling = file->before.has_failed ? &file->before : &file->after;
+  log_under_heading(log, telling);
   if (file->before.has_failed || file->after.has_failed) {
-    MF_PUSH(log->arena, comparison->failures, (mf_failed_file){path, messages});
+    MF_PUSH(log->arena, comparison->failures, (mf_failed_file){path, mf_buffer_text(&telling->log)});
     return;
   }
   comparison->file_count++;

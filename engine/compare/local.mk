@@ -18,4 +18,4 @@ CLEANFILES += engine/compare/comparison_page.c
 engine/compare/comparison_page.c: $(page_frame) $(comparison_page_files)
 	$(embed_page)
 
-test_sources += tests/compare/compare.c
+test_sources += tests/compare/compare.c tests/compare/page.c

@@ -83,7 +83,7 @@ Test(compare, refusals_count_together_whatever_their_register) {
   shell_result result = shell("mirflow -compare -before=machine-scheduler -spec drop.spec all");
   expect_part(result.output,
               "         0         4    drop\n                   4      a register still has a reader\n");
-  cr_expect_str_eq(result.errors, "mine\nmine\nmine\n");
+  cr_expect_str_eq(result.errors, "In all/a.gfx900.ll:\nmine\nmine\nIn all/deep/b-gfx11-generic.ll:\nmine\n");
 }
 
 Test(compare, it_takes_the_shipped_set_bitcode_and_a_piped_spec) {

@@ -27,7 +27,9 @@ void shell_set_up(void) {
   const char *temporary = getenv("TMPDIR");
   scratch = mf_format(fixture_arena(), "%s/mirflow-test-XXXXXX", temporary ? temporary : "/tmp");
   cr_assert(mkdtemp(scratch) && !chdir(scratch));
-  setenv("PATH", mf_format(fixture_arena(), "%s:%s", MF_BUILD_ROOT, getenv("PATH")), true);
+  const char *installed = getenv("INSTALLED_BINDIR");
+  setenv("PATH", mf_format(fixture_arena(), "%s:%s", installed ? installed : MF_BUILD_ROOT, getenv("PATH")),
+         true);
   setenv("SOURCE", MF_SOURCE_ROOT, true);
   write_file("shader.mir", contents_of(MF_SOURCE_ROOT "/examples/shader.mir"));
 }

@@ -14,7 +14,8 @@ typedef struct {
 void shell_set_up(void);
 void shell_tear_down(void);
 
-// Runs a command of sh, with `mirflow` on the PATH and the project's root in $SOURCE.
+// Runs a command of sh, with `mirflow` on the PATH and the project's root in $SOURCE. That is the program of
+// the build tree, or the one in $INSTALLED_BINDIR if that is set.
 shell_result shell(const char *format, ...) MF_PRINTF(1, 2);
 // The output of a command that must succeed.
 const char *output_of(const char *format, ...) MF_PRINTF(1, 2);

@@ -4,15 +4,16 @@
 
 static void set_up(void) {
   shell_set_up();
-  if (shell("command -v llc-22 && command -v python3").status)
-    cr_skip_test("this needs llc of LLVM 22, and Python");
   output_of("mkdir ir && cp \"$SOURCE/examples/shader.ll\" ir");
 }
 
 TestSuite(agreement, .init = set_up, .fini = shell_tear_down);
 
 Test(agreement, a_test_of_llvm_takes_its_target_from_its_run_line) {
-  write_file("ir/idle.ll", "; RUN: llc -mtriple=amdgcn -mcpu=gfx900 < %s\ndefine void @f() {\n  ret void\n}\n");
+  need_program("llc-22");
+  need_program("python3");
+  write_file("ir/idle.ll",
+             "; RUN: llc -mtriple=amdgcn -mcpu=gfx900 < %s\ndefine void @f() {\n  ret void\n}\n");
   write_file("ir/host.ll", "define void @f() {\n  ret void\n}\n");
   const char *table = output_of(AGREEMENT "--mirflow=mirflow ir");
   expect_part(table, "| `split-kill-blocks` | 1 of 1 | 0 of 0 |\n| `si-wqm` | 1 of 1 | 1 of 1 |\n");
@@ -20,6 +21,8 @@ Test(agreement, a_test_of_llvm_takes_its_target_from_its_run_line) {
 }
 
 Test(agreement, a_pass_that_does_nothing_is_found_out) {
+  need_program("llc-22");
+  need_program("python3");
   write_file("idle", "#!/bin/sh\nif [ \"$1\" = -list-passes ]; then mirflow \"$1\"; else cat; fi\n");
   const char *table = output_of("chmod +x idle && " AGREEMENT "--mirflow=./idle ir");
   expect_part(table, "| `split-kill-blocks` | 0 of 1 | 0 of 0 |\n| `si-wqm` | 0 of 1 | 0 of 0 |\n");

@@ -62,7 +62,7 @@ static const char *take_until(const char **text, const char *start) {
 }
 
 static bool needs_missing_llvm(const char *block) {
-  return (strstr(block, "-compile") || strstr(block, "-22 ")) && !has_plugin();
+  return (strstr(block, "-compile") || strstr(block, "-compare") || strstr(block, "-22 ")) && !has_plugin();
 }
 
 static void run_console(const char *page, const char *block) {
@@ -107,6 +107,14 @@ static unsigned run_page(const char *page) {
   return count;
 }
 
+// A test of its own, which starts from an empty folder, and which `make installcheck` runs again.
+#define WORKFLOW "workflow.md"
+
+Test(manual, the_workflow_runs) {
+  need_plugin();
+  cr_assert_gt(run_page(mf_format(fixture_arena(), "%s/docs/" WORKFLOW, source_root())), 0);
+}
+
 Test(manual, every_example_runs) {
   output_of("ln -s \"$SOURCE/examples\" examples");
   glob_t pages;
@@ -114,7 +122,7 @@ Test(manual, every_example_runs) {
       glob(mf_format(fixture_arena(), "%s/{README,docs/*}.md", source_root()), GLOB_BRACE, NULL, &pages), 0);
   unsigned count = 0;
   for (size_t n = 0; n < pages.gl_pathc; n++)
-    count += run_page(pages.gl_pathv[n]);
+    count += strcmp(basename(pages.gl_pathv[n]), WORKFLOW) ? run_page(pages.gl_pathv[n]) : 0;
   globfree(&pages);
   cr_assert_gt(count, 0);
 }
