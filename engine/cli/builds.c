@@ -1,12 +1,10 @@
 #include "cli/builds.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "cli/home.h"
 #include "cli/output.h"
-#include "cli/plan.h"
+#include "cli/placing.h"
 #include "compile/compile.h"
 #include "compile/launch.h"
 #include "support/file.h"
@@ -22,7 +20,7 @@ static bool can_be_read_again(const char *path) {
   return path && !mf_names_descriptor(path) && !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
-// A pipe gives its spec only once, so the options come to name a copy.
+// A pipe gives its spec only once, so the plugin's options are changed to name a copy of it.
 static void hand_over_copy(mf_arena *arena, const mf_source *spec, mf_command *words) {
   MF_EACH_ITEM (word, *words) {
     mf_text rest = mf_text_of(*word);
@@ -33,12 +31,12 @@ static void hand_over_copy(mf_arena *arena, const mf_source *spec, mf_command *w
   }
 }
 
-mf_command mf_hand_over(const mf_pass_plan *plan, const mf_options *options, mf_command *files) {
-  mf_arena *arena = plan->placed->arena;
+mf_command mf_hand_over(const mf_our_passes *ours, const mf_options *options, mf_command *files) {
+  mf_arena *arena = ours->placed->arena;
   mf_command words = {0};
-  MF_EACH_ITEM (word, options->words)
+  MF_EACH_ITEM (word, options->for_plugin)
     MF_PUSH(arena, words, *word);
-  const mf_spec_finder *finders[] = {&plan->placed->specs, &plan->loose->specs};
+  const mf_spec_finder *finders[] = {&ours->placed->specs, &ours->unplaced->specs};
   for (size_t n = 0; n < MF_COUNT(finders); n++)
     MF_EACH_ITEM (file, finders[n]->files)
       if (can_be_read_again(file->source->name))
@@ -50,62 +48,24 @@ mf_command mf_hand_over(const mf_pass_plan *plan, const mf_options *options, mf_
 
 int mf_launch_as_asked(const mf_options *options, mf_buffer *log) {
   mf_launch launch = {.command = options->launched};
-  // So that the command's output is held against the specs, as ours would be.
-  mf_options guarded = *options;
-  guarded.output = mf_output_of_command(options->launched);
-  launch.plugin_options = mf_hand_over(mf_plan_passes(log->arena, &guarded), options, &launch.spec_files);
+  launch.plugin_options = mf_hand_over(mf_place_passes(log->arena, options), options, &launch.spec_files);
   launch.plugin = mf_find_plugin(log->arena);
   return mf_run_launch(&launch, log);
 }
 
 // -compile
 
-static bool is_bitcode(mf_text text) { return mf_text_starts(text, "BC\xc0\xde"); }
-
 static bool is_mir(const mf_options *options, const mf_source *input) {
   if (options->language)
     return !strcmp(options->language, "mir");
   return mf_has_suffix(input->name, ".mir") ||
-         (!is_bitcode(input->text) && mf_text_find(input->text, "\nbody:") &&
+         (!mf_is_bitcode(input->text) && mf_text_find(input->text, "\nbody:") &&
           mf_text_find(input->text, "\nname:"));
-}
-
-// As in shader.gfx1100.ll, or in clang's kernel-hip-amdgcn-amd-amdhsa-gfx942.bc. The longest name wins.
-static mf_text processor_in_name(const char *path) {
-  for (const char *start = strstr(basename(path), "gfx"); start; start = strstr(start + 1, "gfx"))
-    for (mf_text name = mf_text_of(start); name.length; name.length--)
-      if (!isalnum((unsigned char)*mf_text_end(name)) && mf_target_find(MF_NAMES_PROCESSOR, name))
-        return name;
-  return (mf_text){0};
-}
-
-// llc would compile for the host, or for no processor in particular, and say nothing.
-static void choose_target(mf_llvm *llvm, const mf_source *input) {
-  mf_target_options *target = &llvm->target;
-  mf_text text = is_bitcode(input->text) && !target->cpu.length ? mf_disassemble(llvm, input) : input->text;
-  mf_text triple = mf_text_before(mf_value_after(text, "target triple = \""), "\"");
-  llvm->is_triple_of_input = !target->triple.length && triple.length;
-  if (!target->triple.length)
-    target->triple = triple.length || !target->allows_generic ? triple : mf_text_of("amdgcn");
-  if (!target->triple.length && !is_bitcode(text)) {
-    mf_refuse_as_ir(mf_arena_reporter(llvm->arena), input);
-    FAIL(llvm->arena, "%s has no target triple of AMDGPU; give one, such as -mtriple=amdgcn-amd-amdhsa",
-         input->name);
-  }
-  mf_check_triple(llvm->arena, target->triple, MF_NOWHERE);
-  if (!target->cpu.length)
-    target->cpu = mf_text_before(mf_value_after(text, "\"target-cpu\"=\""), "\"");
-  if (!target->cpu.length)
-    target->cpu = processor_in_name(input->name);
-  if (!target->cpu.length)
-    FAIL(llvm->arena, "%s names no processor; give one, such as -mcpu=gfx942", input->name);
-  mf_subtarget_make(target->triple, target->cpu, target->features, mf_arena_reporter(llvm->arena),
-                    MF_NOWHERE);
 }
 
 static mf_llvm choose_llvm(mf_arena *arena, const mf_options *options, const mf_source *input) {
   mf_llvm llvm = {.arena = arena, .llc = options->llc, .target = mf_target_of(options)};
-  choose_target(&llvm, input);
+  mf_choose_target(&llvm, input);
   if (!llvm.llc)
     llvm.llc = mf_find_llc(arena);
   MF_EACH_ITEM (step, options->steps)
@@ -125,7 +85,7 @@ static void choose_start(mf_arena *arena, mf_options *options, const mf_compilat
     FAIL(arena, "%s is MIR, so say with -start-before=PASS which of llc's passes comes next",
          job->input->name);
   options->start_before = "machine-scheduler";
-  MF_PUSH(arena, options->words, "-start-before=machine-scheduler");
+  MF_PUSH(arena, options->for_plugin, "-start-before=machine-scheduler");
 }
 
 static mf_product choose_product(const mf_options *options) {
@@ -143,11 +103,11 @@ static mf_text run_on_text(mf_pipeline *pipeline, const mf_compilation *job, mf_
                         mf_run_pipeline(pipeline, mf_source_of(log->arena, job->input->name, mir), log));
 }
 
-static void run_loose_passes(const mf_pass_plan *plan, const mf_options *options, mf_compilation *job,
-                             mf_buffer *log) {
+static void run_unplaced_passes(const mf_our_passes *ours, const mf_options *options, mf_compilation *job,
+                                mf_buffer *log) {
   job->input =
-      mf_source_of(log->arena, job->input->name, run_on_text(plan->loose, job, job->input->text, log));
-  if (plan->watched == plan->loose && options->print_facts)
+      mf_source_of(log->arena, job->input->name, run_on_text(ours->unplaced, job, job->input->text, log));
+  if (ours->watched == ours->unplaced && options->print_facts)
     mf_put_text(log, job->input->text);
 }
 
@@ -156,8 +116,7 @@ mf_compilation mf_compilation_of(mf_arena *arena, const mf_options *options, con
                         .input = input,
                         .is_mir = is_mir(options, input),
                         .product = choose_product(options)};
-  bool is_named = options->input && strcmp(options->input, "-") != 0;
-  job.path = !job.is_mir && is_named && can_be_read_again(input->name) ? input->name : NULL;
+  job.path = !job.is_mir && mf_input_path(options) && can_be_read_again(input->name) ? input->name : NULL;
   job.plugin = mf_find_plugin(arena);
   return job;
 }
@@ -167,13 +126,13 @@ mf_text mf_compile_as_asked(const mf_options *asked, const mf_source *input, mf_
   mf_options options = *asked;
   mf_compilation job = mf_compilation_of(arena, &options, input);
   choose_start(arena, &options, &job);
-  const mf_pass_plan *plan = mf_plan_passes(arena, &options);
-  job.plugin_options = mf_hand_over(plan, &options, &(mf_command){0});
+  const mf_our_passes *ours = mf_place_passes(arena, &options);
+  job.plugin_options = mf_hand_over(ours, &options, &(mf_command){0});
   // The plugin writes its messages into a file, and cannot see where they end up.
   if (mf_style_of(&options) == MF_RENDER_COLOR)
     MF_PUSH(arena, job.plugin_options, "-diagnostics=color");
-  if (plan->loose->passes.count)
-    run_loose_passes(plan, &options, &job, log);
+  if (ours->unplaced->passes.count)
+    run_unplaced_passes(ours, &options, &job, log);
   mf_text code = mf_compile(&job, log).code;
   return job.product == MF_TO_MIR ? run_on_text(mf_empty_pipeline(arena, &options), &job, code, log) : code;
 }

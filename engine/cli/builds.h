@@ -2,7 +2,7 @@
 #ifndef MF_CLI_BUILDS_H
 #define MF_CLI_BUILDS_H
 
-#include "cli/plan.h"
+#include "cli/placing.h"
 #include "compile/compile.h"
 
 // The result lives in the log's arena.
@@ -15,6 +15,6 @@ int mf_launch_as_asked(const mf_options *options, mf_buffer *log);
 // With all but the plugin's options.
 mf_compilation mf_compilation_of(mf_arena *arena, const mf_options *options, const mf_source *input);
 // The plugin's options. Adds the specs that the plugin will read to `files`.
-mf_command mf_hand_over(const mf_pass_plan *plan, const mf_options *options, mf_command *files);
+mf_command mf_hand_over(const mf_our_passes *ours, const mf_options *options, mf_command *files);
 
 #endif

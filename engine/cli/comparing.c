@@ -139,13 +139,17 @@ static void add_job(mf_arena *arena, job_list *jobs, compilation *own, const mf_
 }
 
 static compared_file *compile_all(mf_arena *arena, const mf_options *options) {
-  mf_pass_plan *plan = mf_plan_passes(arena, options);
-  if (!plan->placed->passes.count)
+  mf_our_passes *ours = mf_place_passes(arena, options);
+  if (!ours->placed->passes.count)
     FAIL(arena, "-compare needs passes to judge: give -improve, -replace, or -before=PASS and a -spec");
   // What every compilation needs is looked for once, so that its lack is one error.
   mf_find_plugin(arena);
+  if (options->llc)
+    mf_check_llc(&(mf_llvm){.arena = arena, .llc = options->llc});
+  else
+    mf_find_llc(arena);
   mf_command plain = {0};
-  mf_command with_passes = mf_hand_over(plan, options, &(mf_command){0});
+  mf_command with_passes = mf_hand_over(ours, options, &(mf_command){0});
   MF_ADD_WORDS(arena, &plain, "-compare", MEASURING_OPTIONS);
   MF_ADD_WORDS(arena, &with_passes, MEASURING_OPTIONS);
 

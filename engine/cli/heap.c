@@ -22,8 +22,8 @@ enum {
 
 static uint64_t expected_heap(const mf_options *options) {
   struct stat status;
-  bool is_named = options->input && strcmp(options->input, "-") != 0;
-  if (is_named ? stat(options->input, &status) : fstat(STDIN_FILENO, &status))
+  const char *path = mf_input_path(options);
+  if (path ? stat(path, &status) : fstat(STDIN_FILENO, &status))
     return 0;
   uint64_t size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size * HEAP_PER_BYTE : HUGE_PAGE;
   MF_EACH_ITEM (step, options->steps)

@@ -1,11 +1,12 @@
 # What the program and the plugin share.
 command_sources += \
+  engine/cli/combinations.c engine/cli/combinations.h \
   engine/cli/home.c engine/cli/home.h \
   engine/cli/improve.c engine/cli/improve.h \
   engine/cli/options.c engine/cli/options.h \
   engine/cli/output.c engine/cli/output.h \
   engine/cli/overwrite.c engine/cli/overwrite.h \
-  engine/cli/plan.c engine/cli/plan.h \
+  engine/cli/placing.c engine/cli/placing.h \
   engine/cli/progress.c engine/cli/progress.h \
   engine/cli/setup.c engine/cli/setup.h \
   engine/cli/validation.c engine/cli/validation.h

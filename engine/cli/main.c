@@ -26,16 +26,15 @@ typedef struct {
   mf_buffer log;
   mf_mapped_input mapped;
   void *heap_filler;
-  int status; // of a launched command, or of a comparison
+  int status; // if nothing fails: that of a launched command, or a verdict
 } command;
 
 static const mf_source *read_input(command *run, bool may_map) {
-  const char *path = run->options.input;
-  bool is_named = path && strcmp(path, "-") != 0;
-  bool is_mapped = may_map && mf_map_input(&run->mapped, is_named ? path : NULL);
-  if (is_named)
+  const char *path = mf_input_path(&run->options);
+  bool is_mapped = may_map && mf_map_input(&run->mapped, path);
+  if (path)
     return is_mapped ? &run->mapped.source : mf_read_file(run->arena, path);
-  if (!path && isatty(STDIN_FILENO)) {
+  if (!run->options.input && isatty(STDIN_FILENO)) {
     mf_put_usage(&run->log);
     mf_fail(&run->reporter, MF_NOWHERE, "there is no input");
   }

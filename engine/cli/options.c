@@ -4,6 +4,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "cli/combinations.h"
 #include "support/scan.h"
 #include "support/suggest.h"
 
@@ -138,7 +139,7 @@ static const char *parse_set(const char *value) {
 static void take_option(mf_arena *arena, mf_options *options, const option_row *row, const char *value) {
   void *field = (char *)options + row->where;
   const char **text = field;
-  MF_PUSH(arena, options->words, mf_format(arena, "-%s=%s", row->name, value ? value : "true"));
+  MF_PUSH(arena, options->for_plugin, mf_format(arena, "-%s=%s", row->name, value ? value : "true"));
   if (row->kind == CHOICE && !is_one_of(arena, value, row->value))
     fail_value(arena, row, row->value, value);
   switch (row->kind) {
@@ -171,68 +172,9 @@ static bool is_spelled_out(const char *word, const option_row *row) {
   return strcspn(word, "=") == strlen(row->name);
 }
 
-static bool has_places(const mf_options *options) {
-  MF_EACH_ITEM (step, options->steps)
-    if (step->kind >= MF_STEP_REPLACE && step->kind <= MF_STEP_AFTER)
-      return true;
-  return options->improve;
-}
-
-static void check_compile_options(mf_arena *arena, const mf_options *options) {
-  bool drives_llc = options->llc || options->start_before || options->start_after || options->stop_before ||
-                    (options->language && !strcmp(options->language, "ir"));
-  MF_EACH_ITEM (step, options->steps)
-    drives_llc |= step->kind == MF_STEP_LLC_OPTION;
-  bool names_files = options->input || options->output || options->compile;
-  bool names_target = options->cpu || options->triple || options->features || options->architecture;
-  if (options->launched.count && (drives_llc || names_files || names_target || mf_is_query(options)))
-    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
-            "the command after -- chooses the files and the target; before it, give only passes and places");
-  bool is_inside_llvm = options->launched.count || options->plugin;
-  if ((drives_llc || (has_places(options) && !is_inside_llvm)) && !options->compile)
-    mf_fail(mf_arena_reporter(arena), MF_NOWHERE,
-            "only llc reads IR and has a whole pipeline; add -compile, or a compiler's command after --");
-}
-
-static void check_input_count(mf_arena *arena, const mf_options *options) {
-  if (options->inputs.count > 1 && !options->test && !options->compare)
-    mf_fail(mf_arena_reporter(arena), MF_NOWHERE, "there are two inputs, '%s' and '%s'; give one at a time",
-            options->input, options->inputs.items[1]);
-}
-
-static void check_test_options(mf_arena *arena, const mf_options *options) {
-  mf_reporter *reporter = mf_arena_reporter(arena);
-  if (options->update && !options->test)
-    mf_fail(reporter, MF_NOWHERE, "-update rewrites the tests of a spec, so it needs -test");
-  bool asks_for_more = options->output || options->compile || options->launched.count || options->html ||
-                       options->dot || options->explain || options->validate_against;
-  MF_EACH_ITEM (step, options->steps)
-    asks_for_more |= step->kind != MF_STEP_OPTION && step->kind != MF_STEP_UNKNOWN;
-  if (options->test && !mf_is_query(options) && (asks_for_more || !options->input))
-    mf_fail(reporter, MF_NOWHERE,
-            "-test takes only specs, as in 'mirflow -test my.spec', and makes no output");
-}
-
-// -compare is a way of compiling, and has a page of its own.
-static void take_compare_options(mf_arena *arena, mf_options *options) {
-  mf_reporter *reporter = mf_arena_reporter(arena);
-  if (options->json && !options->compare)
-    mf_fail(reporter, MF_NOWHERE,
-            "-json is the report of -compare; for messages as JSON, use -diagnostics=json");
-  if (!options->compare)
-    return;
-  if (options->start_before || options->start_after || options->stop_before || options->validate_against)
-    mf_fail(reporter, MF_NOWHERE,
-            "-compare takes each file all the way from IR to assembly, so it has no -%s",
-            options->validate_against ? "validate-against" : "start or -stop");
-  options->compile = true;
-  options->comparison_page = options->html;
-  options->html = NULL;
-}
-
 // A lone word is the input, as for any program, unless only a command makes sense.
 static void take_rest(mf_arena *arena, mf_options *options, char **words, int count) {
-  bool are_inputs = options->compare || (count == 1 && (options->compile || !has_places(options)));
+  bool are_inputs = options->compare || (count == 1 && (options->compile || !mf_has_places(options)));
   for (int n = 0; n < count; n++)
     if (are_inputs)
       take_input(arena, options, words[n]);
@@ -255,17 +197,20 @@ void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *option
       options->threads = parse_count(arena, &(option_row){.name = "j"}, word + 1);
     else {
       MF_PUSH(arena, options->steps, (mf_command_step){.kind = MF_STEP_UNKNOWN, .text = word});
-      MF_PUSH(arena, options->words, argv[at]);
+      MF_PUSH(arena, options->for_plugin, argv[at]);
       optind = at + 1;
     }
   }
   take_rest(arena, options, argv + optind, argc - optind);
   if (options->input && *options->input != '-' && !options->compare)
-    MF_PUSH(arena, options->words, options->input);
-  take_compare_options(arena, options);
-  check_input_count(arena, options);
-  check_test_options(arena, options);
-  check_compile_options(arena, options);
+    MF_PUSH(arena, options->for_plugin, options->input);
+  // -compare is a way of compiling, and has a page of its own.
+  if (options->compare) {
+    options->compile = true;
+    options->comparison_page = options->html;
+    options->html = NULL;
+  }
+  mf_check_combination(mf_arena_reporter(arena), options);
 }
 
 bool mf_find_pass_option(mf_text name, mf_command_step *step) {
@@ -275,6 +220,17 @@ bool mf_find_pass_option(mf_text name, mf_command_step *step) {
       return true;
     }
   return false;
+}
+
+const char *mf_input_path(const mf_options *options) {
+  return options->input && strcmp(options->input, "-") != 0 ? options->input : NULL;
+}
+
+bool mf_has_places(const mf_options *options) {
+  MF_EACH_ITEM (step, options->steps)
+    if (step->kind >= MF_STEP_REPLACE && step->kind <= MF_STEP_AFTER)
+      return true;
+  return options->improve;
 }
 
 bool mf_is_query(const mf_options *options) {

@@ -49,15 +49,19 @@ typedef struct {
   const char *explain, *html;
   bool lsp, check_spec, emit_c, list_passes, print_plugin, help, version;
 
-  mf_command launched; // what follows "--"
-  mf_command words;    // all but that, each as one word, for the plugin to parse again
-  const char *plugin;  // its path, where it is the plugin that parses them
+  mf_command launched;   // what follows "--"
+  mf_command for_plugin; // the other options, each as one word, for the plugin to parse again
+  const char *plugin;    // its path, where it is the plugin that parses them
 } mf_options;
 
 // Fills `options`, which starts zeroed but for `plugin`. Fails on a bad value.
 void mf_parse_options(mf_arena *arena, int argc, char **argv, mf_options *options);
 // Sets the kind of the step, if the option of that name chooses or places passes.
 bool mf_find_pass_option(mf_text name, mf_command_step *step);
+// The path of the input, or NULL if that is standard input.
+const char *mf_input_path(const mf_options *options);
+// Whether it says where in llc's pipeline passes are to run.
+bool mf_has_places(const mf_options *options);
 // Whether it asks for something that needs no MIR, such as -help or -emit-c.
 bool mf_is_query(const mf_options *options);
 // `word` is NAME or NAME=VALUE.

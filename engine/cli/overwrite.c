@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/output.h"
+#include "compile/launch.h"
 #include "support/file.h"
 
 typedef struct {
@@ -42,11 +43,7 @@ static output output_of(mf_arena *arena, const char *option, const char *path, b
 
 // That of -o or, for the launcher, of the compiler's -o.
 static const char *main_output(const mf_options *options) {
-  const char *path = options->output;
-  for (uint32_t n = 1; n < options->launched.count; n++)
-    if (!strcmp(options->launched.items[n - 1], "-o"))
-      path = options->launched.items[n];
-  return path;
+  return options->launched.count ? mf_output_of_command(options->launched) : options->output;
 }
 
 static output_list outputs_of(mf_arena *arena, const mf_options *options) {
@@ -96,12 +93,12 @@ void mf_protect_from_page(mf_arena *arena, const mf_options *options, const char
 }
 
 void mf_protect_named_files(mf_arena *arena, const mf_options *options) {
-  bool is_named = options->input && strcmp(options->input, "-") != 0;
-  struct stat input = regular_file(is_named ? options->input : NULL, STDIN_FILENO);
+  const char *path = mf_input_path(options);
+  struct stat input = regular_file(path, STDIN_FILENO);
   output_list outputs = outputs_of(arena, options);
   MF_EACH_ITEM (each, outputs) {
     if (!each->may_replace_input && is_same_file(&each->status, &input))
-      refuse(arena, each, is_named ? mf_format(arena, "the input '%s'", options->input) : "the input");
+      refuse(arena, each, path ? mf_format(arena, "the input '%s'", path) : "the input");
     MF_EACH_ITEM (step, options->steps)
       if (step->kind == MF_STEP_SPEC)
         protect_file(arena, each, "spec", step->text);

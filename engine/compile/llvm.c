@@ -1,7 +1,10 @@
 #include "compile/llvm.h"
 
+#include <ctype.h>
+
 #include "support/scan.h"
 
+// How a report of LLVM's machine verifier starts.
 #define VERDICT "*** Bad machine code"
 
 enum { MAX_LINES_QUOTED = 12, MAX_QUOTED_LINE_LENGTH = 400 };
@@ -72,12 +75,46 @@ mf_command mf_llc_command(const mf_llvm *llvm) {
   return command;
 }
 
-mf_text mf_disassemble(const mf_llvm *llvm, const mf_source *bitcode) {
+static mf_text disassemble(const mf_llvm *llvm, const mf_source *bitcode) {
   mf_arena *arena = llvm->arena;
   mf_command command = {0};
   MF_ADD_WORDS(arena, &command, find_tool(arena, "llvm-dis", llvm->llc, "llvm-22"), "-o", "-");
   return mf_output_of(arena, command, mf_run_tool(arena, command, MF_NO_VARIABLES, bitcode->text),
                       mf_format(arena, "on %s", bitcode->name));
+}
+
+bool mf_is_bitcode(mf_text text) { return mf_text_starts(text, "BC\xc0\xde"); }
+
+// As in shader.gfx1100.ll, or in clang's kernel-hip-amdgcn-amd-amdhsa-gfx942.bc. The longest name wins.
+static mf_text processor_in_name(const char *path) {
+  for (const char *start = strstr(basename(path), "gfx"); start; start = strstr(start + 1, "gfx"))
+    for (mf_text name = mf_text_of(start); name.length; name.length--)
+      if (!isalnum((unsigned char)*mf_text_end(name)) && mf_target_find(MF_NAMES_PROCESSOR, name))
+        return name;
+  return (mf_text){0};
+}
+
+void mf_choose_target(mf_llvm *llvm, const mf_source *input) {
+  mf_reporter *reporter = mf_arena_reporter(llvm->arena);
+  mf_target_options *target = &llvm->target;
+  mf_text text = mf_is_bitcode(input->text) && !target->cpu.length ? disassemble(llvm, input) : input->text;
+  mf_text triple = mf_text_before(mf_value_after(text, "target triple = \""), "\"");
+  llvm->is_triple_of_input = !target->triple.length && triple.length;
+  if (!target->triple.length)
+    target->triple = triple.length || !target->allows_generic ? triple : mf_text_of("amdgcn");
+  if (!target->triple.length && !mf_is_bitcode(text)) {
+    mf_refuse_as_ir(reporter, input);
+    mf_fail(reporter, MF_NOWHERE,
+            "%s has no target triple of AMDGPU; give one, such as -mtriple=amdgcn-amd-amdhsa", input->name);
+  }
+  mf_check_triple(llvm->arena, target->triple, MF_NOWHERE);
+  if (!target->cpu.length)
+    target->cpu = mf_text_before(mf_value_after(text, "\"target-cpu\"=\""), "\"");
+  if (!target->cpu.length)
+    target->cpu = processor_in_name(input->name);
+  if (!target->cpu.length)
+    mf_fail(reporter, MF_NOWHERE, "%s names no processor; give one, such as -mcpu=gfx942", input->name);
+  mf_subtarget_make(target->triple, target->cpu, target->features, reporter, MF_NOWHERE);
 }
 
 mf_text mf_link_object(const mf_llvm *llvm, mf_text object) {

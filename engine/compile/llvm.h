@@ -24,8 +24,10 @@ mf_command mf_llc_command(const mf_llvm *llvm);
 // `task` is such as "on kernel.ll".
 mf_text mf_output_of(mf_arena *arena, mf_command command, mf_tool_result result, const char *task);
 
-// Bitcode as text.
-mf_text mf_disassemble(const mf_llvm *llvm, const mf_source *bitcode);
+bool mf_is_bitcode(mf_text text);
+// Takes the triple and the processor from the input, where `target` lacks them. Fails if they are still
+// unknown, since llc would compile for the host or for no processor in particular, and say nothing.
+void mf_choose_target(mf_llvm *llvm, const mf_source *input);
 mf_text mf_link_object(const mf_llvm *llvm, mf_text object);
 
 #endif

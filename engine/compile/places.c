@@ -63,50 +63,50 @@ static const mf_pass_site *site_at(mf_pass_walk *walk, mf_point here) {
 }
 
 // Each site prints and reads the function, so what runs after a replaced pass shares the replacement's.
-static void join_sites(mf_pass_walk *walk, mf_turn *turn) {
-  const mf_pass_site *after = turn->sites[MF_AFTER_PASS];
-  if (!after || !turn->sites[MF_INSTEAD_OF_PASS] ||
-      after->new_regs != turn->sites[MF_INSTEAD_OF_PASS]->new_regs)
+static void join_sites(mf_pass_walk *walk, mf_pass_decision *decision) {
+  const mf_pass_site *after = decision->sites[MF_AFTER_PASS];
+  if (!after || !decision->sites[MF_INSTEAD_OF_PASS] ||
+      after->new_regs != decision->sites[MF_INSTEAD_OF_PASS]->new_regs)
     return;
   mf_pass_site *joined = MF_NEW(walk->arena, mf_pass_site, 1);
-  *joined = *turn->sites[MF_INSTEAD_OF_PASS];
+  *joined = *decision->sites[MF_INSTEAD_OF_PASS];
   MF_EACH_ITEM (pass, after->passes)
     MF_PUSH(walk->arena, joined->passes, *pass);
-  turn->sites[MF_INSTEAD_OF_PASS] = joined;
-  turn->sites[MF_AFTER_PASS] = NULL;
+  decision->sites[MF_INSTEAD_OF_PASS] = joined;
+  decision->sites[MF_AFTER_PASS] = NULL;
 }
 
-mf_turn mf_meet_pass(mf_pass_walk *walk, mf_text name) {
+mf_pass_decision mf_meet_pass(mf_pass_walk *walk, mf_text name) {
   const mf_places *places = walk->places;
   mf_point here = count_run(walk, name);
-  mf_turn turn = {0};
+  mf_pass_decision decision = {0};
   walk->is_past_start |= !places->start.pass.length || is_at(places->start, here);
-  turn.is_behind = !walk->is_past_start;
-  turn.starts_here = walk->is_past_start && !walk->has_started && places->start.pass.length;
+  decision.is_before_start = !walk->is_past_start;
+  decision.starts_here = walk->is_past_start && !walk->has_started && places->start.pass.length;
   walk->has_started = walk->is_past_start;
-  if (turn.starts_here && walk->is_allocating)
+  if (decision.starts_here && walk->is_allocating)
     FAIL(walk,
          "llc cannot go on before %.*s, since MIR does not hold the state of register allocation; the "
          "nearest places are before the first allocator and after prologepilog",
          MF_TEXT_ARGS(name));
-  if (!turn.is_behind && !walk->has_stopped)
-    turn.sites[MF_BEFORE_PASS] = site_at(walk, here);
-  if (!turn.is_behind)
+  if (!decision.is_before_start && !walk->has_stopped)
+    decision.sites[MF_BEFORE_PASS] = site_at(walk, here);
+  if (!decision.is_before_start)
     walk->passed_over = (mf_point){0};
-  if (is_at(places->stop, here) && turn.is_behind)
+  if (is_at(places->stop, here) && decision.is_before_start)
     FAIL(walk, "%.*s comes before the start of this compilation", MF_TEXT_ARGS(name));
   walk->has_stopped |= is_at(places->stop, here);
-  if (!turn.is_behind && !walk->has_stopped)
-    turn.sites[MF_INSTEAD_OF_PASS] = site_at(walk, on_side(here, MF_INSTEAD_OF_PASS));
-  turn.is_left_out = walk->has_stopped || turn.sites[MF_INSTEAD_OF_PASS];
+  if (!decision.is_before_start && !walk->has_stopped)
+    decision.sites[MF_INSTEAD_OF_PASS] = site_at(walk, on_side(here, MF_INSTEAD_OF_PASS));
+  decision.is_left_out = walk->has_stopped || decision.sites[MF_INSTEAD_OF_PASS];
   follow_allocation(walk, here.pass);
   walk->is_past_start |= is_at(places->start, on_side(here, MF_AFTER_PASS));
   if (here.pass.length)
     walk->passed_over = walk->is_past_start ? (mf_point){0} : on_side(here, MF_AFTER_PASS);
   if (walk->is_past_start && !walk->has_stopped)
-    turn.sites[MF_AFTER_PASS] = site_at(walk, on_side(here, MF_AFTER_PASS));
-  join_sites(walk, &turn);
-  return turn;
+    decision.sites[MF_AFTER_PASS] = site_at(walk, on_side(here, MF_AFTER_PASS));
+  join_sites(walk, &decision);
+  return decision;
 }
 
 static void check_exists(const mf_pass_walk *walk, mf_point point, mf_location origin) {

@@ -1,5 +1,5 @@
-// Where our passes run among LLVM's. LLVM makes its pipeline known one pass at a time, so a walk decides at
-// each what to add and what to leave out. The arena owns everything.
+// Where our passes run among LLVM's. LLVM makes its pipeline known one pass at a time. A walk follows it, and
+// decides at each pass whether that stays, and which of ours to add beside it. The arena owns everything.
 #ifndef MF_COMPILE_PLACES_H
 #define MF_COMPILE_PLACES_H
 
@@ -42,12 +42,13 @@ typedef struct mf_pass_site {
   mf_new_regs new_regs;
 } mf_pass_site;
 
+// What becomes of one pass of LLVM, and what of ours runs beside it.
 typedef struct {
   const mf_pass_site *sites[MF_SIDE_COUNT]; // NULL where nothing runs
-  bool is_behind;                           // MIR input has been through this pass
-  bool starts_here;                         // the first that is not
+  bool is_before_start;                     // MIR input has been through this pass
+  bool starts_here;                         // it is the first pass that MIR input has not been through
   bool is_left_out;                         // it is replaced, or comes after the stop
-} mf_turn;
+} mf_pass_decision;
 
 // Set the first two fields, with the rest zero.
 typedef struct {
@@ -55,13 +56,13 @@ typedef struct {
   const mf_places *places;
   mf_names met; // the machine passes so far
   mf_ids run_counts, placement_counts;
-  mf_point passed_over; // after the last pass that is behind, which is the start by another name
+  mf_point passed_over; // after the last pass before the start: the same place as before the first one
   uint32_t allocators;
   bool is_allocating, is_past_start, has_started, has_stopped;
 } mf_pass_walk;
 
 // For each pass of LLVM in turn, by its name on llc's command line. It may have none.
-mf_turn mf_meet_pass(mf_pass_walk *walk, mf_text name);
+mf_pass_decision mf_meet_pass(mf_pass_walk *walk, mf_text name);
 // Fails unless every place was met on the way. A place of -improve need only name a pass that LLVM has.
 void mf_end_walk(const mf_pass_walk *walk, bool (*is_pass_of_llvm)(const char *name));
 

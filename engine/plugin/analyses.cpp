@@ -44,7 +44,7 @@ auto virtualRegisters(const MachineFunction &function) {
 
 // LiveVariables can be computed only in SSA form, and two-address lowering still asks it after that. Its
 // kills are the flags, and a register is alive through each block on the way up from a use to a definition.
-void mendLiveVariables(MachineFunction &function, LiveVariables &live) {
+void recomputeLiveVariables(MachineFunction &function, LiveVariables &live) {
   for (Register reg : virtualRegisters(function))
     live.getVarInfo(reg) = LiveVariables::VarInfo();
   DenseSet<std::pair<const MachineBasicBlock *, Register>> defines;
@@ -73,7 +73,7 @@ void mendLiveVariables(MachineFunction &function, LiveVariables &live) {
 }
 
 // Keeps the index of each instruction that is still in order, and gives the others new ones.
-void mendIndexes(MachineFunction &function, SlotIndexes &indexes) {
+void repairIndexes(MachineFunction &function, SlotIndexes &indexes) {
   for (MachineBasicBlock &block : function) {
     SlotIndex last = indexes.getMBBStartIdx(&block);
     for (MachineInstr &inst : block.instrs()) {
@@ -191,12 +191,12 @@ Error Analyses::reassign() {
 Error Analyses::renew() {
   auto *indexes = site.getAnalysisIfAvailable<SlotIndexesWrapperPass>();
   if (keepsIndexes) {
-    mendIndexes(function, indexes->getSI());
+    repairIndexes(function, indexes->getSI());
     renewed.insert(indexes);
   }
   auto *variables = site.getAnalysisIfAvailable<LiveVariablesWrapperPass>();
   if (variables && !function.getRegInfo().isSSA()) {
-    mendLiveVariables(function, variables->getLV());
+    recomputeLiveVariables(function, variables->getLV());
     renewed.insert(variables);
   }
   for (const char *name : rerunnable)

@@ -1,5 +1,5 @@
 // Keeps the analyses that LLVM holds at a site true across the edits. Most are run again. Those that hold the
-// state of register allocation cannot be, and are mended.
+// state of register allocation cannot be, and are repaired in place.
 #ifndef MF_PLUGIN_ANALYSES_H
 #define MF_PLUGIN_ANALYSES_H
 

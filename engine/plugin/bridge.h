@@ -42,17 +42,18 @@ bool mf_plugin_has_failed(const mf_plugin *plugin);
 
 // The pipeline
 
+// An mf_pass_decision of compile/places.h, which C++ cannot include.
 typedef struct {
   const mf_pass_site *before, *instead, *after; // NULL where nothing of ours runs
-  bool is_behind;                               // MIR input has been through this pass
+  bool is_before_start;                         // MIR input has been through this pass
   bool starts_here;                             // the first that it has not
   bool is_left_out;
-} mf_pass_turn;
+} mf_pipeline_change;
 
 // The C++ side defines this one. It is true also of a pass that this pipeline does not run.
 bool mf_is_pass_of_llvm(const char *name);
 // For each pass of LLVM as it is added, by its name on llc's command line.
-mf_pass_turn mf_plugin_meet_pass(mf_plugin *plugin, const char *name);
+mf_pipeline_change mf_plugin_meet_pass(mf_plugin *plugin, const char *name);
 // Once the pipeline is whole, and once it has run.
 void mf_plugin_begin(mf_plugin *plugin, const char *module_name);
 void mf_plugin_end(mf_plugin *plugin);

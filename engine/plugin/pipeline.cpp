@@ -38,16 +38,16 @@ public:
   void add(Pass *pass) override {
     const PassInfo *info = PassRegistry::getPassRegistry()->getPassInfo(pass->getPassID());
     StringRef name = info ? info->getPassArgument() : "";
-    mf_pass_turn turn = mf_plugin_meet_pass(session.plugin.get(), name.data());
-    settle(session);
-    if (turn.starts_here)
+    mf_pipeline_change change = mf_plugin_meet_pass(session.plugin.get(), name.data());
+    stopIfFailed(session);
+    if (change.starts_here)
       resumption.start(passes);
-    addSite(turn.before, false);
-    addSite(turn.instead, true);
+    addSite(change.before, false);
+    addSite(change.instead, true);
     // Immutable passes, such as the alias analyses, change no code, and later passes look for them.
-    if (turn.is_behind && !pass->getAsImmutablePass()) {
+    if (change.is_before_start && !pass->getAsImmutablePass()) {
       resumption.skip(name, pass);
-    } else if (turn.is_left_out && !pass->getAsImmutablePass()) {
+    } else if (change.is_left_out && !pass->getAsImmutablePass()) {
       delete pass;
     } else {
       passes.add(pass);
@@ -55,20 +55,20 @@ public:
       resumption.follow(name, passes);
     }
     // With -start-after, a pass of ours may come before the first of LLVM's.
-    if (turn.is_behind && turn.after)
+    if (change.is_before_start && change.after)
       resumption.start(passes);
-    addSite(turn.after, false);
+    addSite(change.after, false);
   }
 
   bool doInitialization(Module &module) override {
     mf_plugin_begin(session.plugin.get(), module.getModuleIdentifier().c_str());
-    settle(session);
+    stopIfFailed(session);
     return removeDeferredMark(module);
   }
 
   bool doFinalization(Module & /*module*/) override {
     mf_plugin_end(session.plugin.get());
-    settle(session);
+    stopIfFailed(session);
     return false;
   }
 

@@ -19,9 +19,10 @@ typedef struct {
   const char *text;
   const char *const *words;
   int count;
-  mf_turn turn;
+  mf_pass_decision decision;
 } call;
 
+// Frees what the last function left behind.
 static void start_afresh(mf_plugin *plugin) {
   mf_arena_free(plugin->scratch);
   plugin->scratch = NULL;
@@ -54,8 +55,8 @@ static void read_options(void *data) {
     words[n + 1] = mf_copy_text(arena, mf_text_of(arguments->words[n]));
   plugin->options.plugin = words[0];
   mf_parse_options(arena, arguments->count + 1, words, &plugin->options);
-  plugin->plan = mf_plan_passes(arena, &plugin->options);
-  plugin->walk = (mf_pass_walk){.arena = arena, .places = &plugin->plan->places};
+  plugin->ours = mf_place_passes(arena, &plugin->options);
+  plugin->walk = (mf_pass_walk){.arena = arena, .places = &plugin->ours->places};
 }
 
 mf_plugin *mf_open_plugin(const char *path, const char *const *words, int count) {
@@ -83,16 +84,16 @@ bool mf_plugin_verifies(const mf_plugin *plugin) { return plugin->options.verify
 static void meet_pass(void *data) {
   call *arguments = data;
   mf_plugin *plugin = arguments->plugin;
-  arguments->turn = mf_meet_pass(&plugin->walk, mf_text_of(arguments->text));
+  arguments->decision = mf_meet_pass(&plugin->walk, mf_text_of(arguments->text));
 }
 
-mf_pass_turn mf_plugin_meet_pass(mf_plugin *plugin, const char *name) {
+mf_pipeline_change mf_plugin_meet_pass(mf_plugin *plugin, const char *name) {
   call arguments = {plugin, .text = name};
   attempt(meet_pass, &arguments);
-  const mf_turn *turn = &arguments.turn;
-  return (mf_pass_turn){turn->sites[MF_BEFORE_PASS], turn->sites[MF_INSTEAD_OF_PASS],
-                        turn->sites[MF_AFTER_PASS],  turn->is_behind,
-                        turn->starts_here,           turn->is_left_out};
+  const mf_pass_decision *decision = &arguments.decision;
+  return (mf_pipeline_change){decision->sites[MF_BEFORE_PASS], decision->sites[MF_INSTEAD_OF_PASS],
+                              decision->sites[MF_AFTER_PASS],  decision->is_before_start,
+                              decision->starts_here,           decision->is_left_out};
 }
 
 static void begin(void *data) {
@@ -103,7 +104,7 @@ static void begin(void *data) {
   const mf_source *input = mf_source_of(
       plugin->arena, plugin->options.input ? plugin->options.input : arguments->text, mf_text_of(""));
   plugin->input_name = input->name;
-  plugin->states = mf_start_watchers(plugin->arena, plugin->plan->placed, input);
+  plugin->states = mf_start_watchers(plugin->arena, plugin->ours->placed, input);
   mf_send_event(MF_PLUGIN_PLACED);
 }
 

@@ -6,6 +6,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -100,12 +101,17 @@ std::string conventionOf(const Function &function) {
 
 } // namespace
 
-void Printer::printSignature(const Function &function, raw_ostream &out) {
+void Printer::printSignature(const Function &function, StringRef name, raw_ostream &out) {
   auto [attributes, isNew] = attributeTexts.try_emplace(function.getAttributes().getFnAttrs());
   if (isNew)
     attributes->second = attributes->first.getAsString();
   out << "--- |\n  define " << conventionOf(function);
-  function.printAsOperand(out << "void ", false, *tracker);
+  if (function.hasName()) {
+    printEscapedString(name, out << "void @\"");
+    out << '"';
+  } else {
+    out << "void @" << name;
+  }
   out << "() " << attributes->second << " { unreachable }\n...\n";
 }
 
@@ -170,7 +176,8 @@ Printed Printer::print(MachineFunction &function) {
   tracker->getMachine();
   tracker->incorporateFunction(ir);
   tracker->getLocalSlot(&ir.front()); // the first question makes it number things
-  printed.name = ir.getName().str();
+  // YAML has no spelling for bytes that are not UTF-8.
+  printed.name = json::isUTF8(ir.getName()) ? ir.getName().str() : json::fixUTF8(ir.getName());
   if (!ir.hasName()) {
     raw_string_ostream name(printed.name);
     ir.printAsOperand(name, false, *tracker);
@@ -206,7 +213,7 @@ Printed Printer::print(MachineFunction &function) {
   auto [head, rest] = StringRef(text).split("registers:       []\n");
   raw_string_ostream out(printed.mir);
   out.SetBuffered();
-  printSignature(ir, out);
+  printSignature(ir, printed.name, out);
   printRegisters(function, out << head);
   out << rest.rsplit("\nbody:").first << "\nbody: |\n";
   out.flush();

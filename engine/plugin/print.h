@@ -57,7 +57,7 @@ public:
 
 private:
   void numberModule();
-  void printSignature(const llvm::Function &function, llvm::raw_ostream &out);
+  void printSignature(const llvm::Function &function, llvm::StringRef name, llvm::raw_ostream &out);
   void printRegisters(const llvm::MachineFunction &function, llvm::raw_ostream &out);
   void printBody(llvm::MachineFunction &function, Printed &printed);
   void collectOwnNodes(const llvm::MDNode *node);

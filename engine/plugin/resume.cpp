@@ -20,7 +20,7 @@ constexpr StringLiteral firstValidAfter = "finalize-isel";
 
 class Restorer : public ModulePass {
 public:
-  explicit Restorer(StringSet<> names) : ModulePass(id), behind(std::move(names)) {}
+  explicit Restorer(StringSet<> names) : ModulePass(id), alreadyRun(std::move(names)) {}
   StringRef getPassName() const override { return "Restore the state that MIR leaves out"; }
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     usage.addRequired<MachineModuleInfoWrapperPass>();
@@ -33,7 +33,7 @@ private:
   Error restore(MachineFunction &function, MachineModuleInfo &info) const;
 
   static inline char id;
-  StringSet<> behind; // the names of the passes that have run on the MIR
+  StringSet<> alreadyRun; // the names of the passes that have run on the MIR
 };
 
 // A file does not say where llc was stopped, but the two great changes of form leave their marks.
@@ -44,15 +44,15 @@ Error Restorer::checkStage(const MachineFunction &function) const {
     return refusal(function.getFunction(), Twine(evidence) + ", so it is from " + side + " " + pass +
                                                "; start where llc was stopped");
   };
-  if (behind.contains("prologepilog")) {
+  if (alreadyRun.contains("prologepilog")) {
     if (!properties.hasNoVRegs() || (frame.isCalleeSavedInfoValid() && !frame.isMaxCallFrameSizeComputed()))
       return misplaced("has no prologue yet", "before", "prologepilog");
   } else if (frame.isCalleeSavedInfoValid()) {
     return misplaced("has its registers already", "after", "register allocation");
   }
-  if (behind.contains("phi-node-elimination") && !properties.hasNoPHIs())
+  if (alreadyRun.contains("phi-node-elimination") && !properties.hasNoPHIs())
     return misplaced("has a PHI", "before", "phi-node-elimination");
-  if (!behind.contains("phi-node-elimination") && !properties.hasIsSSA())
+  if (!alreadyRun.contains("phi-node-elimination") && !properties.hasIsSSA())
     return misplaced("is not in SSA form", "after", "phi-node-elimination");
   return Error::success();
 }
@@ -63,10 +63,10 @@ Error Restorer::restore(MachineFunction &function, MachineModuleInfo &info) cons
   // The text claims this only to keep the parser from verifying.
   function.getProperties().resetFailedISel();
   restoreInstructions(function);
-  if (behind.contains(firstValidAfter))
+  if (alreadyRun.contains(firstValidAfter))
     function.verify(nullptr, "As resumed", &errs());
   restoreLdsUses(function, info);
-  if (!behind.contains("prologepilog")) {
+  if (!alreadyRun.contains("prologepilog")) {
     restoreLocalStackBlock(function);
     forgetCallClobbers(function);
     return Error::success();
@@ -89,13 +89,13 @@ bool Restorer::runOnModule(Module &module) {
   return true;
 }
 
-bool isStillNeeded(StringRef name, const StringSet<> &behind) {
+bool isStillNeeded(StringRef name, const StringSet<> &alreadyRun) {
   // This tells a caller which registers its callees use. It had nothing to tell when llc was stopped, as no
   // callee had been compiled to the end, and yet a callee may count on it and save none.
   if (name == "reg-usage-propagation")
-    return !behind.contains("prologepilog");
+    return !alreadyRun.contains("prologepilog");
   // The passes that leave SSA form keep this analysis up if they find it, and do not ask for it.
-  return name == "livevars" && !behind.contains("phi-node-elimination");
+  return name == "livevars" && !alreadyRun.contains("phi-node-elimination");
 }
 
 } // namespace
@@ -115,13 +115,13 @@ void Resumption::skip(StringRef name, Pass *pass) { skipped.emplace_back(name, p
 void Resumption::start(legacy::PassManagerBase &manager) {
   if (std::exchange(hasStarted, true))
     return;
-  StringSet<> behind;
-  behind.insert_range(make_first_range(skipped));
-  manager.add(new Restorer(behind));
+  StringSet<> alreadyRun;
+  alreadyRun.insert_range(make_first_range(skipped));
+  manager.add(new Restorer(alreadyRun));
   // The passes that follow this go along the call graph, callees first.
   manager.add(new DummyCGSCCPass);
   for (auto &[name, pass] : skipped)
-    if (isStillNeeded(name, behind))
+    if (isStillNeeded(name, alreadyRun))
       manager.add(pass.release());
   skipped.clear();
 }

@@ -46,7 +46,7 @@ Session openSession() {
   if (!plugin)
     report_bad_alloc_error("mirflow: out of memory");
   Session session{{plugin, mf_close_plugin}, nullptr, nullptr, false};
-  settle(session);
+  stopIfFailed(session);
   return session;
 }
 
@@ -61,7 +61,7 @@ bool diagnose(Session &session, const Function &function, const Printed &printed
   return mf_plugin_has_failed(session.plugin.get());
 }
 
-void settle(const Session &session) {
+void stopIfFailed(const Session &session) {
   if (!mf_plugin_has_failed(session.plugin.get()) || session.hasDiagnosedError)
     return;
   for (uint32_t n = 0; const mf_message *message = mf_plugin_message(session.plugin.get(), n); n++)

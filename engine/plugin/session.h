@@ -27,9 +27,9 @@ Session openSession();
 
 // Hands the messages of the last call to LLVM's diagnostics. True if there was an error.
 bool diagnose(Session &session, const llvm::Function &function, const Printed &printed);
-// For a call that is about no function. After an error that LLVM does not know of, the compilation
-// ends here.
-void settle(const Session &session);
+// For a call that is about no function. Ends the compilation if there has been an error that did not go
+// through LLVM's diagnostics.
+void stopIfFailed(const Session &session);
 [[noreturn]] void giveUp();
 
 // `replaces` says that LLVM's later passes cannot do without it.

@@ -67,7 +67,7 @@ static mf_text copied(mf_arena *arena, const char *text) {
 static const mf_module *read_module(mf_plugin *plugin) {
   const mf_handed_function *handed = plugin->handed;
   // Watchers look back at earlier functions: the views at their lines, and -validate at callees.
-  bool is_kept = plugin->plan->placed->watchers.count;
+  bool is_kept = plugin->ours->placed->watchers.count;
   mf_arena *arena = is_kept ? plugin->arena : plugin->scratch;
   const char *name =
       mf_format(arena, "%s%s%s (%s)", handed->name ? handed->name : "", handed->name ? " in " : "",
@@ -124,7 +124,7 @@ static void run_passes(void *data) {
   mf_begin_function(job, plugin->scratch);
   job->data = plugin->snapshot = mf_copy_function(job->f->arena, job->f);
   MF_EACH_ITEM (pass, plugin->site->passes)
-    mf_run_on_function(job, &plugin->plan->placed->passes.items[*pass]);
+    mf_run_on_function(job, &plugin->ours->placed->passes.items[*pass]);
   mf_print_options options = mf_end_function(job);
   if (options.comment) {
     options.simplify = true;

@@ -2,7 +2,7 @@
 #ifndef MF_PLUGIN_STATE_H
 #define MF_PLUGIN_STATE_H
 
-#include "cli/plan.h"
+#include "cli/placing.h"
 #include "driver/function.h"
 #include "mir/embedded.h"
 #include "plugin/bridge.h"
@@ -11,7 +11,7 @@ struct mf_plugin {
   mf_reporter reporter;
   mf_arena *arena;
   mf_options options;
-  const mf_pass_plan *plan;
+  const mf_our_passes *ours;
   mf_pass_walk walk;
   mf_watcher_states states;
   const char *input_name;

@@ -37,7 +37,7 @@ Test(comparison_page, shows_names_as_text_and_keeps_its_view_in_the_address) {
   expect_texts("#diff", "Its code has not changed.");
 
   browser_click(NAMES, "script");
-  expect_texts("#changes span:last-child", "cycles with loops 3 → 4");
+  expect_texts("#changes span:first-child", "instructions 3 → 4");
   browser_evaluate("history.back()");
   expect_texts("#chosen", "idle in <b>.ll");
   browser_click("#filter", "");
