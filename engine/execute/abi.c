@@ -93,7 +93,7 @@ static void describe_register_arguments(builder *b, mf_argument_parts parts,
     mf_role roles[2];
     unsigned words = describe_part(b, part, roles);
     // A pixel shader gets only the inputs that it uses, which are floats but for a few.
-    if (!part->is_in_sgpr && mf_text_is(b->f->calling_convention, "amdgpu_ps") &&
+    if (!part->is_in_sgpr && b->abi->is_pixel_shader &&
         mf_info_number(b->f, "psInputAddr", 0) + 1 != 1U << MIN(parts.count, 16))
       continue;
     if (*index + words <= ARGUMENT_REGISTERS)
@@ -175,6 +175,7 @@ const mf_abi *mf_abi_of(mf_arena *arena, const mf_function *f) {
   mf_requests requests = mf_requests_of(f);
   abi->has_caller = mf_has_caller(convention);
   abi->is_kernel = !abi->has_caller && convention->purpose == MF_FOR_COMPUTE;
+  abi->is_pixel_shader = mf_text_is(f->calling_convention, "amdgpu_ps");
   abi->largest_group = mf_work_group_size_of(&f->subtarget, &requests).most;
   if (!mf_find_group_size(f, abi->group_size))
     memset(abi->group_size, 0, sizeof abi->group_size);

@@ -6,6 +6,7 @@
 typedef struct {
   mf_spot spots[MF_MAX_LANES];
   uint32_t room[MF_MAX_LANES]; // the bytes from there on that lie within the buffer
+  bool is_cut_short;           // some lane has too little room
   uint64_t undefined;          // the lanes whose address is, or lies past its object
 } targets;
 
@@ -41,26 +42,64 @@ static void locate_in_buffer(const mf_uop *uop, buffer b, uint64_t address, uint
   t->room[lane] = is_indexed ? (index < b.records ? UINT32_MAX : 0) : b.records - MIN(offset, b.records);
 }
 
-static mf_spot spot_of(const mf_wave *w, const mf_uop *uop, uint64_t address, uint32_t scalar,
-                       unsigned lane) {
-  uint64_t sum = address + uop->offset;
-  switch (uop->variety) {
-  case MF_AT_FLAT:
-    if (address >> 32 == MF_SHARED_APERTURE)
-      return mf_spot_at(MF_IN_LDS, (uint32_t)sum);
-    return address >> 32 == MF_PRIVATE_APERTURE ? mf_lane_spot(MF_IN_SCRATCH, lane, (uint32_t)sum)
-                                                : mf_spot_at(MF_IN_GLOBAL, sum);
-  case MF_AT_LDS: return mf_spot_at(MF_IN_LDS, (uint32_t)sum);
-  case MF_AT_GDS: return mf_spot_at(MF_IN_GDS, (uint32_t)sum);
-  case MF_AT_SCRATCH: return mf_lane_spot(MF_IN_SCRATCH, lane, (uint32_t)sum + scalar / w->size);
-  case MF_AT_IMAGE: return mf_spot_at(MF_IN_IMAGE, sum);
-  case MF_AT_EXPORT: return mf_lane_spot(MF_IN_EXPORT, lane, (uint32_t)sum);
-  default: return mf_spot_at(MF_IN_GLOBAL, sum);
+// The rows of the address, the base and the scalar offset: the low word and the high one.
+typedef const uint32_t *address_rows[MF_DATA][2];
+
+static uint64_t pair_in(address_rows rows, unsigned source, size_t lane) {
+  return mf_pair(rows[source][1][lane], rows[source][0][lane]);
+}
+
+static void locate_in_buffers(mf_wave *w, const mf_uop *uop, address_rows rows, uint64_t lanes, targets *t) {
+  buffer b = read_descriptor(w, uop->sources[MF_BASE], 0);
+  memset(t->spots, 0, sizeof t->spots);
+  MF_EACH_WORD_BIT (lane, lanes) {
+    if (mf_is_vector(uop->sources[MF_BASE]))
+      b = read_descriptor(w, uop->sources[MF_BASE], lane);
+    locate_in_buffer(uop, b, pair_in(rows, MF_ADDRESS, lane), rows[MF_SCALAR_OFFSET][0][lane], lane, t);
+    t->is_cut_short |= t->room[lane] < uop->bytes;
+  }
+}
+
+// In all of the first `count` lanes, so that the loop becomes vector code.
+static void locate_in_space(const mf_wave *w, const mf_uop *uop, address_rows rows, size_t count,
+                            mf_spot *restrict spots) {
+  static const uint8_t spaces[] = {[MF_AT_LDS] = MF_IN_LDS,
+                                   [MF_AT_GDS] = MF_IN_GDS,
+                                   [MF_AT_SCRATCH] = MF_IN_SCRATCH,
+                                   [MF_AT_IMAGE] = MF_IN_IMAGE,
+                                   [MF_AT_EXPORT] = MF_IN_EXPORT};
+  const mf_memory_space space = spaces[uop->variety];
+  const mf_spot start = mf_spot_at(space, 0);
+  const uint64_t mask =
+      space == MF_IN_GLOBAL || space == MF_IN_IMAGE ? mf_low_bits(MF_SPACE_SHIFT) : UINT32_MAX;
+  const uint64_t own_lane = space == MF_IN_SCRATCH || space == MF_IN_EXPORT ? UINT64_MAX : 0;
+  const uint32_t scalar_mask = space == MF_IN_SCRATCH ? UINT32_MAX : 0;
+  const unsigned scalar_shift = __builtin_ctz(w->size);
+  const int64_t offset = uop->offset;
+  MF_EACH_GROUP (first, count)
+    for (size_t n = 0; n < MF_LANE_GROUP; n++) {
+      size_t lane = first + n;
+      uint64_t sum = pair_in(rows, MF_ADDRESS, lane) + pair_in(rows, MF_BASE, lane) + offset +
+                     ((rows[MF_SCALAR_OFFSET][0][lane] & scalar_mask) >> scalar_shift);
+      spots[lane] = start | (sum & mask) | (lane << 32 & own_lane);
+    }
+}
+
+// It is the address without the offset that says which space a flat access is in.
+static void apply_apertures(address_rows rows, uint64_t lanes, mf_spot *spots) {
+  MF_EACH_WORD_BIT (lane, lanes) {
+    uint32_t high = (pair_in(rows, MF_ADDRESS, lane) + pair_in(rows, MF_BASE, lane)) >> 32;
+    if (high == MF_SHARED_APERTURE)
+      spots[lane] = mf_spot_at(MF_IN_LDS, (uint32_t)spots[lane]);
+    else if (high == MF_PRIVATE_APERTURE)
+      spots[lane] = mf_lane_spot(MF_IN_SCRATCH, lane, (uint32_t)spots[lane]);
   }
 }
 
 static bool is_past_its_object(mf_wave *w, mf_spot spot, unsigned bytes) {
   uint64_t address = (uint32_t)spot;
+  if (mf_space_of(spot + bytes - 1) != mf_space_of(spot))
+    return true;
   if (mf_space_of(spot) == MF_IN_LDS)
     return w->abi->lds_size && address + bytes > w->abi->lds_size;
   if (mf_space_of(spot) != MF_IN_SCRATCH)
@@ -75,55 +114,70 @@ static bool is_past_its_object(mf_wave *w, mf_spot spot, unsigned bytes) {
   return !w->x->has_open_frame || address - start - skew < w->x->frame_size || address > MF_LARGEST_STACK;
 }
 
+static uint64_t lanes_astray(mf_wave *w, const mf_uop *uop, uint64_t lanes, const mf_spot *spots) {
+  uint64_t astray = 0;
+  mf_lane_row spare;
+  MF_EACH_WORD_BIT (lane, lanes)
+    astray |= is_past_its_object(w, spots[lane], uop->bytes) ? mf_lane_bit(lane) : 0;
+  for (unsigned n = 0; n < MF_DATA; n++)
+    for (unsigned index = 0; index < MIN(uop->sources[n].count, 3); index++) {
+      const uint32_t *undefined = mf_read_word(w, uop->sources[n], index, MF_UNDEFINED, spare);
+      MF_EACH_WORD_BIT (lane, lanes)
+        astray |= undefined[lane] ? mf_lane_bit(lane) : 0;
+    }
+  return astray;
+}
+
 static void locate(mf_wave *w, const mf_uop *uop, uint64_t lanes, targets *t) {
   mf_lane_row spare;
-  const uint32_t *rows[MF_DATA][2];
-  bool is_buffer = uop->variety >= MF_AT_BUFFER && uop->variety <= MF_AT_BUFFER_64;
-  t->undefined = 0;
+  address_rows rows;
   for (unsigned n = 0; n < MF_DATA; n++)
     for (unsigned index = 0; index < 2; index++)
       rows[n][index] = mf_read_word(w, uop->sources[n], index, MF_VALUES, spare);
-  bool is_uniform = !(uop->sources[MF_BASE].flags & MF_SLOT_VECTOR);
-  buffer common = is_buffer ? read_descriptor(w, uop->sources[MF_BASE], 0) : (buffer){0};
-  MF_EACH_WORD_BIT (lane, lanes) {
-    uint64_t address = mf_pair(rows[MF_ADDRESS][1][lane], rows[MF_ADDRESS][0][lane]);
-    uint32_t scalar = rows[MF_SCALAR_OFFSET][0][lane];
-    t->room[lane] = UINT32_MAX;
-    if (is_buffer)
-      locate_in_buffer(uop, is_uniform ? common : read_descriptor(w, uop->sources[MF_BASE], lane), address,
-                       scalar, lane, t);
-    else
-      t->spots[lane] =
-          spot_of(w, uop, address + mf_pair(rows[MF_BASE][1][lane], rows[MF_BASE][0][lane]), scalar, lane);
-    if (!w->is_careful)
-      continue;
-    bool is_undefined = is_past_its_object(w, t->spots[lane], uop->bytes);
-    for (unsigned n = 0; n < MF_DATA; n++)
-      for (unsigned index = 0; index < MIN(uop->sources[n].count, 3); index++)
-        is_undefined |= mf_read_word(w, uop->sources[n], index, MF_UNDEFINED, spare)[lane] != 0;
-    t->undefined |= is_undefined ? mf_lane_bit(lane) : 0;
-  }
+  mf_fill_row(t->room, UINT32_MAX, w->size);
+  t->is_cut_short = false;
+  if (uop->variety >= MF_AT_BUFFER && uop->variety <= MF_AT_BUFFER_64)
+    locate_in_buffers(w, uop, rows, lanes, t);
+  else
+    locate_in_space(w, uop, rows, lanes == 1 ? MF_LANE_GROUP : w->size, t->spots);
+  if (uop->variety == MF_AT_FLAT)
+    apply_apertures(rows, lanes, t->spots);
+  t->undefined = w->is_careful ? lanes_astray(w, uop, lanes, t->spots) : 0;
+}
+
+// The lane whose access goes on the tape, as a mask.
+static uint64_t recorded_lane(const mf_wave *w, const mf_uop *uop, uint64_t lanes) {
+  return !w->options.records_tape      ? 0
+         : uop->lanes == MF_ON_SCALARS ? 1
+                                       : lanes & mf_lane_bit(w->watched_lane);
+}
+
+static void record_load(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets *t, unsigned index,
+                        const uint32_t *values) {
+  MF_EACH_WORD_BIT (lane, index < uop->results[0].count ? recorded_lane(w, uop, lanes) : 0)
+    mf_record_input(w, uop->results[0].word + index, (t->spots[lane] + 4ULL * index) & -4ULL, values[lane]);
 }
 
 static void load(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, const targets *t) {
   unsigned bytes = MIN(uop->bytes, 4);
-  unsigned watched = mf_watched_lane(w, lanes);
-  w->trace->samples[uop - w->x->uops.items].read_count = w->trace->reads.count;
+  bool is_ordinary =
+      !w->is_careful && !uop->is_volatile && !t->is_cut_short && bytes == 4 && lanes & (lanes - 1);
+  mf_lane_row values = {0};
+  mf_lane_row undefined = {0};
   for (unsigned at = 0; at < uop->bytes; at += 4) {
-    mf_lane_row values = {0};
-    mf_lane_row undefined = {0};
-    MF_EACH_WORD_BIT (lane, lanes) {
+    bool is_loaded = is_ordinary && mf_load_row(w, t->spots, at, lanes, values);
+    MF_EACH_WORD_BIT (lane, is_loaded ? 0 : lanes) {
       mf_spot spot = t->spots[lane] + at;
       mf_scalar word = at + bytes <= t->room[lane] ? mf_load_bytes(w, spot, bytes, lane) : (mf_scalar){0};
       // A helper lane makes no stores, so it cannot count on seeing any.
-      bool is_stale = !(real >> lane & 1) && w->is_careful && w->used_spaces >> mf_space_of(spot) & 1 &&
+      bool is_stale = !(real >> lane & 1) && w->is_careful && w->written_regions & mf_region_bit(spot) &&
                       !uop->is_invariant && mf_space_of(spot) != MF_IN_SCRATCH;
       values[lane] = word.bits;
       undefined[lane] = t->undefined >> lane & 1 || is_stale ? UINT32_MAX : word.undefined;
       if (uop->is_volatile && real >> lane & 1)
         mf_add_event(w, lane, spot, (mf_scalar){0});
     }
-    mf_note_read(w, (t->spots[watched] + at) & -4ULL, values[watched]);
+    record_load(w, uop, lanes, t, at / 4, values);
     mf_write_word(w, uop->results[0], at / 4, values, undefined, lanes);
   }
 }
@@ -135,6 +189,8 @@ static void store(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, 
     const uint32_t *values = mf_read_word(w, uop->sources[MF_DATA], at / 4, MF_VALUES, spare[0]);
     const uint32_t *undefined =
         w->is_careful ? mf_read_word(w, uop->sources[MF_DATA], at / 4, MF_UNDEFINED, spare[1]) : NULL;
+    MF_EACH_WORD_BIT (lane, recorded_lane(w, uop, lanes))
+      mf_record_store(w, (t->spots[lane] + at) & -4ULL, uop->sources[MF_DATA], at / 4);
     MF_EACH_WORD_BIT (lane, lanes) {
       mf_scalar word = {values[lane] & mf_low_bits(8 * bytes), undefined ? undefined[lane] : 0};
       if (at + bytes <= t->room[lane])
@@ -177,11 +233,13 @@ static void update(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets 
     if (uop->is_volatile)
       mf_add_event(w, lane, t->spots[lane], (mf_scalar){0});
   }
-  for (unsigned index = 0; index < words; index++)
+  for (unsigned index = 0; index < words; index++) {
+    record_load(w, uop, lanes, t, index, old[index][MF_VALUES]);
     mf_write_word(w, uop->results[0], index, old[index][MF_VALUES], old[index][MF_UNDEFINED], lanes);
+  }
 }
 
-void mf_run_access(mf_wave *w, const mf_uop *uop) {
+static void run_access(mf_wave *w, const mf_uop *uop) {
   uint64_t lanes = mf_lanes_chosen(w, uop);
   uint64_t real = uop->lanes == MF_ON_SCALARS || !w->x->implies_helpers ? lanes : lanes & mf_live_lanes(w);
   // Helper lanes have scratch of their own.
@@ -204,3 +262,5 @@ void mf_run_access(mf_wave *w, const mf_uop *uop) {
   else
     update(w, uop, lanes, &t);
 }
+
+MF_VECTORIZED(void, mf_run_access, run_access, w->has_avx2, (mf_wave * w, const mf_uop *uop), (w, uop))

@@ -15,7 +15,7 @@ static mf_scalar unwritten(mf_wave *w, mf_spot spot) {
 }
 
 static mf_scalar load_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane) {
-  const mf_memory_cell *cell = w->used_spaces >> mf_space_of(spot) & 1 ? mf_find_cell(w->trace, spot) : NULL;
+  const mf_memory_cell *cell = w->written_regions & mf_region_bit(spot) ? mf_find_cell(w->trace, spot) : NULL;
   mf_scalar word = cell ? (mf_scalar){cell->value, cell->undefined} : unwritten(w, spot);
   if (w->is_careful && mf_races_at(w, spot, bits, lane, false, false))
     word.undefined = UINT32_MAX;
@@ -33,15 +33,28 @@ mf_scalar mf_load_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane)
   return (mf_scalar){both.bits >> shift & mask, both.undefined >> shift & mask};
 }
 
+bool mf_load_row(mf_wave *w, const mf_spot *spots, unsigned offset, uint64_t lanes, mf_lane_row values) {
+  if (!mf_input_row(&w->launch, spots, offset, lanes, w->trace->barriers, values))
+    return false;
+  if (w->written_regions & mf_region_bit(spots[mf_lowest_lane(lanes)] + offset))
+    MF_EACH_WORD_BIT (lane, lanes) {
+      const mf_memory_cell *cell = mf_find_cell(w->trace, spots[lane] + offset);
+      if (cell)
+        values[lane] = cell->value;
+    }
+  return true;
+}
+
 static void store_word(mf_wave *w, mf_spot spot, uint32_t bits, unsigned lane, mf_scalar value) {
   mf_trace *trace = w->trace;
   uint64_t *number = mf_map_slot(&trace->cell_numbers, spot);
   if (!*number) {
     mf_scalar old = bits == UINT32_MAX ? (mf_scalar){0} : unwritten(w, spot);
-    MF_PUSH(w->run_arena, trace->cells,
-            (mf_memory_cell){.spot = spot, .value = old.bits, .undefined = old.undefined});
+    MF_RESERVE(w->run_arena, trace->cells, trace->cells.count + 1);
+    trace->cells.items[trace->cells.count++] =
+        (mf_memory_cell){.value = old.bits, .undefined = old.undefined};
     *number = trace->cells.count;
-    w->used_spaces |= 1U << mf_space_of(spot);
+    w->written_regions |= mf_region_bit(spot);
     trace->stores += mf_space_of(spot) == MF_IN_SCRATCH ? 0 : mf_mix(spot);
     if (trace->cells.count > MOST_CELLS)
       mf_stop(w, MF_RAN_TOO_LONG, "it writes too much memory");

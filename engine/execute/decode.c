@@ -269,6 +269,27 @@ static void add_callees(mf_decoder *d, const mf_function *f) {
   }
 }
 
+static bool has_plain_sources(const mf_uop *uop) {
+  bool is_plain = true;
+  for (unsigned n = 0; n < MF_MAX_SOURCES; n++) {
+    mf_slot source = uop->sources[n];
+    unsigned bits = mf_number_bits(mf_meanings[uop->meaning].sources[n]);
+    is_plain &= bits != 1 && bits != 64 && !source.bits && !(source.flags & (MF_SLOT_NEG | MF_SLOT_ABS)) &&
+                (source.count || !source.word);
+  }
+  return is_plain;
+}
+
+static bool is_simple(const mf_decoder *d, const mf_uop *uop) {
+  mf_slot result = uop->results[0];
+  mf_slot source = uop->sources[0];
+  if (!result.count || result.bits || result.flags & MF_SLOT_BOOLEANS || result.word - mf_word_of_reg(MF_REG_EXEC) < 2 || result.word == d->mode.word)
+    return false;
+  if (uop->kind == MF_UOP_COPY)
+    return !source.bits && source.count >= result.count && result.word - source.word >= source.count && (mf_is_vector(result) || !mf_is_vector(source));
+  return uop->kind == MF_UOP_COMPUTE && uop->has_plain_sources && !uop->results[1].count && !uop->may_join_conditions && mf_number_bits(mf_meanings[uop->meaning].result) < 64;
+}
+
 const mf_executable *mf_decode(mf_arena *arena, const mf_function *f, mf_helper_lanes helpers) {
   mf_executable *x = MF_NEW(arena, mf_executable, 1);
   mf_arena *scratch = mf_arena_child(arena);
@@ -292,6 +313,12 @@ const mf_executable *mf_decode(mf_arena *arena, const mf_function *f, mf_helper_
     x->procedures.items[n].has_own_words = !(each->properties & MF_NO_VREGS) || d.saved.count;
     x->inst_count = n ? x->inst_count : x->origins.count;
     add_callees(&d, each);
+  }
+  MF_EACH_ITEM (uop, x->uops) {
+    uop->has_plain_sources = has_plain_sources(uop);
+    uop->may_join_conditions = uop->lanes == MF_ON_SCALARS && (uop->meaning == MF_MASK_MEANING(&d, V_AND) ||
+                                                               uop->meaning == MF_MASK_MEANING(&d, V_OR));
+    uop->is_simple = is_simple(&d, uop);
   }
   bool is_before_wqm = !d.has_quads && (d.has_kills || (d.needs_quads && !(f->properties & MF_NO_VREGS)));
   x->implies_helpers = helpers == MF_GUESS_HELPERS

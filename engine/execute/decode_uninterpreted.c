@@ -52,6 +52,7 @@ static uint32_t name_of(mf_decoder *d, const char *operation_end) {
 
 static void emit_function(mf_decoder *d, mf_reach reach, uint32_t name, mf_slot result, mf_slot a, mf_slot b,
                           mf_slot c) {
+  d->x->needs_whole_wave |= reach == MF_OF_WAVE;
   mf_add_uop(d, (mf_uop){.kind = MF_UOP_UNINTERPRETED,
                          .variety = reach,
                          .number = name,

@@ -74,7 +74,6 @@ static inline int64_t mf_number_named(const mf_decoder *d, mf_named name) {
 static inline int64_t mf_number_at(const mf_decoder *d, unsigned index) {
   return mf_immediate_at(d->f, d->inst, index);
 }
-static inline bool mf_is_vector(mf_slot slot) { return slot.flags & MF_SLOT_VECTOR; }
 
 static inline mf_slot mf_words_of(mf_slot slot, unsigned first, unsigned count) {
   if (first >= slot.count)

@@ -7,15 +7,7 @@
 #include <fenv.h>
 
 #include "execute/formulas.h"
-
-#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
-#include <sys/platform/x86.h>
-#define HAS_AVX2 (CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA))
-#define WITH_AVX2 __attribute__((target("avx2,fma")))
-#else
-#define HAS_AVX2 false
-#define WITH_AVX2
-#endif
+#include "execute/rows.h"
 
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
@@ -164,7 +156,7 @@ static inline uint32_t canonical_32(uint32_t bits) {
           PUT_BIT(carry);                                                                                    \
       }                                                                                                      \
   }                                                                                                          \
-  __attribute__((noinline)) WITH_AVX2 static void wide_##name(PARAMETERS) {                                  \
+  __attribute__((noinline)) MF_WITH_AVX2 static void wide_##name(PARAMETERS) {                               \
     loop_##name(sources, mode_bits, lanes, out);                                                             \
   }                                                                                                          \
   __attribute__((noinline)) static void plain_##name(PARAMETERS) {                                           \
@@ -172,15 +164,17 @@ static inline uint32_t canonical_32(uint32_t bits) {
   }
 #include "execute/meanings.def"
 
-static void evaluate(mf_meaning meaning, bool is_wide, PARAMETERS) {
+mf_lane_loop *mf_loop_of(mf_meaning meaning, bool has_avx2) {
+  mf_lane_loop *loop = NULL;
   switch (meaning) {
 #define ROW(name, ...)                                                                                       \
   case MF_DO_##name:                                                                                         \
-    (is_wide ? wide_##name : plain_##name)(sources, mode_bits, lanes, out);                                  \
+    loop = has_avx2 ? wide_##name : plain_##name;                                                            \
     break;
 #include "execute/meanings.def"
   default: break;
   }
+  return loop;
 }
 // NOLINTEND(readability-function-size,bugprone-*,clang-analyzer-deadcode.DeadStores)
 
@@ -192,7 +186,7 @@ void mf_evaluate(mf_meaning meaning, const mf_sources *sources, uint32_t mode, u
       mf_is_float(type) ? mode >> (type == MF_AS_F32 ? MF_MODE_ROUND_F32 : MF_MODE_ROUND_F64) & 3 : 0;
   if (rounding)
     fesetround(host_roundings[rounding]);
-  evaluate(meaning, HAS_AVX2, sources, mode, lanes, out);
+  mf_loop_of(meaning, MF_HAS_AVX2)(sources, mode, lanes, out);
   if (rounding)
     fesetround(FE_TONEAREST);
 }

@@ -40,6 +40,8 @@ typedef struct {
   uint8_t shift, bits; // a part of the word, unless `bits` is 0
 } mf_slot;
 
+static inline bool mf_is_vector(mf_slot slot) { return slot.flags & MF_SLOT_VECTOR; }
+
 typedef enum {
   MF_UOP_COMPUTE, // results: the value, and the carry or the outcome of a compare
   MF_UOP_COPY,
@@ -105,6 +107,9 @@ typedef struct {
   uint8_t variety;   // an mf_shuffle, an mf_address or an mf_reach
   bool is_first : 1; // of its instruction
   bool is_volatile : 1, is_invariant : 1;
+  bool may_join_conditions : 1; // it is a scalar AND or OR of the size of a mask
+  bool is_simple : 1; // a copy, or a computation with plain sources, that does no more than write whole words
+  bool has_plain_sources : 1;   // each is one whole word, with no modifier
   uint16_t meaning;
   uint16_t bytes;  // of an access
   uint32_t number; // the target of a jump, the pattern of a shuffle, the name of an uninterpreted function
@@ -151,6 +156,7 @@ typedef struct {
   unsigned wave_size;
   bool implies_helpers; // si-wqm has yet to run: whole quads are active, and helper lanes store nothing
   bool has_explicit_helpers;
+  bool needs_whole_wave;  // it has a matrix product, which is undefined unless all lanes are on
   bool sees_lanes;        // a result can depend on which other lanes are active
   uint64_t uninterpreted; // a hash of the set of its uninterpreted functions
 } mf_executable;

@@ -6,6 +6,7 @@
 #define MF_EXECUTE_EXECUTE_H
 
 #include "execute/inputs.h"
+#include "execute/tape.h"
 
 typedef struct mf_wave mf_wave;
 
@@ -36,13 +37,12 @@ typedef enum {
   MF_MET_UNKNOWN,
 } mf_ending;
 
-// What an operation did in the watched lane, the last time that it ran.
-typedef struct {
-  uint32_t result;
-  uint32_t sources[2]; // of a compare
-  uint32_t read_count; // of a load: the inputs that had been read before it
-  uint8_t outcomes;    // of a compare, in all lanes and at all times: bit 0 for false, and bit 1 for true
-} mf_sample;
+// What a run can be seen to do at an operation. All but the first are for compares, and for logic on their
+// masks.
+typedef enum { MF_RAN, MF_WAS_FALSE, MF_WAS_TRUE, MF_HAD_EQUAL_SOURCES, MF_FEATURE_KINDS } mf_run_feature;
+
+// For each feature, one more than a lane that showed it, or 0.
+typedef uint8_t mf_coverage[MF_FEATURE_KINDS];
 
 // The arena of the run owns it.
 typedef struct {
@@ -58,9 +58,10 @@ typedef struct {
   MF_VECTOR(mf_event) events[MF_MAX_LANES];
   uint32_t barriers;
 
-  uint8_t *ran; // for each operation, whether it ran with some lane active
-  mf_sample *samples;
-  mf_givens reads; // inputs that scalar code or the first active lane read
+  mf_coverage *coverage; // of each operation
+  mf_tape tape;          // if the options ask for it
+  unsigned watched_lane;
+  uint32_t mode;   // at the end
   uint64_t path;   // a hash of the branches and their masks
   uint64_t stores; // a hash of the set of their addresses
 
@@ -73,6 +74,7 @@ typedef struct {
 typedef struct {
   uint64_t step_limit;
   bool is_careful;
+  bool records_tape;
   bool keeps_history; // each value that a word of global memory gets has a cell of its own too
   // If not 0, seeds another choice wherever the code leaves one open: the bits of a NaN, the sign of a zero
   // and the last places under fast-math flags, and the addresses of stack objects. For careful runs.

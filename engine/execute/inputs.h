@@ -43,8 +43,10 @@ typedef struct {
   uint64_t seed;
   uint64_t lanes; // of which the wave takes those that it has
   mf_theme theme;
-  uint8_t watched_lane; // whose reads and compares a trace lists, where it is active; or else the first one's
-  uint8_t patience;     // how often the validator has raised its limit of steps for it
+  uint8_t watched_lane; // the one that a tape follows, if it is on; or else the first that is
+  // How many high bits the lanes of a quad have in common in their registers, as neighbouring pixels do.
+  uint8_t shared_bits;
+  uint32_t extra_steps; // that the validator allows it, beyond its usual limit
   mf_givens given;      // in place of what the seed gives; a later one holds
   MF_VECTOR(mf_forced) forced;
 } mf_input;
@@ -85,28 +87,64 @@ typedef struct {
   uint32_t implicit_start;      // among them
   uint32_t group_size[3];       // 0 if it is free
   uint32_t largest_group;
-  bool has_second_axis, is_kernel, has_caller;
+  bool has_second_axis, is_kernel, is_pixel_shader, has_caller;
   uint32_t own_stack; // where the scratch that no caller sees starts
   uint32_t lds_size;  // or 0 if it is not known
 } mf_abi;
 
 const mf_abi *mf_abi_of(mf_arena *arena, const mf_function *f);
 
+// The values of a style are `base + (random & mask)`, with more terms for some. A mixture has no such form.
+typedef struct {
+  uint32_t base, mask;
+  uint32_t sign;  // a bit that is set a quarter of the time
+  uint32_t slope; // from one word of memory to the next
+  uint8_t style, scale;
+  bool is_mixture;
+} mf_distribution;
+
 // An input, made ready for one run.
 typedef struct {
   const mf_abi *abi;
   const mf_input *input;
   mf_map given;
+  uint64_t given_regions; // a Bloom filter
+  unsigned wave_size;
+  bool has_avx2;
   uint32_t group_size[3], first_lane_id;
   uint64_t lanes;
   mf_role_kind common_kind; // of the words whose kind is not known
+  // The last few that were worked out.
+  struct {
+    mf_spot style_spot;
+    mf_distribution distribution;
+  } cache[32];
 } mf_launch_state;
 
 mf_launch_state mf_launch_wave(mf_arena *arena, const mf_abi *abi, const mf_input *input, unsigned wave_size);
 // The word at an aligned spot that nothing has written. What other waves keep in LDS changes at each barrier.
-uint32_t mf_input_word(const mf_launch_state *launch, mf_spot spot, uint32_t barriers);
-// The spot whose given value would change the style of this one.
+uint32_t mf_input_word(mf_launch_state *launch, mf_spot spot, uint32_t barriers);
+// The same for the words at `offset` from these lanes' spots; other lanes get anything. False, with nothing
+// done, unless the words are aligned and lie in one region that the ABI says nothing about.
+bool mf_input_row(mf_launch_state *launch, const mf_spot *spots, unsigned offset, uint64_t lanes,
+                  uint32_t barriers, mf_lane_row values);
+// What a vector register starts with. Returns the spot that decides the watched lane's value.
+mf_spot mf_input_vector(mf_launch_state *launch, uint32_t word, unsigned watched_lane, mf_lane_row values);
+
+// False where the ABI decides, as for a pointer or a lane's ID.
+bool mf_may_be_given(const mf_launch_state *launch, mf_spot spot);
+// False if nothing in its region is given.
+bool mf_has_given_near(const mf_launch_state *launch, mf_spot spot);
+// The value that is given for the spot, or for its whole region.
+uint32_t mf_given_or(const mf_launch_state *launch, mf_spot spot, uint32_t otherwise);
+// The spot whose given value would choose the style of this one's region, and the one that would fill it.
 mf_spot mf_style_spot(mf_spot spot);
+static inline mf_spot mf_fill_spot(mf_spot spot) { return mf_spot_at(MF_IN_FILL, mf_style_spot(spot)); }
+
+// A bit that all spots of a region have in common.
+static inline uint64_t mf_region_bit(mf_spot spot) {
+  return mf_lane_bit(mf_mix(spot >> MF_REGION_SHIFT) >> 58);
+}
 
 // `random` is well mixed. `scale` says how large the small integers are.
 uint32_t mf_draw(mf_style style, uint64_t random, unsigned scale);

@@ -18,7 +18,9 @@ typedef enum {
   MF_IN_RESULT,
   MF_IN_HISTORY,
   MF_IN_REGISTER, // as it is at the start, by its word
+  MF_IN_FUNCTION, // the value of an uninterpreted one: its name, above a hash of its arguments
   MF_IN_STYLE,    // of a region's values
+  MF_IN_FILL,     // one value for a whole region
 } mf_memory_space;
 
 enum { MF_SPACE_SHIFT = 58 };

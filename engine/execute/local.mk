@@ -26,10 +26,13 @@ library_sources += \
   engine/execute/meanings.def \
   engine/execute/meanings.h \
   engine/execute/races.c \
+  engine/execute/rows.h \
   engine/execute/run.c \
   engine/execute/signature.c \
   engine/execute/signature.h \
   engine/execute/slots.c \
+  engine/execute/tape.c \
+  engine/execute/tape.h \
   engine/execute/undefined.c \
   engine/execute/uninterpreted.c \
   engine/execute/wave.h \

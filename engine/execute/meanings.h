@@ -75,12 +75,16 @@ typedef struct {
 } mf_sources;
 
 typedef struct {
-  mf_lane_row low, high, carry; // a BIT is in `carry`
+  _Alignas(32) mf_lane_row low, high, carry; // a BIT is in `carry`
 } mf_results;
 
 // `lanes` is a multiple of MF_LANE_GROUP.
 void mf_evaluate(mf_meaning meaning, const mf_sources *sources, uint32_t mode, unsigned lanes,
                  mf_results *out);
+
+// What mf_evaluate calls. By itself it does for a mode that rounds to nearest.
+typedef void mf_lane_loop(const mf_sources *sources, uint32_t mode, size_t lanes, mf_results *out);
+mf_lane_loop *mf_loop_of(mf_meaning meaning, bool has_avx2);
 
 static inline uint64_t mf_lane_bit(unsigned lane) { return (uint64_t)1 << lane % MF_MAX_LANES; }
 static inline uint64_t mf_low_bits(unsigned count) {

@@ -1,7 +1,14 @@
 // The loop that runs operations, and the flow of control.
 #include "execute/wave.h"
 
-enum { MOST_READS = 1 << 13, DEEPEST_CALL = 64, FORCED_TIMES = 4 };
+enum { DEEPEST_CALL = 64, FORCED_TIMES = 4 };
+
+// Aligned, so that no vector straddles two cache lines.
+static mf_lane_row *new_rows(mf_arena *arena, size_t count) {
+  enum { CACHE_LINE = 64 };
+  char *memory = mf_reallocate(arena, NULL, 0, count * sizeof(mf_lane_row) + CACHE_LINE);
+  return (void *)(memory + -(uintptr_t)memory % CACHE_LINE);
+}
 
 mf_wave *mf_new_wave(mf_arena *arena, const mf_executable *x, const mf_abi *abi) {
   mf_wave *w = MF_NEW(arena, mf_wave, 1);
@@ -11,10 +18,16 @@ mf_wave *mf_new_wave(mf_arena *arena, const mf_executable *x, const mf_abi *abi)
                  .size = x->wave_size,
                  .all_lanes = mf_low_bits(x->wave_size),
                  .is_ready = MF_NEW(arena, uint8_t, x->words.count),
-                 .forced = MF_NEW(arena, uint8_t, x->uops.count),
+                 .is_constant = MF_NEW(arena, uint8_t, x->words.count),
                  .exec_word = mf_word_of_reg(MF_REG_EXEC),
                  .scc_word = mf_word_of_reg(MF_REG_SCC),
-                 .mode_word = mf_word_of_reg(MF_REG_MODE)};
+                 .mode_word = mf_word_of_reg(MF_REG_MODE),
+                 .has_avx2 = MF_HAS_AVX2,
+                 .spread = *new_rows(arena, 1),
+                 .rubbish = *new_rows(arena, 1)};
+  mf_spread_over(w->spread, w->spread_lanes, w->size);
+  MF_EACH_ITEM (uop, x->uops)
+    w->loops[uop->meaning] = mf_loop_of(uop->meaning, w->has_avx2);
   return w;
 }
 
@@ -29,11 +42,6 @@ void mf_stop(mf_wave *w, mf_ending ending, const char *reason) {
 void mf_stop_as_undefined(mf_wave *w, const char *reason) {
   if (w->is_careful && !w->launch.input->forced.count)
     mf_stop(w, MF_WAS_UNDEFINED, reason);
-}
-
-void mf_note_read(mf_wave *w, mf_spot spot, uint32_t value) {
-  if (w->trace->reads.count < MOST_READS)
-    MF_PUSH(w->run_arena, w->trace->reads, (mf_given){spot, value});
 }
 
 // Control
@@ -77,7 +85,7 @@ static const mf_uop *call(mf_wave *w, const mf_uop *uop, call_stack *stack) {
 }
 
 // Physical results are where the reference has them: a branch to the end of a shader lists none.
-static void finish(mf_wave *w, const mf_uop *exit) {
+__attribute__((noinline)) static void finish(mf_wave *w, const mf_uop *exit) {
   const mf_executable *x = w->x;
   const mf_trace *reference = w->options.reference;
   if (reference && reference->last && reference->last->kind == MF_UOP_RETURN && exit->kind == MF_UOP_RETURN) {
@@ -108,17 +116,28 @@ static void send_message(mf_wave *w, const mf_uop *uop) {
                mf_read_scalar(w, uop->sources[0]));
 }
 
+static void record_move(mf_wave *w, const mf_uop *uop) {
+  if (w->options.records_tape)
+    mf_record_move(w, uop);
+}
+
 // Returns the next operation.
 static inline const mf_uop *step(mf_wave *w, const mf_uop *uop, call_stack *stack) {
   const mf_uop *target = w->x->uops.items;
   switch ((mf_uop_kind)uop->kind) {
   case MF_UOP_COMPUTE: mf_run_compute(w, uop); break;
-  case MF_UOP_COPY: mf_copy_words(w, uop->results[0], uop->sources[0], mf_lanes_chosen(w, uop)); break;
   case MF_UOP_UNDEFINE: mf_undefine(w, uop->results[0], mf_lanes_chosen(w, uop)); break;
+  case MF_UOP_COPY:
+    record_move(w, uop);
+    mf_copy_words(w, uop->results[0], uop->sources[0], mf_lanes_chosen(w, uop));
+    break;
   case MF_UOP_READ_INDEXED:
   case MF_UOP_WRITE_INDEXED: mf_run_indexed(w, uop); break;
-  case MF_UOP_SHUFFLE: mf_run_shuffle(w, uop); break;
-  case MF_UOP_READ_LANE:
+  case MF_UOP_SHUFFLE:
+    record_move(w, uop);
+    mf_run_shuffle(w, uop);
+    break;
+  case MF_UOP_READ_LANE: record_move(w, uop); // fall through
   case MF_UOP_WRITE_LANE: mf_run_lane_move(w, uop); break;
   case MF_UOP_LOAD:
   case MF_UOP_STORE:
@@ -145,7 +164,7 @@ static inline const mf_uop *step(mf_wave *w, const mf_uop *uop, call_stack *stac
 
 static void force_compares(mf_wave *w, const mf_input *input) {
   const mf_executable *x = w->x;
-  memset(w->forced, 0, x->uops.count);
+  w->forced = input->forced.count ? MF_NEW(w->run_arena, uint8_t, x->uops.count) : NULL;
   MF_EACH_ITEM (forced, input->forced)
     for (uint32_t n = 0; n < x->uops.count; n++)
       if (x->uops.items[n].origin < x->inst_count && mf_origin_of(x, &x->uops.items[n])->inst == forced->inst)
@@ -158,23 +177,32 @@ static void start(mf_wave *w, const mf_input *input, const mf_run_options *optio
   *w->trace = (mf_trace){.x = x,
                          .cell_numbers.arena = arena,
                          .races.arena = arena,
-                         .ran = MF_NEW(arena, uint8_t, x->uops.count),
-                         .samples = MF_NEW(arena, mf_sample, x->uops.count),
+                         .coverage = MF_NEW(arena, mf_coverage, x->uops.count),
                          .had_choices = x->has_loose_frame};
   w->run_arena = arena;
   w->options = *options;
   w->is_careful = options->is_careful;
   w->is_stopped = false;
   w->random = options->variant;
-  w->exec = w->syncs = w->used_spaces = 0;
+  w->exec = w->written_regions = w->syncs = 0;
+  w->uop = x->uops.items;
   w->touches = (mf_map){.arena = arena};
   for (mf_plane plane = MF_VALUES; plane <= (w->is_careful ? MF_UNDEFINED : MF_VALUES); plane++)
     if (!w->planes[plane])
-      w->planes[plane] = mf_reallocate(w->arena, NULL, 0, x->words.count * sizeof(mf_lane_row));
-  memset(w->is_ready, 0, x->words.count);
+      w->planes[plane] = new_rows(w->arena, x->words.count);
+  if (w->is_careful)
+    memset(w->is_constant, 0, x->words.count);
+  memcpy(w->is_ready, w->is_constant, x->words.count);
   force_compares(w, input);
   w->launch = mf_launch_wave(arena, w->abi, input, w->size);
   uint64_t lanes = w->trace->lanes = w->launch.lanes;
+  w->watched_lane = input->watched_lane & (w->size - 1);
+  w->watched_lane = w->trace->watched_lane = mf_witness_among(w, lanes) - 1;
+  for (unsigned lane = 0; lane < w->size; lane++)
+    w->rubbish[lane] = (uint32_t)input->seed + lane * 0x9e3779b9U;
+  if (options->records_tape)
+    mf_start_tape(w);
+  mf_prepare_word(w, w->mode_word);
   uint32_t skew =
       options->variant && x->has_loose_frame ? mf_hash_pair(options->variant, 0) % 32 * MF_CALLERS_STACK : 0;
   mf_write_scalar(w, (mf_slot){.word = MF_WORD_STACK_SKEW, .count = 1}, (mf_scalar){skew, 0});
@@ -183,19 +211,56 @@ static void start(mf_wave *w, const mf_input *input, const mf_run_options *optio
                   (mf_scalar){x->implies_helpers ? mf_whole_quads(lanes) : lanes, 0});
 }
 
-mf_trace *mf_execute(mf_wave *w, const mf_input *input, const mf_run_options *options, mf_arena *arena) {
-  start(w, input, options, arena);
+// What `step` does too, for most operations of a plain run, and in half the time.
+static inline void run_simple(mf_wave *w, const mf_uop *uop) {
+  mf_slot result = uop->results[0];
+  uint64_t lanes = mf_lanes_chosen(w, uop);
+  if (uop->kind == MF_UOP_COPY) {
+    for (unsigned index = 0; index < result.count; index++)
+      mf_write_whole_word(w, result.word + index, mf_is_vector(result), mf_row_of_word(w, uop->sources[0].word + index, MF_VALUES), lanes);
+    return;
+  }
+  mf_sources sources;
+  mf_results out;
+  mf_fetch_plain_sources(w, uop, MF_VALUES, &sources);
+  w->loops[uop->meaning](&sources, *w->planes[MF_VALUES][w->mode_word], uop->lanes == MF_ON_SCALARS ? MF_LANE_GROUP : w->size, &out);
+  mf_write_whole_word(w, result.word, mf_is_vector(result), out.low, lanes);
+}
+
+static void run_to_end(mf_wave *w) {
   mf_trace *trace = w->trace;
   call_stack stack = {.procedures = {w->x->procedures.items}};
-  for (const mf_uop *uop = w->x->uops.items; !w->is_stopped;) {
-    if (++trace->steps > options->step_limit)
+  const mf_uop *first = w->x->uops.items;
+  for (const mf_uop *uop = first; !w->is_stopped;) {
+    uint8_t witness = w->witness;
+    mf_coverage *coverage = &trace->coverage[uop - first];
+    if (uop->is_simple && witness && !w->is_careful && !w->options.records_tape && mf_rounds_to_nearest(w)) {
+      const mf_uop *start = uop;
+      uint64_t instructions = 0;
+      for (; uop->is_simple; uop++, coverage++) {
+        run_simple(w, uop);
+        instructions += uop->is_first;
+        (*coverage)[MF_RAN] = witness;
+      }
+      trace->steps += uop - start;
+      trace->instructions += instructions;
+    }
+    if (++trace->steps > w->options.step_limit)
       mf_stop(w, MF_RAN_TOO_LONG, "it does not end within the limit of steps");
     w->uop = uop;
     trace->instructions += uop->is_first;
-    uint64_t exec = w->exec;
     uop = step(w, uop, &stack);
-    trace->ran[w->uop - w->x->uops.items] |= (exec | w->exec) != 0;
+    if (witness || (witness = w->witness))
+      (*coverage)[MF_RAN] = witness;
   }
-  trace->last = w->uop;
-  return trace;
+}
+
+MF_VECTORIZED(void, mf_run_to_end, run_to_end, w->has_avx2, (mf_wave *w), (w))
+
+mf_trace *mf_execute(mf_wave *w, const mf_input *input, const mf_run_options *options, mf_arena *arena) {
+  start(w, input, options, arena);
+  mf_run_to_end(w);
+  w->trace->mode = *w->planes[MF_VALUES][w->mode_word];
+  w->trace->last = w->uop;
+  return w->trace;
 }

@@ -1,18 +1,6 @@
 // Reading and writing the words of a wave.
 #include "execute/wave.h"
 
-typedef uint32_t group __attribute__((vector_size(4 * MF_LANE_GROUP), aligned(4), may_alias));
-#define GROUP(row, lane) (*(group *)&(row)[lane])
-#define CONST_GROUP(row, lane) (*(const group *)&(row)[lane])
-#define EACH_GROUP(lane, w)                                                                                  \
-  for (size_t lane = 0, lane##_end = (w)->size; (lane) < lane##_end; (lane) += MF_LANE_GROUP)
-
-static void fill(const mf_wave *w, uint32_t *row, uint32_t value) {
-  const group each = (group){0} + value;
-  EACH_GROUP(lane, w)
-  GROUP(row, lane) = each;
-}
-
 static bool is_vector_word(const mf_wave *w, uint32_t word) {
   if (word >= MF_PHYSICAL_WORDS)
     return w->x->words.items[word].is_vector;
@@ -20,30 +8,30 @@ static bool is_vector_word(const mf_wave *w, uint32_t word) {
 }
 
 // A word that is no constant and no input holds rubbish, which is the same for the same input.
-void mf_prepare_word(mf_wave *w, uint32_t word) {
+__attribute__((noinline)) void mf_prepare_word(mf_wave *w, uint32_t word) {
   uint32_t *row = w->planes[MF_VALUES][word];
   const mf_word_info *info = &w->x->words.items[word];
   bool is_input = word < MF_PHYSICAL_WORDS && w->abi->registers[word].is_defined && !info->is_constant;
+  bool is_vector = is_vector_word(w, word);
+  uint32_t kept = word == w->scc_word ? 1 : UINT32_MAX;
   w->is_ready[word] = true;
   if (w->is_careful)
-    fill(w, w->planes[MF_UNDEFINED][word], info->is_constant || is_input ? 0 : UINT32_MAX);
+    mf_fill_row(w->planes[MF_UNDEFINED][word], info->is_constant || is_input ? 0 : UINT32_MAX, w->size);
   if (info->is_constant) {
-    fill(w, row, info->value);
+    mf_fill_row(row, info->value, w->size);
+    w->is_constant[word] = true;
   } else if (!is_input) {
-    uint32_t rubbish = mf_hash_pair(w->launch.input->seed, word);
-    group each = (group){0, 1, 2, 3, 4, 5, 6, 7} * (is_vector_word(w, word) ? 0x9e3779b9U : 0) + rubbish;
-    EACH_GROUP(lane, w)
-    GROUP(row, lane) = each;
-    *row = word == w->scc_word ? rubbish & 1 : rubbish;
-  } else if (is_vector_word(w, word)) {
-    for (unsigned lane = 0; lane < w->size; lane++)
-      row[lane] = mf_input_word(&w->launch, mf_register_spot(word, lane), 0);
-    unsigned lane = mf_watched_lane(w, w->launch.lanes);
-    mf_note_read(w, mf_register_spot(word, lane), row[lane]);
+    uint32_t own = mf_hash_pair(w->launch.input->seed, word);
+    MF_EACH_GROUP (lane, w->size)
+      MF_GROUP(row, lane) = ((MF_CONST_GROUP(w->rubbish, lane) & -(uint32_t)is_vector) + own) & kept;
   } else {
-    fill(w, row,
-         mf_input_word(&w->launch, mf_register_spot(word, 0), 0) & (word == w->scc_word ? 1 : UINT32_MAX));
-    mf_note_read(w, mf_register_spot(word, 0), *row);
+    mf_spot spot = mf_register_spot(word, 0);
+    if (is_vector)
+      spot = mf_input_vector(&w->launch, word, w->watched_lane, row);
+    else
+      mf_fill_row(row, mf_input_word(&w->launch, spot, 0) & kept, w->size);
+    if (w->options.records_tape && !w->writers[word].entry)
+      mf_record_input(w, word, spot, row[w->watched_lane]);
   }
 }
 
@@ -52,19 +40,9 @@ static uint32_t sign_of_part(mf_slot slot) { return slot.flags & MF_SLOT_SEXT ? 
 const uint32_t *mf_extract(const mf_wave *w, const uint32_t *row, mf_slot slot, mf_lane_row spare) {
   const uint32_t mask = mf_low_bits(slot.bits);
   const uint32_t sign = sign_of_part(slot);
-  EACH_GROUP(lane, w)
-  GROUP(spare, lane) = ((CONST_GROUP(row, lane) >> slot.shift & mask) ^ sign) - sign;
+  MF_EACH_GROUP (lane, w->size)
+    MF_GROUP(spare, lane) = ((MF_CONST_GROUP(row, lane) >> slot.shift & mask) ^ sign) - sign;
   return spare;
-}
-
-const uint32_t *mf_spread(mf_wave *w, uint64_t lanes) {
-  if (lanes != w->spread.lanes) {
-    const group bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    w->spread.lanes = lanes;
-    EACH_GROUP(lane, w)
-    GROUP(w->spread.bits, lane) = 0 - (((bits & (uint32_t)(lanes >> lane)) + INT32_MAX) >> 31);
-  }
-  return w->spread.bits;
 }
 
 static mf_scalar common_value(const mf_wave *w, const uint32_t *values, const uint32_t *undefined,
@@ -77,6 +55,9 @@ static mf_scalar common_value(const mf_wave *w, const uint32_t *values, const ui
 }
 
 mf_scalar mf_read_scalar(mf_wave *w, mf_slot slot) {
+  if (!w->is_careful && !slot.bits && !mf_is_vector(slot))
+    return (mf_scalar){
+        mf_pair(*mf_read_word(w, slot, 1, MF_VALUES, NULL), *mf_read_word(w, slot, 0, MF_VALUES, NULL)), 0};
   mf_scalar whole = {0};
   for (unsigned index = 0; index < 2 && index < slot.count; index++) {
     mf_lane_row spare[2];
@@ -90,16 +71,6 @@ mf_scalar mf_read_scalar(mf_wave *w, mf_slot slot) {
   return whole;
 }
 
-static void write_row(mf_wave *w, uint32_t *row, const uint32_t *values, uint64_t lanes) {
-  if (lanes == w->all_lanes) {
-    memmove(row, values, w->size * sizeof *row);
-    return;
-  }
-  const uint32_t *mask = mf_spread(w, lanes);
-  EACH_GROUP(lane, w)
-  GROUP(row, lane) ^= (GROUP(row, lane) ^ CONST_GROUP(values, lane)) & CONST_GROUP(mask, lane);
-}
-
 // The word as it is with these values in the slot's part of it.
 static const uint32_t *inserted(const mf_wave *w, const uint32_t *row, mf_slot slot, const uint32_t *values,
                                 mf_plane plane, mf_lane_row spare) {
@@ -107,9 +78,9 @@ static const uint32_t *inserted(const mf_wave *w, const uint32_t *row, mf_slot s
   const uint32_t sign = sign_of_part(slot);
   const uint32_t kept = slot.flags & MF_SLOT_KEEP ? ~(mask << slot.shift) : 0;
   const uint32_t spoilt = plane == MF_UNDEFINED && slot.flags & MF_SLOT_SPOIL ? kept : 0;
-  EACH_GROUP(lane, w)
-  GROUP(spare, lane) = (((CONST_GROUP(values, lane) & mask) ^ sign) - sign) << slot.shift |
-                       (CONST_GROUP(row, lane) & kept) | spoilt;
+  MF_EACH_GROUP (lane, w->size)
+    MF_GROUP(spare, lane) = (((MF_CONST_GROUP(values, lane) & mask) ^ sign) - sign) << slot.shift |
+                            (MF_CONST_GROUP(row, lane) & kept) | spoilt;
   return spare;
 }
 
@@ -123,48 +94,59 @@ static void write_scalar_word(mf_wave *w, mf_slot slot, unsigned index, mf_scala
                         (value.undefined << slot.shift & mask) | (old.undefined & ~mask)};
   }
   w->is_ready[word] = true;
-  fill(w, w->planes[MF_VALUES][word], value.bits);
+  mf_fill_row(w->planes[MF_VALUES][word], value.bits, w->size);
   if (word - w->exec_word < w->size / 32) {
     unsigned shift = 32 * (word - w->exec_word);
     w->exec = (w->exec & ~((uint64_t)UINT32_MAX << shift)) | (uint64_t)(uint32_t)value.bits << shift;
+    w->witness = mf_witness_among(w, w->exec);
     if ((uint32_t)value.undefined)
       mf_stop_as_undefined(w, "the mask of active lanes is undefined");
     value.undefined = 0;
   }
   if (w->is_careful)
-    fill(w, w->planes[MF_UNDEFINED][word], value.undefined);
+    mf_fill_row(w->planes[MF_UNDEFINED][word], value.undefined, w->size);
 }
 
 // NOLINTEND(clang-analyzer-core.*)
 
-void mf_write_scalar(mf_wave *w, mf_slot slot, mf_scalar value) {
+static void write_scalar(mf_wave *w, mf_slot slot, mf_scalar value) {
   for (unsigned index = 0; index < 2 && index < slot.count; index++)
     write_scalar_word(w, slot, index, (mf_scalar){value.bits >> 32 * index, value.undefined >> 32 * index});
 }
 
-void mf_write_word(mf_wave *w, mf_slot slot, unsigned index, const uint32_t *values,
-                   const uint32_t *undefined, uint64_t lanes) {
-  if (index >= slot.count)
-    return;
+MF_VECTORIZED(void, mf_write_scalar, write_scalar, w->has_avx2, (mf_wave * w, mf_slot slot, mf_scalar value),
+              (w, slot, value))
+
+static void write_any_word(mf_wave *w, mf_slot slot, unsigned index, const uint32_t *values,
+                           const uint32_t *undefined, uint64_t lanes) {
   if (!(slot.flags & MF_SLOT_VECTOR)) {
     write_scalar_word(w, slot, index, common_value(w, values, undefined, lanes));
     return;
   }
   uint32_t word = slot.word + index;
-  if (lanes == w->all_lanes && !slot.bits)
-    w->is_ready[word] = true;
+  if (!w->is_ready[word] && !slot.bits && (word >= MF_PHYSICAL_WORDS || lanes == w->all_lanes)) {
+    // As mf_write_word leaves it, so that a careful run sees the same bits as a plain one.
+    mf_prepare_word(w, word);
+    memcpy(w->planes[MF_VALUES][word], w->rubbish, w->size * sizeof *w->rubbish);
+  }
   for (mf_plane plane = MF_VALUES; plane <= (w->is_careful ? MF_UNDEFINED : MF_VALUES); plane++) {
     mf_lane_row spare;
     uint32_t *row = mf_row_of_word(w, word, plane);
     const uint32_t *from = plane == MF_VALUES ? values
                            : undefined        ? undefined
                                               : mf_row_of_word(w, MF_WORD_ZERO, MF_VALUES);
-    write_row(w, row, slot.bits ? inserted(w, row, slot, from, plane, spare) : from, lanes);
+    mf_blend_row(row, slot.bits ? inserted(w, row, slot, from, plane, spare) : from, row, mf_spread(w, lanes),
+                 w->size);
   }
 }
 
+MF_VECTORIZED(void, mf_write_any_word, write_any_word, w->has_avx2,
+              (mf_wave * w, mf_slot slot, unsigned index, const uint32_t *values, const uint32_t *undefined,
+               uint64_t lanes),
+              (w, slot, index, values, undefined, lanes))
+
 // A vector that is copied to the class vreg_1 gives each lane's bit.
-static void copy_to_booleans(mf_wave *w, mf_slot to, mf_slot from) {
+__attribute__((noinline)) static void copy_to_booleans(mf_wave *w, mf_slot to, mf_slot from) {
   mf_lane_row spare;
   mf_scalar mask = {0};
   MF_EACH_WORD_BIT (lane, w->exec) {
@@ -175,7 +157,7 @@ static void copy_to_booleans(mf_wave *w, mf_slot to, mf_slot from) {
   mf_write_scalar(w, to, mask);
 }
 
-void mf_copy_words(mf_wave *w, mf_slot to, mf_slot from, uint64_t lanes) {
+static void copy_words(mf_wave *w, mf_slot to, mf_slot from, uint64_t lanes) {
   if (to.flags & MF_SLOT_BOOLEANS && from.flags & MF_SLOT_VECTOR) {
     copy_to_booleans(w, to, from);
     return;
@@ -194,6 +176,9 @@ void mf_copy_words(mf_wave *w, mf_slot to, mf_slot from, uint64_t lanes) {
                   w->is_careful ? mf_read_word(w, from, index, MF_UNDEFINED, spare[1]) : NULL, lanes);
   }
 }
+
+MF_VECTORIZED(void, mf_copy_words, copy_words, w->has_avx2,
+              (mf_wave * w, mf_slot to, mf_slot from, uint64_t lanes), (w, to, from, lanes))
 
 void mf_undefine(mf_wave *w, mf_slot slot, uint64_t lanes) {
   for (unsigned index = 0; w->is_careful && index < slot.count; index++) {

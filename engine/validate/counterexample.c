@@ -16,6 +16,7 @@ static void put_spot(mf_buffer *out, mf_spot spot) {
   case MF_IN_IMAGE: mf_putf(out, "channel %u of a texel", low / 4 % 4); break;
   case MF_IN_SCRATCH: mf_putf(out, spot == MF_OWN_STACK ? "its stack" : "scratch[0x%x]", low); break;
   case MF_IN_RESULT: mf_putf(out, "word %u of the result", low / 4); break;
+  case MF_IN_FUNCTION: mf_put(out, "a sample or the like"); break;
   case MF_IN_HISTORY: mf_put(out, "a store that was overwritten"); break;
   case MF_IN_REGISTER:
     for (uint32_t n = 0; n < mf_regs_starting_at(low / 2).count; n++)
@@ -91,17 +92,24 @@ static void put_mismatch(mf_buffer *out, const mf_mismatch *m, const mf_trace *a
   }
 }
 
-// The first and the last that the lane read: the arguments, and what is nearest to the difference.
+// What the watched lane read, in order, and each once. Values that the ABI fixes say nothing.
+static mf_givens inputs_read(mf_arena *arena, const mf_pairing *pair, const mf_trace *before) {
+  mf_givens reads = {0};
+  mf_map seen = {.arena = arena};
+  MF_EACH_ITEM (entry, before->tape) {
+    mf_spot spot = entry->spot;
+    bool is_fixed =
+        mf_space_of(spot) == MF_IN_REGISTER && pair->abi->registers[(uint32_t)spot / 4].kind == MF_A_CONSTANT;
+    if (spot && !is_fixed && !(*mf_map_slot(&seen, spot))++)
+      MF_PUSH(arena, reads, (mf_given){spot, entry->results[MF_LOW_RESULT]});
+  }
+  return reads;
+}
+
+// The first and the last: the arguments, and what is nearest to the difference.
 static void put_inputs(mf_buffer *out, const mf_pairing *pair, const mf_input *input,
                        const mf_trace *before) {
-  mf_givens reads = {0};
-  mf_map seen = {.arena = out->arena};
-  MF_EACH_ITEM (read, before->reads) {
-    bool is_fixed = mf_space_of(read->spot) == MF_IN_REGISTER &&
-                    (pair->abi->registers[(uint32_t)read->spot / 4].kind == MF_A_CONSTANT);
-    if (!is_fixed && !mf_find_cell(before, read->spot) && !(*mf_map_slot(&seen, read->spot))++)
-      MF_PUSH(out->arena, reads, *read);
-  }
+  mf_givens reads = inputs_read(out->arena, pair, before);
   mf_putf(out, "$exec = 0x%" PRIx64, before->lanes);
   for (uint32_t n = 0; n < reads.count; n++) {
     if (n == MOST_SHOWN && reads.count > 2 * MOST_SHOWN) {
@@ -132,9 +140,7 @@ void mf_describe_difference(mf_pairing *pair, const mf_input *input, mf_judgemen
   mf_buffer reason = {.arena = pair->arena};
   mf_buffer inputs = {.arena = pair->arena};
   put_mismatch(&reason, &tried.mismatch, tried.traces[MF_AFTER]);
-  put_inputs(&inputs, pair, input,
-             mf_execute(pair->waves[MF_BEFORE], &watched,
-                        &(mf_run_options){.step_limit = mf_step_limit(pair, input)}, scratch));
+  put_inputs(&inputs, pair, input, mf_record_before(pair, &watched, scratch));
   judgement->reason = mf_buffer_string(&reason);
   judgement->inputs = mf_buffer_string(&inputs);
   judgement->counterexample = *input;
@@ -156,6 +162,7 @@ static mf_attempted_input try_smaller(mf_pairing *pair, mf_input *input, mf_inpu
 void mf_explain_difference(mf_pairing *pair, mf_input input, mf_judgement *judgement) {
   mf_arena *scratch = mf_arena_child(pair->arena);
   const mf_executable *before = pair->sides[MF_BEFORE];
+  pair->records_tapes = false;
   uint64_t work_limit = pair->work + 4000000;
   input.watched_lane = try_smaller(pair, &input, input, scratch).mismatch.lane;
   mf_input smaller = input;
@@ -164,7 +171,7 @@ void mf_explain_difference(mf_pairing *pair, mf_input input, mf_judgement *judge
   smaller.lanes =
       before->implies_helpers && before->sees_lanes ? smaller.lanes : mf_lane_bit(input.watched_lane);
   try_smaller(pair, &input, smaller, scratch);
-  mf_givens reads = try_smaller(pair, &input, input, scratch).traces[MF_BEFORE]->reads;
+  mf_givens reads = inputs_read(scratch, pair, mf_record_before(pair, &input, scratch));
   for (uint32_t n = 0; n < reads.count && n < MOST_SHRINKING && pair->work < work_limit; n++) {
     MF_RESERVE(pair->arena, input.given, input.given.count + 1);
     for (uint32_t value = 0; value < 2 && value < reads.items[n].value; value++) {

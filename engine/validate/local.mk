@@ -1,10 +1,14 @@
 library_sources += \
   engine/validate/blame.c \
+  engine/validate/changes.c \
   engine/validate/compare.c \
   engine/validate/counterexample.c \
+  engine/validate/goals.c \
+  engine/validate/goals.h \
   engine/validate/mutate.c \
   engine/validate/mutate.h \
   engine/validate/search.c \
+  engine/validate/steer.c \
   engine/validate/trial.c \
   engine/validate/trial.h \
   engine/validate/validate.h \

@@ -16,18 +16,25 @@ mf_input mf_copy_input(mf_arena *arena, const mf_input *input);
 // With fewer lanes, or tamer values, so that less is undefined.
 mf_input mf_tamer_input(mf_dice *dice, mf_arena *arena, const mf_executable *before, const mf_input *input);
 
-// An input, its run of BEFORE, and the operations at which a change looks promising.
+// It changes a few of the inputs on the tape at random, or else the seed and the lanes.
+void mf_mutate_blindly(mf_dice *dice, mf_arena *arena, const mf_trace *trace, mf_input *input);
+
+// steer.c. Each adds to `input` a value that may have the wanted effect at an entry of the tape, and is false
+// if it finds none.
+
 typedef struct {
-  const mf_input *input;
+  mf_dice *dice;
+  mf_arena *arena; // of the input
   const mf_trace *trace;
-  mf_ids one_sided; // compares that have had one outcome in all runs so far
-  mf_ids frontier;  // where a value that AFTER never computes went in, and one that it does came out
-} mf_leads;
+  mf_input *input;
+  uint64_t *work;
+} mf_steering;
 
-// Marks the operations of BEFORE whose result AFTER never computed in the same run, and lists the frontier.
-// That is mostly where the pass changed something, and how far the change got.
-void mf_find_frontier(mf_arena *arena, const mf_trace *after, uint8_t *is_lost, mf_leads *leads);
-
-mf_input mf_mutated_input(mf_dice *dice, mf_arena *arena, const mf_leads *leads);
+// Also for logic on masks, whose outcome it can only flip.
+bool mf_steer_compare(const mf_steering *s, const mf_tape_entry *compare, mf_run_feature outcome);
+// So that a change of this one of its sources would change the result.
+bool mf_steer_to_expose(const mf_steering *s, const mf_tape_entry *entry, unsigned source);
+// So that one of the sources is another.
+bool mf_steer_to_vary(const mf_steering *s, const mf_tape_entry *entry);
 
 #endif

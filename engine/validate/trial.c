@@ -4,7 +4,7 @@
 
 enum {
   VARIANTS = 24,
-  CAREFUL_COST = 6, // of a step, beside a plain one
+  CAREFUL_COST = 12, // of a step, beside a plain one
   // AFTER may take this many times BEFORE's steps: a loop over the lanes may have replaced one instruction.
   SLOWEST = 200,
 };
@@ -28,10 +28,15 @@ static mf_trace *run(mf_pairing *pair, unsigned side, const mf_input *input, mf_
                      mf_arena *arena) {
   options.keeps_history = pair->options->compares_each_store;
   mf_trace *trace = mf_execute(pair->waves[side], input, &options, arena);
-  pair->work += (trace->steps + trace->lane_accesses / 4) * (options.is_careful ? CAREFUL_COST : 1) + 100 +
-                trace->x->uops.count / 64;
+  pair->work += (trace->steps + trace->lane_accesses / 4) * (options.is_careful ? CAREFUL_COST : 1) +
+                2ULL * trace->tape.count + 100 + trace->x->uops.count / 32;
   pair->instructions += trace->instructions;
   return trace;
+}
+
+const mf_trace *mf_record_before(mf_pairing *pair, const mf_input *input, mf_arena *arena) {
+  return run(pair, MF_BEFORE, input,
+             (mf_run_options){.step_limit = mf_step_limit(pair, input), .records_tape = true}, arena);
 }
 
 // With a forced compare, the sides can be held against each other only as far as they went the same way.
@@ -70,14 +75,14 @@ static void look_closely(mf_pairing *pair, const mf_input *input, mf_arena *aren
 }
 
 mf_attempted_input mf_try_input(mf_pairing *pair, const mf_input *input, mf_arena *arena) {
-  mf_run_options options = {.step_limit = mf_step_limit(pair, input)};
+  mf_run_options options = {.step_limit = mf_step_limit(pair, input), .records_tape = pair->records_tapes};
   const mf_trace *before = run(pair, MF_BEFORE, input, options, arena);
   mf_attempted_input tried = {.result = before->ending == MF_MET_UNKNOWN ? MF_UNDECIDED : MF_DISCARDED,
                               .traces = {before}};
   if (before->ending != MF_FINISHED)
     return tried;
-  options =
-      (mf_run_options){.step_limit = 4 * before->steps + mf_step_limit(pair, input), .reference = before};
+  options.step_limit += 4 * before->steps;
+  options.reference = before;
   const mf_trace *after = tried.traces[MF_AFTER] = run(pair, MF_AFTER, input, options, arena);
   if (after->ending == MF_MET_UNKNOWN) {
     tried.result = MF_UNDECIDED;

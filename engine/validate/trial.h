@@ -13,11 +13,25 @@ typedef struct {
   const mf_executable *sides[2];
   mf_wave *waves[2];
 
+  bool is_searching;
+  bool records_tapes;          // in the first run of each side
   uint64_t work, instructions; // so far
 } mf_pairing;
 
 mf_pairing mf_pair_up(mf_arena *arena, const mf_function *before, const mf_function *after,
                       const mf_validation_options *options);
+
+// changes.c. What became of each of BEFORE's instructions, by the index of its origin.
+typedef enum {
+  MF_UNCHANGED,
+  MF_DISPLACED, // it was moved, or something was put before it
+  MF_ALTERED,   // or erased
+} mf_change_kind;
+
+mf_change_kind *mf_find_changes(mf_arena *arena, const mf_executable *before, const mf_executable *after);
+
+// A plain run of BEFORE alone, which records a tape.
+const mf_trace *mf_record_before(mf_pairing *pair, const mf_input *input, mf_arena *arena);
 
 typedef enum {
   MF_NO_MISMATCH,
@@ -59,8 +73,10 @@ typedef struct {
   mf_mismatch mismatch;
 } mf_attempted_input;
 
+// Most runs that are long never end, so a search starts with a low limit.
 static inline uint64_t mf_step_limit(const mf_pairing *pair, const mf_input *input) {
-  return (20000 + 8 * (uint64_t)pair->sides[MF_BEFORE]->uops.count) << 3 * input->patience;
+  return (pair->is_searching ? 1 : 10) * (2000 + 2 * (uint64_t)pair->sides[MF_BEFORE]->uops.count) +
+         input->extra_steps;
 }
 
 // The arena owns the traces.

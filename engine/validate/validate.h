@@ -18,9 +18,9 @@ typedef struct {
   bool compares_each_store; // and not only what memory holds in the end
   // How each side treats the helper lanes of a pixel shader.
   mf_helper_lanes helpers_before, helpers_after;
-  // Instructions of BEFORE that must be reached, by force if no input does. AFTER must then be an edit of it,
-  // in which instructions have kept their numbers.
-  mf_ids targets;
+  // AFTER is an edit of BEFORE, in which instructions have kept their numbers. Then a changed instruction
+  // that no input reaches is reached by force.
+  bool is_edit;
   // If set, it is called between runs, and at the end with no judgement.
   void (*progress)(void *data, const mf_function *f, const mf_judgement *so_far);
   void *data;
@@ -37,8 +37,8 @@ struct mf_judgement {
   uint32_t
       excused_count;  // inputs on which they differed, but only where BEFORE was undefined or left a choice
   const char *excuse; // for the last of them
-  uint32_t target_count, targets_missed;
-  uint64_t instructions; // that were run in all
+  uint32_t changed_count, changes_missed; // instructions of BEFORE, and those of them that never ran
+  uint64_t instructions;                  // that were run in all
 };
 
 // The arena owns the result.

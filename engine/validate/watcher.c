@@ -41,32 +41,6 @@ static void take_copy(const mf_watch *watch, const mf_pass *pass, mf_run_setting
   own->settings = *settings;
 }
 
-// Erased, moved or altered, or else next to something new.
-static bool is_changed(const mf_function *before, const mf_function *after, mf_inst inst) {
-  const mf_inst_data *old = mf_inst_at(before, inst);
-  const mf_inst_data *new = mf_inst_at(after, inst);
-  if (old->block != new->block || old->opcode != new->opcode || old->operand_count != new->operand_count ||
-      old->leader != new->leader || new->prev >= before->insts.count || (!old->next && new->next))
-    return true;
-  if (old->prev != new->prev && (!old->prev || mf_is_placed(after, old->prev)))
-    return true;
-  for (unsigned index = 0; index < old->operand_count; index++)
-    if (!mf_values_equal(mf_value_of(before, old->first_operand + index),
-                         mf_value_of(after, new->first_operand + index)))
-      return true;
-  return false;
-}
-
-static mf_ids changed_insts(mf_arena *arena, const mf_function *before, const mf_function *after) {
-  mf_ids changed = {0};
-  MF_EACH_BLOCK (block, before)
-    MF_EACH_INST (inst, before, block)
-      MF_EACH_MEMBER (member, before, inst)
-        if (is_changed(before, after, member))
-          MF_PUSH(arena, changed, member);
-  return changed;
-}
-
 static mf_location location_of(const mf_function *f, const mf_judgement *j) {
   const mf_uop_origin *place = &j->places[j->places[1].f != NULL];
   return place->f && place->inst ? mf_inst_location(place->f, place->inst) : f->location;
@@ -95,7 +69,7 @@ static void judge(const mf_watch *watch, const mf_pass *pass) {
   const mf_function *f = watch->f;
   mf_validation_options options = shared->options;
   options.allows_effects = mf_pass_has_option(pass, mf_text_of("adds_effects"));
-  options.targets = changed_insts(own->arena, own->before, f);
+  options.is_edit = true;
   mf_copy_envelope(own->before, f);
   mf_judgement j = mf_validate(own->arena, own->before, f, &options);
   if (j.agreement == MF_DIFFERS)
@@ -106,7 +80,7 @@ static void judge(const mf_watch *watch, const mf_pass *pass) {
   MF_EXTEND(watch->kept, own->tallies, shared->scene.pass_count);
   tally *sum = &own->tallies.items[pass - shared->scene.passes];
   *sum = (tally){sum->same + (j.agreement == MF_SAME), sum->unknown + (j.agreement != MF_SAME),
-                 sum->changed + j.target_count, sum->missed + j.targets_missed};
+                 sum->changed + j.changed_count, sum->missed + j.changes_missed};
 }
 
 static void after_pass(const mf_watch *watch, const mf_pass *pass) {
