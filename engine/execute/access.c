@@ -98,8 +98,6 @@ static void apply_apertures(address_rows rows, uint64_t lanes, mf_spot *spots) {
 
 static bool is_past_its_object(mf_wave *w, mf_spot spot, unsigned bytes) {
   uint64_t address = (uint32_t)spot;
-  if (mf_space_of(spot + bytes - 1) != mf_space_of(spot))
-    return true;
   if (mf_space_of(spot) == MF_IN_LDS)
     return w->abi->lds_size && address + bytes > w->abi->lds_size;
   if (mf_space_of(spot) != MF_IN_SCRATCH)
@@ -155,7 +153,8 @@ static uint64_t recorded_lane(const mf_wave *w, const mf_uop *uop, uint64_t lane
 static void record_load(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets *t, unsigned index,
                         const uint32_t *values) {
   MF_EACH_WORD_BIT (lane, index < uop->results[0].count ? recorded_lane(w, uop, lanes) : 0)
-    mf_record_input(w, uop->results[0].word + index, (t->spots[lane] + 4ULL * index) & -4ULL, values[lane]);
+    mf_record_input(w, uop->results[0].word + index, mf_spot_after(t->spots[lane], 4ULL * index) & -4ULL,
+                    values[lane]);
 }
 
 static void load(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, const targets *t) {
@@ -167,7 +166,7 @@ static void load(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, c
   for (unsigned at = 0; at < uop->bytes; at += 4) {
     bool is_loaded = is_ordinary && mf_load_row(w, t->spots, at, lanes, values);
     MF_EACH_WORD_BIT (lane, is_loaded ? 0 : lanes) {
-      mf_spot spot = t->spots[lane] + at;
+      mf_spot spot = mf_spot_after(t->spots[lane], at);
       mf_scalar word = at + bytes <= t->room[lane] ? mf_load_bytes(w, spot, bytes, lane) : (mf_scalar){0};
       // A helper lane makes no stores, so it cannot count on seeing any.
       bool is_stale = !(real >> lane & 1) && w->is_careful && w->written_regions & mf_region_bit(spot) &&
@@ -190,13 +189,13 @@ static void store(mf_wave *w, const mf_uop *uop, uint64_t lanes, uint64_t real, 
     const uint32_t *undefined =
         w->is_careful ? mf_read_word(w, uop->sources[MF_DATA], at / 4, MF_UNDEFINED, spare[1]) : NULL;
     MF_EACH_WORD_BIT (lane, recorded_lane(w, uop, lanes))
-      mf_record_store(w, (t->spots[lane] + at) & -4ULL, uop->sources[MF_DATA], at / 4);
+      mf_record_store(w, mf_spot_after(t->spots[lane], at) & -4ULL, uop->sources[MF_DATA], at / 4);
     MF_EACH_WORD_BIT (lane, lanes) {
       mf_scalar word = {values[lane] & mf_low_bits(8 * bytes), undefined ? undefined[lane] : 0};
       if (at + bytes <= t->room[lane])
-        mf_store_bytes(w, t->spots[lane] + at, bytes, lane, word);
+        mf_store_bytes(w, mf_spot_after(t->spots[lane], at), bytes, lane, word);
       if (uop->is_volatile && real >> lane & 1)
-        mf_add_event(w, lane, t->spots[lane] + at, word);
+        mf_add_event(w, lane, mf_spot_after(t->spots[lane], at), word);
     }
   }
 }
@@ -212,7 +211,7 @@ static void update(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets 
     if (uop->bytes > t->room[lane])
       continue;
     for (unsigned index = 0; index < words; index++) {
-      mf_scalar word = mf_load_bytes(w, t->spots[lane] + 4ULL * index, 4, lane);
+      mf_scalar word = mf_load_bytes(w, mf_spot_after(t->spots[lane], 4ULL * index), 4, lane);
       old[index][MF_VALUES][lane] = *operands[0][index] = word.bits;
       undefined |= old[index][MF_UNDEFINED][lane] = word.undefined;
       for (unsigned n = 0; n < 2; n++) {
@@ -228,7 +227,7 @@ static void update(mf_wave *w, const mf_uop *uop, uint64_t lanes, const targets 
     mf_results out;
     mf_evaluate(uop->meaning, &sources, *mf_row_of_word(w, w->mode_word, MF_VALUES), MF_LANE_GROUP, &out);
     for (unsigned index = 0; index < words; index++)
-      mf_store_bytes(w, t->spots[lane] + 4ULL * index, 4, lane,
+      mf_store_bytes(w, mf_spot_after(t->spots[lane], 4ULL * index), 4, lane,
                      (mf_scalar){index ? *out.high : *out.low, undefined ? UINT32_MAX : 0});
     if (uop->is_volatile)
       mf_add_event(w, lane, t->spots[lane], (mf_scalar){0});

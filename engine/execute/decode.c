@@ -283,11 +283,14 @@ static bool has_plain_sources(const mf_uop *uop) {
 static bool is_simple(const mf_decoder *d, const mf_uop *uop) {
   mf_slot result = uop->results[0];
   mf_slot source = uop->sources[0];
-  if (!result.count || result.bits || result.flags & MF_SLOT_BOOLEANS || result.word - mf_word_of_reg(MF_REG_EXEC) < 2 || result.word == d->mode.word)
+  if (!result.count || result.bits || result.flags & MF_SLOT_BOOLEANS ||
+      result.word - mf_word_of_reg(MF_REG_EXEC) < 2 || result.word == d->mode.word)
     return false;
   if (uop->kind == MF_UOP_COPY)
-    return !source.bits && source.count >= result.count && result.word - source.word >= source.count && (mf_is_vector(result) || !mf_is_vector(source));
-  return uop->kind == MF_UOP_COMPUTE && uop->has_plain_sources && !uop->results[1].count && !uop->may_join_conditions && mf_number_bits(mf_meanings[uop->meaning].result) < 64;
+    return !source.bits && source.count >= result.count && result.word - source.word >= source.count &&
+           (mf_is_vector(result) || !mf_is_vector(source));
+  return uop->kind == MF_UOP_COMPUTE && uop->has_plain_sources && !uop->results[1].count &&
+         !uop->may_join_conditions && mf_number_bits(mf_meanings[uop->meaning].result) < 64;
 }
 
 const mf_executable *mf_decode(mf_arena *arena, const mf_function *f, mf_helper_lanes helpers) {

@@ -137,10 +137,9 @@ static void modify_sources(mf_decoder *d, operation *op) {
     mf_slot *source = &op->sources[n];
     if (is_sdwa && n < 2)
       *source = selected(*source, mf_number_named(d, n ? MF_NAMED_src1_sel : MF_NAMED_src0_sel));
-    else if ((op->modifiers[n] & OP_SEL_LOW && mf_number_bits(type) == 16) ||
-             (n == 2 && mf_stem_starts(d, "V_ALIGN") &&
-              (op->modifiers[n] & OP_SEL_LOW || source->flags & MF_SLOT_VIRTUAL)))
-      *source = half_of(*source, op->modifiers[n] & OP_SEL_LOW);
+    else if (op->modifiers[n] & OP_SEL_LOW &&
+             (mf_number_bits(type) == 16 || (n == 2 && mf_stem_starts(d, "V_ALIGN"))))
+      *source = half_of(*source, true);
     *source = with_signs(*source, op->modifiers[n] & NEG, op->modifiers[n] & ABS);
     source->flags |= op->modifiers[n] & SEXT ? MF_SLOT_SEXT : 0;
   }

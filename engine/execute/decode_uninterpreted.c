@@ -6,19 +6,21 @@
 typedef struct {
   mf_slot parts[16];
   unsigned count, words;
+  bool has_vector;
 } gathering;
 
 static void gather(gathering *g, mf_slot slot) {
   if (slot.count && g->count < MF_COUNT(g->parts)) {
     g->parts[g->count++] = slot;
     g->words += slot.count;
+    g->has_vector |= mf_is_vector(slot);
   }
 }
 
-static mf_slot joined(mf_decoder *d, const gathering *g, bool is_vector) {
+static mf_slot joined(mf_decoder *d, const gathering *g) {
   if (g->count < 2)
     return g->parts[0];
-  mf_slot whole = mf_temporary(d, g->words, is_vector);
+  mf_slot whole = mf_temporary(d, g->words, g->has_vector);
   for (unsigned n = 0, at = 0; n < g->count; at += g->parts[n++].count)
     mf_emit_copy(d, mf_words_of(whole, at, g->parts[n].count), g->parts[n])->lanes = MF_ON_ALL;
   return whole;
@@ -91,8 +93,8 @@ static bool decode_image(mf_decoder *d) {
       mf_opcode_is(d->opcode, MF_IS_ImageBVH) ||
       !(mf_opcode_def_count(d->opcode) || mf_opcode_is(d->opcode, MF_IS_mayStore)))
     return false;
-  mf_slot address = joined(d, &coordinates, true);
-  mf_slot resources = joined(d, &descriptors, true);
+  mf_slot address = joined(d, &coordinates);
+  mf_slot resources = joined(d, &descriptors);
   mf_slot data = mf_slot_at(d, mf_opcode_is(d->opcode, MF_IS_ImageAtomic) && mf_opcode_def_count(d->opcode));
   if (mf_stem_starts(d, "IMAGE_LOAD") || mf_opcode_is(d->opcode, MF_IS_mayStore))
     return decode_texel_access(d, address, resources, data);
@@ -130,8 +132,8 @@ static void decode_matrix_product(mf_decoder *d) {
     for (unsigned word = 0; constant.count && word < addend.count; word += constant.count)
       mf_emit_copy(d, mf_words_of(addend, word, constant.count), constant);
   }
-  emit_function(d, MF_OF_WAVE, name_of(d, NULL), result, mf_slot_named(d, MF_NAMED_src0),
-                joined(d, &others, true), addend);
+  emit_function(d, MF_OF_WAVE, name_of(d, NULL), result, mf_slot_named(d, MF_NAMED_src0), joined(d, &others),
+                addend);
 }
 
 bool mf_emit_transposing_load(mf_decoder *d, mf_uop uop) {

@@ -109,7 +109,7 @@ typedef struct {
   bool is_volatile : 1, is_invariant : 1;
   bool may_join_conditions : 1; // it is a scalar AND or OR of the size of a mask
   bool is_simple : 1; // a copy, or a computation with plain sources, that does no more than write whole words
-  bool has_plain_sources : 1;   // each is one whole word, with no modifier
+  bool has_plain_sources : 1; // each is one whole word, with no modifier
   uint16_t meaning;
   uint16_t bytes;  // of an access
   uint32_t number; // the target of a jump, the pattern of a shuffle, the name of an uninterpreted function

@@ -277,7 +277,7 @@ static bool draw_row(mf_launch_state *launch, const mf_spot *spots, unsigned off
                      uint32_t barriers, uint32_t *values) {
   mf_lane_row highs;
   mf_lane_row lows;
-  mf_spot first = spots[__builtin_ctzll(lanes)] + offset;
+  mf_spot first = mf_spot_after(spots[__builtin_ctzll(lanes)], offset);
   uint64_t others = split_spots(spots, offset, lanes, launch->wave_size, first, highs, lows);
   if (has_role(first) || (first | others) % 4 || others >> MF_SPACE_SHIFT ||
       mf_style_spot(first | others) != mf_style_spot(first & ~others))

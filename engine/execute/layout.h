@@ -33,6 +33,11 @@ static inline mf_spot mf_lane_spot(mf_memory_space space, unsigned lane, uint32_
 }
 static inline mf_memory_space mf_space_of(mf_spot spot) { return spot >> MF_SPACE_SHIFT; }
 
+// It wraps around within its space.
+static inline mf_spot mf_spot_after(mf_spot spot, uint64_t bytes) {
+  return mf_spot_at(mf_space_of(spot), spot + bytes);
+}
+
 // Global memory is cut into regions, further apart than a 32-bit index reaches.
 enum {
   MF_REGION_SHIFT = 38,

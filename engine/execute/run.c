@@ -217,13 +217,15 @@ static inline void run_simple(mf_wave *w, const mf_uop *uop) {
   uint64_t lanes = mf_lanes_chosen(w, uop);
   if (uop->kind == MF_UOP_COPY) {
     for (unsigned index = 0; index < result.count; index++)
-      mf_write_whole_word(w, result.word + index, mf_is_vector(result), mf_row_of_word(w, uop->sources[0].word + index, MF_VALUES), lanes);
+      mf_write_whole_word(w, result.word + index, mf_is_vector(result),
+                          mf_row_of_word(w, uop->sources[0].word + index, MF_VALUES), lanes);
     return;
   }
   mf_sources sources;
   mf_results out;
   mf_fetch_plain_sources(w, uop, MF_VALUES, &sources);
-  w->loops[uop->meaning](&sources, *w->planes[MF_VALUES][w->mode_word], uop->lanes == MF_ON_SCALARS ? MF_LANE_GROUP : w->size, &out);
+  w->loops[uop->meaning](&sources, *w->planes[MF_VALUES][w->mode_word],
+                         uop->lanes == MF_ON_SCALARS ? MF_LANE_GROUP : w->size, &out);
   mf_write_whole_word(w, result.word, mf_is_vector(result), out.low, lanes);
 }
 
@@ -255,7 +257,7 @@ static void run_to_end(mf_wave *w) {
   }
 }
 
-MF_VECTORIZED(void, mf_run_to_end, run_to_end, w->has_avx2, (mf_wave *w), (w))
+MF_VECTORIZED(void, mf_run_to_end, run_to_end, w->has_avx2, (mf_wave * w), (w))
 
 mf_trace *mf_execute(mf_wave *w, const mf_input *input, const mf_run_options *options, mf_arena *arena) {
   start(w, input, options, arena);

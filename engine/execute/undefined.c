@@ -7,6 +7,8 @@ static uint64_t undefined_in(const mf_meaning_info *info, const mf_sources *unde
   // An operation on halves reads no more of its other sources.
   if (bits == 32 && info->result == MF_AS_U16 && info->spoils)
     bits = 16;
+  if (n == 2 && (info == &mf_meanings[MF_DO_V_ALIGNBIT_B32] || info == &mf_meanings[MF_DO_V_ALIGNBYTE_B32]))
+    bits = 5;
   return mf_pair(bits == 64 ? undefined->high[n][lane] : 0, undefined->low[n][lane]) & mf_low_bits(bits);
 }
 

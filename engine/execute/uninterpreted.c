@@ -13,19 +13,32 @@ typedef struct {
 
 enum { SMOOTH_BITS = 27 };
 
+// Of a word or a group. The boundaries lie where round numbers do not.
+#define HASH_TERM(word, shift, factor)                                                                       \
+  ((((word) + 0x1234567) >> (shift) ^ ((word) + 0x1234567) >> (shift) >> 16) * (factor))
+
+// The hash is a sum, so that a scalar can add its term to all lanes at once.
 static void digest_slot(mf_wave *w, mf_slot slot, bool is_smooth, uint64_t salt, digest *into) {
+  uint32_t scalar_hash = 0;
   for (unsigned index = 0; index < slot.count; index++) {
     const uint32_t *values = mf_row_of_word(w, slot.word + index, MF_VALUES);
-    uint32_t weight = is_smooth ? 17 + 2 * (mf_hash_pair(salt, index) % 32) : 0;
+    uint64_t random = mf_hash_pair(salt, index);
+    uint32_t factor = random >> 32 | 1;
+    uint32_t weight = is_smooth ? 17 + 2 * (random % 32) : 0;
     unsigned shift = is_smooth ? SMOOTH_BITS : 0;
-    MF_EACH_GROUP (lane, w->size) {
-      // The boundaries lie where round numbers do not.
-      mf_lane_group hash = MF_GROUP(into->hash, lane) + ((MF_CONST_GROUP(values, lane) + 0x1234567) >> shift);
-      MF_GROUP(into->hash, lane) = MF_MIX_32(hash);
-      MF_GROUP(into->sum, lane) += weight * MF_CONST_GROUP(values, lane);
-    }
+    if (!is_smooth && !mf_is_vector(slot))
+      scalar_hash += HASH_TERM(*values, 0, factor);
+    else
+      MF_EACH_GROUP (lane, w->size) {
+        MF_GROUP(into->hash, lane) += HASH_TERM(MF_CONST_GROUP(values, lane), shift, factor);
+        MF_GROUP(into->sum, lane) += weight * MF_CONST_GROUP(values, lane);
+      }
     for (unsigned lane = 0; w->is_careful && lane < w->size; lane++)
       into->undefined |= mf_row_of_word(w, slot.word + index, MF_UNDEFINED)[lane] ? mf_lane_bit(lane) : 0;
+  }
+  MF_EACH_GROUP (lane, w->size) {
+    mf_lane_group hash = MF_GROUP(into->hash, lane) + scalar_hash;
+    MF_GROUP(into->hash, lane) = MF_MIX_32(hash);
   }
 }
 
@@ -87,7 +100,7 @@ static void make_floats(const mf_wave *w, const mf_uop *uop, const uint32_t *has
   // One edge value in a matrix spoils a whole row, so there they are rarer.
   for (unsigned lane = 0; input->theme == MF_WILD && lane < w->size;
        lane += uop->variety == MF_OF_WAVE ? 32 : 1)
-    if (hashes[lane] >> 31)
+    if (hashes[lane] >> 29 == 0)
       values[lane] = mf_draw(MF_WILD_MIXTURE, mf_hash_pair(hashes[lane], 0), 4);
 }
 

@@ -17,8 +17,8 @@ struct mf_wave {
   uint64_t all_lanes;
   mf_lane_row *planes[2];
   uint8_t *is_constant; // of each word; these keep their values from run to run
-  uint8_t *is_ready; // a word gets its first value when it is first touched
-  uint8_t *forced;   // for each compare: its outcome, above that how many more times; NULL if none is forced
+  uint8_t *is_ready;    // a word gets its first value when it is first touched
+  uint8_t *forced; // for each compare: its outcome, above that how many more times; NULL if none is forced
   uint32_t exec_word, scc_word, mode_word;
   bool has_avx2;
   mf_lane_loop *loops[MF_MEANING_COUNT];
@@ -37,9 +37,10 @@ struct mf_wave {
   uint32_t syncs;           // barriers and fences so far
   uint64_t written_regions; // a Bloom filter: see mf_region_bit
   mf_map touches;
-  mf_tape_link *writers; // of each word, while a tape is recorded
-  mf_map stored;         // the same for spots
-  uint64_t spread_lanes; // the last mask that was spread over a row
+  uint32_t recent_cells[1 << 14]; // by the low bits of a spot: an index that may be its cell's
+  mf_tape_link *writers;          // of each word, while a tape is recorded
+  mf_map stored;                  // the same for spots
+  uint64_t spread_lanes;          // the last mask that was spread over a row
   uint32_t *spread;
   uint32_t *rubbish; // what a vector that nothing has written holds
 };
@@ -93,7 +94,8 @@ static inline const uint32_t *mf_spread(mf_wave *w, uint64_t lanes) {
 }
 
 // In a plain run, to a word that is not part of $exec.
-static inline void mf_write_whole_word(mf_wave *w, uint32_t word, bool is_vector, const uint32_t *values, uint64_t lanes) {
+static inline void mf_write_whole_word(mf_wave *w, uint32_t word, bool is_vector, const uint32_t *values,
+                                       uint64_t lanes) {
   uint32_t *row = w->planes[MF_VALUES][word];
   if (!is_vector) {
     mf_fill_row(row, values[mf_lowest_lane(lanes)], w->size);
@@ -101,7 +103,8 @@ static inline void mf_write_whole_word(mf_wave *w, uint32_t word, bool is_vector
     mf_copy_row(row, values, w->size);
   } else {
     bool is_blank = !w->is_ready[word] && word >= MF_PHYSICAL_WORDS;
-    mf_blend_row(row, values, is_blank ? w->rubbish : mf_row_of_word(w, word, MF_VALUES), mf_spread(w, lanes), w->size);
+    mf_blend_row(row, values, is_blank ? w->rubbish : mf_row_of_word(w, word, MF_VALUES), mf_spread(w, lanes),
+                 w->size);
   }
   w->is_ready[word] = true;
 }

@@ -35,17 +35,19 @@ static mf_mismatch_kind compare_cell(const mf_memory_cell *before, const mf_memo
 
 static mf_mismatch compare_memory(const mf_pairing *pair, const mf_trace *before, const mf_trace *after) {
   const mf_trace *const traces[] = {before, after};
+  uint32_t twin_count = 0;
   MF_EACH_ITEM (cell, before->cells) {
     // Mostly, both write in the same order.
     size_t index = cell - before->cells.items;
     const mf_memory_cell *twin = index < after->cells.count && after->cells.items[index].spot == cell->spot
                                      ? &after->cells.items[index]
                                      : mf_find_cell(after, cell->spot);
+    twin_count += twin != NULL;
     mf_mismatch_kind kind = is_visible(pair, cell->spot) ? compare_cell(cell, twin) : MF_NO_MISMATCH;
     if (kind)
       return mismatch_of_cells(kind, traces, (const mf_memory_cell *[]){cell, twin});
   }
-  if (!pair->options->allows_effects)
+  if (!pair->options->allows_effects && twin_count < after->cells.count)
     MF_EACH_ITEM (cell, after->cells)
       if (is_visible(pair, cell->spot) && !mf_find_cell(before, cell->spot))
         return mismatch_of_cells(MF_EXTRA_WRITE, traces, (const mf_memory_cell *[]){NULL, cell});

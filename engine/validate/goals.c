@@ -4,26 +4,27 @@
 
 #include "support/bitset.h"
 
-void mf_forget_infections(mf_progress *progress) {
-  uint32_t count = progress->before->uops.count;
-  memset(progress->seen[MF_AFTER_ESCAPE], 0, count * sizeof(mf_coverage));
-  memset(progress->seen[MF_WHEN_INFECTED], 0, count * sizeof(mf_coverage));
+void mf_forget_infections(mf_exploration *explored) {
+  uint32_t count = explored->before->uops.count;
+  memset(explored->seen[MF_AFTER_ESCAPE], 0, count * sizeof(mf_coverage));
+  memset(explored->seen[MF_WHEN_INFECTED], 0, count * sizeof(mf_coverage));
   for (uint32_t n = 0; n < count; n++)
-    progress->attempts[n][true] = 0;
+    explored->attempts[n][true] = 0;
 }
 
-mf_progress mf_start_progress(mf_arena *arena, const mf_executable *before, const mf_change_kind *changes) {
-  mf_progress progress = {before, changes,
-                          .attempts = mf_allocate(arena, before->uops.count, sizeof *progress.attempts)};
+mf_exploration mf_start_exploration(mf_arena *arena, const mf_executable *before,
+                                    const mf_change_kind *changes) {
+  mf_exploration explored = {before, changes,
+                             .attempts = mf_allocate(arena, before->uops.count, sizeof *explored.attempts)};
   for (mf_context context = 0; context < MF_CONTEXT_COUNT; context++)
-    progress.seen[context] = MF_NEW(arena, mf_coverage, before->uops.count);
-  return progress;
+    explored.seen[context] = MF_NEW(arena, mf_coverage, before->uops.count);
+  return explored;
 }
 
 static bool is_compare(const mf_tape_entry *entry) { return mf_meanings[entry->meaning].result == MF_AS_BIT; }
 
-static bool is_altered(const mf_progress *progress, const mf_tape_entry *entry) {
-  return progress->changes[progress->before->uops.items[entry->uop].origin] == MF_ALTERED;
+static bool is_altered(const mf_exploration *explored, const mf_tape_entry *entry) {
+  return explored->changes[explored->before->uops.items[entry->uop].origin] == MF_ALTERED;
 }
 
 // Infection
@@ -46,7 +47,7 @@ static bool combines_masks(const mf_executable *x, const mf_tape_entry *entry, c
 
 static size_t bit_of_value(uint32_t value, size_t size) { return (mf_mix(value) >> 32) * size >> 32; }
 
-mf_infection mf_find_infection(mf_arena *arena, const mf_progress *progress, const mf_trace *before,
+mf_infection mf_find_infection(mf_arena *arena, const mf_exploration *explored, const mf_trace *before,
                                const mf_trace *after) {
   mf_infection infection = {before, MF_NEW(arena, bool, before->tape.count),
                             MF_NEW(arena, bool, before->tape.count), 0};
@@ -68,7 +69,7 @@ mf_infection mf_find_infection(mf_arena *arena, const mf_progress *progress, con
     bool takes_infected = infected_sources(&infection, entry);
     infection.is_infected[n] = (entry->input_count || takes_infected) && !is_compare(entry) &&
                                !mf_bit(computed, bit_of_value(entry->results[MF_LOW_RESULT], size));
-    if (!infection.escape && (takes_infected || infection.is_infected[n]) && !is_altered(progress, entry))
+    if (!infection.escape && (takes_infected || infection.is_infected[n]) && !is_altered(explored, entry))
       infection.escape = n;
   }
   return infection;
@@ -78,15 +79,19 @@ mf_infection mf_find_infection(mf_arena *arena, const mf_progress *progress, con
 
 unsigned mf_merge_coverage(mf_coverage *seen, const mf_trace *trace) {
   unsigned witness = 0;
-  for (uint32_t n = 0; n < trace->x->uops.count; n++) {
-    uint32_t old = 0;
-    uint32_t fresh = 0;
-    memcpy(&old, seen[n], sizeof old);
-    memcpy(&fresh, trace->coverage[n], sizeof fresh);
-    for (unsigned feature = 0; fresh & ~old && feature < MF_FEATURE_KINDS; feature++)
-      if (trace->coverage[n][feature] && !seen[n][feature]) {
-        witness = trace->coverage[n][feature];
-        seen[n][feature] = UINT8_MAX;
+  uint8_t *old = (uint8_t *)seen;
+  const uint8_t *fresh = (const uint8_t *)trace->coverage;
+  size_t size = trace->x->uops.count * sizeof *seen;
+  for (size_t start = 0; start < size; start += sizeof(uint64_t)) {
+    uint64_t words[2] = {0, 1};
+    if (start + sizeof *words <= size) {
+      memcpy(&words[0], old + start, sizeof *words);
+      memcpy(&words[1], fresh + start, sizeof *words);
+    }
+    for (size_t n = start; words[1] & ~words[0] && n < MIN(start + sizeof *words, size); n++)
+      if (fresh[n] && !old[n]) {
+        witness = fresh[n];
+        old[n] = UINT8_MAX;
       }
   }
   return witness;
@@ -107,18 +112,18 @@ static bool note_outcome(mf_coverage seen, const mf_tape_entry *compare) {
   return (has_equal_sources(compare) && note(seen, MF_HAD_EQUAL_SOURCES)) || is_new;
 }
 
-bool mf_note_infection(mf_progress *progress, const mf_infection *infection) {
+bool mf_note_infection(mf_exploration *explored, const mf_infection *infection) {
   const mf_tape *tape = &infection->before->tape;
   bool is_new = false;
   for (uint32_t n = infection->escape; n && n < tape->count; n++) {
     const mf_tape_entry *entry = &tape->items[n];
-    is_new |= infection->is_infected[n] && note(progress->seen[MF_WHEN_INFECTED][entry->uop], MF_RAN);
-    is_new |= n == infection->escape && note(progress->seen[MF_AFTER_ESCAPE][entry->uop], MF_RAN);
+    is_new |= infection->is_infected[n] && note(explored->seen[MF_WHEN_INFECTED][entry->uop], MF_RAN);
+    is_new |= n == infection->escape && note(explored->seen[MF_AFTER_ESCAPE][entry->uop], MF_RAN);
     if (!is_compare(entry))
       continue;
-    is_new |= note_outcome(progress->seen[MF_AFTER_ESCAPE][entry->uop], entry);
+    is_new |= note_outcome(explored->seen[MF_AFTER_ESCAPE][entry->uop], entry);
     is_new |= infected_sources(infection, entry) &&
-              note_outcome(progress->seen[MF_WHEN_INFECTED][entry->uop], entry);
+              note_outcome(explored->seen[MF_WHEN_INFECTED][entry->uop], entry);
   }
   return is_new;
 }
@@ -138,22 +143,22 @@ static unsigned missing_outcomes(const mf_coverage seen) {
 }
 
 // False if the entry offers none.
-static bool find_goal(mf_dice *dice, const mf_progress *progress, const mf_infection *infection,
+static bool find_goal(mf_dice *dice, const mf_exploration *explored, const mf_infection *infection,
                       mf_goal *goal) {
   const mf_tape_entry *entry = &infection->before->tape.items[goal->entry];
   unsigned infected = infected_sources(infection, entry);
   goal->is_after_escape = infection->escape && goal->entry >= infection->escape;
   if (infection->is_mask[goal->entry]) {
-    const uint8_t *seen = progress->seen[MF_IN_ANY_RUN][entry->uop];
+    const uint8_t *seen = explored->seen[MF_IN_ANY_RUN][entry->uop];
     *goal = (mf_goal){goal->entry, MF_TURN_COMPARE, MF_WAS_TRUE, false};
-    return progress->before->uops.items[entry->uop].may_join_conditions &&
+    return explored->before->uops.items[entry->uop].may_join_conditions &&
            !(seen[MF_WAS_FALSE] && seen[MF_WAS_TRUE]);
   }
   if (is_compare(entry)) {
     mf_context context = !goal->is_after_escape ? MF_IN_ANY_RUN
                          : infected             ? MF_WHEN_INFECTED
                                                 : MF_AFTER_ESCAPE;
-    unsigned missing = missing_outcomes(progress->seen[context][entry->uop]);
+    unsigned missing = missing_outcomes(explored->seen[context][entry->uop]);
     if (mf_meanings[entry->meaning].sources[2] == MF_AS_NO) // a test of a class or a bit
       missing &= ~(1U << MF_HAD_EQUAL_SOURCES);
     if (missing) {
@@ -168,23 +173,23 @@ static bool find_goal(mf_dice *dice, const mf_progress *progress, const mf_infec
     return goal->is_after_escape;
   }
   goal->kind = MF_VARY_SOURCES;
-  return is_altered(progress, entry) && progress->has_few_changes;
+  return is_altered(explored, entry) && explored->has_few_changes;
 }
 
 // An operation in a loop offers one goal: that of its first turn, or of any.
-mf_goals mf_list_goals(mf_dice *dice, mf_arena *arena, const mf_progress *progress,
+mf_goals mf_list_goals(mf_dice *dice, mf_arena *arena, const mf_exploration *explored,
                        const mf_infection *infection) {
   const mf_tape *tape = &infection->before->tape;
   struct {
     uint32_t goal, turns;
-  } *offers = mf_allocate(arena, progress->before->uops.count, sizeof *offers);
+  } *offers = mf_allocate(arena, explored->before->uops.count, sizeof *offers);
   mf_goals goals = {0};
   bool takes_first = mf_roll_below(dice, 2);
   for (uint32_t n = 1; n < tape->count; n++) {
     mf_goal goal = {.entry = n};
     uint32_t uop = tape->items[n].uop;
     if (!tape->items[n].meaning || !tape->items[n].input_count ||
-        !find_goal(dice, progress, infection, &goal))
+        !find_goal(dice, explored, infection, &goal))
       continue;
     if (!offers[uop].turns++) {
       offers[uop].goal = goals.count;
@@ -197,19 +202,19 @@ mf_goals mf_list_goals(mf_dice *dice, mf_arena *arena, const mf_progress *progre
   return goals;
 }
 
-const mf_goal *mf_choose_goal(mf_dice *dice, mf_progress *progress, const mf_tape *tape,
+const mf_goal *mf_choose_goal(mf_dice *dice, mf_exploration *explored, const mf_tape *tape,
                               const mf_goals *goals) {
   const mf_goal *best = NULL;
   uint32_t least = UINT32_MAX;
   MF_EACH_ITEM (goal, *goals) {
-    uint32_t attempts = progress->attempts[tape->items[goal->entry].uop][goal->is_after_escape];
+    uint32_t attempts = explored->attempts[tape->items[goal->entry].uop][goal->is_after_escape];
     uint32_t cost = (attempts + 1) * (goal->is_after_escape || goal->kind == MF_VARY_SOURCES ? 1 : 4) *
                     (4 + mf_roll_below(dice, 8));
     best = cost <= least ? goal : best;
     least = MIN(cost, least);
   }
   if (best) {
-    uint16_t *attempts = &progress->attempts[tape->items[best->entry].uop][best->is_after_escape];
+    uint16_t *attempts = &explored->attempts[tape->items[best->entry].uop][best->is_after_escape];
     *attempts += *attempts < UINT16_MAX;
   }
   return best;

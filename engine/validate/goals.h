@@ -19,11 +19,12 @@ typedef struct {
   bool has_few_changes;
   mf_coverage *seen[MF_CONTEXT_COUNT];
   uint16_t (*attempts)[2]; // at each operation: before and after an escape
-} mf_progress;
+} mf_exploration;
 
-mf_progress mf_start_progress(mf_arena *arena, const mf_executable *before, const mf_change_kind *changes);
+mf_exploration mf_start_exploration(mf_arena *arena, const mf_executable *before,
+                                    const mf_change_kind *changes);
 
-void mf_forget_infections(mf_progress *progress);
+void mf_forget_infections(mf_exploration *explored);
 
 // Of the tapes of one input. Without AFTER's, nothing is infected.
 typedef struct {
@@ -33,12 +34,12 @@ typedef struct {
   uint32_t escape;   // the first entry that an infected value escaped to, or 0
 } mf_infection;
 
-mf_infection mf_find_infection(mf_arena *arena, const mf_progress *progress, const mf_trace *before,
+mf_infection mf_find_infection(mf_arena *arena, const mf_exploration *explored, const mf_trace *before,
                                const mf_trace *after);
 
 // Each adds to the record. This one returns one more than a lane that showed something new, or 0.
 unsigned mf_merge_coverage(mf_coverage *seen, const mf_trace *trace);
-bool mf_note_infection(mf_progress *progress, const mf_infection *infection);
+bool mf_note_infection(mf_exploration *explored, const mf_infection *infection);
 
 typedef struct {
   uint32_t entry;
@@ -49,10 +50,10 @@ typedef struct {
 
 typedef MF_VECTOR(mf_goal) mf_goals;
 
-mf_goals mf_list_goals(mf_dice *dice, mf_arena *arena, const mf_progress *progress,
+mf_goals mf_list_goals(mf_dice *dice, mf_arena *arena, const mf_exploration *explored,
                        const mf_infection *infection);
 // One of those that have had the fewest attempts. It counts this one.
-const mf_goal *mf_choose_goal(mf_dice *dice, mf_progress *progress, const mf_tape *tape,
+const mf_goal *mf_choose_goal(mf_dice *dice, mf_exploration *explored, const mf_tape *tape,
                               const mf_goals *goals);
 bool mf_steer_to_goal(const mf_steering *s, const mf_goal *goal);
 // Makes the sources equal at every test for equality from `start` where they never were. A match of several

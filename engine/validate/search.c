@@ -34,7 +34,7 @@ typedef struct {
   mf_pairing pair;
   mf_judgement judgement;
   mf_dice dice;
-  mf_progress progress;
+  mf_exploration explored;
   mf_coverage *seen_after;
   parents kept, escaped;   // inputs that showed something new: at all, and once a value had escaped
   uint64_t patient_work;   // on inputs that needed a higher limit of steps
@@ -55,9 +55,9 @@ static void count_reached(search *s) {
   for (uint32_t n = 0; n < after->inst_count; n++)
     j->run_count += s->seen_after[after->origins.items[n].first_uop][MF_RAN] != 0;
   for (uint32_t n = 0; n < before_of(s)->inst_count; n++)
-    if (s->progress.changes[n]) {
+    if (s->explored.changes[n]) {
       j->changed_count++;
-      j->changes_missed += !s->progress.seen[MF_IN_ANY_RUN][before_of(s)->origins.items[n].first_uop][MF_RAN];
+      j->changes_missed += !s->explored.seen[MF_IN_ANY_RUN][before_of(s)->origins.items[n].first_uop][MF_RAN];
     }
   if (j->run_count > run_count)
     s->last_discovery = s->pair.work;
@@ -72,7 +72,7 @@ static mf_infection learn(search *s, const mf_input *input, const mf_trace *cons
                           mf_arena *arena) {
   const mf_trace *before = traces[MF_BEFORE];
   unsigned witness_after = mf_merge_coverage(s->seen_after, traces[MF_AFTER]);
-  unsigned witness = mf_merge_coverage(s->progress.seen[MF_IN_ANY_RUN], before);
+  unsigned witness = mf_merge_coverage(s->explored.seen[MF_IN_ANY_RUN], before);
   if (witness || witness_after || !s->kept.count) {
     count_reached(s);
     keep(s, &s->kept, input, before);
@@ -80,8 +80,8 @@ static mf_infection learn(search *s, const mf_input *input, const mf_trace *cons
   }
   if (!before->tape.count)
     return (mf_infection){0};
-  mf_infection infection = mf_find_infection(arena, &s->progress, before, traces[MF_AFTER]);
-  if (s->progress.has_few_changes && mf_note_infection(&s->progress, &infection)) {
+  mf_infection infection = mf_find_infection(arena, &s->explored, before, traces[MF_AFTER]);
+  if (s->explored.has_few_changes && mf_note_infection(&s->explored, &infection)) {
     keep(s, &s->escaped, input, before);
     s->has_escaped = true;
     s->last_discovery = s->pair.work;
@@ -127,26 +127,31 @@ static bool runs_all_of(mf_coverage *coverage, const mf_trace *trace) {
   return true;
 }
 
-static bool ran_too_long(const mf_attempted_input *tried) { return tried->traces[MF_BEFORE]->ending == MF_RAN_TOO_LONG; }
+static bool ran_too_long(const mf_attempted_input *tried) {
+  return tried->traces[MF_BEFORE]->ending == MF_RAN_TOO_LONG;
+}
 
 // False if no loop could be cut short.
 static bool shorten(search *s, mf_arena *arena, mf_input *input) {
   *input = mf_copy_input(arena, input);
-  return mf_steer_to_shorten(&(mf_steering){&s->dice, arena, mf_record_before(&s->pair, input, arena), input, &s->pair.work});
+  return mf_steer_to_shorten(
+      &(mf_steering){&s->dice, arena, mf_record_before(&s->pair, input, arena), input, &s->pair.work});
 }
 
-// Loops that leave early may be just those in which nothing much happens, so long runs get a share of the work:
-// they are cut short, or given more steps.
+// Loops that leave early may be just those in which nothing much happens, so long runs get a share of the
+// work: they are cut short, or given more steps.
 static void try_again(search *s, mf_arena *arena, mf_input *input, mf_attempted_input *tried) {
-  bool is_desperate = !s->judgement.input_count || !runs_all_of(s->progress.seen[MF_IN_ANY_RUN], tried->traces[MF_BEFORE]);
+  bool is_desperate =
+      !s->judgement.input_count || !runs_all_of(s->explored.seen[MF_IN_ANY_RUN], tried->traces[MF_BEFORE]);
   if (s->patient_work > s->pair.work / (is_desperate ? 2 : 4))
     return;
   uint64_t start = s->pair.work;
-  uint64_t most = s->judgement.input_count ? MIN(start / 16, MOST_EXTRA_STEPS) : MOST_EXTRA_STEPS;
+  uint64_t most = MIN(start / 16 + 1, MOST_EXTRA_STEPS);
   bool shortens = mf_roll_below(&s->dice, is_desperate ? 2 : 4);
   for (unsigned n = 0; shortens && n < SHORTENINGS && ran_too_long(tried) && shorten(s, arena, input); n++)
     *tried = try_once(s, input, arena, &(mf_infection){0});
-  for (unsigned n = 0; !shortens && ran_too_long(tried) && input->extra_steps < most && (n < 2 || is_desperate); n++) {
+  for (unsigned n = 0;
+       !shortens && ran_too_long(tried) && input->extra_steps < most && (n < 2 || is_desperate); n++) {
     input->extra_steps += 3 * mf_step_limit(&s->pair, input);
     *tried = try_once(s, input, arena, &(mf_infection){0});
   }
@@ -160,7 +165,9 @@ static void try_input(search *s, mf_input input) {
   if (ran_too_long(&tried))
     try_again(s, arena, &input, &tried);
   input.watched_lane = tried.first_lane;
-  for (unsigned n = 0; n < TAMINGS && tried.seemed_to_differ && !is_over(s) && s->progress.has_few_changes + (tried.result == MF_DISCARDED); n++) {
+  for (unsigned n = 0; n < TAMINGS && tried.seemed_to_differ && !is_over(s) &&
+                       s->explored.has_few_changes + (tried.result == MF_DISCARDED);
+       n++) {
     mf_input tamer = mf_tamer_input(&s->dice, arena, before_of(s), &input);
     try_once(s, &tamer, arena, &(mf_infection){0});
   }
@@ -194,9 +201,9 @@ static void try_child(search *s, mf_arena *arena, const mf_input *mother, const 
   const mf_steering steering = {&s->dice, arena, trace, &input, &s->pair.work};
   bool is_changed = false;
   for (unsigned n = mf_roll_below(&s->dice, 5) ? GOALS_TRIED : 0; n && goals->count && !is_changed; n--) {
-    const mf_goal *goal = mf_choose_goal(&s->dice, &s->progress, &trace->tape, goals);
+    const mf_goal *goal = mf_choose_goal(&s->dice, &s->explored, &trace->tape, goals);
     const mf_tape_entry *entry = &trace->tape.items[goal->entry];
-    mf_coverage *seen = s->progress.seen[goal->is_after_escape ? MF_AFTER_ESCAPE : MF_IN_ANY_RUN];
+    mf_coverage *seen = s->explored.seen[goal->is_after_escape ? MF_AFTER_ESCAPE : MF_IN_ANY_RUN];
     bool is_turn = goal->kind == MF_TURN_COMPARE && mf_meanings[entry->meaning].result == MF_AS_BIT;
     unsigned way = is_turn ? mf_roll_below(&s->dice, 8) : 8;
     if (s->is_forcing && way < 6 && is_in_both(s, entry)) {
@@ -231,7 +238,8 @@ static void trim(search *s, parent *trimmed) {
     if (!mf_steer_to_shorten(&(mf_steering){&s->dice, arena, trace, &input, &s->pair.work}))
       break;
     const mf_trace *shorter = mf_record_before(&s->pair, &input, arena);
-    if (shorter->steps < trace->steps * 3 / 4 && shorter->ending == MF_FINISHED && runs_all_of(shorter->coverage, trace)) {
+    if (shorter->steps < trace->steps * 3 / 4 && shorter->ending == MF_FINISHED &&
+        runs_all_of(shorter->coverage, trace)) {
       trimmed->input = mf_copy_input(s->arena, &input);
       trace = shorter;
     }
@@ -249,14 +257,14 @@ static void breed(search *s, parents *among) {
   mf_input input = among->items[chosen].input;
   mf_infection infection = {0};
   s->pair.records_tapes = true;
-  if (s->progress.has_few_changes) {
+  if (s->explored.has_few_changes) {
     s->judgement.input_count -= try_once(s, &input, arena, &infection).result == MF_AGREED;
   } else {
-    infection = mf_find_infection(arena, &s->progress, mf_record_before(&s->pair, &input, arena), NULL);
+    infection = mf_find_infection(arena, &s->explored, mf_record_before(&s->pair, &input, arena), NULL);
   }
-  s->pair.records_tapes = infection.escape || (s->progress.has_few_changes && mf_roll_below(&s->dice, 2));
+  s->pair.records_tapes = infection.escape || (s->explored.has_few_changes && mf_roll_below(&s->dice, 2));
   mf_goals goals =
-      infection.before ? mf_list_goals(&s->dice, arena, &s->progress, &infection) : (mf_goals){0};
+      infection.before ? mf_list_goals(&s->dice, arena, &s->explored, &infection) : (mf_goals){0};
   for (unsigned n = 0; infection.before && n < BROOD && !is_over(s); n++)
     try_child(s, arena, &input, infection.before, &goals);
   among->items[chosen].work += s->pair.work - start;
@@ -272,12 +280,14 @@ static bool is_worth_more(const search *s, uint64_t start, uint64_t work) {
   uint64_t spent = s->pair.work - start;
   uint64_t idle = s->pair.work - MAX(s->last_discovery, start);
   bool is_incomplete = j->changes_missed || (!s->pair.options->is_edit && j->run_count < j->inst_count);
+  if (!j->input_count && !s->is_undecided)
+    return spent < effort * 2 * MOST_WORK;
   if (spent < work || (j->input_count < LEAST_INPUTS && !s->is_undecided && spent < effort * MOST_WORK / 2))
     return true;
-  if (s->progress.has_few_changes && (s->has_escaped || j->changes_missed) && !s->is_forcing)
+  if (s->explored.has_few_changes && (s->has_escaped || j->changes_missed) && !s->is_forcing)
     return spent < MIN(PURSUIT * work, effort * MOST_PURSUIT);
   if (j->changed_count <= FEW && j->changed_count && !s->is_forcing)
-    return spent < OVERTIME * work;
+    return spent < OVERTIME * work - effort * (OVERTIME - 1) * LEAST_WORK;
   return is_incomplete && spent < OVERTIME * work && (spent < 2 * work || idle < work);
 }
 
@@ -288,7 +298,7 @@ static void restart_if_stuck(search *s, uint64_t work) {
     return;
   s->escaped.count = 0;
   s->excuses_at_restart = s->judgement.excused_count;
-  mf_forget_infections(&s->progress);
+  mf_forget_infections(&s->explored);
 }
 
 // Fresh inputs get a third of the work. Once a value has escaped, the inputs that showed that get most.
@@ -298,7 +308,7 @@ static void explore(search *s, uint64_t work) {
   for (uint64_t fresh_work = 0; !is_over(s) && is_worth_more(s, start, work);) {
     uint64_t now = s->pair.work;
     if (!s->kept.count || (!s->is_forcing && (s->escaped.count ? 5 : 3) * fresh_work <= now - start)) {
-      s->pair.records_tapes = s->progress.has_few_changes && !mf_roll_below(&s->dice, 4);
+      s->pair.records_tapes = s->explored.has_few_changes && !mf_roll_below(&s->dice, 4);
       try_input(s, mf_fresh_input(&s->dice, before_of(s)));
       fresh_work += s->pair.work - now;
     } else {
@@ -314,12 +324,12 @@ static search start(mf_arena *arena, const mf_function *before, const mf_functio
                     const mf_validation_options *options) {
   search s = {.arena = arena, .pair = mf_pair_up(arena, before, after, options), .dice = {options->seed}};
   const mf_executable *const *sides = s.pair.sides;
-  s.progress =
-      mf_start_progress(arena, sides[MF_BEFORE], mf_find_changes(arena, sides[MF_BEFORE], sides[MF_AFTER]));
+  s.explored = mf_start_exploration(arena, sides[MF_BEFORE],
+                                    mf_find_changes(arena, sides[MF_BEFORE], sides[MF_AFTER]));
   s.seen_after = MF_NEW(arena, mf_coverage, sides[MF_AFTER]->uops.count);
   s.judgement.inst_count = sides[MF_AFTER]->inst_count;
   count_reached(&s);
-  s.progress.has_few_changes = s.judgement.changed_count <= sides[MF_BEFORE]->inst_count / 4 + 4;
+  s.explored.has_few_changes = s.judgement.changed_count <= sides[MF_BEFORE]->inst_count / 4 + 4;
   return s;
 }
 
