@@ -1,6 +1,7 @@
 pass fuse-integers "Fuses integer instructions into the three-input ones of the vector unit"
 
-# Instruction selection misses these where one half was scalar or had a second reader at the time, or is a later pass's work.
+# Instruction selection misses these where one half was still scalar or had a second reader, or where a later
+# pass made it.
 
 import values
 

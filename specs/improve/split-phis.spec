@@ -26,17 +26,23 @@ def incoming(phi: inst, element: subreg) =
 
 action make_element(phi: inst, element: subreg, result: reg) { before phi `{result} = PHI {incoming(phi, element)}` }
 
+action gather(v: reg, here: place, x: reg, y: reg, z: reg, w: reg) {
+  if v.class.bits == 64 {
+    at here `{v} = REG_SEQUENCE {x}, %subreg.sub0, {y}, %subreg.sub1`
+  } else if v.class.bits == 96 {
+    at here `{v} = REG_SEQUENCE {x}, %subreg.sub0, {y}, %subreg.sub1, {z}, %subreg.sub2`
+  } else {
+    at here `{v} = REG_SEQUENCE {x}, %subreg.sub0, {y}, %subreg.sub1, {z}, %subreg.sub2, {w}, %subreg.sub3`
+  }
+}
+
 rewrite {
   split: inst phi if phi is PHI and is_loose(phi.result) let bits = phi.result.class.bits
     => let x = new_reg(vgpr_32), let y = new_reg(vgpr_32), let z = new_reg(vgpr_32), let w = new_reg(vgpr_32),
        make_element(phi, sub0, x), make_element(phi, sub1, y),
        if bits >= 96 { make_element(phi, sub2, z) },
        if bits == 128 { make_element(phi, sub3, w) },
-       let here = phi.block.after_phis,
-       if bits == 64 { at here `{phi.result} = REG_SEQUENCE {x}, %subreg.sub0, {y}, %subreg.sub1` }
-       else if bits == 96 { at here `{phi.result} = REG_SEQUENCE {x}, %subreg.sub0, {y}, %subreg.sub1, {z}, %subreg.sub2` }
-       else { at here `{phi.result} = REG_SEQUENCE {x}, %subreg.sub0, {y}, %subreg.sub1, {z}, %subreg.sub2, {w}, %subreg.sub3` },
-       erase
+       gather(phi.result, phi.block.after_phis, x, y, z, w), erase
 }
 
 # 2. A read of one element goes to the register that the element came from.
@@ -48,7 +54,8 @@ solve {
   fact key.origin : flat operand
   follow: inst i if i is COPY | REG_SEQUENCE | INSERT_SUBREG and is_loose(i.result) for u in i.uses for n in range(0, 4)
     let element = element_at(n) if filled(u) has element.lanes
-    => key(i.result, element).origin += if u.class.bits == 32 then u else if not u.subreg and not slot(u) then key(u.reg, element).origin
+    => key(i.result, element).origin +=
+         if u.class.bits == 32 then u else if not u.subreg and not slot(u) then key(u.reg, element).origin
 }
 
 rewrite {
