@@ -85,7 +85,7 @@ Test(scheduler_random, a_bound_schedule_keeps_its_limit) {
     uint32_t *seen = MF_NEW(arena, uint32_t, region->ranges.count);
     mf_node *order = MF_NEW(arena, mf_node, region->count);
     mf_list_terms terms = {region->order,
-                           {.from = seed % 2, .aim = MF_CRITICAL_PATH},
+                           {.from = seed % 2, .heuristic = MF_CRITICAL_PATH},
                            .limit = mf_profile_order(region, region->order, seen).peak};
     mf_list_schedule(arena, region, &terms, order);
     held_back += !mf_pressure_within(mf_profile_order(region, order, seen).peak, terms.limit);

@@ -1,5 +1,6 @@
-// Each register takes the lowest place that is free. Those that span blocks choose first, and then the local
-// ones; within each, the widest first, and then the longest or, if local, the earliest.
+// A first-fit imitation of the greedy allocator: each register takes the lowest place that is free. Those
+// that span blocks choose first, and then the local ones; within each, the widest first, and then the longest
+// or, if local, the earliest.
 #include "passes/scheduler/allocation.h"
 
 #include <stdlib.h>
@@ -249,8 +250,8 @@ static void assign_all(trial *r) {
     }
   qsort_r(order, count, sizeof *order, compare_priorities, r->intervals);
   unsigned alignment = mf_has_feature(&r->f->subtarget, MF_FEATURE_vgpr_align2) ? 2 : 1;
-  for (uint32_t turn = 0; turn < count; turn++)
-    assign(r, &r->intervals[order[turn]], alignment);
+  for (uint32_t position = 0; position < count; position++)
+    assign(r, &r->intervals[order[position]], alignment);
 }
 
 unsigned mf_predict_vgprs(const mf_function *f, const mf_liveness *liveness, bool holds_clauses) {

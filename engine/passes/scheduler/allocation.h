@@ -1,4 +1,4 @@
-// A rehearsal of register allocation. Pressure is only a lower bound on what a function needs: tuples must
+// A trial register allocation. Pressure is only a lower bound on what a function needs: tuples must
 // lie side by side, and llc's allocator never moves a register to close a gap while it has others free.
 #ifndef MF_PASSES_SCHEDULER_ALLOCATION_H
 #define MF_PASSES_SCHEDULER_ALLOCATION_H

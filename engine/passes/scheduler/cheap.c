@@ -26,8 +26,8 @@ static bool suits_readers(const mf_function *f, mf_reg reg) {
   return true;
 }
 
-// The source must be live at the reader anyway. Lanes leave a loop at different times, so a value that is
-// made in one stays in it.
+// Whether the source can be read at the reader at no cost, since it is live there anyway. Lanes leave a loop
+// at different times, so a value that is made in one stays in it.
 static bool is_available(mf_function *f, const mf_liveness *liveness, const mf_value *source, mf_inst def,
                          mf_inst reader) {
   mf_block block = mf_inst_at(f, reader)->block;

@@ -69,15 +69,15 @@ static void compare_last_write(checker *c, version v, mf_operand operand, unsign
 }
 
 static void execute(checker *c, version v, const mf_inst *insts, uint32_t count) {
-  for (uint32_t turn = 0; turn < count; turn++) {
-    visit(c, v, insts[turn], mf_is_read, read_cell);
-    visit(c, v, insts[turn], mf_is_write, write_cell);
+  for (uint32_t position = 0; position < count; position++) {
+    visit(c, v, insts[position], mf_is_read, read_cell);
+    visit(c, v, insts[position], mf_is_write, write_cell);
   }
 }
 
 typedef struct {
   mf_inst inst;
-  uint32_t old_turn;
+  uint32_t old_position;
   mf_side_effect effect;
   unsigned groups, stopped;
   bool is_boundary;
@@ -91,24 +91,24 @@ static bool may_swap(const mf_function *f, const actor *a, const actor *b) {
 
 // Sorts the new order back into the old by insertion, which meets just the pairs that changed places.
 static void check_swaps(checker *c, const mf_inst *before, const mf_inst *after, uint32_t count) {
-  mf_map old_turns = {.arena = c->arena};
-  for (uint32_t turn = 0; turn < count; turn++)
-    *mf_map_slot(&old_turns, before[turn]) = turn + 1;
+  mf_map old_positions = {.arena = c->arena};
+  for (uint32_t position = 0; position < count; position++)
+    *mf_map_slot(&old_positions, before[position]) = position + 1;
   actor *sorted = MF_NEW(c->arena, actor, count);
-  for (uint32_t turn = 0; turn < count; turn++) {
-    mf_inst inst = after[turn];
-    uint64_t *old_turn = mf_map_slot(&old_turns, inst);
-    if (!*old_turn)
+  for (uint32_t position = 0; position < count; position++) {
+    mf_inst inst = after[position];
+    uint64_t *old_position = mf_map_slot(&old_positions, inst);
+    if (!*old_position)
       refuse(c, inst, "this instruction would be added or repeated", 0);
     actor next = {inst,
-                  (uint32_t)*old_turn,
+                  (uint32_t)*old_position,
                   mf_side_effect_of(c->f, inst),
                   mf_groups_of(c->f, inst),
                   mf_groups_stopped_by(c->f, inst),
                   mf_is_boundary(c->f, inst)};
-    *old_turn = 0;
-    uint32_t at = turn;
-    for (; at && sorted[at - 1].old_turn > next.old_turn; at--) {
+    *old_position = 0;
+    uint32_t at = position;
+    for (; at && sorted[at - 1].old_position > next.old_position; at--) {
       if (!may_swap(c->f, &sorted[at - 1], &next))
         refuse(c, sorted[at - 1].inst, "this instruction would pass one that it must follow", inst);
       sorted[at] = sorted[at - 1];
@@ -123,6 +123,6 @@ void mf_check_order(const mf_function *f, const mf_inst *before, const mf_inst *
   check_swaps(&c, before, after, count);
   execute(&c, OLD, before, count);
   execute(&c, NEW, after, count);
-  for (uint32_t turn = 0; turn < count; turn++)
-    visit(&c, OLD, before[turn], mf_is_write, compare_last_write);
+  for (uint32_t position = 0; position < count; position++)
+    visit(&c, OLD, before[position], mf_is_write, compare_last_write);
 }

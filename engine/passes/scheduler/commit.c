@@ -38,7 +38,7 @@ static void start_ranges(committer *c, mf_node node) {
 }
 
 // `undef` on a write of some lanes says that the others hold nothing.
-static void settle_undef(committer *c, mf_inst inst) {
+static void update_undef(committer *c, mf_inst inst) {
   MF_EACH_OPERAND (operand, c->f, inst) {
     const mf_value *value = mf_value_of(c->f, operand);
     if (!mf_is_write(value) || !mf_is_virtual(value->reg))
@@ -51,7 +51,7 @@ static void settle_undef(committer *c, mf_inst inst) {
 }
 
 // The ranges do not see reads inside a bundle, so its writes can only lose `dead`.
-static void settle_dead_and_killed(committer *c, mf_inst inst, bool is_bundled) {
+static void update_dead_and_killed(committer *c, mf_inst inst, bool is_bundled) {
   MF_EACH_OPERAND (operand, c->f, inst) {
     const mf_value *value = mf_value_of(c->f, operand);
     if (value->flags & MF_KILLED && (c->has_moved || mf_is_virtual(value->reg)))
@@ -65,22 +65,22 @@ static void settle_dead_and_killed(committer *c, mf_inst inst, bool is_bundled) 
   }
 }
 
-static void settle_flags(committer *c, const mf_node *order) {
+static void update_flags(committer *c, const mf_node *order) {
   const mf_region *region = c->region;
   MF_EACH_ITEM (range, region->ranges)
     *held_of(c, range->reg) = (mf_held_reg){0};
   MF_EACH_ITEM (range, region->ranges)
     if (range->crosses[MF_TOP])
       *held_of(c, range->reg) = (mf_held_reg){held_of(c, range->reg)->live | range->lanes, true};
-  for (uint32_t turn = 0; turn < region->count; turn++) {
-    mf_node node = order[turn];
+  for (uint32_t position = 0; position < region->count; position++) {
+    mf_node node = order[position];
     mf_inst inst = region->nodes[node].inst;
     end_ranges(c, node);
     MF_EACH_MEMBER (member, c->f, inst)
-      settle_undef(c, member);
+      update_undef(c, member);
     start_ranges(c, node);
     MF_EACH_MEMBER (member, c->f, inst)
-      settle_dead_and_killed(c, member, mf_inst_at(c->f, inst)->next_member);
+      update_dead_and_killed(c, member, mf_inst_at(c->f, inst)->next_member);
   }
 }
 
@@ -89,14 +89,14 @@ void mf_commit_order(mf_function *f, const mf_region *region, const mf_node *ord
   committer c = {f, region, held, MF_NEW(scratch, uint32_t, region->ranges.count), false, {0}};
   mf_inst *insts = MF_NEW(scratch, mf_inst, region->count);
   mf_inst last = region->nodes[order[0]].inst;
-  for (uint32_t turn = 0; turn < region->count; turn++) {
-    insts[turn] = region->nodes[order[turn]].inst;
-    if (mf_inst_at(f, insts[turn])->order < mf_inst_at(f, last)->order)
+  for (uint32_t position = 0; position < region->count; position++) {
+    insts[position] = region->nodes[order[position]].inst;
+    if (mf_inst_at(f, insts[position])->order < mf_inst_at(f, last)->order)
       c.has_moved = true;
     else
-      last = insts[turn];
+      last = insts[position];
   }
   if (c.has_moved)
     mf_reorder(f, mf_after(f, last), insts, region->count);
-  settle_flags(&c, order);
+  update_flags(&c, order);
 }

@@ -13,7 +13,8 @@ typedef struct {
 // Sets the cycle at which each node issues.
 mf_duration mf_time_order(const mf_region *region, const mf_node *order, int32_t *issued_at);
 
-// No order has fewer `cycles`: each node takes its turn, and the longest chain its time. `ready_at` is room.
+// No order has fewer `cycles`: each node takes its issue slot, and the longest chain its time. `ready_at` is
+// scratch space.
 int32_t mf_least_cycles(const mf_region *region, int32_t *ready_at);
 // No order has fewer `clauses`.
 int32_t mf_least_clause_cycles(const mf_region *region);
@@ -27,7 +28,7 @@ typedef struct {
   int64_t area; // the sum of the VGPR pressures at each node
 } mf_profile;
 
-// `seen` is room for a number for each range.
+// `seen` is scratch space, with a number for each range.
 mf_profile mf_profile_order(const mf_region *region, const mf_node *order, uint32_t *seen);
 
 #endif

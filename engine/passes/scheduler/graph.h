@@ -41,23 +41,23 @@ typedef struct {
   MF_VECTOR(mf_mention) mentions;
   mf_dependences dependences;
   uint32_t *latest_from; // each node's latest dependence, plus one
-  mf_dependences wishes;
-} mf_draft;
+  mf_dependences weak_dependences;
+} mf_graph_builder;
 
 // Either node may be MF_NO_NODE.
-void mf_depend(mf_draft *draft, mf_node before, mf_node after, int32_t latency);
-// A dependence that is dropped if it would close a cycle.
-void mf_wish(mf_draft *draft, mf_node before, mf_node after);
+void mf_depend(mf_graph_builder *builder, mf_node before, mf_node after, int32_t latency);
+// A dependence that is dropped if it would close a cycle, like the artificial edges of LLVM's IGroupLP.
+void mf_depend_weakly(mf_graph_builder *builder, mf_node before, mf_node after);
 // Turns the dependences so far into links.
-void mf_link_nodes(mf_draft *draft);
+void mf_link_nodes(mf_graph_builder *builder);
 
-void mf_order_registers(mf_draft *draft);
-void mf_order_memory(mf_draft *draft);
-void mf_obey_sched_barriers(mf_draft *draft);
+void mf_order_registers(mf_graph_builder *builder);
+void mf_order_memory(mf_graph_builder *builder);
+void mf_obey_sched_barriers(mf_graph_builder *builder);
 // These need links.
-void mf_wish_for_pipelines(mf_draft *draft);
-void mf_apply_steering(mf_draft *draft, const mf_steering *steering);
+void mf_order_pipelines(mf_graph_builder *builder);
+void mf_apply_steering(mf_graph_builder *builder, const mf_steering *steering);
 // Sets the region's first order.
-void mf_grant_wishes(mf_draft *draft);
+void mf_accept_weak_dependences(mf_graph_builder *builder);
 
 #endif

@@ -1,23 +1,23 @@
-// Dependences and wishes, and how they become a region's links.
+// Dependences, weak ones too, and how they become a region's links.
 #include "passes/scheduler/graph.h"
 #include "support/bitset.h"
 
-void mf_depend(mf_draft *draft, mf_node before, mf_node after, int32_t latency) {
+void mf_depend(mf_graph_builder *builder, mf_node before, mf_node after, int32_t latency) {
   if (before == MF_NO_NODE || after == MF_NO_NODE || before == after)
     return;
-  uint32_t *latest = &draft->latest_from[before];
-  mf_dependence *twin = *latest ? &draft->dependences.items[*latest - 1] : NULL;
+  uint32_t *latest = &builder->latest_from[before];
+  mf_dependence *twin = *latest ? &builder->dependences.items[*latest - 1] : NULL;
   if (twin && twin->after == after) {
     twin->latency = mf_greater(twin->latency, latency);
     return;
   }
-  MF_PUSH(draft->arena, draft->dependences, (mf_dependence){before, after, latency});
-  *latest = draft->dependences.count;
+  MF_PUSH(builder->arena, builder->dependences, (mf_dependence){before, after, latency});
+  *latest = builder->dependences.count;
 }
 
-void mf_wish(mf_draft *draft, mf_node before, mf_node after) {
+void mf_depend_weakly(mf_graph_builder *builder, mf_node before, mf_node after) {
   if (before != MF_NO_NODE && after != MF_NO_NODE && before != after)
-    MF_PUSH(draft->arena, draft->wishes, (mf_dependence){before, after, 0});
+    MF_PUSH(builder->arena, builder->weak_dependences, (mf_dependence){before, after, 0});
 }
 
 // A counting sort.
@@ -35,80 +35,80 @@ static void link_toward(mf_region *region, mf_end end, const mf_dependences *dep
   region->links[end] = links;
 }
 
-void mf_link_nodes(mf_draft *draft) {
-  link_toward(draft->region, MF_TOP, &draft->dependences, draft->arena);
-  link_toward(draft->region, MF_BOTTOM, &draft->dependences, draft->arena);
+void mf_link_nodes(mf_graph_builder *builder) {
+  link_toward(builder->region, MF_TOP, &builder->dependences, builder->arena);
+  link_toward(builder->region, MF_BOTTOM, &builder->dependences, builder->arena);
 }
 
-// A topological sort that breaks a wish only when no node is free of them.
+// A topological sort that breaks a weak dependence only when every node that may go next has one.
 typedef struct {
   const mf_region *region;
-  mf_region wished; // the same nodes, linked by the wishes alone
-  uint32_t *needs, *wants;
-  uint64_t *is_legal, *is_welcome;
-  uint32_t *turn_of; // from 1
+  mf_region weak; // the same nodes, linked by the weak dependences alone
+  uint32_t *missing, *missing_weak;
+  uint64_t *is_legal, *is_ready;
+  uint32_t *position_of; // from 1
 } sorter;
 
 static void reconsider(sorter *s, mf_node node) {
-  if (s->needs[node] || s->turn_of[node])
+  if (s->missing[node] || s->position_of[node])
     return;
   mf_bit_set(s->is_legal, node);
-  if (!s->wants[node])
-    mf_bit_set(s->is_welcome, node);
+  if (!s->missing_weak[node])
+    mf_bit_set(s->is_ready, node);
 }
 
-static mf_node take_next(sorter *s, uint32_t turn) {
+static mf_node take_next(sorter *s, uint32_t position) {
   uint32_t count = s->region->count;
-  mf_node node = (mf_node)mf_next_bit(s->is_welcome, count, 0);
+  mf_node node = (mf_node)mf_next_bit(s->is_ready, count, 0);
   if (node == count)
     node = (mf_node)mf_next_bit(s->is_legal, count, 0);
   mf_bit_clear(s->is_legal, node);
-  mf_bit_clear(s->is_welcome, node);
-  s->turn_of[node] = turn + 1;
+  mf_bit_clear(s->is_ready, node);
+  s->position_of[node] = position + 1;
   MF_EACH_LINK (link, s->region, node, MF_BOTTOM) {
-    s->needs[link->node]--;
+    s->missing[link->node]--;
     reconsider(s, link->node);
   }
-  MF_EACH_LINK (link, &s->wished, node, MF_BOTTOM) {
-    s->wants[link->node]--;
+  MF_EACH_LINK (link, &s->weak, node, MF_BOTTOM) {
+    s->missing_weak[link->node]--;
     reconsider(s, link->node);
   }
   return node;
 }
 
-static const uint32_t *sort_by_wishes(mf_draft *draft) {
-  mf_region *region = draft->region;
+static const uint32_t *sort_with_weak_dependences(mf_graph_builder *builder) {
+  mf_region *region = builder->region;
   sorter s = {
       .region = region,
-      .wished.count = region->count,
-      .needs = MF_NEW(draft->scratch, uint32_t, region->count),
-      .wants = MF_NEW(draft->scratch, uint32_t, region->count),
-      .is_legal = mf_bitset_new(draft->scratch, region->count),
-      .is_welcome = mf_bitset_new(draft->scratch, region->count),
-      .turn_of = MF_NEW(draft->scratch, uint32_t, region->count),
+      .weak.count = region->count,
+      .missing = MF_NEW(builder->scratch, uint32_t, region->count),
+      .missing_weak = MF_NEW(builder->scratch, uint32_t, region->count),
+      .is_legal = mf_bitset_new(builder->scratch, region->count),
+      .is_ready = mf_bitset_new(builder->scratch, region->count),
+      .position_of = MF_NEW(builder->scratch, uint32_t, region->count),
   };
-  link_toward(&s.wished, MF_BOTTOM, &draft->wishes, draft->scratch);
-  MF_EACH_ITEM (dependence, draft->dependences)
-    s.needs[dependence->after]++;
-  MF_EACH_ITEM (wish, draft->wishes)
-    s.wants[wish->after]++;
+  link_toward(&s.weak, MF_BOTTOM, &builder->weak_dependences, builder->scratch);
+  MF_EACH_ITEM (dependence, builder->dependences)
+    s.missing[dependence->after]++;
+  MF_EACH_ITEM (weak, builder->weak_dependences)
+    s.missing_weak[weak->after]++;
   for (mf_node node = 0; node < region->count; node++)
     reconsider(&s, node);
-  for (uint32_t turn = 0; turn < region->count; turn++)
-    region->order[turn] = take_next(&s, turn);
-  return s.turn_of;
+  for (uint32_t position = 0; position < region->count; position++)
+    region->order[position] = take_next(&s, position);
+  return s.position_of;
 }
 
-void mf_grant_wishes(mf_draft *draft) {
-  mf_region *region = draft->region;
-  region->order = MF_NEW(draft->arena, mf_node, region->count);
+void mf_accept_weak_dependences(mf_graph_builder *builder) {
+  mf_region *region = builder->region;
+  region->order = MF_NEW(builder->arena, mf_node, region->count);
   for (mf_node node = 0; node < region->count; node++)
     region->order[node] = node;
-  if (!draft->wishes.count)
+  if (!builder->weak_dependences.count)
     return;
-  const uint32_t *turn_of = sort_by_wishes(draft);
-  MF_EACH_ITEM (wish, draft->wishes)
-    if (turn_of[wish->before] < turn_of[wish->after])
-      mf_depend(draft, wish->before, wish->after, 0);
-  mf_link_nodes(draft);
+  const uint32_t *position_of = sort_with_weak_dependences(builder);
+  MF_EACH_ITEM (weak, builder->weak_dependences)
+    if (position_of[weak->before] < position_of[weak->after])
+      mf_depend(builder, weak->before, weak->after, 0);
+  mf_link_nodes(builder);
 }

@@ -14,7 +14,7 @@ library_sources += \
   engine/passes/scheduler/machine.c engine/passes/scheduler/machine.h \
   engine/passes/scheduler/memory.c \
   engine/passes/scheduler/occupancy.c \
-  engine/passes/scheduler/plan.c engine/passes/scheduler/plan.h \
+  engine/passes/scheduler/schedule.c engine/passes/scheduler/schedule.h \
   engine/passes/scheduler/region.h \
   engine/passes/scheduler/regions.c \
   engine/passes/scheduler/registers.c \

@@ -9,22 +9,21 @@ mf_subtarget mf_timed_subtarget(const mf_function *f) {
   return timed;
 }
 
-// A register that may be a VGPR or an AGPR counts as the first.
 bool mf_is_vector_memory(mf_opcode opcode) {
   return mf_opcode_is(opcode, MF_IS_FLAT) || mf_opcode_is(opcode, MF_IS_MUBUF) ||
          mf_opcode_is(opcode, MF_IS_MTBUF) || mf_opcode_is(opcode, MF_IS_MIMG) ||
          mf_opcode_is(opcode, MF_IS_VIMAGE) || mf_opcode_is(opcode, MF_IS_VSAMPLE);
 }
 
-static mf_traffic traffic_of(mf_opcode opcode) {
+static mf_clause_kind clause_kind_of(mf_opcode opcode) {
   bool has_result = mf_opcode_def_count(opcode);
   if (mf_opcode_is(opcode, MF_IS_SMRD))
-    return has_result ? MF_SCALAR_LOAD : MF_NO_TRAFFIC;
+    return has_result ? MF_SCALAR_LOAD : MF_NO_CLAUSE;
   if (mf_opcode_is(opcode, MF_IS_DS))
     return has_result ? MF_LDS_LOAD : MF_LDS_STORE;
   if (mf_is_vector_memory(opcode))
     return has_result ? MF_VECTOR_LOAD : MF_VECTOR_STORE;
-  return MF_NO_TRAFFIC;
+  return MF_NO_CLAUSE;
 }
 
 // A copy becomes one move for each dword. The allocator removes one from or to an argument's register, so
@@ -32,9 +31,9 @@ static mf_traffic traffic_of(mf_opcode opcode) {
 static void describe_copy(const mf_function *f, const mf_subtarget *timed, mf_node_data *data) {
   mf_operand result = mf_operand_of(f, data->inst, 0);
   mf_reg to = mf_reg_of(f, result);
-  data->clings_to[MF_TOP] = mf_is_ordinary_physical(f, mf_reg_of(f, mf_operand_of(f, data->inst, 1)));
-  data->clings_to[MF_BOTTOM] = mf_is_ordinary_physical(f, to);
-  if (data->clings_to[MF_TOP] || data->clings_to[MF_BOTTOM])
+  data->belongs_at[MF_TOP] = mf_is_ordinary_physical(f, mf_reg_of(f, mf_operand_of(f, data->inst, 1)));
+  data->belongs_at[MF_BOTTOM] = mf_is_ordinary_physical(f, to);
+  if (data->belongs_at[MF_TOP] || data->belongs_at[MF_BOTTOM])
     return;
   mf_class class = mf_class_of(f, to);
   unsigned bits = mf_bits_of(f, *mf_value_of(f, result));
@@ -58,11 +57,11 @@ static void add_member(const mf_function *f, const mf_subtarget *timed, mf_inst 
   uint8_t matrix = timing->busy[MF_RESOURCE_HWXDL];
   data->latency = mf_greater(data->latency, data->issue + mf_greater(1, timing->latency));
   data->issue++;
-  data->traffic = traffic_of(opcode);
+  data->clause_kind = clause_kind_of(opcode);
   data->pipe = matrix ? MF_MATRIX_PIPE : timing->busy[MF_RESOURCE_HWVALU] ? MF_VECTOR_PIPE : MF_NO_PIPE;
   data->busy = matrix ? matrix : timing->busy[MF_RESOURCE_HWVALU];
   // Where ALU results take several cycles, one more leaves room for what llc moves and inserts later.
-  data->latency += !data->traffic && timed->generation >= 10;
+  data->latency += !data->clause_kind && timed->generation >= 10;
 }
 
 mf_node_data mf_describe_node(const mf_function *f, const mf_subtarget *timed, mf_inst inst) {
@@ -74,9 +73,9 @@ mf_node_data mf_describe_node(const mf_function *f, const mf_subtarget *timed, m
   MF_EACH_MEMBER (member, f, inst)
     add_member(f, timed, member, &data);
   // llc waits for a volatile access at once, so nothing can hide it.
-  if ((data.traffic == MF_VECTOR_LOAD || data.traffic == MF_VECTOR_STORE) && is_volatile(f, inst)) {
+  if ((data.clause_kind == MF_VECTOR_LOAD || data.clause_kind == MF_VECTOR_STORE) && is_volatile(f, inst)) {
     data.issue = (uint16_t)data.latency;
-    data.traffic = MF_NO_TRAFFIC;
+    data.clause_kind = MF_NO_CLAUSE;
   }
   return data;
 }

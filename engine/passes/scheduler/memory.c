@@ -16,19 +16,19 @@ typedef struct {
 } pending;
 
 typedef struct {
-  mf_draft *draft;
+  mf_graph_builder *builder;
   mf_node fence, side_effect;
   MF_VECTOR(pending) reads, writes;
   mf_ids traps;
 } history;
 
-// A write of a register between two accesses that both read it orders them anyway.
+// Equal address registers may be taken for equal values: a write of one in between orders the two anyway.
 static bool conflict(const history *h, const pending *a, const pending *b) {
-  return mf_may_alias(h->draft->f, &a->footprint, &b->footprint, MF_SAME_VALUES);
+  return mf_may_alias(h->builder->f, &a->footprint, &b->footprint, MF_SAME_VALUES);
 }
 
 static pending access_at(const history *h, mf_node node) {
-  return (pending){node, mf_footprint_of(h->draft->f, h->draft->region->nodes[node].inst), 0};
+  return (pending){node, mf_footprint_of(h->builder->f, h->builder->region->nodes[node].inst), 0};
 }
 
 // Returns the writes that the node now follows.
@@ -38,12 +38,12 @@ static uint64_t follow_writes(history *h, const pending *access) {
   for (uint32_t index = h->writes.count; index--;) {
     const pending *write = &h->writes.items[index];
     if (!(followed >> index & 1) && conflict(h, write, access)) {
-      mf_depend(h->draft, write->node, node, 0);
+      mf_depend(h->builder, write->node, node, 0);
       followed |= write->writes;
     }
   }
   if (!followed)
-    mf_depend(h->draft, h->fence, node, 0);
+    mf_depend(h->builder, h->fence, node, 0);
   return followed;
 }
 
@@ -53,21 +53,21 @@ static void add_write(history *h, mf_node node) {
   uint64_t own = (uint64_t)1 << h->writes.count;
   MF_EACH_ITEM (read, h->reads)
     if (!(read->writes & followed) && conflict(h, read, &write)) {
-      mf_depend(h->draft, read->node, node, 0);
+      mf_depend(h->builder, read->node, node, 0);
       read->writes |= own;
     }
   write.writes = followed | own;
-  MF_PUSH(h->draft->scratch, h->writes, write);
+  MF_PUSH(h->builder->scratch, h->writes, write);
 }
 
 static void await(history *h, mf_node access, mf_node fence) {
-  const mf_node_data *nodes = h->draft->region->nodes;
-  bool waits = mf_opcode_of(h->draft->f, nodes[fence].inst) == MF_OP_ATOMIC_FENCE;
-  mf_depend(h->draft, access, fence, waits ? nodes[access].latency : 0);
+  const mf_node_data *nodes = h->builder->region->nodes;
+  bool waits = mf_opcode_of(h->builder->f, nodes[fence].inst) == MF_OP_ATOMIC_FENCE;
+  mf_depend(h->builder, access, fence, waits ? nodes[access].latency : 0);
 }
 
 static void add_fence(history *h, mf_node node) {
-  mf_depend(h->draft, h->fence, node, 0);
+  mf_depend(h->builder, h->fence, node, 0);
   MF_EACH_ITEM (read, h->reads)
     await(h, read->node, node);
   MF_EACH_ITEM (write, h->writes)
@@ -79,27 +79,27 @@ static void add_fence(history *h, mf_node node) {
 static void add_side_effect(history *h, mf_node node) {
   add_fence(h, node);
   while (h->traps.count)
-    mf_depend(h->draft, MF_POP(h->traps), node, 0);
+    mf_depend(h->builder, MF_POP(h->traps), node, 0);
   h->side_effect = node;
 }
 
-void mf_order_memory(mf_draft *draft) {
-  history h = {draft, .fence = MF_NO_NODE, .side_effect = MF_NO_NODE};
-  for (mf_node node = 0; node < draft->region->count; node++) {
-    mf_side_effect effect = mf_side_effect_of(draft->f, draft->region->nodes[node].inst);
+void mf_order_memory(mf_graph_builder *builder) {
+  history h = {builder, .fence = MF_NO_NODE, .side_effect = MF_NO_NODE};
+  for (mf_node node = 0; node < builder->region->count; node++) {
+    mf_side_effect effect = mf_side_effect_of(builder->f, builder->region->nodes[node].inst);
     // A load that passed a kill would run for lanes that are dead.
-    if (mf_is_kill(mf_opcode_of(draft->f, draft->region->nodes[node].inst)))
+    if (mf_is_kill(mf_opcode_of(builder->f, builder->region->nodes[node].inst)))
       effect = MF_FENCES;
     if (effect == MF_STORES && (h.writes.count == MOST_WRITES || h.reads.count > MOST_READS))
       effect = MF_FENCES;
     switch (effect) {
     case MF_NO_EFFECT: break;
     case MF_MAY_TRAP:
-      mf_depend(draft, h.side_effect, node, 0);
-      MF_PUSH(draft->scratch, h.traps, node);
+      mf_depend(builder, h.side_effect, node, 0);
+      MF_PUSH(builder->scratch, h.traps, node);
       break;
     case MF_LOADS:
-      MF_PUSH(draft->scratch, h.reads, access_at(&h, node));
+      MF_PUSH(builder->scratch, h.reads, access_at(&h, node));
       follow_writes(&h, &MF_LAST(h.reads));
       break;
     case MF_STORES: add_write(&h, node); break;

@@ -23,7 +23,7 @@ static void lower_pressure(mf_scheduling *p, mf_region *region) {
 }
 
 // The fullest region goes first: the others then need come down no further than it could.
-void mf_settle_occupancy(mf_scheduling *p) {
+void mf_find_occupancy(mf_scheduling *p) {
   p->committed = NULL;
   p->chosen = (mf_choice){0};
   p->liveness = mf_compute_liveness(p->f, p->arena);

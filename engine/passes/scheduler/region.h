@@ -18,26 +18,27 @@ static inline mf_end mf_other_end(mf_end end) { return end == MF_TOP ? MF_BOTTOM
 
 // Neighbouring accesses of one kind form a clause, which the hardware issues without a break.
 typedef enum {
-  MF_NO_TRAFFIC,
+  MF_NO_CLAUSE,
   MF_SCALAR_LOAD,
   MF_LDS_LOAD,
   MF_VECTOR_LOAD,
   MF_LDS_STORE,
   MF_VECTOR_STORE,
-} mf_traffic;
+} mf_clause_kind;
 
 // Besides the wave's issue slot, these can be busy.
 typedef enum { MF_NO_PIPE, MF_VECTOR_PIPE, MF_MATRIX_PIPE, MF_PIPE_COUNT } mf_pipe;
 
 typedef struct {
   mf_inst inst;
-  uint8_t traffic, pipe;
-  bool clings_to[2];    // a copy of a physical register, which is free only at that end
+  uint8_t clause_kind, pipe;
+  bool belongs_at[2];   // a copy of a physical register, which costs nothing if it stays at that end
   uint16_t issue, busy; // cycles for which it holds the wave, and its pipe
   int32_t latency;      // cycles until its result is there
-  int32_t margin[2];    // the least cycles from each end, for results that cross it
-  int32_t priority;     // from a spec; higher goes first
-  mf_pressure fleeting; // what it needs only while it runs
+  int32_t margin[2]; // cycles from each end, for a source that is still on its way or a result that is needed
+                     // beyond
+  int32_t priority;  // from a spec; higher goes first
+  mf_pressure transient; // registers that it needs only while it runs
 } mf_node_data;
 
 typedef struct {
@@ -97,9 +98,10 @@ static inline mf_node *mf_incoming_order(const mf_region *region, mf_arena *aren
   return order;
 }
 
-// The node of that turn, counted from that end.
-static inline mf_node mf_node_at(const mf_region *region, const mf_node *order, mf_end from, uint32_t turn) {
-  return order[from == MF_TOP ? turn : region->count - 1 - turn];
+// The node at that position, counted from that end.
+static inline mf_node mf_node_at(const mf_region *region, const mf_node *order, mf_end from,
+                                 uint32_t position) {
+  return order[from == MF_TOP ? position : region->count - 1 - position];
 }
 
 // A number that compares as the pair does.

@@ -8,7 +8,7 @@ enum { LONGEST_REGION = 8192 };
 _Static_assert(LONGEST_REGION <= UINT16_MAX, "a link holds the number of a node");
 
 typedef struct {
-  mf_draft draft;
+  mf_graph_builder builder;
   const mf_steering *steering;
   mf_subtarget timed;
   mf_regions regions;
@@ -18,7 +18,7 @@ typedef struct {
 } walk;
 
 static mf_tracked_reg *tracked(const walk *w, mf_reg reg) {
-  mf_tracked_reg *known = &w->draft.tracked[reg - MF_FIRST_VREG];
+  mf_tracked_reg *known = &w->builder.tracked[reg - MF_FIRST_VREG];
   if (known->live_in_block != w->block)
     known->live = 0;
   known->live_in_block = w->block;
@@ -34,20 +34,20 @@ static void set_live(walk *w, mf_tracked_reg *known, mf_lanes lanes) {
 }
 
 static void mention(walk *w, mf_reg reg, mf_tracked_reg *known, mf_lanes lanes, uint32_t region_end) {
-  mf_draft *draft = &w->draft;
-  if (known->mention >= draft->mentions.count || draft->mentions.items[known->mention].reg != reg) {
-    known->mention = draft->mentions.count;
-    MF_PUSH(draft->arena, draft->mentions,
+  mf_graph_builder *builder = &w->builder;
+  if (known->mention >= builder->mentions.count || builder->mentions.items[known->mention].reg != reg) {
+    known->mention = builder->mentions.count;
+    MF_PUSH(builder->arena, builder->mentions,
             (mf_mention){.reg = reg,
                          .live_at[MF_BOTTOM] = known->live,
                          .distance = known->read_at ? region_end - known->read_at : 0});
   }
-  draft->mentions.items[known->mention].cuts |= lanes ^ lanes << 1;
+  builder->mentions.items[known->mention].cuts |= lanes ^ lanes << 1;
 }
 
 // Steps over the instruction's writes, or over its reads.
 static void step_over(walk *w, mf_inst inst, unsigned def_flag, uint32_t region_end) {
-  const mf_function *f = w->draft.f;
+  const mf_function *f = w->builder.f;
   MF_EACH_MEMBER (member, f, inst)
     MF_EACH_OPERAND (operand, f, member) {
       const mf_value *value = mf_value_of(f, operand);
@@ -68,37 +68,37 @@ static void step_over(walk *w, mf_inst inst, unsigned def_flag, uint32_t region_
 static void step_up(walk *w, mf_inst inst, uint32_t region_end) {
   w->walked++;
   step_over(w, inst, MF_DEF, region_end);
-  if (!mf_is_phi(w->draft.f, inst))
+  if (!mf_is_phi(w->builder.f, inst))
     step_over(w, inst, 0, region_end);
 }
 
 static void build(walk *w, mf_region *region, mf_inst first) {
-  mf_draft *draft = &w->draft;
-  draft->region = region;
-  draft->scratch = mf_arena_child(draft->arena);
-  draft->dependences.count = draft->wishes.count = 0;
-  draft->latest_from = MF_NEW(draft->scratch, uint32_t, region->count);
-  region->nodes = MF_NEW(draft->arena, mf_node_data, region->count);
-  for (mf_node node = 0; node < region->count; node++, first = mf_inst_at(draft->f, first)->next)
-    region->nodes[node] = mf_describe_node(draft->f, &w->timed, first);
-  mf_order_registers(draft);
-  mf_order_memory(draft);
-  mf_obey_sched_barriers(draft);
-  mf_link_nodes(draft);
-  mf_wish_for_pipelines(draft);
+  mf_graph_builder *builder = &w->builder;
+  builder->region = region;
+  builder->scratch = mf_arena_child(builder->arena);
+  builder->dependences.count = builder->weak_dependences.count = 0;
+  builder->latest_from = MF_NEW(builder->scratch, uint32_t, region->count);
+  region->nodes = MF_NEW(builder->arena, mf_node_data, region->count);
+  for (mf_node node = 0; node < region->count; node++, first = mf_inst_at(builder->f, first)->next)
+    region->nodes[node] = mf_describe_node(builder->f, &w->timed, first);
+  mf_order_registers(builder);
+  mf_order_memory(builder);
+  mf_obey_sched_barriers(builder);
+  mf_link_nodes(builder);
+  mf_order_pipelines(builder);
   if (w->steering)
-    mf_apply_steering(draft, w->steering);
-  mf_grant_wishes(draft);
-  mf_arena_free(draft->scratch);
+    mf_apply_steering(builder, w->steering);
+  mf_accept_weak_dependences(builder);
+  mf_arena_free(builder->scratch);
 }
 
 // Takes the region that ends with `last`, and returns the instruction before it.
 static mf_inst take_region(walk *w, mf_inst last) {
-  const mf_function *f = w->draft.f;
+  const mf_function *f = w->builder.f;
   mf_region region = {.block = w->block};
   uint32_t end = w->walked;
   mf_inst first = last;
-  w->draft.mentions.count = 0;
+  w->builder.mentions.count = 0;
   for (; last && region.count < LONGEST_REGION && !mf_is_boundary(f, last);
        last = mf_inst_at(f, last)->prev) {
     step_up(w, last, end);
@@ -106,15 +106,15 @@ static mf_inst take_region(walk *w, mf_inst last) {
     first = last;
   }
   region.pressure_at[MF_TOP] = w->pressure;
-  MF_EACH_ITEM (mentioned, w->draft.mentions)
+  MF_EACH_ITEM (mentioned, w->builder.mentions)
     mentioned->live_at[MF_TOP] = tracked(w, mentioned->reg)->live;
   build(w, &region, first);
-  MF_PUSH(w->draft.arena, w->regions, region);
+  MF_PUSH(w->builder.arena, w->regions, region);
   return last;
 }
 
 static void walk_block(walk *w, mf_block block, mf_live_list live) {
-  const mf_function *f = w->draft.f;
+  const mf_function *f = w->builder.f;
   w->block = block;
   w->pressure = (mf_pressure){0};
   for (const mf_live_in *item = live.items; live.count--; item++) {
@@ -142,7 +142,7 @@ static mf_tracked_reg *track_regs(const mf_function *f, mf_arena *arena) {
 
 mf_regions mf_find_regions(mf_function *f, mf_arena *arena, const mf_liveness *liveness,
                            const mf_steering *steering) {
-  walk w = {.draft = {.f = f, .arena = arena, .tracked = track_regs(f, arena)},
+  walk w = {.builder = {.f = f, .arena = arena, .tracked = track_regs(f, arena)},
             .steering = steering,
             .timed = mf_timed_subtarget(f)};
   for (mf_block block = f->last_block; block; block = mf_block_at(f, block)->prev)
@@ -152,6 +152,6 @@ mf_regions mf_find_regions(mf_function *f, mf_arena *arena, const mf_liveness *l
     w.regions.items[low] = w.regions.items[high - 1];
     w.regions.items[high - 1] = swapped;
   }
-  mf_discard(w.draft.tracked, f->vregs.count * sizeof *w.draft.tracked);
+  mf_discard(w.builder.tracked, f->vregs.count * sizeof *w.builder.tracked);
   return w.regions;
 }

@@ -22,7 +22,7 @@ typedef struct {
 } piece;
 
 typedef struct {
-  mf_draft *draft;
+  mf_graph_builder *builder;
   mf_region *region;
   MF_VECTOR(piece) pieces;
   MF_VECTOR(cell) cells;
@@ -33,17 +33,17 @@ typedef struct {
 static void push_node(tracker *t, uint32_t *list, mf_node node) {
   if (*list && t->cells.items[*list].node == node)
     return;
-  MF_PUSH(t->draft->scratch, t->cells, (cell){node, *list});
+  MF_PUSH(t->builder->scratch, t->cells, (cell){node, *list});
   *list = t->cells.count - 1;
 }
 
 static void empty_before(tracker *t, uint32_t *list, mf_node node) {
   for (; *list; *list = t->cells.items[*list].next)
-    mf_depend(t->draft, t->cells.items[*list].node, node, 0);
+    mf_depend(t->builder, t->cells.items[*list].node, node, 0);
 }
 
 static void write_piece(tracker *t, piece *p, mf_node node) {
-  mf_depend(t->draft, p->writer, node, 0);
+  mf_depend(t->builder, p->writer, node, 0);
   empty_before(t, &p->readers, node);
   empty_before(t, &p->clobbers, node);
   p->writer = node;
@@ -53,23 +53,24 @@ static void read_piece(tracker *t, piece *p, mf_node node) {
   if (p->clobbers)
     write_piece(t, p, t->cells.items[p->clobbers].node);
   if (p->writer != MF_NO_NODE)
-    mf_depend(t->draft, p->writer, node, t->region->nodes[p->writer].latency);
+    mf_depend(t->builder, p->writer, node, t->region->nodes[p->writer].latency);
   push_node(t, &p->readers, node);
 }
 
-// The last reader stands for them all, so that the dependences stay linear in number.
+// A dead write follows only the last reader, and that follows the others, so that the dependences stay linear
+// in number.
 static void clobber_piece(tracker *t, piece *p, mf_node node) {
   mf_node last_reader = p->readers ? t->cells.items[p->readers].node : p->writer;
   if (p->readers)
     empty_before(t, &t->cells.items[p->readers].next, last_reader);
-  mf_depend(t->draft, last_reader, node, 0);
+  mf_depend(t->builder, last_reader, node, 0);
   push_node(t, &p->clobbers, node);
 }
 
 static piece *piece_of_unit(tracker *t, mf_unit unit) {
   uint64_t *slot = mf_map_slot(&t->piece_of_unit, unit);
   if (!*slot) {
-    MF_PUSH(t->draft->scratch, t->pieces, (piece){.lanes = 1, .writer = MF_NO_NODE, .range = NO_RANGE});
+    MF_PUSH(t->builder->scratch, t->pieces, (piece){.lanes = 1, .writer = MF_NO_NODE, .range = NO_RANGE});
     *slot = t->pieces.count;
   }
   return &t->pieces.items[*slot - 1];
@@ -77,13 +78,13 @@ static piece *piece_of_unit(tracker *t, mf_unit unit) {
 
 static void start_range(tracker *t, mf_reg reg, piece *p) {
   mf_file file =
-      mf_is_virtual(reg) ? t->draft->tracked[reg - MF_FIRST_VREG].file : mf_file_of(mf_reg_base_class(reg));
+      mf_is_virtual(reg) ? t->builder->tracked[reg - MF_FIRST_VREG].file : mf_file_of(mf_reg_base_class(reg));
   p->range = t->region->ranges.count;
   MF_PUSH(
-      t->draft->scratch, t->region->ranges,
+      t->builder->scratch, t->region->ranges,
       (mf_range){
           .reg = reg, .lanes = p->lanes, .file = file, .weight = (uint8_t)__builtin_popcountll(p->lanes)});
-  MF_PUSH(t->draft->scratch, t->last_toucher, MF_NO_NODE);
+  MF_PUSH(t->builder->scratch, t->last_toucher, MF_NO_NODE);
 }
 
 static void touch(tracker *t, uint32_t range, mf_node node) {
@@ -91,7 +92,7 @@ static void touch(tracker *t, uint32_t range, mf_node node) {
     return;
   t->last_toucher.items[range] = node;
   t->region->ranges.items[range].touches++;
-  MF_PUSH(t->draft->scratch, t->region->touched, range);
+  MF_PUSH(t->builder->scratch, t->region->touched, range);
 }
 
 // Without liveness, a value is taken to come from outside if no node wrote it, and to leave if none reads it.
@@ -111,7 +112,7 @@ static void visit_physical(tracker *t, const mf_value *value, mf_node node) {
   if (value->reg == MF_REG_EXEC || mf_reg_is_constant(value->reg))
     return;
   bool takes_room =
-      (mf_is_read(value) || mf_is_write(value)) && mf_is_ordinary_physical(t->draft->f, value->reg);
+      (mf_is_read(value) || mf_is_write(value)) && mf_is_ordinary_physical(t->builder->f, value->reg);
   mf_target_list units = mf_reg_units(value->reg);
   for (uint32_t index = 0; index < units.count; index++) {
     piece *p = piece_of_unit(t, units.items[index]);
@@ -119,7 +120,7 @@ static void visit_physical(tracker *t, const mf_value *value, mf_node node) {
       hold_physical(t, value, p, node);
     if (!(value->flags & MF_DEF))
       read_piece(t, p, node);
-    else if (value->flags & MF_DEAD && !mf_is_reserved(t->draft->f, value->reg))
+    else if (value->flags & MF_DEAD && !mf_is_reserved(t->builder->f, value->reg))
       clobber_piece(t, p, node);
     else
       write_piece(t, p, node);
@@ -132,8 +133,8 @@ static uint32_t end_of_pieces(const mf_mention *mention) {
 
 static void visit_virtual(tracker *t, const mf_value *value, mf_node node) {
   const mf_mention *mention =
-      &t->draft->mentions.items[t->draft->tracked[value->reg - MF_FIRST_VREG].mention];
-  mf_lanes lanes = mf_lanes_of(t->draft->f, value);
+      &t->builder->mentions.items[t->builder->tracked[value->reg - MF_FIRST_VREG].mention];
+  mf_lanes lanes = mf_lanes_of(t->builder->f, value);
   for (uint32_t index = mention->first_piece, end = end_of_pieces(mention); index < end; index++) {
     piece *p = &t->pieces.items[index];
     if (!(p->lanes & lanes)) {
@@ -151,7 +152,7 @@ static void visit_virtual(tracker *t, const mf_value *value, mf_node node) {
 }
 
 static void visit_operands(tracker *t, mf_node node, unsigned def_flag) {
-  const mf_function *f = t->draft->f;
+  const mf_function *f = t->builder->f;
   MF_EACH_MEMBER (member, f, t->region->nodes[node].inst)
     MF_EACH_OPERAND (operand, f, member) {
       const mf_value *value = mf_value_of(f, operand);
@@ -165,7 +166,7 @@ static void visit_operands(tracker *t, mf_node node, unsigned def_flag) {
 }
 
 static void cut_into_pieces(tracker *t, mf_mention *mention) {
-  mf_lanes all = t->draft->tracked[mention->reg - MF_FIRST_VREG].lanes;
+  mf_lanes all = t->builder->tracked[mention->reg - MF_FIRST_VREG].lanes;
   for (mf_end end = MF_TOP; end <= MF_BOTTOM; end++)
     mention->cuts |= mention->live_at[end] ^ mention->live_at[end] << 1;
   mention->cuts = (mention->cuts | (all ^ all << 1)) & all;
@@ -177,11 +178,11 @@ static void cut_into_pieces(tracker *t, mf_mention *mention) {
       start_range(t, mention->reg, &p);
       MF_LAST(t->region->ranges).crosses[MF_TOP] = true;
     }
-    MF_PUSH(t->draft->scratch, t->pieces, p);
+    MF_PUSH(t->builder->scratch, t->pieces, p);
   }
 }
 
-static void pass_on(tracker *t, const mf_mention *mention) {
+static void mark_live_out(tracker *t, const mf_mention *mention) {
   for (uint32_t index = mention->first_piece, end = end_of_pieces(mention); index < end; index++) {
     const piece *p = &t->pieces.items[index];
     if (p->range == NO_RANGE || !(p->lanes & mention->live_at[MF_BOTTOM]))
@@ -196,7 +197,7 @@ static void pass_on(tracker *t, const mf_mention *mention) {
 
 // A branch may read a register whose writes are all dead, with `undef`. It goes on seeing the same one.
 static void keep_what_branches_read(tracker *t) {
-  const mf_function *f = t->draft->f;
+  const mf_function *f = t->builder->f;
   mf_inst last = t->region->nodes[t->region->count - 1].inst;
   for (mf_inst inst = mf_inst_at(f, last)->next; inst && mf_inst_is(f, inst, MF_IS_isTerminator);
        inst = mf_inst_at(f, inst)->next)
@@ -214,19 +215,19 @@ static bool clobbers_early(const mf_function *f, mf_inst inst) {
 }
 
 // A dead result needs a register for a moment, and an early one cannot take the place of a source.
-static void weigh_fleeting(tracker *t, mf_node node, uint32_t first_written) {
+static void count_transient(tracker *t, mf_node node, uint32_t first_written) {
   const mf_region *region = t->region;
-  mf_pressure *fleeting = &region->nodes[node].fleeting;
+  mf_pressure *transient = &region->nodes[node].transient;
   mf_pressure read = {0};
   mf_pressure written = {0};
   MF_EACH_RANGE (index, region, node) {
     const mf_range *range = &region->ranges.items[*index];
     bool is_dead = range->touches == 1 && !range->crosses[MF_TOP] && !range->crosses[MF_BOTTOM];
-    (is_dead ? fleeting : *index < first_written ? &read : &written)->of[range->file] += range->weight;
+    (is_dead ? transient : *index < first_written ? &read : &written)->of[range->file] += range->weight;
   }
-  if (clobbers_early(t->draft->f, region->nodes[node].inst))
+  if (clobbers_early(t->builder->f, region->nodes[node].inst))
     for (int file = 0; file < MF_FILE_COUNT; file++)
-      fleeting->of[file] += mf_lesser(read.of[file], written.of[file]);
+      transient->of[file] += mf_lesser(read.of[file], written.of[file]);
 }
 
 // Moves a finished vector into the arena, without its spare room.
@@ -234,23 +235,23 @@ static void weigh_fleeting(tracker *t, mf_node node, uint32_t first_written) {
   ((vector).capacity = (vector).count,                                                                       \
    (vector).items = mf_take_over(arena, (vector).items, (vector).count * sizeof *(vector).items))
 
-void mf_order_registers(mf_draft *draft) {
-  mf_region *region = draft->region;
-  uint32_t regs = draft->mentions.count;
+void mf_order_registers(mf_graph_builder *builder) {
+  mf_region *region = builder->region;
+  uint32_t regs = builder->mentions.count;
   tracker t = {
-      .draft = draft,
+      .builder = builder,
       .region = region,
-      .pieces = {MF_NEW(draft->scratch, piece, regs), 0, regs},
-      .cells = {MF_NEW(draft->scratch, cell, region->count), 1, region->count},
-      .piece_of_unit.arena = draft->scratch,
-      .last_toucher = {MF_NEW(draft->scratch, uint32_t, regs), 0, regs},
+      .pieces = {MF_NEW(builder->scratch, piece, regs), 0, regs},
+      .cells = {MF_NEW(builder->scratch, cell, region->count), 1, region->count},
+      .piece_of_unit.arena = builder->scratch,
+      .last_toucher = {MF_NEW(builder->scratch, uint32_t, regs), 0, regs},
   };
   region->ranges.capacity = regs;
-  region->ranges.items = MF_NEW(draft->scratch, mf_range, regs);
-  MF_RESERVE(draft->scratch, region->touched, 3 * (size_t)region->count);
-  region->first_touched = MF_NEW(draft->arena, uint32_t, (size_t)region->count + 1);
-  uint32_t *first_written = MF_NEW(draft->scratch, uint32_t, region->count);
-  MF_EACH_ITEM (mention, draft->mentions)
+  region->ranges.items = MF_NEW(builder->scratch, mf_range, regs);
+  MF_RESERVE(builder->scratch, region->touched, 3 * (size_t)region->count);
+  region->first_touched = MF_NEW(builder->arena, uint32_t, (size_t)region->count + 1);
+  uint32_t *first_written = MF_NEW(builder->scratch, uint32_t, region->count);
+  MF_EACH_ITEM (mention, builder->mentions)
     cut_into_pieces(&t, mention);
   for (mf_node node = 0; node < region->count; node++) {
     first_written[node] = region->ranges.count;
@@ -259,14 +260,14 @@ void mf_order_registers(mf_draft *draft) {
     region->first_touched[node + 1] = region->touched.count;
   }
   keep_what_branches_read(&t);
-  MF_EACH_ITEM (mention, draft->mentions)
-    pass_on(&t, mention);
+  MF_EACH_ITEM (mention, builder->mentions)
+    mark_live_out(&t, mention);
   for (mf_node node = 0; node < region->count; node++)
-    weigh_fleeting(&t, node, first_written[node]);
+    count_transient(&t, node, first_written[node]);
   region->pressure_at[MF_BOTTOM] = region->pressure_at[MF_TOP];
   MF_EACH_ITEM (range, region->ranges)
     region->pressure_at[MF_BOTTOM].of[range->file] +=
         (range->crosses[MF_BOTTOM] - range->crosses[MF_TOP]) * range->weight;
-  KEEP(draft->arena, region->ranges);
-  KEEP(draft->arena, region->touched);
+  KEEP(builder->arena, region->ranges);
+  KEEP(builder->arena, region->touched);
 }

@@ -35,7 +35,7 @@ void mf_print_schedule(mf_buffer *out, const mf_schedule_report *report) {
   figures total = {0};
   for (uint32_t index = 0; index < report->regions->count; index++) {
     const mf_region *region = &report->regions->items[index];
-    const mf_region_plan *chosen = &report->plan->regions[index];
+    const mf_region_schedule *chosen = &report->schedule->regions[index];
     figures before = incoming_figures(region, f->arena);
     total = (figures){mf_pressure_max(total.peak, before.peak), total.cycles + before.cycles};
     if (region->count < 2)
@@ -44,9 +44,9 @@ void mf_print_schedule(mf_buffer *out, const mf_schedule_report *report) {
     put_figures(out, report->budget, before, (figures){chosen->peak, chosen->cycles});
   }
   mf_putf(out, "  %-15s", "function");
-  put_figures(out, report->budget, total, (figures){report->plan->peak, report->plan->cycles});
+  put_figures(out, report->budget, total, (figures){report->schedule->peak, report->schedule->cycles});
   mf_putf(out, "  no order takes fewer than %" PRId64 " cycles; allocation is likely to use %u VGPRs\n",
-          report->plan->least_cycles, report->predicted_vgprs);
+          report->schedule->least_cycles, report->predicted_vgprs);
   if (report->rematerialised)
     mf_putf(out, "  values rematerialised: %u\n", report->rematerialised);
 }

@@ -2,13 +2,13 @@
 #ifndef MF_PASSES_SCHEDULER_REPORT_H
 #define MF_PASSES_SCHEDULER_REPORT_H
 
-#include "passes/scheduler/plan.h"
+#include "passes/scheduler/schedule.h"
 
 typedef struct {
   const mf_function *f;
   const mf_budget *budget;
   const mf_regions *regions;
-  const mf_plan *plan;
+  const mf_schedule *schedule;
   uint32_t rematerialised, predicted_vgprs;
 } mf_schedule_report;
 

@@ -1,4 +1,5 @@
-// First the function's occupancy is settled, and then each region spends the registers that it leaves.
+// First finds how many waves the function can have. Each region then spends the registers that those leave on
+// hiding latency.
 #include "passes/scheduler/scheduler.h"
 
 #include "passes/scheduler/remat.h"
@@ -27,7 +28,7 @@ static unsigned waves_to_recompute_for(const mf_function *f, const mf_run_settin
 static mf_remat rematerialise(mf_scheduling *p, mf_pressure limit, unsigned reasons) {
   mf_remat done = mf_rematerialise(p->f, p->arena, &p->regions, p->liveness, limit, reasons);
   if (done.count)
-    mf_settle_occupancy(p);
+    mf_find_occupancy(p);
   p->rematerialised += done.count;
   return done;
 }
@@ -53,33 +54,33 @@ static void try_recomputing(mf_scheduling *p, mf_pressure limit, unsigned waves)
   if (!done.count)
     return;
   if (p->liveness) {
-    mf_choose_plan(p);
+    mf_choose_schedule(p);
     if (p->chosen.waves > waves) {
       mf_keep_moves(p->f, &done);
       return;
     }
-    mf_revert_plan(p);
+    mf_revert_schedule(p);
   }
   mf_undo_moves(p->f, &done);
   p->rematerialised -= done.count;
-  mf_settle_occupancy(p);
+  mf_find_occupancy(p);
 }
 
-static void choose_plan_once(mf_scheduling *p) {
+static void choose_schedule_once(mf_scheduling *p) {
   if (p->liveness && !p->chosen.waves)
-    mf_choose_plan(p);
+    mf_choose_schedule(p);
 }
 
 static bool spills(const mf_scheduling *p) {
   return !mf_pressure_within(p->peak, mf_hard_limit(&p->budget, p->budget.fewest_waves, p->peak));
 }
 
-// The wave is one that the pressure forbids or, failing that, one that allocation would lose in code that
-// came with no register to spare.
+// First tries for a wave that the pressure forbids. Failing that, for one that the pressure allows but the
+// trial allocation loses, if the incoming order had no register to spare either.
 static void recompute_for_a_wave(mf_scheduling *p) {
   if (may_win_a_wave(p))
     try_recomputing(p, limit_for_another_wave(p), p->waves);
-  choose_plan_once(p);
+  choose_schedule_once(p);
   if (!p->liveness || p->chosen.waves >= p->waves || p->rematerialised)
     return;
   mf_pressure limit = mf_hard_limit(&p->budget, p->waves, p->peak);
@@ -89,32 +90,34 @@ static void recompute_for_a_wave(mf_scheduling *p) {
   try_recomputing(p, limit, p->chosen.waves);
 }
 
-static void schedule(mf_scheduling *p) {
+static void run_steps(mf_scheduling *p) {
   unsigned recomputed_waves = waves_to_recompute_for(p->f, p->settings);
-  mf_settle_occupancy(p);
+  mf_find_occupancy(p);
   win_waves(p, MF_CONSTANT | (recomputed_waves > 1 ? MF_MOVABLE : 0));
   if (recomputed_waves && !p->rematerialised && !spills(p))
     recompute_for_a_wave(p);
-  choose_plan_once(p);
+  choose_schedule_once(p);
   if (!p->liveness) {
     mf_report(
         p->f->reporter, MF_WARNING, p->f->location,
         "this function keeps its order: too many values are live through too many blocks to schedule it");
     return;
   }
-  mf_commit_plan(p, &p->chosen.plan);
+  mf_commit_schedule(p, &p->chosen.schedule);
   if (p->settings->work_log)
     mf_print_schedule(p->settings->work_log,
-                      &(mf_schedule_report){p->f, &p->budget, &p->regions, &p->chosen.plan, p->rematerialised,
-                                            mf_likely_vgprs(p)});
+                      &(mf_schedule_report){p->f, &p->budget, &p->regions, &p->chosen.schedule,
+                                            p->rematerialised, mf_likely_vgprs(p)});
 }
 
-void mf_schedule(mf_function *f, const mf_run_settings *settings, const mf_steering *steering) {
+void mf_schedule_function(mf_function *f, const mf_run_settings *settings, const mf_steering *steering) {
   if (mf_find_attribute(f, mf_text_of("optnone")))
     return;
   mf_scheduling p = {f, settings, steering, mf_arena_child(f->arena), .budget = mf_budget_of(f)};
-  schedule(&p);
+  run_steps(&p);
   mf_arena_free(p.arena);
 }
 
-void mf_run_scheduler(mf_function *f, const mf_run_settings *settings) { mf_schedule(f, settings, NULL); }
+void mf_run_scheduler(mf_function *f, const mf_run_settings *settings) {
+  mf_schedule_function(f, settings, NULL);
+}

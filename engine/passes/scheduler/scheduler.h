@@ -16,7 +16,7 @@ typedef struct {
 } mf_steering;
 
 // `steering` may be NULL.
-void mf_schedule(mf_function *f, const mf_run_settings *settings, const mf_steering *steering);
+void mf_schedule_function(mf_function *f, const mf_run_settings *settings, const mf_steering *steering);
 
 // The pass, and the same as a procedure for specs.
 void mf_run_scheduler(mf_function *f, const mf_run_settings *settings);

@@ -9,11 +9,11 @@ enum {
   STORES = 1 << MF_VECTOR_STORE | 1 << MF_LDS_STORE,
 };
 
-// Each gives an order of low pressure with a shape of its own.
-static const mf_tactic openings[] = {
-    {.from = MF_BOTTOM, .aim = MF_NO_GROWTH},   {.from = MF_BOTTOM, .aim = MF_LEAST_GROWTH},
-    {.from = MF_BOTTOM, .aim = MF_DEPTH_FIRST}, {.from = MF_TOP, .aim = MF_LEAST_GROWTH},
-    {.from = MF_TOP, .aim = MF_DEPTH_FIRST},
+// Five ways to an order of low pressure. None is best for all regions.
+static const mf_tactic low_pressure_tactics[] = {
+    {.from = MF_BOTTOM, .heuristic = MF_NO_GROWTH},   {.from = MF_BOTTOM, .heuristic = MF_LEAST_GROWTH},
+    {.from = MF_BOTTOM, .heuristic = MF_DEPTH_FIRST}, {.from = MF_TOP, .heuristic = MF_LEAST_GROWTH},
+    {.from = MF_TOP, .heuristic = MF_DEPTH_FIRST},
 };
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
   mf_arena *arena;
   const mf_region *region;
   mf_pressure limit;
-  bool is_tight; // some order has passed the limit, so the rest are bound to it from the start
+  bool is_tight; // some order has passed the limit, so all later ones are held to it
   uint32_t *seen;
   int32_t *issued_at;
   candidate best;
@@ -33,7 +33,7 @@ typedef struct {
   int64_t good_enough; // a score below it is so near the bound that the search ends
 } search;
 
-static candidate weigh(const search *s, const mf_node *order) {
+static candidate with_profile(const search *s, const mf_node *order) {
   return (candidate){order, mf_profile_order(s->region, order, s->seen)};
 }
 
@@ -45,7 +45,7 @@ static search start_search(mf_arena *parent, const mf_region *region, mf_pressur
               .seen = MF_NEW(arena, uint32_t, region->ranges.count),
               .issued_at = MF_NEW(arena, int32_t, region->count),
               .least = INT64_MAX};
-  s.best = weigh(&s, region->order);
+  s.best = with_profile(&s, region->order);
   return s;
 }
 
@@ -56,19 +56,21 @@ static void consider(search *s, candidate c, int64_t score) {
   }
 }
 
-static candidate attempt(const search *s, candidate start, mf_tactic tactic) {
+static candidate reschedule(const search *s, candidate start, mf_tactic tactic) {
   mf_node *order = MF_NEW(s->arena, mf_node, s->region->count);
   mf_arena *scratch = mf_arena_child(s->arena);
   mf_list_schedule(scratch, s->region, &(mf_list_terms){start.order, tactic, s->limit, s->is_tight}, order);
   mf_arena_free(scratch);
-  return weigh(s, order);
+  return with_profile(s, order);
 }
 
 // Pressure
 
-// Lost waves decide, then the excess, and then how long it lasts. A vector register that spills costs memory,
-// and a scalar one only a lane.
-static int64_t strain(const search *s, const mf_budget *budget, unsigned waves, mf_profile profile) {
+// Lower is better. Orders are compared by how many waves short of `waves` their peak leaves the function.
+// Among equals, each register above the search's limit counts, and so does the mean VGPR pressure, since a
+// long stretch at high pressure is harder to allocate. VGPRs with_profile more: they spill to memory, and
+// SGPRs only to the lanes of a VGPR.
+static int64_t pressure_score(const search *s, const mf_budget *budget, unsigned waves, mf_profile profile) {
   enum { VECTOR_WEIGHT = 256, SCALAR_WEIGHT = 64, WAVE_SHIFT = 40 };
   int64_t score = (int64_t)mf_greater(0, (int32_t)waves - (int32_t)mf_waves_at(budget, profile.peak))
                   << WAVE_SHIFT;
@@ -80,19 +82,20 @@ static int64_t strain(const search *s, const mf_budget *budget, unsigned waves, 
   return score;
 }
 
-// After an opening, sweeps from alternate ends tighten the order by taking only harmless nodes early.
-static void tighten(search *s, const mf_budget *budget, unsigned waves, mf_tactic tactic) {
+// Applies the tactic, and then reschedules from alternate ends, moving up only the nodes that need no more
+// registers, for as long as that helps.
+static void reduce_pressure(search *s, const mf_budget *budget, unsigned waves, mf_tactic tactic) {
   enum { MOST_SWEEPS = 3 };
   candidate latest = s->best;
   int64_t previous = INT64_MAX;
   for (int sweep = 0; sweep < MOST_SWEEPS && s->least; sweep++) {
-    latest = attempt(s, latest, tactic);
-    int64_t score = strain(s, budget, waves, latest.profile);
+    latest = reschedule(s, latest, tactic);
+    int64_t score = pressure_score(s, budget, waves, latest.profile);
     consider(s, latest, score);
     if (score >= previous)
       return;
     previous = score;
-    tactic = (mf_tactic){.from = mf_other_end(tactic.from), .aim = MF_NO_GROWTH};
+    tactic = (mf_tactic){.from = mf_other_end(tactic.from), .heuristic = MF_NO_GROWTH};
   }
 }
 
@@ -111,17 +114,17 @@ static candidate shift(const search *s, const mf_node *order, mf_node node, mf_e
   bool *goes = MF_NEW(s->arena, bool, region->count);
   uint32_t gone = 0;
   goes[node] = true;
-  for (uint32_t turn = region->count; turn--;) {
-    mf_node next = mf_node_at(region, order, end, turn);
+  for (uint32_t position = region->count; position--;) {
+    mf_node next = mf_node_at(region, order, end, position);
     gone += goes[next];
     MF_EACH_LINK (link, region, next, end)
       goes[link->node] |= goes[next];
   }
   mf_node *shifted = MF_NEW(s->arena, mf_node, region->count);
-  uint32_t next_turn[2] = {gone, 0};
-  for (uint32_t turn = 0; turn < region->count; turn++) {
-    mf_node next = mf_node_at(region, order, end, turn);
-    uint32_t at = next_turn[goes[next]]++;
+  uint32_t next_position[2] = {gone, 0};
+  for (uint32_t position = 0; position < region->count; position++) {
+    mf_node next = mf_node_at(region, order, end, position);
+    uint32_t at = next_position[goes[next]]++;
     shifted[end == MF_TOP ? at : region->count - 1 - at] = next;
   }
   return (candidate){.order = shifted};
@@ -135,20 +138,20 @@ static bool misses_narrowly(const search *s, const mf_budget *budget, unsigned w
          peak.of[MF_VGPRS] <= mf_hard_limit(budget, reached + 1, peak).of[MF_VGPRS] + FEW_LANES;
 }
 
-// The openings all load in much the same sequence. This tries each load first and last, as far as a fixed
-// amount of work allows.
+// The five tactics all issue the loads in much the same sequence, and another may need fewer registers. This
+// tries each load first and last, as far as a fixed amount of work allows.
 static void resequence_loads(search *s, const mf_budget *budget, unsigned waves) {
   enum { MOST_WORK = 2048 };
   const mf_region *region = s->region;
   uint32_t tries = MOST_WORK / region->count;
   for (mf_node node = 0; node < region->count && tries && misses_narrowly(s, budget, waves); node++) {
-    if (region->nodes[node].traffic != MF_VECTOR_LOAD && region->nodes[node].traffic != MF_LDS_LOAD)
+    if (region->nodes[node].clause_kind != MF_VECTOR_LOAD && region->nodes[node].clause_kind != MF_LDS_LOAD)
       continue;
     tries--;
     for (mf_end end = MF_TOP; end <= MF_BOTTOM; end++) {
-      candidate next =
-          attempt(s, shift(s, s->best.order, node, end), (mf_tactic){.from = MF_TOP, .aim = MF_NO_GROWTH});
-      consider(s, next, strain(s, budget, waves, next.profile));
+      candidate next = reschedule(s, shift(s, s->best.order, node, end),
+                                  (mf_tactic){.from = MF_TOP, .heuristic = MF_NO_GROWTH});
+      consider(s, next, pressure_score(s, budget, waves, next.profile));
     }
   }
 }
@@ -158,10 +161,10 @@ void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budg
   if (region->count < 2 || mf_pressure_within(region->peak, goal))
     return;
   search s = start_search(arena, region, goal);
-  s.least = strain(&s, budget, waves, s.best.profile);
-  for (size_t index = 0; index < MF_COUNT(openings) && (!index || could_do_better(&s, budget, waves));
-       index++)
-    tighten(&s, budget, waves, openings[index]);
+  s.least = pressure_score(&s, budget, waves, s.best.profile);
+  for (size_t index = 0;
+       index < MF_COUNT(low_pressure_tactics) && (!index || could_do_better(&s, budget, waves)); index++)
+    reduce_pressure(&s, budget, waves, low_pressure_tactics[index]);
   resequence_loads(&s, budget, waves);
   memmove(region->order, s.best.order, region->count * sizeof *region->order);
   region->peak = s.best.profile.peak;
@@ -170,35 +173,37 @@ void mf_lower_pressure(mf_arena *arena, mf_region *region, const mf_budget *budg
 
 // Latency
 
-// Cycles decide, and then registers.
-static int64_t slowness(const search *s, candidate c) {
+// Lower is better: the fewest cycles, and among equals the fewest VGPRs.
+static int64_t latency_score(const search *s, candidate c) {
   return mf_ranked(mf_total_cycles(mf_time_order(s->region, c.order, s->issued_at)),
                    c.profile.peak.of[MF_VGPRS]);
 }
 
-static candidate enter(search *s, candidate start, mf_tactic tactic) {
-  candidate next = attempt(s, start, tactic);
+// Reschedules within the limit, and offers the result as the best order. Gives it, or `start` if it does not
+// fit.
+static candidate try_tactic(search *s, candidate start, mf_tactic tactic) {
+  candidate next = reschedule(s, start, tactic);
   if (!s->is_tight && !mf_pressure_within(next.profile.peak, s->limit)) {
     s->is_tight = true;
-    next = attempt(s, start, tactic);
+    next = reschedule(s, start, tactic);
   }
   if (!mf_pressure_within(next.profile.peak, s->limit))
     return start;
-  consider(s, next, slowness(s, next));
+  consider(s, next, latency_score(s, next));
   return next;
 }
 
 // Going up gathers loads into clauses and leaves all else as late as may be, which saves registers. Going
 // down then starts each clause as early as those registers allow, and fills the stalls.
-static void go_up_and_down(search *s, candidate start, mf_aim aim) {
-  candidate gathered = enter(s, start, (mf_tactic){MF_BOTTOM, aim, .gathered = LOADS});
-  enter(s, gathered, (mf_tactic){MF_TOP, aim, .gathered = STORES, .kept = VECTOR_LOADS});
+static void go_up_and_down(search *s, candidate start, mf_heuristic heuristic) {
+  candidate gathered = try_tactic(s, start, (mf_tactic){MF_BOTTOM, heuristic, .gathered = LOADS});
+  try_tactic(s, gathered, (mf_tactic){MF_TOP, heuristic, .gathered = STORES, .kept = VECTOR_LOADS});
 }
 
-static const mf_tactic greedy = {.from = MF_TOP, .aim = MF_CRITICAL_PATH};
+static const mf_tactic greedy = {.from = MF_TOP, .heuristic = MF_CRITICAL_PATH};
 
 // A very long region gets only the first tactic.
-static bool deserves_more(const search *s) {
+static bool is_worth_searching(const search *s) {
   enum { LONG_REGION = 3000 };
   return s->least >= s->good_enough && s->region->count < LONG_REGION;
 }
@@ -206,10 +211,10 @@ static bool deserves_more(const search *s) {
 static void try_tactics(search *s, candidate start) {
   if (s->least >= s->good_enough)
     go_up_and_down(s, start, MF_CRITICAL_PATH);
-  // Greed spends the registers on whatever is ready first, so it wins only where there are enough.
-  if (!s->is_tight && deserves_more(s))
-    enter(s, start, greedy);
-  if (deserves_more(s))
+  // A greedy order spends the registers on whatever is ready first, so it wins only where there are enough.
+  if (!s->is_tight && is_worth_searching(s))
+    try_tactic(s, start, greedy);
+  if (is_worth_searching(s))
     go_up_and_down(s, start, MF_NO_STALL);
 }
 
@@ -217,21 +222,22 @@ static void find_fastest(search *s) {
   candidate start = s->best;
   int32_t bound = mf_least_cycles(s->region, s->issued_at) + mf_least_clause_cycles(s->region);
   s->good_enough = mf_ranked(bound + (int32_t)s->region->count / 100 + 1, 0);
-  s->least = slowness(s, start);
+  s->least = latency_score(s, start);
   try_tactics(s, start);
-  if (s->is_tight && deserves_more(s))
-    try_tactics(s, enter(s, start, (mf_tactic){.from = MF_BOTTOM, .aim = MF_DEPTH_FIRST}));
+  if (s->is_tight && is_worth_searching(s))
+    try_tactics(s, try_tactic(s, start, (mf_tactic){.from = MF_BOTTOM, .heuristic = MF_DEPTH_FIRST}));
 }
 
-// From the last opening on, a variation stays with its lean order, which keeps few values live for long.
-// Those after it also start from another order, with one node at an end.
+// For a region that the allocator could not fit. The first variations each start from another low-pressure
+// order, and hide latency from there. MF_LAST_VARIATION hides none, so that few values are live for long.
+// Those after it also move one node, chosen as if at random, to an end of the region first.
 static void find_another(search *s, unsigned variation) {
   enum { SCATTER = 7919 };
   const mf_region *region = s->region;
-  mf_tactic opening = openings[variation % MF_COUNT(openings)];
+  mf_tactic low_pressure = low_pressure_tactics[variation % MF_COUNT(low_pressure_tactics)];
   if (variation > MF_LAST_VARIATION) {
     candidate shifted = shift(s, region->order, variation * SCATTER % region->count, variation % 2);
-    candidate next = attempt(s, shifted, opening);
+    candidate next = reschedule(s, shifted, low_pressure);
     if (mf_pressure_within(next.profile.peak, s->limit)) {
       s->best = next;
       s->is_tight = true;
@@ -239,7 +245,7 @@ static void find_another(search *s, unsigned variation) {
     }
   }
   s->is_tight = true;
-  candidate start = enter(s, s->best, opening);
+  candidate start = try_tactic(s, s->best, low_pressure);
   if (variation < MF_LAST_VARIATION)
     go_up_and_down(s, start, MF_CRITICAL_PATH);
 }
@@ -247,13 +253,15 @@ static void find_another(search *s, unsigned variation) {
 // Going down a low-pressure order, whatever would stall is passed over for the next address and its load.
 static void find_without_clauses(search *s, unsigned variation) {
   s->is_tight = true;
-  candidate start = variation ? enter(s, s->best, openings[variation % MF_COUNT(openings)]) : s->best;
-  enter(s, start, (mf_tactic){.from = MF_TOP, .aim = MF_NO_STALL});
+  candidate start =
+      variation ? try_tactic(s, s->best, low_pressure_tactics[variation % MF_COUNT(low_pressure_tactics)])
+                : s->best;
+  try_tactic(s, start, (mf_tactic){.from = MF_TOP, .heuristic = MF_NO_STALL});
 }
 
-mf_region_plan mf_hide_latency(mf_arena *arena, const mf_region *region, mf_plan_terms terms) {
+mf_region_schedule mf_hide_latency(mf_arena *arena, const mf_region *region, mf_schedule_terms terms) {
   if (region->count < 2 || (region->peak.of[MF_VGPRS] > terms.spill_level && !region->is_steered))
-    return (mf_region_plan){.order = region->order, .peak = region->peak};
+    return (mf_region_schedule){.order = region->order, .peak = region->peak};
   search s = start_search(arena, region, mf_pressure_max(terms.limit, region->peak));
   if (terms.avoids_clauses)
     find_without_clauses(&s, terms.variation);
@@ -262,9 +270,9 @@ mf_region_plan mf_hide_latency(mf_arena *arena, const mf_region *region, mf_plan
   else
     find_fastest(&s);
   if (region->is_steered)
-    s.best = enter(&s, s.best, greedy);
+    s.best = try_tactic(&s, s.best, greedy);
   mf_node *order = MF_NEW(arena, mf_node, region->count);
   memcpy(order, s.best.order, region->count * sizeof *order);
   mf_arena_free(s.arena);
-  return (mf_region_plan){.order = order, .peak = s.best.profile.peak, .is_tight = s.is_tight};
+  return (mf_region_schedule){.order = order, .peak = s.best.profile.peak, .is_tight = s.is_tight};
 }

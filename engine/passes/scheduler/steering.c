@@ -12,17 +12,17 @@ static void share_urgency(mf_region *region) {
   }
 }
 
-void mf_apply_steering(mf_draft *draft, const mf_steering *steering) {
-  mf_region *region = draft->region;
-  mf_map node_of = {.arena = draft->scratch}; // plus one, so that a stranger is MF_NO_NODE
+void mf_apply_steering(mf_graph_builder *builder, const mf_steering *steering) {
+  mf_region *region = builder->region;
+  mf_map node_of = {.arena = builder->scratch}; // plus one, so that a stranger is MF_NO_NODE
   for (mf_node node = 0; node < region->count; node++)
     *mf_map_slot(&node_of, region->nodes[node].inst) = node + 1;
   for (mf_node node = 0; node < region->count; node++) {
     mf_advice advice = steering->advise(steering->data, region->nodes[node].inst);
     region->nodes[node].priority = advice.priority;
     region->is_steered |= advice.priority != 0;
-    mf_wish(draft, (mf_node)(mf_map_get(&node_of, advice.follows) - 1), node);
-    mf_wish(draft, node, (mf_node)(mf_map_get(&node_of, advice.precedes) - 1));
+    mf_depend_weakly(builder, (mf_node)(mf_map_get(&node_of, advice.follows) - 1), node);
+    mf_depend_weakly(builder, node, (mf_node)(mf_map_get(&node_of, advice.precedes) - 1));
   }
   share_urgency(region);
 }
@@ -47,7 +47,7 @@ static mf_advice ask_spec(void *data, mf_inst inst) {
 
 static mf_datum schedule(mf_run *run, const mf_datum *arguments) {
   adviser spec = {run, arguments[0], arguments[1], arguments[2]};
-  mf_schedule(mf_run_function(run), mf_run_settings_of(run), &(mf_steering){ask_spec, &spec});
+  mf_schedule_function(mf_run_function(run), mf_run_settings_of(run), &(mf_steering){ask_spec, &spec});
   return 0;
 }
 

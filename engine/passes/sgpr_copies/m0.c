@@ -231,7 +231,8 @@ static bool gives_way(merger *m, init *first, const init *end) {
   return false;
 }
 
-// As in llc, the one after an initialisation that gave way does not look for partners itself.
+// The one after an initialisation that gave way does not look for partners itself. llc skips it too, and
+// which ones remain depends on that.
 static void merge_equals(merger *m, init *first, init *end, uint64_t *reserve) {
   for (; first < end; first++) {
     m->steps = OWN_STEPS + *reserve;

@@ -33,7 +33,8 @@ static void note_readers(mf_repair *r, mf_inst inst, mf_reg result) {
     mf_collect_readers(r->f, scc, r->arena, &r->scc_readers);
 }
 
-// As in llc, the result becomes a new register. Its new definition decides the class.
+// The result becomes a new register, whose class its new definition decides. llc renumbers it too, and the
+// allocator breaks ties by number.
 static void renew_result(mf_function *f, mf_reg result) {
   mf_class needed = mf_needed_class(f, mf_only_def(f, result));
   mf_class class = mf_class_of(f, result);
@@ -42,7 +43,7 @@ static void renew_result(mf_function *f, mf_reg result) {
 }
 
 // What an expansion made is either a simpler scalar step, which moves in its turn, or in its final form.
-static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
+static void follow_up_expansion(mf_repair *r, mf_inst first, mf_inst end) {
   for (mf_inst made = first; made < end; made++) {
     if (!mf_is_placed(r->f, made) || mf_takes_any_bank(r->f, made))
       continue;
@@ -54,7 +55,7 @@ static void take_up(mf_repair *r, mf_inst first, mf_inst end) {
 }
 
 // A reader that cannot take the value from VGPRs moves too.
-static void pass_on(mf_repair *r, mf_operand use) {
+static void update_reader(mf_repair *r, mf_operand use) {
   mf_function *f = r->f;
   mf_inst reader = mf_operand_at(f, use)->inst;
   if (!mf_is_placed(f, reader) || !mf_reg_of(f, use))
@@ -94,7 +95,7 @@ static void move_inst(mf_repair *r, mf_inst inst) {
   }
   if (mf_only_def(f, result))
     renew_result(f, result);
-  take_up(r, first_made, f->insts.count);
+  follow_up_expansion(r, first_made, f->insts.count);
   if (mf_is_placed(f, inst))
     mf_legalize(r, inst);
 
@@ -104,7 +105,7 @@ static void move_inst(mf_repair *r, mf_inst inst) {
   if (carry_source)
     mf_queue_move(r, carry_source);
   MF_EACH_ITEM (use, r->readers)
-    pass_on(r, *use);
+    update_reader(r, *use);
 }
 
 static void drain(mf_repair *r, mf_ids *queue) {

@@ -1,5 +1,6 @@
 // One walk in layout order finds the copies. It scores each at once, since a score depends on the classes
-// that earlier copies have left. Then the losers move, and the others read one lane.
+// that earlier copies have left. Then those with a low score move to the vector unit, and the others read one
+// lane.
 #include "passes/sgpr_copies/repair.h"
 
 #include "edit/deferral.h"
@@ -15,7 +16,7 @@ typedef struct {
   mf_map is_exposed;       // the copies that were scored when they were made
 } survey;
 
-static void meet_copy_to_scalar(survey *s, mf_inst copy) {
+static void visit_copy_to_scalar(survey *s, mf_inst copy) {
   mf_repair *r = s->repair;
   mf_reg result = mf_result_of(r->f, copy);
   mf_reg source = mf_reg_of(r->f, mf_operand_of(r->f, copy, 1));
@@ -52,12 +53,12 @@ static bool breaks_constraint(const mf_function *f, mf_inst assembly) {
   return false;
 }
 
-static void meet(survey *s, mf_inst inst) {
+static void visit(survey *s, mf_inst inst) {
   mf_function *f = s->repair->f;
   mf_opcode opcode = mf_opcode_of(f, inst);
   if (opcode == MF_OP_COPY) {
     if (mf_is_copy_to_scalar(f, inst))
-      meet_copy_to_scalar(s, inst);
+      visit_copy_to_scalar(s, inst);
     else if (mf_is_copy_to_vector(f, inst) && !mf_keep_in_sgprs(f, inst))
       MF_PUSH(s->repair->arena, s->copies_to_vector, inst);
   } else if (mf_takes_any_bank(f, inst)) {
@@ -124,7 +125,7 @@ void mf_repair_copies(mf_repair *r) {
   MF_EACH_BLOCK (block, f)
     MF_EACH_INST (inst, f, block)
       if (mf_is_placed(f, inst))
-        meet(&s, inst);
+        visit(&s, inst);
   repair_scored_copies(&s);
   mf_defer_classes(f, false);
 

@@ -38,8 +38,7 @@ typedef struct {
   MF_VECTOR(bool) is_queued;   // by instruction
   mf_ids readers, scc_readers; // of the instruction that is moving
   mf_ids legalized;            // to be checked at the end
-  bool has_foreign_code; // an instruction that moved is not one of this processor's, so its vector form need
-                         // not be
+  bool has_foreign_code; // the input has an opcode that this processor lacks, so the output may have too
   MF_VECTOR(mf_waterfall) waterfalls;
 } mf_repair;
 

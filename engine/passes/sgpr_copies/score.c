@@ -11,17 +11,17 @@ enum {
   OWN_STEPS = 64,
   RESERVE = 1 << 17,
   RESERVE_PER_INST = 8,
-  MOST_RIVALS = 1024,
+  MOST_SIBLINGS = 1024,
 };
 
 typedef struct {
   mf_inst copy;
   mf_ids chain;    // less what other copies have taken to the vector unit
-  mf_inst busiest; // the first instruction of the chain that the most copies reach: those are its rivals
+  mf_inst busiest; // the first instruction of the chain that the most copies reach: they are its siblings
   uint32_t cost;   // its words, and the copies back to VGPRs
   uint32_t source; // the first candidate that copies the same value
   uint32_t counted;
-  bool is_losing, has_moved;
+  bool must_move, has_moved;
 } candidate;
 
 // `walked`, `chained` and `counted` hold the serial number of the last search that came by.
@@ -129,21 +129,21 @@ void mf_score_copy(mf_scores *s, mf_inst copy) {
 }
 
 // They are counted first, since lists that grow would be most of the pass's memory.
-static void find_rivals(mf_scores *s) {
+static void find_siblings(mf_scores *s) {
   MF_EACH_ITEM (c, s->candidates)
     MF_EACH_ITEM (inst, c->chain)
-      note_of(s, *inst)->reached_by.capacity += note_of(s, *inst)->reached_by.capacity < MOST_RIVALS;
+      note_of(s, *inst)->reached_by.capacity += note_of(s, *inst)->reached_by.capacity < MOST_SIBLINGS;
   MF_EACH_ITEM (note, s->notes)
     note->reached_by.items = MF_NEW(s->arena, uint32_t, note->reached_by.capacity);
   MF_EACH_ITEM (c, s->candidates)
     MF_EACH_ITEM (inst, c->chain) {
-      mf_ids *rivals = &note_of(s, *inst)->reached_by;
-      if (rivals->count < MOST_RIVALS)
-        MF_PUSH(s->arena, *rivals, (uint32_t)(c - s->candidates.items));
+      mf_ids *siblings = &note_of(s, *inst)->reached_by;
+      if (siblings->count < MOST_SIBLINGS)
+        MF_PUSH(s->arena, *siblings, (uint32_t)(c - s->candidates.items));
     }
 }
 
-static const mf_ids *rivals_of(mf_scores *s, const candidate *c) {
+static const mf_ids *siblings_of(mf_scores *s, const candidate *c) {
   return &note_of(s, c->busiest)->reached_by;
 }
 
@@ -156,27 +156,27 @@ static bool shows_uniformity(const mf_scores *s, const mf_ids *chain) {
   return false;
 }
 
-// The rivals would have to read a lane too, once for each value that they copy.
-static bool loses(mf_scores *s, candidate *c) {
+// The siblings would have to read a lane too, once for each value that they copy.
+static bool scores_too_low(mf_scores *s, candidate *c) {
   if (!shows_uniformity(s, &c->chain))
     return true;
   c->busiest = c->chain.items[0];
   MF_EACH_ITEM (inst, c->chain)
-    if (note_of(s, *inst)->reached_by.count > rivals_of(s, c)->count)
+    if (note_of(s, *inst)->reached_by.count > siblings_of(s, c)->count)
       c->busiest = *inst;
 
   uint32_t needed = MARGIN + c->cost;
   s->serial++;
-  for (uint32_t index = 0; index < rivals_of(s, c)->count && needed <= c->chain.count; index++) {
-    const candidate *rival = &s->candidates.items[rivals_of(s, c)->items[index]];
-    uint32_t *counted = &s->candidates.items[rival->source].counted;
-    if (rival != c && !rival->has_moved && *counted != s->serial) {
+  for (uint32_t index = 0; index < siblings_of(s, c)->count && needed <= c->chain.count; index++) {
+    const candidate *sibling = &s->candidates.items[siblings_of(s, c)->items[index]];
+    uint32_t *counted = &s->candidates.items[sibling->source].counted;
+    if (sibling != c && !sibling->has_moved && *counted != s->serial) {
       *counted = s->serial;
       needed++;
     }
   }
-  c->is_losing = needed > c->chain.count;
-  return c->is_losing;
+  c->must_move = needed > c->chain.count;
+  return c->must_move;
 }
 
 static void find_sources(mf_scores *s) {
@@ -192,7 +192,7 @@ static void find_sources(mf_scores *s) {
 }
 
 // Scoring a long chain again draws on the reserve too, or else cuts the chain short.
-static void afford(mf_scores *s, mf_ids *chain) {
+static void limit_rescoring(mf_scores *s, mf_ids *chain) {
   if (chain->count <= OWN_STEPS)
     return;
   if (chain->count <= s->reserve)
@@ -201,38 +201,38 @@ static void afford(mf_scores *s, mf_ids *chain) {
     chain->count = OWN_STEPS;
 }
 
-// Its chain goes with it, and no longer counts for its rivals, who may lose in turn.
-static void take_chain(mf_scores *s, candidate *loser) {
+// Its chain goes with it, and no longer counts for its siblings, whose scores may then be too low.
+static void move_chain(mf_scores *s, candidate *moving_copy) {
   uint32_t taken = ++s->serial;
-  MF_EACH_ITEM (inst, loser->chain)
+  MF_EACH_ITEM (inst, moving_copy->chain)
     note_of(s, *inst)->chained = taken;
-  MF_EACH_ITEM (index, *rivals_of(s, loser)) {
-    candidate *rival = &s->candidates.items[*index];
-    if (rival == loser || rival->has_moved || rival->is_losing)
+  MF_EACH_ITEM (index, *siblings_of(s, moving_copy)) {
+    candidate *sibling = &s->candidates.items[*index];
+    if (sibling == moving_copy || sibling->has_moved || sibling->must_move)
       continue;
-    afford(s, &rival->chain);
+    limit_rescoring(s, &sibling->chain);
     uint32_t kept = 0;
-    MF_EACH_ITEM (inst, rival->chain)
+    MF_EACH_ITEM (inst, sibling->chain)
       if (note_of(s, *inst)->chained != taken)
-        rival->chain.items[kept++] = *inst;
-    rival->chain.count = kept;
-    if (loses(s, rival))
+        sibling->chain.items[kept++] = *inst;
+    sibling->chain.count = kept;
+    if (scores_too_low(s, sibling))
       MF_PUSH(s->arena, s->stack, *index);
   }
-  loser->has_moved = true;
+  moving_copy->has_moved = true;
 }
 
 void mf_decide_copies(mf_scores *s, mf_ids *moving, mf_ids *staying) {
   find_sources(s);
-  find_rivals(s);
+  find_siblings(s);
   for (uint32_t index = 0; index < s->candidates.count; index++)
-    if (loses(s, &s->candidates.items[index]))
+    if (scores_too_low(s, &s->candidates.items[index]))
       MF_PUSH(s->arena, s->stack, index);
   while (s->stack.count) {
-    candidate *loser = &s->candidates.items[MF_POP(s->stack)];
-    if (!loser->has_moved) {
-      take_chain(s, loser);
-      MF_PUSH(s->arena, *moving, loser->copy);
+    candidate *moving_copy = &s->candidates.items[MF_POP(s->stack)];
+    if (!moving_copy->has_moved) {
+      move_chain(s, moving_copy);
+      MF_PUSH(s->arena, *moving, moving_copy->copy);
     }
   }
   MF_EACH_ITEM (c, s->candidates)

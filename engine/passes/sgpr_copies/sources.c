@@ -146,7 +146,7 @@ static void legalize_long_form(mf_function *f, mf_inst inst) {
     mf_bus_add(&bus, mf_value_of(f, claim));
   for (unsigned index = 0; index < MOST_SOURCES && sources[index]; index++) {
     if (mf_is_literal(f, sources[index])) {
-      // As in llc, it uses up its place even if it moves.
+      // It uses up its place on the bus even if it moves. That is needless, but gives the code that llc does.
       must_move[index] = bus.count >= bus.limit || !takes_literal;
       bus.limit -= bus.limit > 0;
       takes_literal = false;

@@ -1,4 +1,4 @@
-#include "passes/scheduler/plan.h"
+#include "passes/scheduler/schedule.h"
 
 #include "passes/scheduler/cost.h"
 
@@ -34,9 +34,9 @@ static int32_t run_region(timeline *t, const mf_region *region, const mf_node *o
   return duration.cycles;
 }
 
-static bool still_serves(const mf_plan *earlier, uint32_t index, const mf_region *region,
-                         mf_plan_terms terms) {
-  const mf_region_plan *old = &earlier->regions[index];
+static bool still_serves(const mf_schedule *earlier, uint32_t index, const mf_region *region,
+                         mf_schedule_terms terms) {
+  const mf_region_schedule *old = &earlier->regions[index];
   if (old->is_tight && terms.avoids_clauses != earlier->terms.avoids_clauses)
     return false;
   return mf_pressure_within(old->peak, mf_pressure_max(terms.limit, region->peak)) &&
@@ -44,24 +44,24 @@ static bool still_serves(const mf_plan *earlier, uint32_t index, const mf_region
                              terms.variation == earlier->terms.variation));
 }
 
-mf_plan mf_make_plan(mf_arena *arena, const mf_function *f, const mf_regions *regions, mf_plan_terms terms,
-                     const mf_plan *earlier) {
+mf_schedule mf_make_schedule(mf_arena *arena, const mf_function *f, const mf_regions *regions,
+                             mf_schedule_terms terms, const mf_schedule *earlier) {
   mf_arena *scratch = mf_arena_child(arena);
   timeline t = {f, .arrives_at = MF_NEW(scratch, int64_t, f->vregs.count)};
-  mf_plan plan = {MF_NEW(arena, mf_region_plan, regions->count), .terms = terms};
+  mf_schedule schedule = {MF_NEW(arena, mf_region_schedule, regions->count), .terms = terms};
   for (uint32_t index = 0; index < regions->count; index++) {
     mf_region *region = &regions->items[index];
-    mf_region_plan *chosen = &plan.regions[index];
+    mf_region_schedule *chosen = &schedule.regions[index];
     await_earlier_results(&t, region);
     *chosen = earlier && still_serves(earlier, index, region, terms) ? earlier->regions[index]
                                                                      : mf_hide_latency(arena, region, terms);
     MF_EXTEND(scratch, t.issued_at, region->count);
-    plan.least_cycles += mf_least_cycles(region, t.issued_at.items);
+    schedule.least_cycles += mf_least_cycles(region, t.issued_at.items);
     chosen->cycles = run_region(&t, region, chosen->order);
-    plan.peak = mf_pressure_max(plan.peak, chosen->peak);
-    plan.is_tight |= chosen->is_tight;
+    schedule.peak = mf_pressure_max(schedule.peak, chosen->peak);
+    schedule.is_tight |= chosen->is_tight;
   }
-  plan.cycles = t.clock;
+  schedule.cycles = t.clock;
   mf_arena_free(scratch);
-  return plan;
+  return schedule;
 }
