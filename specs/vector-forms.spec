@@ -215,3 +215,12 @@ def vector_form(op: opcode) =
 
 def reversed_form(op: opcode) =
   if op is S_LSHL_B64 and func.generation >= 12 then V_LSHLREV_B64_pseudo_e64 else reversed_shift(op)
+
+# Tests
+
+test "the vector shift takes its count first" gfx1100 in fix-sgpr-copies {
+  - %1:sreg_32 = COPY %0:vgpr_32
+  - %2 = S_LSHL_B32 %1, 4
+  + %3 = V_LSHLREV_B32_e64 4, %0
+  + S_ENDPGM 0, implicit %3
+}

@@ -71,3 +71,11 @@ table hardened {
   S_WAIT_DSCNT_soft => S_WAIT_DSCNT, S_WAIT_STORECNT_soft => S_WAIT_STORECNT, S_WAIT_SAMPLECNT_soft => S_WAIT_SAMPLECNT,
   S_WAIT_BVHCNT_soft => S_WAIT_BVHCNT, S_WAIT_KMCNT_soft => S_WAIT_KMCNT, S_WAIT_XCNT_soft => S_WAIT_XCNT,
 }
+
+# Tests
+
+test "one number holds vmcnt(0), expcnt(7), lgkmcnt(63)" gfx1100 in si-insert-waitcnts {
+    $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0
+  + S_WAITCNT 1015
+    $vgpr3 = V_NOT_B32_e32 $vgpr2
+}

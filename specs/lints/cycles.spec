@@ -52,3 +52,10 @@ rewrite {
 }
 
 print "{now} cycles, {func.weighted or 0} with loops, in {func.name}"
+
+test "the wave stalls at the wait for a load" gfx1200 {
+  ! print: 327 cycles, 327 with loops, in test
+    $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0
+    S_WAIT_LOADCNT 0
+    $vgpr3 = V_NOT_B32_e32 $vgpr2
+}
