@@ -34,8 +34,11 @@ def bit_of(mode: int, b: Bit) = mode >> (b.position - low.position) & 1
 state rounding(Bit) : flat int
 state is_borrowed : bool   # on some path, this pass has left another mode than the usual one
 
+# Assembly can round only if it names a vector register, or if the scalar unit has floats too.
+def may_round(assembly: inst) = feature("salu-float") or any(o in assembly.operands: is_vector(o.class))
+
 # A callee, a caller and inline assembly all expect the usual mode. One that the program has set itself stays.
-def runs_other_code(i: inst) = i.isCall or is_inline_asm(i) or i is SI_RETURN | S_SETPC_B64_return
+def runs_other_code(i: inst) = i.isCall or is_inline_asm(i) and may_round(i) or i is SI_RETURN | S_SETPC_B64_return
 
 def wanted_mode(i: inst) =
   if plain_conversion(i.opcode) then last(i.explicit_operands).imm
