@@ -124,15 +124,26 @@ typedef struct {
 mf_launch_state mf_launch_wave(mf_arena *arena, const mf_abi *abi, const mf_input *input, unsigned wave_size);
 // The word at an aligned spot that nothing has written. What other waves keep in LDS changes at each barrier.
 uint32_t mf_input_word(mf_launch_state *launch, mf_spot spot, uint32_t barriers);
-// The same for the words at `offset` from these lanes' spots; other lanes get anything. False, with nothing
-// done, unless the words are aligned and lie in one region that the ABI says nothing about.
-bool mf_input_row(mf_launch_state *launch, const mf_spot *spots, unsigned offset, uint64_t lanes,
-                  uint32_t barriers, mf_lane_row values);
 // What a vector register starts with. Returns the spot that decides the watched lane's value.
 mf_spot mf_input_vector(mf_launch_state *launch, uint32_t word, unsigned watched_lane, mf_lane_row values);
 
 // False where the ABI decides, as for a pointer or a lane's ID.
 bool mf_may_be_given(const mf_launch_state *launch, mf_spot spot);
+// Whether the ABI may have a say about it.
+static inline bool mf_has_role(mf_spot spot) {
+  return mf_space_of(spot) == MF_IN_REGISTER || spot < mf_region_start(MF_FIRST_BUFFER_REGION);
+}
+
+// values.c
+
+// The word at a spot that the ABI leaves free.
+uint32_t mf_free_word(mf_launch_state *launch, mf_spot spot, uint32_t barriers, mf_role_kind kind);
+// The same for the words at `offset` from these lanes' spots; other lanes get anything. False, with nothing
+// done, unless the words are aligned and lie in one region that has no roles.
+bool mf_input_row(mf_launch_state *launch, const mf_spot *spots, unsigned offset, uint64_t lanes,
+                  uint32_t barriers, mf_lane_row values);
+
+void mf_take_givens(mf_launch_state *launch);
 // False if nothing in its region is given.
 bool mf_has_given_near(const mf_launch_state *launch, mf_spot spot);
 // The value that is given for the spot, or for its whole region.

@@ -35,6 +35,7 @@ library_sources += \
   engine/execute/tape.h \
   engine/execute/undefined.c \
   engine/execute/uninterpreted.c \
+  engine/execute/values.c \
   engine/execute/wave.h \
   engine/execute/words.c
 

@@ -4,14 +4,6 @@
 
 #include "support/bitset.h"
 
-void mf_forget_infections(mf_exploration *explored) {
-  uint32_t count = explored->before->uops.count;
-  memset(explored->seen[MF_AFTER_ESCAPE], 0, count * sizeof(mf_coverage));
-  memset(explored->seen[MF_WHEN_INFECTED], 0, count * sizeof(mf_coverage));
-  for (uint32_t n = 0; n < count; n++)
-    explored->attempts[n][true] = 0;
-}
-
 mf_exploration mf_start_exploration(mf_arena *arena, const mf_executable *before,
                                     const mf_change_kind *changes) {
   mf_exploration explored = {before, changes,
@@ -19,6 +11,14 @@ mf_exploration mf_start_exploration(mf_arena *arena, const mf_executable *before
   for (mf_context context = 0; context < MF_CONTEXT_COUNT; context++)
     explored.seen[context] = MF_NEW(arena, mf_coverage, before->uops.count);
   return explored;
+}
+
+void mf_forget_infections(mf_exploration *explored) {
+  uint32_t count = explored->before->uops.count;
+  memset(explored->seen[MF_AFTER_ESCAPE], 0, count * sizeof(mf_coverage));
+  memset(explored->seen[MF_WHEN_INFECTED], 0, count * sizeof(mf_coverage));
+  for (uint32_t n = 0; n < count; n++)
+    explored->attempts[n][true] = 0;
 }
 
 static bool is_compare(const mf_tape_entry *entry) { return mf_meanings[entry->meaning].result == MF_AS_BIT; }

@@ -1,5 +1,7 @@
 // A physical register is read only where some of it is live: listed as a live-in or defined in the block, and
 // neither killed, dead nor clobbered since.
+#include "mir/envelope.h"
+#include "mir/tokens.h"
 #include "verify/verifier.h"
 
 typedef struct {
@@ -74,10 +76,22 @@ static bool reads_larger_register(const mf_function *f, mf_inst inst, mf_reg reg
   return false;
 }
 
+// A function that realigns its stack may keep the old stack pointer in $sgpr34, which LLVM then reserves. MIR
+// does not say when, so this goes by the alignment of the frame.
+static bool may_be_base_pointer(const mf_function *f, mf_reg reg) {
+  enum { STACK_ALIGNMENT = 16 };
+  static const char key[] = "maxAlignment:";
+  const mf_key_entry *frame = f->envelope->entries[MF_KEY_FRAME_INFO];
+  const char *found =
+      reg == MF_REG_SGPR34 && frame ? memmem(frame->start, frame->length, key, strlen(key)) : NULL;
+  return found && (mf_leading_number(mf_skip_blanks(found + strlen(key))) > STACK_ALIGNMENT ||
+                   mf_find_attribute(f, mf_text_of("stackrealign")));
+}
+
 static void check_read(const walk *w, mf_inst inst, mf_reg reg) {
   const mf_verifier *v = w->v;
   if (reg == MF_REG_EXEC || has_live_part(w, reg) || mf_is_reserved(v->f, reg) ||
-      reads_larger_register(v->f, inst, reg))
+      reads_larger_register(v->f, inst, reg) || may_be_base_pointer(v->f, reg))
     return;
   bool has_ended = w->units[mf_reg_units(reg).items[0]].block == w->block;
   mf_fault_at(v, MF_ERROR, inst, "%s is read here, but %s", mf_shown_reg(v, reg),

@@ -123,6 +123,30 @@ Test(against, the_search_finds_the_value_that_a_branch_asks_for) {
       "S_CBRANCH_SCC0 %bb.2, implicit $scc\nbb.1:\n" STORE("%q", "[%a|%b]") "bb.2:\n%r:vgpr_32 = COPY %a\n");
 }
 
+// Next to no random input passes the first test, and the second one rests on a value in memory.
+Test(against, the_search_works_back_through_arithmetic_and_conjunctions) {
+  expect_difference(LOAD "%t:vgpr_32 = V_XAD_U32_e64 %a, 9, 64" VALU
+                         "%u:vgpr_32 = V_ALIGNBIT_B32_e64 %r, 0, 4" VALU
+                         "%m:sreg_64 = V_CMP_EQ_U32_e64 %t, 987654321" VALU
+                         "%n:sreg_64 = V_CMP_EQ_U32_e64 %u, 1879048192" VALU
+                         "%both:sreg_64_xexec = S_AND_B64 %m, %n, implicit-def $scc\n"
+                         "%v:vgpr_32 = V_CNDMASK_B32_e64 0, 0, 0, [%b|%c], %both" VALU STORE("%q", "%v"));
+}
+
+// The factor is 0 unless %c lies within a millionth of 77.
+Test(against, the_search_lets_a_changed_value_through_to_an_output) {
+  expect_difference("%t:vgpr_32 = V_SUB_F32_e32 [%a, %b|%b, %a]" FLOAT
+                    "%d:vgpr_32 = V_SUB_F32_e32 1117388800, %c" FLOAT
+                    "%e:vgpr_32 = V_MUL_F32_e32 1176256512, %d" FLOAT
+                    "%k:vgpr_32 = V_SUB_F32_e64 0, 1065353216, 2, %e, 1, 0" FLOAT
+                    "%w:vgpr_32 = V_MUL_LEGACY_F32_e32 %t, %k" FLOAT "%r:vgpr_32 = COPY %w\n");
+}
+
+Test(against, a_wide_access_wraps_around_as_narrow_ones_do) {
+  expect_same("%at:vreg_64 = V_MOV_B64_PSEUDO -4" VALU "%two:vreg_64 = GLOBAL_LOAD_DWORDX2 %at, 0, 0" VALU
+              "%r:vgpr_32 = [COPY %two.sub1|GLOBAL_LOAD_DWORD %at, 4, 0, implicit $exec]\n");
+}
+
 Test(against, a_loop_that_never_ends_gets_a_verdict) {
   expect_verdict("bb.1:\nS_BRANCH %bb.1\nbb.2:\n%r:vgpr_32 = COPY %a\n", MF_CANNOT_TELL, "does not end");
   expect_verdict("bb.1:\nS_BRANCH %bb.[2|1]\nbb.2:\n%r:vgpr_32 = COPY %a\n", MF_DIFFERS, "does not end");
