@@ -102,3 +102,10 @@ action insert_vector_nops(x: inst, y: inst, n: int, hazard: string) {
   if func.only_warns { warn(x, hazard, "{n} more VALU instruction{if n > 1 then "s" else ""}, such as V_NOP,") }
   else { for _k in range(0, n) { before y `V_NOP_e32` } }
 }
+
+# With XNACK, a run of scalar or of vector memory instructions is a clause, all of which may be issued again. So none
+# may overwrite what one of them reads. A counter cannot hold more than 63 of them.
+def same_clause(x: inst, y: inst) = if y.SMRD then x.SMRD else is_vmem(x)
+def clause_of(y: inst) =
+  each(x before y within 63 by wait_states(x) until not same_clause(x, y) and not emits_nothing(x) if same_clause(x, y))
+def clobbers(x: inst, y: inst) = any(d in x.defs: y.reads(d.reg))

@@ -15,12 +15,6 @@ option mfma_padding_ratio = 0
 run open_bundles()
 import hazards-shift
 
-# With XNACK, a run of scalar or of vector memory instructions is a clause, all of which may be issued again. So none
-# may overwrite what one of them reads. A counter cannot hold more than 63 of them.
-def same_clause(x: inst, y: inst) = if y.SMRD then x.SMRD else is_vmem(x)
-def clause_of(y: inst) =
-  each(x before y within 63 by wait_states(x) until not same_clause(x, y) and not emits_nothing(x) if same_clause(x, y))
-def clobbers(x: inst, y: inst) = any(d in x.defs: y.reads(d.reg))
 # A clause is checked only from its second result on, so one with the first result may have spoilt it already.
 def started_badly(x: inst) =
   clobbers(x, x) or not any(first(clause_of(x)).defs) and any(z in clause_of(x): clobbers(x, z))

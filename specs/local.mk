@@ -49,6 +49,7 @@ shipped_specs = \
   specs/improve/hoist-loads.spec \
   specs/improve/hold-scalar-loads.spec \
   specs/improve/recompute-spills.spec \
+  specs/improve/break-long-clauses.spec \
   specs/examples/count-blocks.spec \
   specs/examples/cse.spec \
   specs/examples/needless-masks.spec \
