@@ -81,8 +81,9 @@ def sole_term(source: operand, i: inst) =
 rules merge_masks {
   # x & (x & y) is x & y, and so is x & (y & y). The same goes for |.
   absorb: `_ = S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64 {kept}, {nested}` as outer
+    if nested.reg.definition.inst.opcode == outer.opcode
     with `{nested} = S_AND_B32 | S_AND_B64 | S_OR_B32 | S_OR_B64 {repeated}, {other}` as inner
-    if inner.opcode == outer.opcode and inner == nearby(nested, outer)
+    if inner == nearby(nested, outer)
     with term = sole_term(kept, outer)
     if is_term(repeated, outer) and is_term(other, outer)
     if same(repeated, term) or same(repeated, other)

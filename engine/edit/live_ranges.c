@@ -211,9 +211,14 @@ void mf_refresh_and_split_live_ranges(mf_function *f) {
   web_finder w = {.f = f, .arena = arena, .last_vreg_in = MF_NEW(arena, mf_reg, f->blocks.count)};
   MF_EXTEND(arena, w.sets, 1);
   MF_EXTEND(arena, w.is_read, 1);
+  // A second refresh looks only at the registers that have been edited since the first.
+  bool has_same_cfg = f->refreshed_cfg_version == f->cfg_version + 1;
+  f->refreshed_cfg_version = f->cfg_version + 1;
   mf_reg end = MF_FIRST_VREG + f->vregs.count;
   for (w.vreg = MF_FIRST_VREG; w.vreg < end; w.vreg++) {
     mf_vreg_data *data = mf_vreg_at(f, w.vreg);
+    if (has_same_cfg && !(data->may_be & MF_EDITED))
+      continue;
     if (data->may_be & MF_KILLED)
       MF_EACH_USE (use, f, w.vreg)
         mf_set_flags(f, use, MF_KILLED, false);
@@ -222,6 +227,7 @@ void mf_refresh_and_split_live_ranges(mf_function *f) {
       refresh_webs(&w);
     else if (data->defs.count == 1 && !has_read(f, w.vreg))
       mf_set_flags(f, data->defs.first, MF_DEAD, true);
+    mf_vreg_at(f, w.vreg)->may_be &= ~MF_EDITED;
   }
   mf_arena_free(arena);
 }

@@ -160,10 +160,13 @@ typedef struct {
   uint32_t count;
 } mf_operand_list;
 
+// In `may_be`: an operand of the register has changed since its live range was last refreshed.
+enum { MF_EDITED = 1 };
+
 typedef struct {
   uint32_t number;              // as in %7
   mf_class class;               // none for a generic register
-  uint8_t may_be;               // MF_KILLED and MF_DEAD: if one is clear, no operand has that flag
+  uint8_t may_be;               // MF_KILLED and MF_DEAD: if one is clear, no operand has that flag; and MF_EDITED
   bool may_be_written_in_parts; // if false, no definition names a sub-register
   mf_operand_list defs, uses;
 } mf_vreg_data;
@@ -239,6 +242,8 @@ struct mf_function {
   mf_new_globals new_globals;
   mf_ids samples; // instructions of the input: at least one for each opcode and kinds of operands
 
+  bool was_read_with_classes; // each virtual register of the input had one
+  uint64_t refreshed_cfg_version; // one more than `cfg_version` was when live ranges were last refreshed
   uint64_t version, cfg_version; // rise with every edit, and with every edit of blocks or edges
   struct mf_envelope *envelope;  // the rest of its document, for the printer
   struct mf_unit_sets *unit_sets;

@@ -7,7 +7,7 @@
 #include "ir/links.h"
 
 static inline void note_flags(mf_vreg_data *vreg, const mf_value *value) {
-  vreg->may_be |= value->flags & (MF_KILLED | MF_DEAD);
+  vreg->may_be |= (value->flags & (MF_KILLED | MF_DEAD)) | MF_EDITED;
   vreg->may_be_written_in_parts |= value->subreg && value->flags & MF_DEF;
 }
 

@@ -250,8 +250,10 @@ static _Noreturn void refuse_classless(const mf_function *f, mf_reg reg) {
 void mf_finish_registers(mf_reader *r) {
   mf_function *f = r->f;
   mf_spelling no_bank = mf_names_find(&f->spellings, mf_text_of("_"));
+  r->f->was_read_with_classes = true;
   for (mf_reg reg = MF_FIRST_VREG; reg < MF_FIRST_VREG + f->vregs.count; reg++) {
     const mf_vreg_extras *extras = mf_extras_of(f, reg);
+    r->f->was_read_with_classes &= mf_vreg_at(f, reg)->class != 0;
     if (!mf_vreg_at(f, reg)->class && !extras->bank && !extras->type &&
         !r->envelope->module->may_omit_classes)
       refuse_classless(f, reg);

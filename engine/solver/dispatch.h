@@ -22,6 +22,33 @@ static inline uint64_t mf_filtered_rules(mf_run *run, const mf_dispatcher *dispa
              : mf_run_filter(run, dispatcher->group, inst, entry);
 }
 
+// The first instruction from this one on, in its block, that the group's filter admits; or none. Instructions
+// mostly follow each other by number. The inner loop bets on that, so that the processor need not wait for each
+// link before it loads the next instruction.
+static inline mf_inst mf_first_admitted(mf_run *run, const mf_dispatcher *dispatcher, mf_inst inst) {
+  while (inst) {
+    const mf_inst_data *data = mf_inst_at(run->f, inst);
+    for (;; data++) {
+      if (mf_filtered_rules(run, dispatcher, inst, data))
+        return inst;
+      if (data->next != ++inst)
+        break;
+    }
+    inst = data->next;
+  }
+  return 0;
+}
+
+// A step of a sweep over the function, with the cursor of mf_next_inst_anywhere.
+static inline mf_inst mf_next_admitted(mf_run *run, const mf_dispatcher *dispatcher, mf_cursor *cursor) {
+  const mf_dispatcher copy = *dispatcher; // which stays in registers
+  while (!(cursor->at = mf_first_admitted(run, &copy, cursor->at)) && cursor->end) {
+    cursor->at = mf_block_at(run->f, cursor->end)->first;
+    cursor->end = mf_block_at(run->f, cursor->end)->next;
+  }
+  return mf_next_inst(run->f, cursor);
+}
+
 static inline uint64_t mf_rules_at(mf_run *run, const mf_dispatcher *dispatcher, uint32_t node) {
   return dispatcher->entries ? mf_filtered_rules(run, dispatcher, node, mf_inst_at(run->f, node))
                              : dispatcher->group->unfiltered;

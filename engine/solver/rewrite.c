@@ -36,23 +36,6 @@ static void visit_inst(const rewriting *r, mf_inst inst) {
 // A block in the list of nodes to visit, where the rest are instructions.
 #define BLOCK_MARK (UINT32_C(1) << 31)
 
-// Instructions mostly follow each other by number. The inner loop bets on that, so that the processor need
-// not wait for each link before it loads the next instruction.
-static void list_admitted(mf_run *run, mf_dispatcher dispatcher, mf_block block, mf_arena *arena,
-                          mf_ids *nodes) {
-  const mf_inst_data *insts = run->f->insts.items;
-  for (mf_inst inst = mf_block_at(run->f, block)->first; inst;) {
-    const mf_inst_data *data = &insts[inst];
-    for (;; data++) {
-      if (mf_filtered_rules(run, &dispatcher, inst, data))
-        MF_PUSH(arena, *nodes, inst);
-      if (data->next != ++inst)
-        break;
-    }
-    inst = data->next;
-  }
-}
-
 // The nodes are listed first, so that a rewrite never visits its own output.
 static mf_ids list_nodes(const rewriting *r, mf_arena *scratch, bool is_backward) {
   const mf_function *f = r->run->f;
@@ -69,7 +52,9 @@ static mf_ids list_nodes(const rewriting *r, mf_arena *scratch, bool is_backward
       MF_EACH_INST (inst, f, block)
         MF_PUSH(scratch, nodes, inst);
     else if (of_insts.group)
-      list_admitted(r->run, of_insts, block, scratch, &nodes);
+      for (mf_inst inst = mf_block_at(f, block)->first; (inst = mf_first_admitted(r->run, &of_insts, inst));
+           inst = mf_inst_at(f, inst)->next)
+        MF_PUSH(scratch, nodes, inst);
     // Either way, a block is visited before its instructions.
     if (r->dispatchers[MF_TYPE_BLOCK] && is_backward)
       MF_PUSH(scratch, nodes, block | BLOCK_MARK);

@@ -27,18 +27,17 @@ static bool expect_def(const mf_verifier *v, unsigned index) {
   return false;
 }
 
-static bool check_class_is_given(const mf_verifier *v, unsigned index, mf_operand_desc desc) {
-  mf_reg reg = mf_reg_at(v, index);
-  if (!desc.class_row || !mf_is_virtual(reg) || mf_vreg_at(v->f, reg)->class ||
-      mf_has_trait(v, MF_IS_isPreISelOpcode))
+static inline bool check_class_is_given(const mf_verifier *v, unsigned index, const mf_value *value,
+                                        mf_operand_desc desc) {
+  if (v->have_all_classes || !desc.class_row || value->kind != MF_VALUE_REG || !mf_is_virtual(value->reg) ||
+      mf_vreg_at(v->f, value->reg)->class || mf_has_trait(v, MF_IS_isPreISelOpcode))
     return true;
   mf_operand_fault(v, index, "has no register class, and needs one within %s",
                    mf_shown_class(mf_desc_class(v->subtarget, desc)));
   return false;
 }
 
-static bool check_input(const mf_verifier *v, unsigned index, mf_operand_desc desc) {
-  const mf_value *value = mf_value_at(v, index);
+static inline bool check_input(const mf_verifier *v, unsigned index, const mf_value *value, mf_operand_desc desc) {
   if (desc.type == MF_OPERAND_TYPE_PCREL)
     return value->kind != MF_VALUE_REG && !mf_has_trait(v, MF_IS_isTerminator)
                ? true
@@ -50,7 +49,7 @@ static bool check_input(const mf_verifier *v, unsigned index, mf_operand_desc de
   }
   if (desc.type == MF_OPERAND_TYPE_IMMEDIATE || mf_operand_is_fixed_literal(desc.type))
     return expect(v, index, MF_VALUE_IMM);
-  return mf_has_trait(v, MF_IS_variadicOpsAreDefs) || expect_use(v, index);
+  return !(value->flags & MF_DEF) || mf_has_trait(v, MF_IS_variadicOpsAreDefs) || expect_use(v, index);
 }
 
 static bool check_described(const mf_verifier *v) {
@@ -60,11 +59,13 @@ static bool check_described(const mf_verifier *v) {
   if (mf_has_trait(v, MF_IS_isVariadic) && count > info->def_count &&
       !mf_opcode_operand(v->opcode, count - 1).class_row)
     count--;
+  const mf_operand_data *operands = mf_operand_at(v->f, v->first_operand);
   bool is_shaped = true;
   for (unsigned index = 0; index < count; index++) {
     mf_operand_desc desc = mf_operand_descs[info->first_operand + index];
-    is_shaped &= (index < info->def_count ? expect_def(v, index) : check_input(v, index, desc)) &&
-                 check_class_is_given(v, index, desc);
+    const mf_value *value = &operands[index].value;
+    is_shaped &= (index < info->def_count ? expect_def(v, index) : check_input(v, index, value, desc)) &&
+                 check_class_is_given(v, index, value, desc);
   }
   return is_shaped;
 }

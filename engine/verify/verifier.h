@@ -12,6 +12,7 @@ typedef struct {
   mf_severity mildest;       // of the faults of single instructions that are reported
   mf_inst_faults *collected; // if set, the faults of the instruction at hand go here, and are not reported
   mf_form_cache *forms;      // says which have no faults
+  bool have_all_classes;     // no virtual register lacks one
   // The instruction at hand.
   mf_inst inst;
   mf_opcode opcode;

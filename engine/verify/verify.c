@@ -98,9 +98,10 @@ static mf_verifier start(mf_function *f, mf_reporter *reporter) {
 static bool are_samples_shaped(mf_verifier v) {
   mf_reporter unheard = {.escape = v.reporter->escape};
   v.reporter = &unheard;
-  bool is_shaped = true;
-  MF_EACH_ITEM (vreg, v.f->vregs)
-    is_shaped &= vreg->class != 0;
+  bool is_shaped = v.have_all_classes = v.f->was_read_with_classes;
+  // The samples lie far apart, so their cache misses are made to overlap.
+  MF_EACH_ITEM (sample, v.f->samples)
+    __builtin_prefetch(mf_operand_at(v.f, mf_inst_at(v.f, *sample)->first_operand));
   for (uint32_t n = 0; is_shaped && n < v.f->samples.count; n++) {
     turn_to(&v, v.f->samples.items[n]);
     is_shaped = mf_check_inst_shape(&v);

@@ -60,5 +60,10 @@ void mf_plan_sweep(mf_plan *plan, mf_group *group, bool is_backward) {
   }
   if (group->anchor != MF_TYPE_FUNC)
     sweep = for_each(arena, node, edges[node->type.base][is_backward], function, sweep);
+  // Where each rule wants certain opcodes, most instructions are passed over in a loop of their own.
+  if (group->filter && !group->unfiltered && !is_backward) {
+    sweep->operation = MF_DO_admitted_insts;
+    sweep->plan->edge_detail = (uint32_t)(group - plan->groups.items);
+  }
   group->sweep = mf_add_routine(plan->tree, (mf_tree_routine){.body = sweep});
 }
