@@ -23,6 +23,10 @@ HERE = Path(__file__).resolve().parent
 PASSES = {name: name for name in (
     "si-fix-sgpr-copies", "dead-mi-elimination", "detect-dead-lanes", "si-lower-control-flow", "machine-scheduler",
     "si-wqm", "si-optimize-exec-masking-pre-ra", "si-late-branch-lowering")} | {"split-kill-blocks": "finalize-isel"}
+# The generated shapes have virtual registers, so these run only on compiled programs.
+LATE_PASSES = {name: name for name in (
+    "si-shrink-instructions", "si-optimize-exec-masking", "si-mode-register", "si-insert-waitcnts",
+    "si-insert-hard-clauses", "si-pre-emit-peephole", "post-RA-hazard-rec")}
 SPECS = ["uniformity.spec", "helper-lanes.spec", "undefined-lanes.spec", str(HERE / "naive.spec")]
 GROWTH_SIZES = (20_000, 200_000)
 
@@ -93,7 +97,7 @@ def passes(bench: Bench) -> Iterator[Row]:
     """llc's time over mirflow's"""
     yield "pass", *bench.inputs
     yield "none", *bench.against_llc("machine-scheduler", ["-run-pass=none"], ["-run-pass=none"])
-    for ours, theirs in PASSES.items():
+    for ours, theirs in (PASSES | LATE_PASSES).items():
         yield ours, *bench.against_llc(theirs, [f"-run-pass={theirs}"], [f"-run-pass={ours}"])
 
 
@@ -128,11 +132,11 @@ def alone(bench: Bench) -> Iterator[Row]:
         return 1000 * (wall["Total"] - wall["MIR Printing Pass"])
 
     yield "pass", "mirflow", "llc", "ratio"
-    for ours, theirs in PASSES.items():
+    for ours, theirs in (PASSES | LATE_PASSES).items():
         our_time = their_time = 0.0
         for program in list(bench.inputs.values())[-1]:
-            arguments = ["-time-passes", *bench.stage(program, theirs)]
             try:
+                arguments = ["-time-passes", *bench.stage(program, theirs)]
                 their_time += min(of_llc([LLC, f"-run-pass={theirs}", *arguments]) for _ in range(3))
             except subprocess.CalledProcessError:
                 continue
@@ -166,16 +170,34 @@ def footprint(bench: Bench) -> Iterator[Row]:
         yield name, f"{statistics.median(figures):.0f}", f"{max(figures):.0f}"
 
 
+def pass_specs() -> Iterator[tuple[str, Path]]:
+    for spec in sorted((HERE.parent / "specs").glob("*.spec")):
+        declared = re.match(r"pass (\S+)", spec.read_text())
+        if declared and declared[1] in PASSES:
+            yield declared[1], spec
+
+
 def loading(bench: Bench) -> Iterator[Row]:
     """Milliseconds on the smallest input"""
     yield "spec", "built in", "loaded", "more"
     arguments = bench.stage(bench.inputs["small"][0], "si-wqm")
-    for spec in sorted((HERE.parent / "specs").glob("*.spec")):
-        declared = re.match(r"pass (\S+)", spec.read_text())
-        if declared and declared[1] in PASSES:
-            built_in, loaded = bench.seconds([bench.mirflow, f"-run-pass={declared[1]}", *arguments],
-                                             [bench.mirflow, "-spec", str(spec), *arguments], runs=50)
-            yield spec.name, *(f"{1000 * time:.2f}" for time in (built_in, loaded, loaded - built_in))
+    for name, spec in pass_specs():
+        built_in, loaded = bench.seconds([bench.mirflow, f"-run-pass={name}", *arguments],
+                                         [bench.mirflow, "-spec", str(spec), *arguments], runs=50)
+        yield spec.name, *(f"{1000 * time:.2f}" for time in (built_in, loaded, loaded - built_in))
+
+
+def interpreted(bench: Bench) -> Iterator[Row]:
+    """Milliseconds that a pass adds to a run on one thread, summed over the last inputs"""
+    yield "spec", "built in", "loaded"
+    for name, spec in pass_specs():
+        built_in = loaded = 0.0
+        for program in list(bench.inputs.values())[-1]:
+            command = [bench.mirflow, "-j=1", *bench.stage(program, name)]
+            idle, compiled, read = bench.seconds([*command, "-run-pass=none"], [*command, f"-run-pass={name}"],
+                                                 [*command, "-spec", str(spec)], runs=20)
+            built_in, loaded = built_in + compiled - idle, loaded + read - idle
+        yield spec.name, f"{1000 * built_in:.1f}", f"{1000 * loaded:.1f}"
 
 
 def threads(bench: Bench) -> Iterator[Row]:
@@ -219,7 +241,8 @@ def validation(bench: Bench) -> Iterator[Row]:
         yield name, f"{statistics.median(times):.2f}", f"{instructions / sum(times) / 1e6:.0f}"
 
 
-TABLES = {table.__name__: table for table in (passes, interfaces, alone, memory, footprint, loading, threads, growth, validation)}
+TABLES = {table.__name__: table for table in (passes, interfaces, alone, memory, footprint, loading, interpreted,
+                                              threads, growth, validation)}
 
 
 def make_inputs(scratch: Path, given: list[Path]) -> dict[str, list[Program]]:

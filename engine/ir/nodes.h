@@ -164,9 +164,9 @@ typedef struct {
 enum { MF_EDITED = 1 };
 
 typedef struct {
-  uint32_t number;              // as in %7
-  mf_class class;               // none for a generic register
-  uint8_t may_be;               // MF_KILLED and MF_DEAD: if one is clear, no operand has that flag; and MF_EDITED
+  uint32_t number; // as in %7
+  mf_class class;  // none for a generic register
+  uint8_t may_be;  // MF_KILLED and MF_DEAD: if one is clear, no operand has that flag; and MF_EDITED
   bool may_be_written_in_parts; // if false, no definition names a sub-register
   mf_operand_list defs, uses;
 } mf_vreg_data;
@@ -242,10 +242,10 @@ struct mf_function {
   mf_new_globals new_globals;
   mf_ids samples; // instructions of the input: at least one for each opcode and kinds of operands
 
-  bool was_read_with_classes; // each virtual register of the input had one
+  bool was_read_with_classes;     // each virtual register of the input had one
   uint64_t refreshed_cfg_version; // one more than `cfg_version` was when live ranges were last refreshed
-  uint64_t version, cfg_version; // rise with every edit, and with every edit of blocks or edges
-  struct mf_envelope *envelope;  // the rest of its document, for the printer
+  uint64_t version, cfg_version;  // rise with every edit, and with every edit of blocks or edges
+  struct mf_envelope *envelope;   // the rest of its document, for the printer
   struct mf_unit_sets *unit_sets;
   struct mf_analyses *analyses;
   struct mf_change *change;

@@ -23,8 +23,8 @@ static inline uint64_t mf_filtered_rules(mf_run *run, const mf_dispatcher *dispa
 }
 
 // The first instruction from this one on, in its block, that the group's filter admits; or none. Instructions
-// mostly follow each other by number. The inner loop bets on that, so that the processor need not wait for each
-// link before it loads the next instruction.
+// mostly follow each other by number. The inner loop bets on that, so that the processor need not wait for
+// each link before it loads the next instruction.
 static inline mf_inst mf_first_admitted(mf_run *run, const mf_dispatcher *dispatcher, mf_inst inst) {
   while (inst) {
     const mf_inst_data *data = mf_inst_at(run->f, inst);

@@ -37,7 +37,8 @@ static inline bool check_class_is_given(const mf_verifier *v, unsigned index, co
   return false;
 }
 
-static inline bool check_input(const mf_verifier *v, unsigned index, const mf_value *value, mf_operand_desc desc) {
+static inline bool check_input(const mf_verifier *v, unsigned index, const mf_value *value,
+                               mf_operand_desc desc) {
   if (desc.type == MF_OPERAND_TYPE_PCREL)
     return value->kind != MF_VALUE_REG && !mf_has_trait(v, MF_IS_isTerminator)
                ? true
