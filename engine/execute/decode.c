@@ -30,7 +30,7 @@ mf_uop *mf_emit_compute(mf_decoder *d, mf_meaning meaning, mf_slot result, mf_sl
 
 void mf_emit_jump(mf_decoder *d, mf_uop_kind kind, mf_slot condition, mf_block target) {
   MF_PUSH(d->scratch, d->jumps, d->x->uops.count);
-  mf_add_uop(d, (mf_uop){.kind = kind, .number = target, .sources = {condition}});
+  mf_add_uop(d, (mf_uop){.kind = kind, .number = target, .offset = (int32_t)target, .sources = {condition}});
 }
 
 static void select_inst(mf_decoder *d, mf_inst inst) {

@@ -58,7 +58,7 @@ typedef enum {
   MF_UOP_BARRIER,
   MF_UOP_FENCE,
   MF_UOP_MESSAGE,
-  MF_UOP_JUMP,
+  MF_UOP_JUMP, // `offset` is the block that it goes to
   MF_UOP_JUMP_IF_ZERO,
   MF_UOP_JUMP_UNLESS_ZERO,
   MF_UOP_CALL,

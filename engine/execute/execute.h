@@ -62,7 +62,7 @@ typedef struct {
   mf_tape tape;          // if the options ask for it
   unsigned watched_lane;
   uint32_t mode;   // at the end
-  uint64_t path;   // a hash of the branches and their masks
+  uint64_t path;   // a hash of where each branch went, and with which lanes
   uint64_t stores; // a hash of the set of their addresses
 
   // Of a careful run.

@@ -52,12 +52,13 @@ typedef struct {
   unsigned depth;
 } call_stack;
 
-static bool is_zero(mf_wave *w, const mf_uop *jump) {
+static const mf_uop *branch(mf_wave *w, const mf_uop *jump) {
   mf_scalar condition = mf_read_scalar(w, jump->sources[0]);
   if (condition.undefined && !(condition.bits & ~condition.undefined))
     mf_stop_as_undefined(w, "a branch rests on an undefined value");
-  w->trace->path = mf_mix(w->trace->path + w->exec + !condition.bits);
-  return !condition.bits;
+  bool is_taken = !condition.bits == (jump->kind == MF_UOP_JUMP_IF_ZERO);
+  w->trace->path = mf_hash_pair(w->trace->path + w->exec, is_taken ? jump->offset + 1 : 0);
+  return is_taken ? &w->x->uops.items[jump->number] : jump + 1;
 }
 
 static const mf_uop *call(mf_wave *w, const mf_uop *uop, call_stack *stack) {
@@ -123,7 +124,6 @@ static void record_move(mf_wave *w, const mf_uop *uop) {
 
 // Returns the next operation.
 static inline const mf_uop *step(mf_wave *w, const mf_uop *uop, call_stack *stack) {
-  const mf_uop *target = w->x->uops.items;
   switch ((mf_uop_kind)uop->kind) {
   case MF_UOP_COMPUTE: mf_run_compute(w, uop); break;
   case MF_UOP_UNDEFINE: mf_undefine(w, uop->results[0], mf_lanes_chosen(w, uop)); break;
@@ -146,9 +146,9 @@ static inline const mf_uop *step(mf_wave *w, const mf_uop *uop, call_stack *stac
   case MF_UOP_BARRIER: w->trace->barriers++; // fall through
   case MF_UOP_FENCE: w->syncs++; break;
   case MF_UOP_MESSAGE: send_message(w, uop); break;
-  case MF_UOP_JUMP: return target + uop->number;
-  case MF_UOP_JUMP_IF_ZERO: return is_zero(w, uop) ? target + uop->number : uop + 1;
-  case MF_UOP_JUMP_UNLESS_ZERO: return is_zero(w, uop) ? uop + 1 : target + uop->number;
+  case MF_UOP_JUMP: return &w->x->uops.items[uop->number];
+  case MF_UOP_JUMP_IF_ZERO:
+  case MF_UOP_JUMP_UNLESS_ZERO: return branch(w, uop);
   case MF_UOP_CALL:
   case MF_UOP_TAIL_CALL: return call(w, uop, stack);
   case MF_UOP_RETURN:

@@ -1,7 +1,7 @@
 // -validate, as a user runs it.
 #include "tests/harness/shell.h"
 
-// The second block needs a value that no search finds.
+// No input reaches the second block, since no square is 8 modulo 16.
 static void set_up(void) {
   shell_set_up();
   write_file(
@@ -12,7 +12,7 @@ static void set_up(void) {
       "    %s:sreg_32 = COPY $sgpr4\n"
       "    %byte:vgpr_32 = V_AND_B32_e64 255, %a, implicit $exec\n"
       "    %sum:vgpr_32 = V_ADD_U32_e64 %a, %b, 0, implicit $exec\n"
-      "    %t:sreg_32 = S_MUL_I32 %s, 1103515245\n"
+      "    %t:sreg_32 = S_MUL_I32 %s, %s\n"
       "    S_CMP_EQ_U32 %t, 305419896, implicit-def $scc\n"
       "    S_CBRANCH_SCC0 %bb.2, implicit $scc\n"
       "  bb.1:\n"
@@ -60,6 +60,14 @@ Test(validate, a_rule_may_rest_on_the_branch_that_leads_to_it) {
                    "    => `{k: sreg_32} = S_MOV_B32 305419896\n        {d} = V_MUL_LO_U32_e64 {k}, {z}`\n");
   cr_assert_eq(result.status, 0, "%s", result.errors);
   expect_part(result.errors, "p: same in 1 of the 1 functions");
+}
+
+// Forcing the old compare leaves the new one alone, so the two sides go different ways.
+Test(validate, a_rule_may_repeat_a_compare_that_is_forced) {
+  shell_result result =
+      validate("", NARROW "  again: `S_CBRANCH_SCC0 {to}` as i with `S_CMP_EQ_U32 {a}, {b}` at i.prev\n"
+                          "    => `S_CMP_LG_U32 {a}, {b}\n        S_CBRANCH_SCC1 {to}`\n");
+  cr_assert_eq(result.status, 0, "%s", result.errors);
 }
 
 Test(validate, a_pass_can_say_that_it_adds_effects) {
