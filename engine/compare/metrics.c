@@ -103,23 +103,25 @@ mf_measured_functions mf_measure_assembly(mf_arena *arena, mf_text assembly, boo
   return functions;
 }
 
+// The lines come in the order of the functions. Names cannot pair them, since assembly has none for an
+// unnamed function. A function has several lines if the user runs the pass too, and then the last counts.
 void mf_take_cycles(mf_measured_functions *functions, mf_text printed, mf_buffer *others) {
   mf_names names = {.arena = others->arena};
-  mf_ids indices = {0}; // of the function with each name
-  MF_EACH_ITEM (function, *functions)
-    if (mf_names_add(&names, function->name) > indices.count)
-      MF_PUSH(others->arena, indices, (uint32_t)(function - functions->items));
   for (mf_text line; mf_take_part(&printed, "\n", &line);) {
     mf_text rest = line;
     int64_t cycles = number_in(mf_take_until(&rest, " cycles, "));
     int64_t with_loops = number_in(mf_take_until(&rest, " with loops, in "));
-    uint32_t name = mf_names_find(&names, rest);
     if (cycles == MF_UNMEASURED || with_loops == MF_UNMEASURED) {
       mf_putf(others, "%.*s\n", MF_TEXT_ARGS(line));
-    } else if (name && indices.items) {
-      int64_t *values = functions->items[indices.items[name - 1]].values;
-      values[MF_METRIC_CYCLES] = cycles;
-      values[MF_METRIC_CYCLES_WITH_LOOPS] = with_loops;
+      continue;
     }
+    uint32_t index = mf_names_add(&names, rest) - 1;
+    if (index >= functions->count)
+      continue;
+    mf_measured_function *function = &functions->items[index];
+    function->values[MF_METRIC_CYCLES] = cycles;
+    function->values[MF_METRIC_CYCLES_WITH_LOOPS] = with_loops;
+    if (!function->name.length)
+      function->name = copy_of(others->arena, rest);
   }
 }

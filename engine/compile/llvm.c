@@ -1,7 +1,5 @@
 #include "compile/llvm.h"
 
-#include <ctype.h>
-
 #include "support/scan.h"
 
 // How a report of LLVM's machine verifier starts.
@@ -85,12 +83,18 @@ static mf_text disassemble(const mf_llvm *llvm, const mf_source *bitcode) {
 
 bool mf_is_bitcode(mf_text text) { return mf_text_starts(text, "BC\xc0\xde"); }
 
-// As in shader.gfx1100.ll, or in clang's kernel-hip-amdgcn-amd-amdhsa-gfx942.bc. The longest name wins.
+// The end of the name before its suffix, as in blur.tonga.ll or in clang's
+// blur-hip-amdgcn-amd-amdhsa-gfx942.bc. After a dash only a name with "gfx" counts, since the older ones are
+// ordinary words.
 static mf_text processor_in_name(const char *path) {
-  for (const char *start = strstr(basename(path), "gfx"); start; start = strstr(start + 1, "gfx"))
-    for (mf_text name = mf_text_of(start); name.length; name.length--)
-      if (!isalnum((unsigned char)*mf_text_end(name)) && mf_target_find(MF_NAMES_PROCESSOR, name))
-        return name;
+  const char *name = basename(path);
+  const char *suffix = strrchr(name, '.');
+  for (const char *at = name; suffix && at < suffix; at++) {
+    mf_text end = mf_text_between(at, suffix);
+    bool may_be_one = mf_text_starts(end, "gfx") || (at > name && at[-1] == '.');
+    if (may_be_one && mf_target_find(MF_NAMES_PROCESSOR, end))
+      return end;
+  }
   return (mf_text){0};
 }
 

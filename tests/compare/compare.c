@@ -96,6 +96,15 @@ Test(compare, it_takes_the_shipped_set_bitcode_and_a_piped_spec) {
   expect_part(text, "    raise\n");
 }
 
+Test(compare, unnamed_functions_are_measured_and_an_old_processor_can_end_a_name) {
+  need_plugin();
+  write_file("a.tonga.ll", TRIPLE STORING("0") "define amdgpu_kernel void @1() {\n  ret void\n}\n");
+  const char *report = output_of(COMPARE "-run-pass=report-cycles a.tonga.ll -json -");
+  EXPECT_JSON(report, "functions.1.name", "\"1\"");
+  EXPECT_JSON(report, "functions.1.after.cycles", "1");
+  expect_refusal("mv a.tonga.ll in-tonga.ll && " COMPARE "in-tonga.ll", "in-tonga.ll names no processor");
+}
+
 Test(compare, progress_shows_on_a_terminal_only) {
   need_plugin();
   expect_part(output_of("script -qec '" COMPARE "all' /dev/null"), "comparing: 0 of 4 compilations done");

@@ -26,6 +26,8 @@ UNSPLIT_KILL = re.compile(r"\bSI_KILL_\w+_PSEUDO\b")
 # The scheduler finds an order of its own, and the other is an analysis.
 NOT_COMPARED = ("machine-scheduler", "uniformity")
 
+PROCESSOR_IN_NAME = re.compile(r"(gfx[\w-]+|tahiti|verde|bonaire|hawaii|kaveri|carrizo|fiji|tonga)$")
+
 Functions = dict[str, list[str]]
 
 
@@ -69,7 +71,7 @@ def target_of(module: Path, default_processor: str) -> list[str]:
             return options
     if not re.search(r'^target triple = "amdgcn', text, re.MULTILINE):
         return []
-    named = re.search(r'"target-cpu"="([\w-]+)"', text) or re.search(r"(gfx[0-9a-f]+(?:(?:-\d)?-generic)?)", module.name)
+    named = re.search(r'"target-cpu"="([\w-]+)"', text) or PROCESSOR_IN_NAME.search(module.stem)
     return [f"-mcpu={named[1] if named else default_processor}"]
 
 
