@@ -123,6 +123,12 @@ def interfaces(bench: Bench) -> Iterator[Row]:
         return bench.ratio([LLC, *arguments], [bench.mirflow, "-compile", "-replace=machine-scheduler,si-wqm", *arguments])
     yield "-compile", *bench.by_size(compile_whole)
 
+    def improve(program: Program, mode: str) -> float:
+        arguments = [f"-mcpu={program.cpu}", str(program.path), *bench.output]
+        return bench.ratio([LLC, *arguments], [bench.mirflow, mode, "-improve", "-j1", *arguments])
+    yield "-compile -improve", *bench.by_size(lambda program: improve(program, "-compile"))
+    yield "-compare -improve, against two runs", *bench.by_size(lambda program: 2 * improve(program, "-compare"))
+
 
 def alone(bench: Bench) -> Iterator[Row]:
     """Milliseconds in the pass and its analyses, by each tool's -time-passes, summed over the last inputs"""

@@ -1,7 +1,18 @@
 #include "compile/compile.h"
 
+#include <stdlib.h>
+
 #include "compile/channel.h"
 #include "compile/restore.h"
+
+// llc makes many small allocations and then exits. With huge pages, a heap that grows in large steps and
+// longer free lists, glibc saves it more time than the plugin takes. A user's own setting is left alone.
+static void tune_malloc(mf_arena *arena, mf_command *variables) {
+  if (!getenv("GLIBC_TUNABLES"))
+    MF_PUSH(
+        arena, *variables,
+        "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.tcache_count=4096");
+}
 
 static mf_command command_for(const mf_compilation *job) {
   mf_arena *arena = job->llvm.arena;
@@ -27,6 +38,7 @@ mf_compiled mf_compile(const mf_compilation *job, mf_buffer *log) {
   mf_text input = job->is_mir ? mf_prepare_resume(arena, job->input, job->llvm.target) : job->input->text;
   mf_command command = command_for(job);
   mf_channel channel = mf_open_channel(arena, job->plugin_options);
+  tune_malloc(arena, &channel.variables);
   mf_tool_result result = mf_run_tool(arena, command, channel.variables, job->path ? (mf_text){0} : input);
   mf_plugin_answers answers = mf_close_channel(&channel, log);
   unsigned events = answers.events;
