@@ -54,6 +54,11 @@ fact reg.is_read_late : bool   # by some instruction that a write can overtake
 action cast_shadow(x: inst, n: int) { for y in each(y after x within n by wait_states(y)) { set y.in_shadow } }
 action cast_vector_shadow(x: inst, n: int) { for y in each(y after x within n by valus(y)) { set y.in_shadow } }
 action reads_late(r: reg) { for part in r.units { if not part.is_read_late { set part.is_read_late } } }
+
+# A walk may stop at an earlier instruction that is like its start, since that has had any wait that it needs. This keeps
+# a long run of them linear.
+def was_visited(x: inst, y: inst) = x.block == y.block and x.dominates(y)
+
 def has_wave64_hazards = func.generation == 11 and @ == 64
 
 rewrite if feature("mai-insts") or func.generation is 10 | 11 {
@@ -200,6 +205,7 @@ when func.generation < 10 {
     vmem_reads_sgpr: inst y if feature("vmem-to-scalar-write-hazard") and (y.SALU or y.SMRD)
       if y.result.units.is_read_late
       with x = first(x before y until x.VALU or drains_all(x) or drains(x, vm_vsrc)
+                                    or (x.SALU or x.SMRD) and x.result == y.result and was_visited(x, y)
                        if is_memory(x) and x.reads(y.result))
         => drain(x, y, vm_vsrc, "a scalar write overtakes a read by VMEM or LDS")
     cmpx_to_permlane: inst y if feature("vcmpx-permlane-hazard") and is_permlane(y)
@@ -207,10 +213,12 @@ when func.generation < 10 {
         => move_onto_itself(x, y, "V_PERMLANE follows V_CMPX")
     smem_reads_sgpr: inst y if feature("smem-to-vector-write-hazard") and y.VALU
       with d = scalar_result(y) if d.reg.units.is_read_late
-      with x = first(x before y until ends_smem_reads(x) if x.SMRD and x.reads(d.reg))
+      with x = first(x before y until ends_smem_reads(x) or x.VALU and scalar_result(x).reg == d.reg and was_visited(x, y)
+                       if x.SMRD and x.reads(d.reg))
         => insert_scalar_nop(x, y, "a VALU write overtakes a read by SMEM")
     exec_is_read: inst y if feature("vcmpx-exec-war-hazard") and y.VALU and y.writes($exec)
       with x = first(x before y until x.VALU and (x.sdst or implied_scalar_result(x)) or drains(x, sa_sdst)
+                                    or x.VALU and x.writes($exec) and was_visited(x, y)
                        if not x.VALU and x.reads($exec))
         => drain(x, y, sa_sdst, "a VALU write of $exec overtakes a read")
     lds_and_vmem: inst y if feature("lds-branch-vmem-war-hazard") and is_memory(y)
@@ -227,7 +235,7 @@ when func.generation < 10 {
         => let_valus_run(x, y, n, "an LDS parameter load overtakes VALU")
     memory_to_lds_direct: inst y if y.LDSDIR and y.waitvsrc.imm != 0
       with x = first(x before y until x.VALU or x.EXP or drains_all(x) or drains(x, vm_vsrc)
-                                    or x.LDSDIR and x.waitvsrc.imm == 0
+                                    or x.LDSDIR and (x.waitvsrc.imm == 0 or x.result == y.result and was_visited(x, y))
                        if is_memory(x) and touches(x, y.result))
         => if func.generation < 12 or func.only_warns {
              drain(x, y, vm_vsrc, "an LDS parameter load overtakes VMEM or LDS")
