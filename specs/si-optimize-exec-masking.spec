@@ -50,7 +50,7 @@ table saving {
   S_XOR_B@ => S_XOR_SAVEEXEC_B@, S_XNOR_B@ => S_XNOR_SAVEEXEC_B@
 }
 
-rewrite {
+rules fuse_switch {
   save_and_switch: `$exec@ = COPY | S_MOV_B@ {mask}` as switch if mask.reg and is_last_switch(switch)
     with save = save_for(switch)
     with logic = first(j in between(save, switch) if j.writes(mask.reg) or j.reads(save.result))
@@ -75,7 +75,7 @@ rewrite {
 def is_final(i: inst) =
   not any(j after (if i.next then i) until not j.next: j.writes($exec@) or j.distance >= idiom_window)
 
-rewrite {
+rules fuse_idiom {
   # An else: the lanes that waited go on, and those that ran go off.
   swap_sides: `$exec@ = S_XOR_B@ $exec@, {ran}` as flip
     with `{ran} = S_OR_SAVEEXEC_B@ {waiting}` at flip.prev as both if is_final(flip)
@@ -92,6 +92,20 @@ rewrite {
     if not any(u in compare.uses: not u.implicit and switch.writes(u.reg))
     => `{saved.reg} = S_MOV_B@ $exec@
         {cmpx} sdst: _, ...{compare}`, erase compare
+}
+
+# Both concern only the last write of $exec in a block, so the search goes back from its end.
+
+def final_switch(b: block) =
+  if sets_exec(b.last) then b.last
+  else first(j before (if b.last.prev then b.last) within phi_copy_window + 1 by (if not j.isTerminator then 1)
+               until not j.prev if sets_exec(j))
+def final_write(b: block) =
+  if b.last.writes($exec@) then b.last else first(j in just_before(b.last, idiom_window) if j.writes($exec@))
+
+rewrite all {
+  switches: block b with switch = final_switch(b) => then fuse_switch(switch)
+  idioms:   block b with write = final_write(b) if write is S_XOR_B@ | S_AND_SAVEEXEC_B@ => then fuse_idiom(write)
 }
 
 # Tests
