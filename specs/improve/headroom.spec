@@ -9,7 +9,9 @@ stop if func.attribute("optnone")
 stop if any(i in func.insts: i.isCall or i is SI_RETURN)
 
 let all_waves = occupancy(0, 0, 0)
-let sgpr_allowance = (sgpr.limit - first(n in range(0, sgpr.limit) if occupancy(sgpr.limit - n, 0, 0) == all_waves)) * 3 / 4
+def sgprs_too_many = first(n in range(0, sgpr.limit) if occupancy(sgpr.limit - n, 0, 0) == all_waves)
+
+let sgpr_allowance = (sgpr.limit - sgprs_too_many) * 3 / 4
 let vgpr_allowance = min(vgpr.limit, func.vgprs_for(all_waves)) * 7 / 8
 
 def dwords(r: reg) = (r.class.bits + 31) / 32

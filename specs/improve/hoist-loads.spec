@@ -12,21 +12,23 @@ pass hoist-loads "Starts a load in an earlier block, beside another, so that one
 import copies
 import headroom
 import machine
+import opcode-groups
 
 stop if not func.ssa
 
 def reach = 200            # how many instructions a load may pass
-def longest_prelude = 16   # and how many it may take out of their `if`, or along outside one
+def longest_prelude = 16   # how many it may send ahead to run unconditionally
 
 # Loads and branches
 
-def is_vector_load(i: inst) =
-  i.mayLoad and not i.mayStore and (i.FLAT or i.MUBUF or i.MTBUF or i.MIMG or i.VIMAGE or i.VSAMPLE)
+def is_vector_load(i: inst) = i.mayLoad and not i.mayStore and is_vmem(i)
 def is_scalar_load(i: inst) = i.SMRD and i.mayLoad and not i.mayStore
 
-# The one runs exactly when the other does.
+# The one runs exactly when the other does, and for the same lanes. Between two arms, only the first arm's are on.
+def lies_between_arms(b: block) = first(b.terminators) is SI_ELSE
 def are_equivalent(upper: block, lower: block) =
   upper.dominates(lower) and lower.post_dominates(upper) and upper.loop == lower.loop
+  and not (lies_between_arms(upper) or lies_between_arms(lower))
 
 def scc_writer(branch: inst) = first(u in branch.uses if u is $scc).definition.inst
 
@@ -50,13 +52,14 @@ def is_candidate(i: inst) =
 
 # 1. Trace the load's slice: the instructions that its address and its guard need.
 
-fact func.load     : inst   # the one in hand
-fact inst.guard    : inst   # of a load: the branch that is to be copied for it
-fact inst.enters_if_scc : bool
-fact inst.slice_of : inst
-fact inst.owner    : inst   # the guarded load in its block for which alone it works
-fact inst.stopped  : inst   # the last load that could not pass it
+fact func.load          : inst   # the one in hand
+fact inst.guard         : inst   # of a load: the branch that is to be copied for it
+fact inst.enters_if_scc : bool   # and whether that leads to it when $scc is set
+fact inst.slice_of      : inst   # the last load that needed it
+fact inst.owner         : inst   # a guarded load in its block, if nothing else needs it: it can stay under the guard
+fact inst.stopped       : inst   # the last load that could not pass it
 
+# A load stays in its loop.
 def window(load: inst) = each(x before load within reach until x == load.block.loop.first)
 def home(load: inst) = (load.guard or load).block
 def readers_of(x: inst) = x.defs.reg.uses.inst
@@ -90,10 +93,10 @@ fact inst.target : inst
 fact block.fork  : inst   # where an earlier load of the block got its new `if`
 
 # It is the first instruction of a conditional branch.
-def opens_branch(x: inst) =
-  x is SI_IF or x.SALU and x == scc_writer(first(x.block.terminators))
+def opens_branch(x: inst) = x is SI_IF or x.SALU and x == scc_writer(first(x.block.terminators))
 
-# A block may be split there, since no physical register is live.
+# Beside a load of its kind, or before an `if` that may hold one. The block may have to be split there, so no physical
+# register must be live.
 def is_site(x: inst, load: inst) =
   x.block != load.block
   and (if load.SMRD then is_scalar_load(x) else is_vector_load(x) or opens_branch(x) and x.block != home(load))
@@ -105,7 +108,7 @@ def is_reachable(x: inst, load: inst) = not any(y in window(load): y.stopped == 
 # The scheduler sees to the waits in the load's own block.
 solve {
   fact inst.waits : bool
-  reader: inst i if is_vector_load(i) for reader in i.result.uses.inst if not only_copies(reader) => reader.waits += true
+  reader: inst i if is_vector_load(i) for r in i.result.uses.inst if not only_copies(r) => r.waits += true
 }
 def waits_before(load: inst) = each(y in window(load) if y.waits and y.block != load.block)
 def saves_a_wait(x: inst, load: inst) = any(y in waits_before(load): x.dominates(y))
@@ -118,7 +121,8 @@ def best_target(load: inst) =
 
 rules choose { target: inst load => set load.target = best_target(load) }
 
-# 3. If there are registers for it, take the load there. A guarded one gets an empty arm, and sends its prelude ahead.
+# 3. If there are registers for it, take the load there. A guarded one only gets an empty block for now, its new arm.
+#    The part of the slice that it does not own is its prelude, and goes before that.
 
 # The registers that a block has to spare. They are measured once, and only if some load has a target.
 fact func.is_measured  : bool
@@ -128,7 +132,8 @@ fact block.spare_vgprs : int
 def peak(b: block, bank: Banks) = max(b.start.pressure(bank), max(i in b.insts: i.pressure(bank)) or 0)
 
 rules measure_block {
-  spare: block b => set b.spare_sgprs = sgpr_allowance - peak(b, sgpr), set b.spare_vgprs = vgpr_allowance - peak(b, vgpr)
+  spare: block b => set b.spare_sgprs = sgpr_allowance - peak(b, sgpr),
+                    set b.spare_vgprs = vgpr_allowance - peak(b, vgpr)
 }
 
 rules measure {
@@ -141,6 +146,7 @@ def prelude(load: inst) =
   each(x after load.target within reach until x == load
        if x.slice_of == load and x.owner != load and load.target.dominates(x))
 
+# The registers that are then live for longer.
 def held(load: inst, bank: Banks) =
   (if load.result.class.banks has bank then dwords(load.result) else 0)
   + sum(x in prelude(load) if x.result.class.banks has bank and any(r in readers_of(x): r.slice_of != load):
@@ -155,7 +161,9 @@ rules raise {
   raise: inst load with target = load.target if count(prelude(load)) <= longest_prelude and target.slice_of != load
     let sgprs = held(load, sgpr) let vgprs = held(load, vgpr)
     if all(b in passed(load).block: (sgprs == 0 or sgprs <= b.spare_sgprs) and (vgprs == 0 or vgprs <= b.spare_vgprs))
-    => for b in passed(load).block { set b.spare_sgprs = b.spare_sgprs - sgprs, set b.spare_vgprs = b.spare_vgprs - vgprs },
+    => for b in passed(load).block {
+         set b.spare_sgprs = b.spare_sgprs - sgprs, set b.spare_vgprs = b.spare_vgprs - vgprs
+       },
        for x in prelude(load) { move x to target.before },
        if not load.guard {
          move load to target.before
@@ -184,7 +192,7 @@ rewrite {
        then choose(load), then measure(load), then raise(load)
 }
 
-# 4. Give each new arm its branch, and then its loads.
+# 4. Give each new arm its branch, and only then its loads, which therefore run just when they did.
 
 fact inst.has_branch : bool
 
@@ -192,8 +200,8 @@ def owned_by(load: inst) = each(x after load.guard within 2 * reach until x == l
 
 rewrite {
   divergent: inst fork with guard = fork.model.guard if guard is SI_IF
-    let join = fork.arm.block.next
-    => after fork `{skipped: lane_mask_operand} = SI_IF {guard.operand(1)}, {join}, implicit-def dead $exec, implicit-def dead $scc
+    let join = fork.arm.block.next let mask = guard.operand(1)
+    => after fork `{skipped: lane_mask_operand} = SI_IF {mask}, {join}, implicit-def dead $exec, implicit-def dead $scc
                    S_BRANCH {fork.arm.block}`,
        at join.start `SI_END_CF {skipped}, implicit-def dead $exec, implicit-def dead $scc`,
        set fork.has_branch
