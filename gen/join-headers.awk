@@ -2,7 +2,7 @@
 # usage: awk -v version=1.2.3 -v engine=FOLDER -v names=NAMES_H -f join-headers.awk TEMPLATE
 #
 #   @include PATH    that header of the engine, without its guard, and without the headers that it includes
-#   @names PREFIX    the target's enumerators that start so
+#   @names PREFIX    the target's names that start so, as enumerators
 
 function put_header(path,    lines, count, n) {
   while ((getline lines[count + 1] < path) > 0)
@@ -17,10 +17,10 @@ function put_header(path,    lines, count, n) {
       put(lines[n])
 }
 
-function put_names(prefix,    line) {
+function put_names(prefix,    line, words) {
   while ((getline line < names) > 0)
-    if (index(line, prefix) == 1)
-      put("  " line)
+    if (split(line, words) == 3 && index(words[2], prefix) == 1)
+      put("  " words[2] " = " words[3] ",")
   close(names)
 }
 

@@ -6,15 +6,9 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define SANITIZED
-#endif
-#endif
-
 // A large allocation has a chunk to itself, so that it grows in place. Under ASan all do, so that
 // overruns and stale pointers are seen.
-#if defined(SANITIZED) || defined(__SANITIZE_ADDRESS__)
+#ifdef MF_HAS_ADDRESS_SANITIZER
 enum { LARGE = 1 };
 #else
 enum { LARGE = 4096 };

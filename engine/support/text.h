@@ -9,7 +9,22 @@
 // The two arguments of a "%.*s".
 #define MF_TEXT_ARGS(text) (int)(text).length, (text).start ? (text).start : ""
 #define MF_COUNT(array) (sizeof(array) / sizeof *(array))
+
+// gcc and clang each have their own way to say so.
+#if defined(__SANITIZE_ADDRESS__)
+#define MF_HAS_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define MF_HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
+// Without optimisation, inlining would only make the built-in passes huge and slow to compile.
+#ifdef __OPTIMIZE__
 #define MF_ALWAYS_INLINE __attribute__((always_inline)) static inline
+#else
+#define MF_ALWAYS_INLINE static inline
+#endif
 
 static inline mf_text mf_text_of(const char *string) { return (mf_text){string, (uint32_t)strlen(string)}; }
 

@@ -13,7 +13,10 @@ extractor_sources = \
 
 EXTRA_DIST += $(machine_sources) $(extractor_sources) gen/llvm/check.py gen/llvm/extract.h \
   gen/llvm/operand-names.inc gen/llvm/predicates.h gen/llvm/private.h gen/llvm/samples.cpp
-CLEANFILES += gen/extract-facts gen/write-samples gen/list-faults$(EXEEXT)
+CLEANFILES += gen/extract-facts gen/write-samples gen/list-faults$(EXEEXT) gen/llvm/UnifiedSource.cpp
+
+gen/llvm/UnifiedSource.cpp: gen/llvm/local.mk
+	$(call unify,$(patsubst $(srcdir)/%,%,$(extractor_sources) $(machine_sources)))
 
 EXTRA_PROGRAMS = gen/list-faults
 gen_list_faults_SOURCES = gen/llvm/faults.c

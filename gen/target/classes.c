@@ -27,7 +27,7 @@ static void read_class(generator *self) {
   if (id != field(self, "number"))
     refuse(self, name, "is out of order");
   if (!mf_text_find(name, "_with_"))
-    put_enumerator(self, MF_NAMES_CLASS, name, id);
+    put_name_macro(self, MF_NAMES_CLASS, name, id);
   class_entry class = {.info = {.lanes = field(self, "lanes"),
                                 .first_run = self->classes->runs.count,
                                 .bits = field(self, "bits"),

@@ -50,7 +50,7 @@ uint32_t define_name(generator *self, mf_name_space space, mf_text name);
 // A dash is none.
 uint32_t find_name(generator *self, mf_name_space space, mf_text name);
 mf_text lower_case(generator *self, mf_text name);
-void put_enumerator(generator *self, mf_name_space space, mf_text name, uint32_t id);
+void put_name_macro(generator *self, mf_name_space space, mf_text name, uint32_t id);
 void write_names(generator *self);
 
 // The subjects, each in a file of its name

@@ -25,7 +25,7 @@ static void start(generator *self) {
     self->spaces[space].arena = self->arena;
   mf_put(&self->header, "// Generated from gen/facts. Do not edit.\n"
                         "#ifndef MF_TARGET_NAMES_H\n#define MF_TARGET_NAMES_H\n"
-                        "enum {\nMF_OPERAND_TYPE_UNKNOWN = 0,\n");
+                        "#define MF_OPERAND_TYPE_UNKNOWN 0\n");
   mf_put(&self->source, "// Generated from gen/facts. Do not edit.\n"
                         "#include \"target/tables.h\"\n"
                         "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n\n");
@@ -51,7 +51,7 @@ static void generate(void *data) {
   write_opcodes(self);
   write_encodings(self);
   write_names(self);
-  mf_put(&self->header, "};\n#endif\n");
+  mf_put(&self->header, "#endif\n");
   save(self, asked->header_path, &self->header);
   save(self, asked->source_path, &self->source);
 }

@@ -46,13 +46,15 @@ mf_text lower_case(generator *self, mf_text name) {
   return mf_text_of(copy);
 }
 
-void put_enumerator(generator *self, mf_name_space space, mf_text name, uint32_t id) {
-  mf_putf(&self->header, "MF_%s_", spaces[space].prefix);
+// As enumerators, these would take up most of the time of clang-tidy, and of the debug information, in each
+// file that includes them.
+void put_name_macro(generator *self, mf_name_space space, mf_text name, uint32_t id) {
+  mf_putf(&self->header, "#define MF_%s_", spaces[space].prefix);
   for (uint32_t at = 0; at < name.length; at++) {
     int letter = name.start[at] == '-' || name.start[at] == '.' ? '_' : name.start[at];
     mf_put_char(&self->header, (char)(space == MF_NAMES_REG ? toupper(letter) : letter));
   }
-  mf_putf(&self->header, " = %u,\n", id);
+  mf_putf(&self->header, " %u\n", id);
 }
 
 static void read_names(generator *self) {
@@ -61,7 +63,7 @@ static void read_names(generator *self) {
     if (++space == MF_NAME_SPACE_COUNT)
       refuse(self, word_at(self, 1), "is no name space");
   for (uint32_t at = 2; at < self->words.count; at++)
-    put_enumerator(self, space, word_at(self, at), define_name(self, space, word_at(self, at)));
+    put_name_macro(self, space, word_at(self, at), define_name(self, space, word_at(self, at)));
 }
 
 const statement_reader name_readers[] = {{"names", read_names}, {0}};
@@ -91,12 +93,12 @@ void write_names(generator *self) {
   mf_ids starts = {0};
   mf_ids slots = {0};
   uint32_t length = 0;
-  mf_putf(&self->header, "MF_LAST_PSEUDO = %u,\n", self->pseudo_count);
+  mf_putf(&self->header, "#define MF_LAST_PSEUDO %u\n", self->pseudo_count);
   for (int space = MF_NAME_SPACE_COUNT - 1; space >= 0; space--) {
     const mf_names *names = &self->spaces[space];
     uint32_t count = names->texts.count + 1;
     uint32_t common = space == MF_NAMES_OPCODE ? self->pseudo_count + 1 : count;
-    mf_putf(&self->header, "MF_%s_COUNT = %u,\n", spaces[space].count, count);
+    mf_putf(&self->header, "#define MF_%s_COUNT %u\n", spaces[space].count, count);
     mf_putf(&descriptions, "[%d] = {%u, %u, ", space, starts.count, count);
     put_hash(self, &descriptions, &slots, names, 1, common);
     put_hash(self, &descriptions, &slots, names, common, count);

@@ -121,14 +121,14 @@ static void read_opcodes(generator *self) {
     uint32_t id = define_name(self, MF_NAMES_OPCODE, word_at(self, at));
     MF_PUSH(self->arena, facts->kind_of, facts->kinds.count - 1);
     if (is_pseudo) {
-      put_enumerator(self, MF_NAMES_OPCODE, word_at(self, at), id);
+      put_name_macro(self, MF_NAMES_OPCODE, word_at(self, at), id);
       self->pseudo_count = id;
     }
   }
 }
 
 static void read_map(generator *self) {
-  put_enumerator(self, MF_NAMES_MAP, word_at(self, 1), define_name(self, MF_NAMES_MAP, word_at(self, 1)));
+  put_name_macro(self, MF_NAMES_MAP, word_at(self, 1), define_name(self, MF_NAMES_MAP, word_at(self, 1)));
   MF_PUSH(self->arena, self->opcodes->map_starts, self->opcodes->map_pairs.count);
 }
 
@@ -170,7 +170,7 @@ void write_opcodes(generator *self) {
             kind->operand_count, kind->def_count, kind->implicit_defs, kind->implicit_uses, kind->schedule,
             kind->bytes, kind->commuting);
   }
-  mf_putf(&self->header, "MF_IMAGE_DIMENSION_COUNT = %u,\n", facts->dimension_count);
+  mf_putf(&self->header, "#define MF_IMAGE_DIMENSION_COUNT %u\n", facts->dimension_count);
   write_numbers(self, "mf_class mf_operand_classes", facts->classes.items, facts->classes.count);
   write_numbers(self, "uint16_t mf_implicit_regs", facts->implicit_regs.items, facts->implicit_regs.count);
   write_numbers(self, "uint16_t mf_opcode_kinds", facts->kind_of.items, facts->kind_of.count);

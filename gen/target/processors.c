@@ -48,7 +48,7 @@ uint32_t find_family(generator *self, mf_text processor) {
 
 static void read_processor(generator *self) {
   struct processor_facts *facts = self->processors;
-  put_enumerator(self, MF_NAMES_PROCESSOR, word_at(self, 1),
+  put_name_macro(self, MF_NAMES_PROCESSOR, word_at(self, 1),
                  define_name(self, MF_NAMES_PROCESSOR, word_at(self, 1)));
   MF_PUSH(
       self->arena, facts->processors,

@@ -22,7 +22,7 @@ void start_registers(generator *self) {
 static void read_subreg(generator *self) {
   struct register_facts *facts = self->registers;
   uint32_t id = define_name(self, MF_NAMES_SUBREG, word_at(self, 1));
-  put_enumerator(self, MF_NAMES_SUBREG, word_at(self, 1), id);
+  put_name_macro(self, MF_NAMES_SUBREG, word_at(self, 1), id);
   mf_subreg_info added = {field(self, "lanes"), field(self, "offset"), field(self, "bits"), 0};
   if (added.offset + added.bits > MF_MAX_REG_UNITS * MF_UNIT_BITS)
     refuse(self, word_at(self, 1), "lies beyond the widest register");
@@ -83,7 +83,7 @@ static void read_register(generator *self) {
     mf_text name = spell_out(self, brief, shift);
     uint32_t id = define_name(self, MF_NAMES_REG, name);
     if (!numbered || (reg.unit_count == 2 && shift < 128))
-      put_enumerator(self, MF_NAMES_REG, name, id);
+      put_name_macro(self, MF_NAMES_REG, name, id);
     if (facts->unit_count < (uint32_t)reg.first_unit + reg.unit_count)
       facts->unit_count = reg.first_unit + reg.unit_count;
     MF_PUSH(self->arena, facts->regs, reg);
@@ -112,7 +112,7 @@ static uint32_t mask_words(const generator *self) { return (self->registers->reg
 
 static void read_mask(generator *self) {
   uint32_t id = define_name(self, MF_NAMES_MASK, word_at(self, 1));
-  put_enumerator(self, MF_NAMES_MASK, word_at(self, 1), id);
+  put_name_macro(self, MF_NAMES_MASK, word_at(self, 1), id);
   MF_EXTEND(self->arena, self->registers->masks, (size_t)(id + 1) * mask_words(self));
 }
 
@@ -147,7 +147,7 @@ static void write_units(generator *self) {
       MF_PUSH(self->arena, regs, *reg);
     }
   }
-  mf_putf(&self->header, "MF_UNIT_COUNT = %u,\n", facts->unit_count);
+  mf_putf(&self->header, "#define MF_UNIT_COUNT %u\n", facts->unit_count);
   write_numbers(self, "uint16_t mf_unit_numbers", numbers.items, numbers.count);
   write_numbers(self, "uint16_t mf_unit_reg_starts", starts.items, starts.count);
   write_numbers(self, "uint16_t mf_unit_regs", regs.items, regs.count);

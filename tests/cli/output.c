@@ -54,7 +54,7 @@ Test(output, a_file_past_the_limit_is_refused_unread) {
   expect_refusal("truncate -s 5G huge.mir; mirflow huge.mir", "larger than the limit");
 }
 
-#ifndef __SANITIZE_ADDRESS__ // which cannot start in so little memory
+#ifndef MF_HAS_ADDRESS_SANITIZER // which cannot start in so little memory
 Test(output, running_out_of_memory_is_an_error) {
   write_file("out.mir", "old\n");
   expect_refusal(
