@@ -5,6 +5,8 @@ warnings = -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-st
 # The same objects go into the program and into the plugin, which exports none of their names.
 shareable = -fPIC -fno-semantic-interposition
 AM_CFLAGS = -std=c17 -pthread $(shareable) $(warnings) -Wstrict-prototypes -Wmissing-prototypes
+# By default there is also a `u`, of which ar warns.
+ARFLAGS = cr
 
 library_sources =
 library_generated =

@@ -70,5 +70,5 @@ builtin_passes = engine/passes/builtin_0.c engine/passes/builtin_1.c engine/pass
   engine/passes/builtin_3.c engine/passes/builtin_4.c
 # Debug information would be a third of the time that these take to compile.
 $(builtin_passes:.c=.o): private CFLAGS += -g0
-$(builtin_passes): engine/passes/builtin_%.c: $(shipped_specs) gen/specs_to_c$(EXEEXT) Makefile
+$(builtin_passes): engine/passes/builtin_%.c: $(shipped_specs) gen/specs_to_c$(EXEEXT) specs/local.mk
 	$(AM_V_GEN)gen/specs_to_c $* $(shipped_specs:%=$(srcdir)/%) > $@.new && mv $@.new $@

@@ -2,6 +2,7 @@ test_sources += \
   tests/harness/browser.c tests/harness/browser.h \
   tests/harness/file_tests.c \
   tests/harness/fixture.c tests/harness/fixture.h \
+  tests/harness/queries.c tests/harness/queries.h \
   tests/harness/random.h \
   tests/harness/shell.c tests/harness/shell.h \
   tests/manual/examples.c tests/manual/vocabulary.c

@@ -24,3 +24,5 @@ library_sources += \
   engine/builtins/symbols.def \
   engine/builtins/target.def \
   engine/builtins/walks.def
+
+test_sources += tests/builtins/addresses.c tests/builtins/costs.c

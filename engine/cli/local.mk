@@ -35,4 +35,5 @@ program: $(BUILT_SOURCES)
 
 dist_man1_MANS = docs/mirflow.1
 
-test_sources += tests/cli/answers.c tests/cli/large_files.c tests/cli/options.c tests/cli/output.c tests/cli/overwrite.c
+test_sources += tests/cli/large_files.c tests/cli/options.c tests/cli/output.c tests/cli/overwrite.c \
+  tests/cli/printing.c

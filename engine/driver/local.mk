@@ -9,4 +9,4 @@ library_sources += \
   engine/driver/threads.c engine/driver/threads.h \
   engine/driver/timing.c
 
-test_sources += tests/driver/specs.c tests/driver/threads.c
+test_sources += tests/driver/checks.c tests/driver/specs.c tests/driver/threads.c

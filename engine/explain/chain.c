@@ -40,7 +40,7 @@ static mf_growth growth_behind(const mf_explainer *explainer, mf_growth growth) 
 
 // A node often passes a fact on through others of its own: what is asked of it is needed, and so is asked of
 // its inputs. If `behind` goes back to the fact that is being explained, such steps add nothing.
-static mf_growth past_detour(const mf_explainer *explainer, mf_growth growth, mf_growth behind) {
+static mf_growth skip_steps_within_node(const mf_explainer *explainer, mf_growth growth, mf_growth behind) {
   const mf_typed_node node = finding_of(explainer, behind).node;
   for (mf_growth step = behind; step.reason && mf_nodes_equal(finding_of(explainer, step).node, node);
        step = growth_behind(explainer, step))
@@ -68,8 +68,9 @@ static mf_chain_link closing_link(const mf_explainer *explainer, mf_growth growt
   const mf_typed_node cause =
       behind.reason ? finding_of(explainer, behind).node : anchor_of(explainer, growth);
   mf_chain_link link = link_between(explainer, growth, effect, cause);
-  link.behind =
-      behind.reason && !mf_nodes_equal(effect, cause) ? past_detour(explainer, growth, behind) : behind;
+  link.behind = behind.reason && !mf_nodes_equal(effect, cause)
+                    ? skip_steps_within_node(explainer, growth, behind)
+                    : behind;
   link.is_last = !behind.reason;
   return link;
 }

@@ -4,7 +4,8 @@
 //     because %7 on line 45 reads it
 //     which the IMAGE_SAMPLE_V4_V2 on line 52 reads
 //
-// It ends at a rule that read no fact. Links point into the run, and are valid until its next solve.
+// A growth is one step by which a rule raised a fact in its lattice. The chain ends at a rule that read no
+// fact. Links point into the run, and are valid until its next solve.
 #ifndef MF_EXPLAIN_CHAIN_H
 #define MF_EXPLAIN_CHAIN_H
 

@@ -1,5 +1,5 @@
-// -explain: follows a few rows through the passes, and logs what happens to them as it happens. So the story
-// is there even if a pass then fails.
+// -explain: follows a few rows through the passes, and logs what happens to them as it happens. So the
+// explanation is there even if a pass then fails.
 #include "explain/chain.h"
 #include "explain/views.h"
 #include "explain/where.h"
@@ -13,6 +13,7 @@ typedef struct {
   mf_line_index *lines;
 } question;
 
+// A row that is being followed.
 typedef struct {
   mf_row row;
   mf_text text; // as last seen; empty once it is erased
@@ -25,7 +26,7 @@ typedef struct {
   bool found;
   MF_VECTOR(subject) subjects;
   const char *pass;
-  uint32_t told;         // one more than the index of the subject that the log is about
+  uint32_t heading;      // one more than the index of the subject that the log is about
   uint32_t insts_seen;   // those with higher numbers are new
   uint64_t version_seen; // of the function
   mf_trial open;         // the innermost clause being tried
@@ -42,11 +43,12 @@ static mf_text text_of_row(const mf_function *f, mf_row row) {
   return mf_buffer_text(&text);
 }
 
-static void turn_to(inquiry *own, const subject *about) {
+// Logs a heading, unless the log is about that subject already.
+static void log_heading(inquiry *own, const subject *about) {
   const uint32_t index = (uint32_t)(about - own->subjects.items) + 1;
-  if (own->told == index)
+  if (own->heading == index)
     return;
-  own->told = index;
+  own->heading = index;
   const mf_function *f = own->explainer.f;
   mf_put_on_one_line(own->log, mf_text_of(f->location.source->name));
   mf_putf(own->log, ":%u: %s, in ", mf_line_of_row(&own->explainer, about->row), own->pass);
@@ -111,7 +113,7 @@ static void log_chain(const inquiry *own, mf_chain_link first) {
 }
 
 static void log_statement(inquiry *own, const subject *about, mf_finding finding) {
-  turn_to(own, about);
+  log_heading(own, about);
   mf_put(own->log, "  ");
   mf_put_owner(&own->explainer, finding, own->log);
   mf_put_statement(&own->explainer, finding, own->log);
@@ -144,7 +146,7 @@ static void log_absence(inquiry *own, const subject *about, uint32_t fact) {
 static void log_outcome(inquiry *own, const subject *about, const mf_trial *trial) {
   const mf_typed_node anchor =
       mf_anchor_of(mf_run_program_of(own->explainer.run), trial->rule, trial->anchor);
-  turn_to(own, about);
+  log_heading(own, about);
   mf_put(own->log, "  ");
   mf_put_rule_name(&own->explainer, trial->rule, own->log);
   if (mf_row_key(about->row) != mf_row_key(mf_row_of(own->explainer.f, anchor)) ||
@@ -158,24 +160,24 @@ static void log_outcome(inquiry *own, const subject *about, const mf_trial *tria
   mf_put_text(own->log, mf_buffer_text(&own->actions));
 }
 
-static subject *first_altered(const inquiry *own) {
+static subject *first_changed(const inquiry *own) {
   MF_EACH_ITEM (each, own->subjects)
     if (!mf_text_equal(each->text, text_of_row(own->explainer.f, each->row)))
       return each;
   return NULL;
 }
 
-static void log_alterations(inquiry *own) {
-  for (subject *altered = NULL; (altered = first_altered(own));) {
-    mf_putf(own->log, "    - %.*s\n", MF_TEXT_ARGS(altered->text));
-    altered->text = text_of_row(own->explainer.f, altered->row);
-    if (altered->text.length)
-      mf_putf(own->log, "    + %.*s\n", MF_TEXT_ARGS(altered->text));
+static void log_changed_rows(inquiry *own) {
+  for (subject *changed = NULL; (changed = first_changed(own));) {
+    mf_putf(own->log, "    - %.*s\n", MF_TEXT_ARGS(changed->text));
+    changed->text = text_of_row(own->explainer.f, changed->row);
+    if (changed->text.length)
+      mf_putf(own->log, "    + %.*s\n", MF_TEXT_ARGS(changed->text));
   }
 }
 
 // What was made from a subject is followed from then on.
-static void adopt_offspring(inquiry *own, uint32_t offset) {
+static void follow_new_insts(inquiry *own, uint32_t offset) {
   const mf_function *f = own->explainer.f;
   for (mf_inst inst = own->insts_seen; inst < f->insts.count && own->subjects.count < 2 * MOST_ROWS; inst++) {
     const mf_row row = {mf_inst_at(f, inst)->block, inst};
@@ -187,20 +189,20 @@ static void adopt_offspring(inquiry *own, uint32_t offset) {
 }
 
 // Logs the edits since the last call: those of a clause or, with none, those of C.
-static void catch_up(inquiry *own, const mf_trial *trial, const subject *about) {
+static void log_edits(inquiry *own, const mf_trial *trial, const subject *about) {
   const mf_function *f = own->explainer.f;
   if (!about && own->version_seen != f->version)
-    about = first_altered(own);
+    about = first_changed(own);
   if (about) {
     if (trial)
       log_outcome(own, about, trial);
     else {
-      turn_to(own, about);
+      log_heading(own, about);
       mf_put(own->log, "  outside any clause, the pass changed it\n");
     }
-    log_alterations(own);
+    log_changed_rows(own);
     if (about->row.inst)
-      adopt_offspring(own, mf_inst_at(f, about->row.inst)->offset);
+      follow_new_insts(own, mf_inst_at(f, about->row.inst)->offset);
   }
   own->insts_seen = f->insts.count;
   own->version_seen = f->version;
@@ -216,7 +218,7 @@ static const subject *subject_of_trial(const inquiry *own, const mf_trial *trial
 static void solved(void *data, mf_run *run, const mf_step *step) {
   inquiry *own = data;
   own->explainer.run = run;
-  catch_up(own, NULL, NULL);
+  log_edits(own, NULL, NULL);
   for (uint32_t fact = step->first_fact; fact < step->first_fact + step->fact_count; fact++) {
     mf_visit_findings(run, fact, (mf_finding_visitor){log_finding, own});
     MF_EACH_ITEM (each, own->subjects)
@@ -231,9 +233,9 @@ static void trying(void *data, mf_run *run, uint32_t rule, uint32_t anchor) {
   if (mf_is_solving_rule(mf_run_program_of(run), rule))
     return;
   if (own->is_open)
-    catch_up(own, &own->open, subject_of_trial(own, &own->open));
+    log_edits(own, &own->open, subject_of_trial(own, &own->open));
   else
-    catch_up(own, NULL, NULL);
+    log_edits(own, NULL, NULL);
   own->open = (mf_trial){.rule = rule, .anchor = anchor, .outcome = MF_FIRED};
   own->is_open = true;
   own->actions.count = 0;
@@ -250,7 +252,7 @@ static void acted_on_state(void *data, mf_run *run, const mf_state_action *actio
 static void tried(void *data, mf_run *run, const mf_trial *trial) {
   inquiry *own = data;
   if (own->is_open && mf_passed_opcode_test(mf_run_program_of(run), trial))
-    catch_up(own, trial, subject_of_trial(own, trial));
+    log_edits(own, trial, subject_of_trial(own, trial));
   own->is_open = false;
 }
 
@@ -264,7 +266,7 @@ static void reached(void *data, mf_run *run, mf_block block, mf_inst inst) {
 static void finished(void *data, mf_run *run) {
   inquiry *own = data;
   own->explainer.run = run;
-  catch_up(own, NULL, NULL);
+  log_edits(own, NULL, NULL);
   mf_visit_marks(run, (mf_finding_visitor){log_finding, own});
 }
 
@@ -313,9 +315,9 @@ static void before_pass(const mf_watch *watch, const mf_pass *pass, mf_run_setti
 static void after_pass(const mf_watch *watch, const mf_pass *pass) {
   (void)pass;
   inquiry *own = watch->state;
-  catch_up(own, NULL, NULL);
-  if (own->subjects.count && !own->told) {
-    turn_to(own, own->subjects.items);
+  log_edits(own, NULL, NULL);
+  if (own->subjects.count && !own->heading) {
+    log_heading(own, own->subjects.items);
     mf_put(own->log, "  the pass has nothing to say about it\n");
   }
 }

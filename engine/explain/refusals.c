@@ -8,18 +8,18 @@ typedef struct {
   uint32_t refusals;
   const char *first_reason;
   mf_location first_place;
-} record;
+} clause_counts;
 
 typedef struct {
   mf_observer observer;
   mf_arena *arena;
-  MF_VECTOR(record) records; // for the rules of each pass in turn
-  uint32_t first;            // of the pass at work
+  MF_VECTOR(clause_counts) clauses; // for the rules of each pass in turn
+  uint32_t first;                   // of the pass at work
 } function_counts;
 
 static void decided(void *data, mf_run *run, uint32_t clause, uint32_t anchor, bool has_fired) {
   function_counts *own = data;
-  record *its = &own->records.items[own->first + clause];
+  clause_counts *its = &own->clauses.items[own->first + clause];
   its->has_fired |= has_fired;
   if (its->has_fired || its->refusals++)
     return;
@@ -33,15 +33,15 @@ static void observe(const mf_watch *watch, const mf_pass *pass, mf_run_settings 
     return;
   own->arena = watch->kept;
   own->first = mf_first_rule_number(watch->data, pass);
-  MF_EXTEND(own->arena, own->records, own->first + mf_rule_count(pass));
+  MF_EXTEND(own->arena, own->clauses, own->first + mf_rule_count(pass));
   own->observer = (mf_observer){.data = own, .decided = decided, .next = settings->observer};
   settings->observer = &own->observer;
 }
 
-static record sum_of(const function_counts *functions, uint32_t count, uint32_t index) {
-  record sum = {0};
+static clause_counts sum_of(const function_counts *functions, uint32_t count, uint32_t index) {
+  clause_counts sum = {0};
   for (const function_counts *each = functions; each < functions + count; each++) {
-    record its = index < each->records.count ? each->records.items[index] : (record){0};
+    clause_counts its = index < each->clauses.count ? each->clauses.items[index] : (clause_counts){0};
     if (!sum.refusals) {
       sum.first_reason = its.first_reason;
       sum.first_place = its.first_place;
@@ -57,7 +57,7 @@ static void finish(void *data, void *states, uint32_t count, mf_buffer *log) {
   uint32_t index = 0;
   for (const mf_pass *pass = scene->passes; pass < scene->passes + scene->pass_count; pass++)
     for (uint32_t rule = 0; rule < mf_rule_count(pass); rule++) {
-      record sum = sum_of(states, count, index++);
+      clause_counts sum = sum_of(states, count, index++);
       const char *name = mf_program_text(pass->program, pass->program->rules[rule].name);
       if (sum.has_fired || !sum.refusals)
         continue;

@@ -7,7 +7,7 @@
 
 #include "explain/rows.h"
 
-// "EFFECT verb CAUSE" or "CAUSE verb EFFECT". The verb is NULL if the two are strangers.
+// "EFFECT verb CAUSE" or "CAUSE verb EFFECT". The verb is NULL if nothing in the code relates them.
 typedef struct {
   const char *verb;
   bool cause_acts;

@@ -34,5 +34,11 @@ library_sources += \
   engine/solver/walks.h
 
 test_sources += \
-  tests/solver/compiled.c tests/solver/fixed_points.c tests/solver/model.c tests/solver/numbers.c tests/solver/promises.c tests/solver/transfers.c \
-  tests/solver/sets.c
+  tests/solver/compiled.c \
+  tests/solver/fixed_points.c \
+  tests/solver/lattices.c \
+  tests/solver/model.c \
+  tests/solver/numbers.c \
+  tests/solver/promises.c \
+  tests/solver/sets.c \
+  tests/solver/transfers.c

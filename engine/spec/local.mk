@@ -63,5 +63,6 @@ grammar/spec_parser.c grammar/spec_parser.h &: grammar/spec_parser.y
 	$(AM_V_GEN)$(MKDIR_P) grammar && \
 	  $(BISON) -Wall -Werror --no-lines --header=grammar/spec_parser.h -o grammar/spec_parser.c $<
 
-test_sources += tests/spec/expressions.c tests/spec/folders.c tests/spec/mistakes.c tests/spec/tree.c
+test_sources += tests/spec/built_in.c tests/spec/expressions.c tests/spec/folders.c tests/spec/mistakes.c \
+  tests/spec/tree.c
 EXTRA_DIST += tests/specs

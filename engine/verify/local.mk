@@ -17,5 +17,5 @@ library_sources += \
   engine/verify/verify.c engine/verify/verify.h \
   engine/verify/virtual.c
 
-test_sources += tests/verify/cases.c tests/verify/cases.h tests/verify/excuses.c tests/verify/fields.c \
+test_sources += tests/verify/cases.c tests/verify/cases.h tests/verify/existing_faults.c tests/verify/fields.c \
   tests/verify/flow.c tests/verify/instructions.c

@@ -46,9 +46,9 @@ Test(through_llc, our_pass_runs_in_place_of_that_of_llc) {
   const char *command = "mirflow -compile \"$SOURCE/examples/shader.ll\" -replace=si-wqm";
   expect_part(output_of("%s", command), "s_wqm_b32");
   output_of("sed 's/i.WQM and/false and/' \"$SOURCE/specs/wqm.spec\" > mine.spec");
-  cr_assert_null(strstr(output_of("%s -spec mine.spec", command), "s_wqm_b32"));
+  expect_no_part(output_of("%s -spec mine.spec", command), "s_wqm_b32");
   output_of("sed -i 's/^pass si-wqm/pass mine/' mine.spec");
-  cr_assert_null(strstr(output_of("%s=mine.spec", command), "s_wqm_b32"));
+  expect_no_part(output_of("%s=mine.spec", command), "s_wqm_b32");
 }
 
 Test(through_llc, specs_run_where_they_are_placed) {
@@ -75,7 +75,7 @@ Test(through_llc, a_callee_saves_nothing_unless_its_callers_are_stopped) {
   need_plugin();
   write_file("calls.ll", calls);
   const char *save = "buffer_store_dword v40";
-  cr_assert_null(strstr(output_of("mirflow -compile calls.ll -mcpu=gfx900 -replace=si-wqm"), save));
+  expect_no_part(output_of("mirflow -compile calls.ll -mcpu=gfx900 -replace=si-wqm"), save);
   expect_part(output_of("mirflow -compile calls.ll -mcpu=gfx900 -stop-before=postmisched |"
                         "mirflow -compile -mcpu=gfx900 -start-before=postmisched"),
               save);

@@ -136,7 +136,7 @@ Test(resume, a_fence_keeps_its_address_spaces) {
                      "  fence syncscope(\"agent\") seq_cst, !mmra !0\n  ret void\n}\n"
                      "!0 = !{!\"amdgpu-synchronize-as\", !\"local\"}\n",
                  "-mcpu=gfx1030", EARLY, "global_store_dword");
-  cr_assert_null(strstr(contents_of("resumed.s"), "buffer_gl0_inv"));
+  expect_no_part(contents_of("resumed.s"), "buffer_gl0_inv");
 }
 
 Test(resume, callers_learn_what_their_callees_overwrite) {

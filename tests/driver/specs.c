@@ -7,13 +7,13 @@ static const char lint[] = "pass mine\nimport word\nreport warning inst i if i i
 Test(finding_specs, a_file_at_hand_beats_the_shipped_one) {
   expect_part(output_of("mirflow -spec wqm.spec shader.mir"), "S_WQM_B32");
   write_file("wqm.spec", "pass idle\n");
-  cr_assert_null(strstr(output_of("mirflow -spec wqm.spec shader.mir"), "S_WQM_B32"));
+  expect_no_part(output_of("mirflow -spec wqm.spec shader.mir"), "S_WQM_B32");
 }
 
 Test(finding_specs, an_edit_of_a_shipped_spec_needs_no_rebuild) {
   output_of("mkdir -p tree/specs; cp \"$(command -v mirflow)\" tree/;"
             "sed 's/i.WQM and/false and/' \"$SOURCE/specs/wqm.spec\" > tree/specs/wqm.spec");
-  cr_assert_null(strstr(output_of("tree/mirflow -spec wqm.spec shader.mir"), "S_WQM_B32"));
+  expect_no_part(output_of("tree/mirflow -spec wqm.spec shader.mir"), "S_WQM_B32");
   expect_part(output_of("tree/mirflow -run-pass=si-wqm shader.mir"), "S_WQM_B32");
 }
 

@@ -28,7 +28,7 @@ Test(threads, the_output_the_log_and_the_warnings_keep_their_order) {
   write_file("nop.spec", "pass nop\nreport warning inst i if i is S_NOP: \"a nop\"\n");
   shell_result result = same_at_any_count("-spec nop.spec -run-pass=dead-mi-elimination -print-changed");
   cr_assert_eq(result.status, 0);
-  cr_assert_null(strstr(result.output, "S_MOV_B32"));
+  expect_no_part(result.output, "S_MOV_B32");
   expect_part(result.output, "f999\n");
   expect_part(result.errors, "a nop");
   expect_part(result.errors, "on f998 ");

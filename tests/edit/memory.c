@@ -115,5 +115,5 @@ Test(accesses, an_unused_load_stays_if_it_is_volatile) {
   const char *output =
       made("inst i if i.FLAT => erase_if_unused(i)", LOAD_AS("%x", 0, "volatile ") LOAD("%y", 4));
   expect_part(output, "volatile");
-  cr_assert_null(strstr(output, "%p, 4"));
+  expect_no_part(output, "%p, 4");
 }

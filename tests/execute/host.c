@@ -268,8 +268,8 @@ static void check_function(const mf_function *f, operation op, bool is_scalar, a
 }
 
 static void check_processor(const char *processor) {
-  if (shell("command -v llc-22 && command -v lli-22").status)
-    cr_skip_test("LLVM 22 is not installed");
+  need_program("llc-22");
+  need_program("lli-22");
   static arguments values;
   operations all = list_operations();
   mf_buffer ir = {.arena = fixture_arena()};

@@ -28,7 +28,7 @@ Test(views, a_long_chain_shows_its_ends) {
   cr_assert_lt(strlen(story), 3000);
 }
 
-Test(views, the_story_is_told_when_a_pass_fails) {
+Test(views, the_explanation_is_printed_when_a_pass_fails) {
   write_file("must.spec", "pass p\nrewrite { must go: `_ = S_NOT_B32 _` => erase }\n");
   shell_result result = shell("mirflow -mcpu=gfx900 -spec must.spec -explain=%%2 " FILES "clauses.mir");
   cr_assert_eq(result.status, 1);
@@ -41,4 +41,15 @@ Test(views, graphviz_draws_text_as_text) {
   const char *picture = output_of(HELPERS "-dot hostile.mir | dot -Tsvg");
   expect_part(picture, ">&lt;/script&gt;&lt;img src=x&gt;\\N&amp;lt;&quot;]<");
   expect_part(picture, "&lt;/td&gt;&lt;/script&gt;&lt;img&gt;");
+}
+
+Test(views, a_note_names_the_refused_clause_when_specs_run_at_two_places) {
+  need_plugin();
+  write_file("early.spec", "pass early\nrewrite { idle: `S_SLEEP 9` => erase }\n");
+  write_file("late.spec", "pass late\nrewrite { drop: inst i if i.WQM => erase }\n");
+  expect_part(
+      shell("mirflow -compile $SOURCE/examples/shader.ll -before=si-lower-control-flow -spec early.spec "
+            "-before=si-wqm -spec late.spec")
+          .errors,
+      "the clause 'drop' of late never fired");
 }

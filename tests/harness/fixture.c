@@ -1,5 +1,7 @@
 #include "tests/harness/fixture.h"
 
+#include "solver/run.h"
+#include "spec/compile.h"
 #include "support/file.h"
 #include "support/render.h"
 
@@ -81,4 +83,9 @@ mf_inst nth_inst(const mf_function *f, unsigned index) {
         return inst;
   cr_assert_fail("the function has too few instructions");
   return 0;
+}
+
+void run_spec_text(const char *text, mf_function *f) {
+  const mf_source *source = mf_source_of(fixture_arena(), "t.spec", mf_text_of(text));
+  mf_run_program(mf_compile_spec(fixture_arena(), source, (mf_importer){0}), f, &(mf_run_settings){0});
 }

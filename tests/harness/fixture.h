@@ -29,6 +29,9 @@ mf_function *function_from_body(const char *cpu, const char *body);
 // In the same form, simplified as by -simplify-mir, and without blank lines.
 const char *body_of(const mf_function *f);
 
+// Compiles the text as t.spec, and runs it.
+void run_spec_text(const char *text, mf_function *f);
+
 // Counts from 0 in layout order, across blocks.
 mf_inst nth_inst(const mf_function *f, unsigned index);
 

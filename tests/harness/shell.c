@@ -125,6 +125,10 @@ void expect_part(const char *text, const char *part) {
   cr_assert(strstr(text, part), "'%s' is missing from:\n" SHOWN, part, text);
 }
 
+void expect_no_part(const char *text, const char *part) {
+  cr_assert(!strstr(text, part), "'%s' should not be in:\n" SHOWN, part, text);
+}
+
 void expect_refusal(const char *command, const char *reason) {
   shell_result result = run_command(command);
   cr_assert_eq(result.status, 1, "%s\nexit status %d\n%s", command, result.status, result.errors);

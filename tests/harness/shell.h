@@ -22,6 +22,7 @@ const char *output_of(const char *format, ...) MF_PRINTF(1, 2);
 // The command must end with status 1, print nothing, and give the reason on standard error.
 void expect_refusal(const char *command, const char *reason);
 void expect_part(const char *text, const char *part);
+void expect_no_part(const char *text, const char *part);
 
 // Skips the test unless the program is on the PATH.
 void need_program(const char *name);

@@ -8,7 +8,7 @@
 #include "support/file.h"
 #include "support/scan.h"
 #include "tests/harness/shell.h"
-#include "tests/wave/journey.h"
+#include "tests/wave/pipeline.h"
 
 TestSuite(compiled_specs, .init = fixture_set_up, .fini = fixture_tear_down);
 
@@ -57,9 +57,9 @@ static void compare_on_shader(uint64_t seed) {
       seed % 2 ? "uniformity,lint-undefined-lanes,si-fix-sgpr-copies,detect-dead-lanes,dead-mi-elimination"
                : "split-kill-blocks,si-lower-control-flow,si-wqm,lint-helper-lanes,"
                  "si-optimize-exec-masking-pre-ra,si-late-branch-lowering";
-  journey j = set_out(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
+  shader_run run = start_shader_run(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
   cr_assert(
-      compare_engines(mf_format(fixture_arena(), "seed %lu", seed), (trial){j.text, "", .passes = passes}));
+      compare_engines(mf_format(fixture_arena(), "seed %lu", seed), (trial){run.text, "", .passes = passes}));
 }
 
 Test(compiled_specs, agree_with_the_interpreter_on_random_shaders) { try_seeds(compare_on_shader); }

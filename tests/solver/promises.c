@@ -1,7 +1,4 @@
 // The promises of docs/language.md that a rewrite must keep, each through a small spec.
-#include "passes/builtin.h"
-#include "solver/run.h"
-#include "support/file.h"
 #include "tests/harness/shell.h"
 #include "verify/verify.h"
 
@@ -14,10 +11,9 @@ typedef struct {
 
 static void run_trial(void *data) {
   trial *t = data;
-  const mf_source *source = mf_source_of(fixture_arena(), "t.spec", mf_text_of(t->spec));
   t->f = function_from_body(
       "gfx900", mf_format(fixture_arena(), "bb.0:\n  liveins: $sgpr0_sgpr1, $vgpr0\n%s", t->body));
-  mf_run_program(mf_compile_spec(fixture_arena(), source, (mf_importer){0}), t->f, &(mf_run_settings){0});
+  run_spec_text(t->spec, t->f);
   mf_verify(t->f);
 }
 
@@ -214,70 +210,4 @@ Test(promises, a_store_does_not_inherit_what_a_load_says) {
                 "  %0:vgpr_32 = DS_READ_B32_gfx9 $vgpr0, 0, 0, implicit $exec :: (load (s32), addrspace 3)\n"
                 "  S_ENDPGM 0\n"),
       "DS_WRITE_B32_gfx9 $vgpr0, $vgpr0, 0, 0, implicit $exec\n");
-}
-
-// 8. One engine.
-
-static const mf_source *shipped(void *data, const mf_source *importer, mf_text name) {
-  (void)data, (void)importer;
-  const mf_source *source = mf_shipped_specs;
-  while (source->name &&
-         strcmp(source->name, mf_format(fixture_arena(), "%.*s.spec", MF_TEXT_ARGS(name))) != 0)
-    source++;
-  return source->name ? source : NULL;
-}
-
-static const char *tables_of(const mf_program *program) {
-  mf_buffer text = {.arena = fixture_arena()};
-  mf_emit_c(program, "program", &text);
-  return mf_buffer_string(&text);
-}
-
-static void compare_with_loaded(void *data) {
-  for (const mf_source *source = mf_shipped_specs; source->name; source++) {
-    const mf_program *loaded = mf_compile_spec(fixture_arena(), source, (mf_importer){shipped, NULL});
-    for (const mf_builtin_program *built_in = mf_builtin_programs; built_in->name; built_in++)
-      if (strcmp(built_in->name, mf_program_name(loaded)) == 0) {
-        cr_assert(strcmp(tables_of(built_in->program), tables_of(loaded)) == 0, "%s", source->name);
-        ++*(unsigned *)data;
-      }
-  }
-}
-
-Test(promises, a_built_in_spec_has_the_tables_of_the_loaded_one) {
-  unsigned compared = 0;
-  expect_success(compare_with_loaded, &compared);
-  cr_assert(compared > 0 && !mf_builtin_programs[compared].name);
-}
-
-// 9. The engine knows no pass.
-
-TestSuite(sources, .init = shell_set_up, .fini = shell_tear_down);
-
-static const char *files_that_know_a_pass(const char *folders) {
-  return shell("cd \"$SOURCE/engine\" && grep -rlE --include='*.[ch]' "
-               "'\"si-|MF_OP_(SI_(IF|KILL|END)|S_WQM|WQM)' %s",
-               folders)
-      .output;
-}
-
-Test(sources, the_engine_names_no_pass_and_no_pseudo_of_one) {
-  cr_assert_str_not_empty(files_that_know_a_pass("passes"));
-  cr_assert_str_empty(files_that_know_a_pass("spec solver edit analysis"));
-}
-
-TestSuite(loaded_specs, .init = shell_set_up, .fini = shell_tear_down);
-
-Test(loaded_specs, are_blamed_for_invalid_code_unless_the_input_was) {
-  write_file("t.spec", "pass careless rewrite { all: operand o if o.use => set o.killed }");
-  expect_refusal("mirflow -spec t.spec shader.mir", "was valid until careless ran");
-  write_file("broken.mir",
-             "name: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    S_ENDPGM 0, implicit $vgpr0\n");
-  expect_part(output_of("mirflow -mcpu=gfx900 -spec t.spec broken.mir"), "implicit killed $vgpr0");
-}
-
-Test(loaded_specs, are_told_of_a_read_that_nothing_feeds) {
-  write_file("t.spec",
-             "pass careless rewrite { a: func => at func.entry.start `{_t: sreg_32} = S_CSELECT_B32 0, 1` }");
-  expect_refusal("mirflow -Werror -spec t.spec shader.mir", "reads $scc where nothing has written it");
 }

@@ -42,7 +42,7 @@ Test(transfers, edit_and_report_once_with_the_stable_state) {
              loop, "");
   expect_part(result.output, "bb.1:\n    S_WAKEUP\n    S_NOP 1\n");
   expect_part(result.output, "bb.0:\n    S_NOP 0\n");
-  cr_assert_null(strstr(strstr(result.errors, "warning: woken") + 1, "warning: woken"));
+  expect_no_part(strstr(result.errors, "warning: woken") + 1, "warning: woken");
 }
 
 Test(transfers, a_count_of_rounds_goes_to_its_bound) {
@@ -118,5 +118,5 @@ Test(transfers, the_new_words_stay_names) {
              "rewrite { c: inst state if state is S_SLEEP and transfer == 2 => forget(state) }",
              loop, "");
   cr_assert_str_empty(result.errors);
-  cr_assert_null(strstr(result.output, "S_SLEEP"));
+  expect_no_part(result.output, "S_SLEEP");
 }

@@ -1,6 +1,4 @@
 // What expressions give, as a `report` shows them.
-#include "solver/run.h"
-#include "support/file.h"
 #include "tests/harness/shell.h"
 
 TestSuite(expressions, .init = fixture_set_up, .fini = fixture_tear_down);
@@ -28,15 +26,11 @@ static const char preamble[] = "flags F { a, b, c }\n"
                                "  all: operand o => func.numbers += o.imm, func.number += o.imm\n"
                                "}\n";
 
-static void run_spec(void *data) {
-  mf_function *f = function_from_body("gfx900", body);
-  mf_run_program(mf_compile_spec(fixture_arena(), data, (mf_importer){0}), f, &(mf_run_settings){0});
-}
+static void run_spec(void *text) { run_spec_text(text, function_from_body("gfx900", body)); }
 
 static void expect_value(const char *expression, const char *value) {
   const char *text = mf_format(fixture_arena(), "%sreport warning func: \"<{%s}>\"", preamble, expression);
-  mf_source source = *mf_source_of(fixture_arena(), "t.spec", mf_text_of(text));
-  expect_success(run_spec, &source);
+  expect_success(run_spec, (void *)text);
   const char *said = take_diagnostics();
   cr_expect(strstr(said, mf_format(fixture_arena(), "<%s>", value)), "%s is not %s:\n%s", expression, value,
             said);
@@ -113,10 +107,8 @@ Test(expressions, a_keyword_may_name_a_variable) {
 }
 
 Test(expressions, a_spec_may_be_saved_by_any_editor) {
-  mf_source source = *mf_source_of(fixture_arena(), "t.spec",
-                                   mf_text_of("\xef\xbb\xbfpass p # caf\xc3\xa9 \r\n\r\nreport\twarning "
-                                              "`\r\n\tS_ENDPGM {code} \r\n`: \"\xc3\xa9 \\{{code}\\}\""));
-  expect_success(run_spec, &source);
+  expect_success(run_spec, (char[]){"\xef\xbb\xbfpass p # caf\xc3\xa9 \r\n\r\nreport\twarning "
+                                    "`\r\n\tS_ENDPGM {code} \r\n`: \"\xc3\xa9 \\{{code}\\}\""});
   expect_part(take_diagnostics(), "warning: \xc3\xa9 {0}\n");
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/values.h"
 #include "edit/change.h"
 #include "tests/harness/random.h"
-#include "tests/wave/journey.h"
+#include "tests/wave/pipeline.h"
 
 TestSuite(wave_changes, .init = fixture_set_up, .fini = fixture_tear_down);
 
@@ -176,9 +176,9 @@ static void change_at_random(uint64_t seed) {
                                        "split-kill-blocks,si-lower-control-flow,si-wqm"};
   random_source random = {~seed};
   unsigned stage = random_below(&random, MF_COUNT(stages));
-  journey j = set_out(seed, stage < 2 ? LANE_SHADER : PLAIN_SHADER);
-  run_passes(&j, stages[stage]);
-  mf_function *f = without_phis(&j);
+  shader_run run = start_shader_run(seed, stage < 2 ? LANE_SHADER : PLAIN_SHADER);
+  run_passes(&run, stages[stage]);
+  mf_function *f = without_phis(&run);
   for (unsigned count = 0; count < TRIES; count++) {
     mf_inst inst = random_below(&random, f->insts.count);
     if (!mf_is_placed(f, inst) || mf_is_terminator(f, inst))
@@ -188,8 +188,8 @@ static void change_at_random(uint64_t seed) {
     verdicts[mf_change_commit(change)]++;
   }
   mf_update_cfg(f);
-  put_back(&j, f);
-  run_passes(&j, "none");
+  replace_shader(&run, f);
+  run_passes(&run, "none");
 }
 
 Test(wave_changes, whatever_is_committed_is_right) { try_seeds(change_at_random); }

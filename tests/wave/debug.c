@@ -1,13 +1,13 @@
 // Debug values in a random shader change no code.
-#include "tests/wave/journey.h"
+#include "tests/wave/pipeline.h"
 
 TestSuite(wave_debug, .init = fixture_set_up, .fini = fixture_tear_down);
 
 // One follows each definition of a virtual register, but for those of PHIs and branches.
-static void add_debug_values(journey *j) {
+static void add_debug_values(shader_run *run) {
   mf_buffer text = {.arena = fixture_arena()};
-  const char *body = strstr(j->text, "\nbody:");
-  mf_put_text(&text, mf_text_between(j->text, body));
+  const char *body = strstr(run->text, "\nbody:");
+  mf_put_text(&text, mf_text_between(run->text, body));
   for (const char *line = body; *line;) {
     const char *end = strchrnul(line + 1, '\n');
     mf_text whole = mf_text_between(line, end);
@@ -18,7 +18,7 @@ static void add_debug_values(journey *j) {
       mf_putf(&text, "\n    DBG_VALUE %.*s, $noreg", (int)strcspn(words, ":., "), words);
     line = end;
   }
-  j->text = mf_buffer_string(&text);
+  run->text = mf_buffer_string(&text);
 }
 
 // And without blank lines, of which a block that holds only debug values has one more.
@@ -38,8 +38,8 @@ static void compare(uint64_t seed) {
                            ? "si-fix-sgpr-copies,split-kill-blocks,detect-dead-lanes,dead-mi-elimination"
                            : "split-kill-blocks,dead-mi-elimination,si-lower-control-flow,machine-scheduler,"
                              "si-wqm,si-optimize-exec-masking-pre-ra,si-late-branch-lowering";
-  journey plain = set_out(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
-  journey debugged = plain;
+  shader_run plain = start_shader_run(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
+  shader_run debugged = plain;
   add_debug_values(&debugged);
   run_passes(&plain, passes);
   run_passes(&debugged, passes);

@@ -1,49 +1,51 @@
 // Runs random shaders before and after each pass: the lanes must store the same.
 #include "ir/mutate.h"
 #include "tests/harness/random.h"
-#include "tests/wave/journey.h"
+#include "tests/wave/pipeline.h"
 
 TestSuite(wave, .init = fixture_set_up, .fini = fixture_tear_down);
 
 // A pass that only improves the code is left out at times, so that the later ones see other shapes.
-static void perhaps_run(journey *j, random_source *random, const char *pass) {
+static void perhaps_run(shader_run *run, random_source *random, const char *pass) {
   if (!one_in(random, 3))
-    run_passes(j, pass);
+    run_passes(run, pass);
 }
 
 static void run_one_by_one(uint64_t seed) {
   random_source random = {~seed};
   bool is_ssa = seed % 2;
-  journey j = set_out(seed, is_ssa ? SSA_SHADER : PLAIN_SHADER);
+  shader_run run = start_shader_run(seed, is_ssa ? SSA_SHADER : PLAIN_SHADER);
   if (is_ssa)
-    run_passes(&j, "si-fix-sgpr-copies");
-  run_passes(&j, "split-kill-blocks");
-  perhaps_run(&j, &random, "dead-mi-elimination");
+    run_passes(&run, "si-fix-sgpr-copies");
+  run_passes(&run, "split-kill-blocks");
+  perhaps_run(&run, &random, "dead-mi-elimination");
   if (is_ssa) {
-    perhaps_run(&j, &random, "detect-dead-lanes");
-    perhaps_run(&j, &random, "dead-mi-elimination");
-    put_back(&j, without_phis(&j));
+    perhaps_run(&run, &random, "detect-dead-lanes");
+    perhaps_run(&run, &random, "dead-mi-elimination");
+    replace_shader(&run, without_phis(&run));
   }
-  run_passes(&j, "si-lower-control-flow");
-  perhaps_run(&j, &random, "machine-scheduler");
-  run_passes(&j, "si-wqm");
-  perhaps_run(&j, &random, "si-optimize-exec-masking-pre-ra");
-  run_passes(&j, "si-late-branch-lowering");
+  run_passes(&run, "si-lower-control-flow");
+  perhaps_run(&run, &random, "machine-scheduler");
+  run_passes(&run, "si-wqm");
+  perhaps_run(&run, &random, "si-optimize-exec-masking-pre-ra");
+  run_passes(&run, "si-late-branch-lowering");
 }
 
 Test(wave, each_pass_keeps_what_every_lane_stores) { try_seeds(run_one_by_one); }
 
 // Without printing and reading in between, each pass works with the analyses that the last one left.
 static void run_as_a_chain(uint64_t seed) {
-  journey j = set_out(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
+  shader_run run = start_shader_run(seed, seed % 2 ? SSA_SHADER : PLAIN_SHADER);
   if (seed % 2) {
     run_passes(
-        &j, "si-fix-sgpr-copies,split-kill-blocks,dead-mi-elimination,detect-dead-lanes,dead-mi-elimination");
-    put_back(&j, without_phis(&j));
+        &run,
+        "si-fix-sgpr-copies,split-kill-blocks,dead-mi-elimination,detect-dead-lanes,dead-mi-elimination");
+    replace_shader(&run, without_phis(&run));
   }
   run_passes(
-      &j, "split-kill-blocks,si-lower-control-flow,machine-scheduler,si-wqm,si-optimize-exec-masking-pre-ra,"
-          "si-late-branch-lowering");
+      &run,
+      "split-kill-blocks,si-lower-control-flow,machine-scheduler,si-wqm,si-optimize-exec-masking-pre-ra,"
+      "si-late-branch-lowering");
 }
 
 Test(wave, the_whole_chain_keeps_what_every_lane_stores) { try_seeds(run_as_a_chain); }
@@ -54,15 +56,15 @@ Test(wave, the_whole_chain_keeps_what_every_lane_stores) { try_seeds(run_as_a_ch
 static void expect_caught(const char *passes, const char *spec, void (*edit)(mf_function *f),
                           const char *symptom) {
   for (uint64_t seed = 1; seed <= QUICK_SEEDS; seed++) {
-    journey j = set_out(seed, PLAIN_SHADER);
-    j.spec = spec;
-    run_passes(&j, passes);
+    shader_run run = start_shader_run(seed, PLAIN_SHADER);
+    run.spec = spec;
+    run_passes(&run, passes);
     if (edit) {
-      mf_function *f = without_phis(&j);
+      mf_function *f = without_phis(&run);
       edit(f);
-      put_back(&j, f);
+      replace_shader(&run, f);
     }
-    const char *fault = find_fault(&j);
+    const char *fault = find_fault(&run);
     if (fault && strstr(fault, symptom))
       return;
   }

@@ -1,5 +1,5 @@
 // Whatever `uniformity` calls uniform can be taken from the first active lane.
-#include "tests/wave/journey.h"
+#include "tests/wave/pipeline.h"
 
 TestSuite(wave_uniformity, .init = fixture_set_up, .fini = fixture_tear_down);
 
@@ -15,10 +15,10 @@ TestSuite(wave_uniformity, .init = fixture_set_up, .fini = fixture_tear_down);
   "}\n"
 
 static const char *fault_after(const char *spec, uint64_t seed, shader_style style, const char *passes) {
-  journey j = set_out(seed, style);
-  j.spec = spec;
-  run_passes(&j, passes);
-  return find_fault(&j);
+  shader_run run = start_shader_run(seed, style);
+  run.spec = spec;
+  run_passes(&run, passes);
+  return find_fault(&run);
 }
 
 static void broadcast_uniform_values(uint64_t seed) {

@@ -1,7 +1,7 @@
 // A random shader on its way through passes and edits, with the form that it had at the start. The fixture's
 // arena owns everything.
-#ifndef MF_TESTS_WAVE_JOURNEY_H
-#define MF_TESTS_WAVE_JOURNEY_H
+#ifndef MF_TESTS_WAVE_PIPELINE_H
+#define MF_TESTS_WAVE_PIPELINE_H
 
 #include "tests/harness/fixture.h"
 #include "tests/wave/generator.h"
@@ -14,18 +14,19 @@ typedef struct {
   const char *spec; // runs after the passes, if there is one
   bool is_wqm_placed;
   const mf_function *start;
-} journey;
+} shader_run;
 
-journey set_out(uint64_t seed, shader_style style);
-// The shader as it now is, without PHIs; and the way back.
-mf_function *without_phis(const journey *j);
-void put_back(journey *j, const mf_function *f);
+shader_run start_shader_run(uint64_t seed, shader_style style);
+// The shader as it now is, without PHIs.
+mf_function *without_phis(const shader_run *run);
+// Later passes run on this function.
+void replace_shader(shader_run *run, const mf_function *f);
 
 // NULL if the shader still stores what it did at the start.
-const char *find_fault(const journey *j);
+const char *find_fault(const shader_run *run);
 // Ends the test, and shows the input as a file for mirflow, if the output does not verify or has a fault. A
 // spec's faults are left for the caller to find.
-void run_passes(journey *j, const char *passes);
+void run_passes(shader_run *run, const char *passes);
 
 // The quick seeds, or those of MIRFLOW_WAVE_SEEDS=FIRST-LAST.
 void try_seeds(void (*try_seed)(uint64_t seed));

@@ -1,10 +1,7 @@
 // An edit of an instruction that is at fault already may keep that fault, and add no other.
-#include "solver/run.h"
-#include "spec/compile.h"
-#include "support/file.h"
 #include "tests/harness/shell.h"
 
-TestSuite(excuses, .init = fixture_set_up, .fini = fixture_tear_down);
+TestSuite(existing_faults, .init = fixture_set_up, .fini = fixture_tear_down);
 
 typedef struct {
   const char *clause, *inst;
@@ -18,12 +15,11 @@ static void run_trial(void *data) {
       "gfx900",
       mf_format(fixture_arena(), "bb.0:\n  %%b:vreg_1 = IMPLICIT_DEF\n  %s, implicit $exec\n", t->inst));
   const char *before = body_of(f);
-  const mf_source *source = mf_source_of(fixture_arena(), "t.spec", mf_text_of(spec));
-  mf_run_program(mf_compile_spec(fixture_arena(), source, (mf_importer){0}), f, &(mf_run_settings){0});
+  run_spec_text(spec, f);
   cr_expect_eq(strcmp(before, body_of(f)) != 0, t->is_made, "%s\ngave\n%s", t->clause, body_of(f));
 }
 
-Test(excuses, cover_only_a_fault_of_the_same_kind) {
+Test(existing_faults, excuse_only_a_fault_of_the_same_kind) {
 #define CROWDED "%d:vgpr_32 = V_AND_B32_e64 undef $sgpr0, undef $sgpr1"
 #define FROM_AND "`{d} = V_AND_B32_e64 {a}, {b}` => "
 #define MISSING "%d:vgpr_32 = V_XOR3_B32_e64 1, 2, 3"

@@ -1,4 +1,4 @@
-#include "tests/wave/journey.h"
+#include "tests/wave/pipeline.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,18 +26,18 @@ static void eliminate_phis(mf_function *f) {
   f->properties = (f->properties & ~MF_SSA) | MF_NO_PHIS;
 }
 
-mf_function *without_phis(const journey *j) {
-  mf_function *f = function_from_file_text("", j->text);
+mf_function *without_phis(const shader_run *run) {
+  mf_function *f = function_from_file_text("", run->text);
   eliminate_phis(f);
   return f;
 }
 
 // The text up to the function stays, since it names the processor.
-void put_back(journey *j, const mf_function *f) {
+void replace_shader(shader_run *run, const mf_function *f) {
   mf_buffer text = {.arena = fixture_arena()};
-  mf_put_text(&text, mf_text_between(j->text, strstr(j->text, "\n---\n") + 1));
+  mf_put_text(&text, mf_text_between(run->text, strstr(run->text, "\n---\n") + 1));
   mf_print_function(f, &(mf_print_options){0}, &text);
-  j->text = mf_buffer_string(&text);
+  run->text = mf_buffer_string(&text);
 }
 
 static void give(mf_input *input, mf_reg reg, unsigned lane, uint32_t value) {
@@ -45,9 +45,9 @@ static void give(mf_input *input, mf_reg reg, unsigned lane, uint32_t value) {
 }
 
 // A full wave, one with a few helper lanes, and one with mostly helpers and empty quads.
-static mf_input input_for(const journey *j, unsigned index) {
+static mf_input input_for(const shader_run *run, unsigned index) {
   enum { ADD_TID_ENABLE = 1 << 23 };
-  random_source random = {j->seed * LAUNCHES + index};
+  random_source random = {run->seed * LAUNCHES + index};
   uint64_t some = random_bits(&random);
   uint64_t others = random_bits(&random);
   uint64_t pixels[LAUNCHES] = {UINT64_MAX, some | others, (some & others) | 1};
@@ -76,27 +76,27 @@ static void flag_last_uses(mf_function *f) {
   }
 }
 
-journey set_out(uint64_t seed, shader_style style) {
-  journey j = {.seed = seed, .text = generate_shader(fixture_arena(), seed, style)};
+shader_run start_shader_run(uint64_t seed, shader_style style) {
+  shader_run run = {.seed = seed, .text = generate_shader(fixture_arena(), seed, style)};
   if (seed % 4 < 2) {
-    mf_function *flagged = function_from_file_text("", j.text);
+    mf_function *flagged = function_from_file_text("", run.text);
     flag_last_uses(flagged);
-    put_back(&j, flagged);
+    replace_shader(&run, flagged);
   }
-  j.start = function_from_file_text("", j.text);
-  return j;
+  run.start = function_from_file_text("", run.text);
+  return run;
 }
 
-const char *find_fault(const journey *j) {
+const char *find_fault(const shader_run *run) {
   const mf_validation_options options = {.compares_each_store = true,
                                          .helpers_before = MF_IMPLIED_HELPERS,
                                          .helpers_after =
-                                             j->is_wqm_placed ? MF_EXPLICIT_HELPERS : MF_IMPLIED_HELPERS};
+                                             run->is_wqm_placed ? MF_EXPLICIT_HELPERS : MF_IMPLIED_HELPERS};
   mf_arena *arena = mf_arena_child(fixture_arena());
-  mf_pairing pair = mf_pair_up(arena, j->start, function_from_file_text("", j->text), &options);
+  mf_pairing pair = mf_pair_up(arena, run->start, function_from_file_text("", run->text), &options);
   mf_judgement judgement = {0};
   for (unsigned index = 0; !judgement.reason && index < LAUNCHES; index++) {
-    mf_input input = input_for(j, index);
+    mf_input input = input_for(run, index);
     mf_attempted_input tried = mf_try_input(&pair, &input, arena);
     unsigned side = tried.traces[MF_BEFORE]->ending == MF_FINISHED ? MF_AFTER : MF_BEFORE;
     if (tried.result == MF_DISAGREED)
@@ -110,29 +110,29 @@ const char *find_fault(const journey *j) {
 }
 
 static void transform(void *data) {
-  journey *j = data;
+  shader_run *run = data;
   mf_arena *arena = fixture_arena();
   mf_pipeline pipeline = mf_pipeline_make(arena);
   pipeline.verify = true;
-  mf_add_passes(&pipeline, j->passes);
-  if (j->spec)
-    mf_add_spec(&pipeline, mf_source_of(arena, "planted.spec", mf_text_of(j->spec)));
+  mf_add_passes(&pipeline, run->passes);
+  if (run->spec)
+    mf_add_spec(&pipeline, mf_source_of(arena, "planted.spec", mf_text_of(run->spec)));
   mf_buffer log = {.arena = arena};
-  const mf_source *input = mf_source_of(arena, "shader.mir", mf_text_of(j->text));
-  j->text = mf_join_pieces(arena, mf_run_pipeline(&pipeline, input, &log)).start;
+  const mf_source *input = mf_source_of(arena, "shader.mir", mf_text_of(run->text));
+  run->text = mf_join_pieces(arena, mf_run_pipeline(&pipeline, input, &log)).start;
 }
 
-void run_passes(journey *j, const char *passes) {
-  const char *input = j->text;
-  j->passes = passes;
-  j->is_wqm_placed |= strstr(passes, "si-wqm") != NULL;
+void run_passes(shader_run *run, const char *passes) {
+  const char *input = run->text;
+  run->passes = passes;
+  run->is_wqm_placed |= strstr(passes, "si-wqm") != NULL;
   const char *fault =
-      mf_attempt(mf_arena_reporter(fixture_arena()), transform, j) ? NULL : take_diagnostics();
-  if (!fault && !j->spec)
-    fault = find_fault(j);
+      mf_attempt(mf_arena_reporter(fixture_arena()), transform, run) ? NULL : take_diagnostics();
+  if (!fault && !run->spec)
+    fault = find_fault(run);
   if (fault)
     (void)fputs(input, stderr);
-  cr_assert_null(fault, "seed %lu, after %s: %s", j->seed, passes, fault);
+  cr_assert_null(fault, "seed %lu, after %s: %s", run->seed, passes, fault);
 }
 
 void try_seeds(void (*try_seed)(uint64_t seed)) {
