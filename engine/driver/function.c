@@ -126,9 +126,12 @@ static void warn_of_new_inputs(const mf_pass *pass, mf_function *f, uint32_t old
 
 void mf_run_on_function(const mf_function_run *job, const mf_pass *pass) {
   uint32_t inputs = input_count(job->f);
+  uint64_t version = job->f->version;
+  uint32_t properties = job->f->properties;
   run_watched(job, pass);
+  bool has_edits = job->f->version != version || job->f->properties != properties;
   if (pass->is_loaded)
     warn_of_new_inputs(pass, job->f, inputs);
-  if (job->states->pipeline->verify || has_broken(job, pass))
+  if (job->states->pipeline->verify || (has_edits && has_broken(job, pass)))
     verify_after(pass, job->f);
 }

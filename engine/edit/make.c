@@ -147,8 +147,11 @@ static void add(mf_change *change, mf_edit *edit) {
     break;
   case MF_EDIT_MOVE: hold_place(change, edit); break;
   case MF_EDIT_SET_OPERAND: set_operand(change, edit); break;
-  case MF_EDIT_SET_FLAGS: mf_set_flags(f, edit->operand, edit->number, true); break;
-  case MF_EDIT_CLEAR_FLAGS: mf_set_flags(f, edit->operand, edit->number, false); break;
+  case MF_EDIT_SET_FLAGS:
+  case MF_EDIT_CLEAR_FLAGS:
+    mf_set_flags(f, edit->operand, edit->number, edit->kind == MF_EDIT_SET_FLAGS);
+    f->version++; // no analysis reads `killed` or `dead`, but what a spec remembers may
+    break;
   case MF_EDIT_END_BLOCK: MF_PUSH(f->arena, change->block_ends, edit->inst); break;
   default: break;
   }
