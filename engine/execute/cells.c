@@ -73,7 +73,7 @@ static mf_memory_cell *find_or_add_cell(mf_wave *w, mf_spot spot, uint32_t bits)
         (mf_memory_cell){.value = old.bits, .undefined = old.undefined};
     *number = trace->cells.count;
     w->written_regions |= mf_region_bit(spot);
-    trace->stores += mf_space_of(spot) == MF_IN_SCRATCH ? 0 : mf_mix(spot);
+    trace->addresses += mf_space_of(spot) == MF_IN_SCRATCH ? 0 : mf_mix(spot);
     if (trace->cells.count > MOST_CELLS)
       mf_stop(w, MF_RAN_TOO_LONG, "it writes too much memory");
   }
@@ -111,6 +111,7 @@ void mf_store_bytes(mf_wave *w, mf_spot spot, unsigned bytes, unsigned lane, mf_
 void mf_add_event(mf_wave *w, unsigned lane, mf_spot spot, mf_scalar value) {
   bool is_own_stack =
       mf_space_of(spot) == MF_IN_SCRATCH && (uint32_t)spot >= MF_CALLERS_STACK * w->abi->has_caller;
+  w->trace->addresses += is_own_stack ? 0 : mf_mix(spot);
   MF_PUSH(
       w->run_arena, w->trace->events[lane],
       (mf_event){is_own_stack ? MF_OWN_STACK : spot, value.bits, value.undefined, w->uop - w->x->uops.items});

@@ -153,7 +153,8 @@ static void run_into_epilogue(mf_decoder *d) {
     }
   // Otherwise the block is one that is never reached, unless the function is a fragment with no other end.
   bool is_fragment = !d->has_exit && !mf_block_at(d->f, d->f->last_block)->ir_name;
-  bool has_epilogue = exit.number && !mf_has_caller(mf_convention_named(d->f->calling_convention));
+  bool has_epilogue =
+      exit.number && !d->has_return && !mf_has_caller(mf_convention_named(d->f->calling_convention));
   mf_add_uop(d, is_fragment || has_epilogue ? exit : (mf_uop){.kind = MF_UOP_UNREACHABLE});
 }
 
@@ -216,7 +217,7 @@ static bool is_on(const mf_function *f, const char *attribute) {
 
 static void start_function(mf_decoder *d, const mf_function *f) {
   d->f = f;
-  d->has_exit = false;
+  d->has_exit = d->has_return = false;
   d->inst = d->saved.count = d->jumps.count = 0;
   d->frame_addresses = d->spill_slots = (mf_map){.arena = d->scratch};
   d->flags = is_on(f, "no-nans-fp-math") << MF_NNAN | is_on(f, "no-infs-fp-math") << MF_NINF |

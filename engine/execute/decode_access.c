@@ -17,6 +17,14 @@ mf_uop *mf_emit_access(mf_decoder *d, mf_uop uop) {
 
 // Addresses
 
+// Elsewhere, a physical register that is marked undef may still have lanes that count.
+static mf_slot address_named(mf_decoder *d, mf_named name) {
+  mf_slot slot = mf_slot_named(d, name);
+  if (slot.count && mf_has_flag(d->f, mf_named_operand(d->f, d->inst, name), MF_UNDEF))
+    slot.word = mf_new_words(d, slot.count, mf_is_vector(slot)).word;
+  return slot;
+}
+
 static bool is_private(const mf_decoder *d) {
   mf_accesses accesses = mf_accesses_of(d->f, d->inst);
   mf_reg descriptor = mf_reg_of(d->f, mf_named_operand(d->f, d->inst, MF_NAMED_srsrc));
@@ -31,7 +39,7 @@ static mf_uop locate_in_buffer(mf_decoder *d) {
   mf_uop uop = {.variety = mf_stem_has(d, "_ADDR64") ? MF_AT_BUFFER_64
                            : is_indexed              ? MF_AT_INDEXED_BUFFER
                                                      : MF_AT_BUFFER,
-                .sources = {mf_slot_named(d, MF_NAMED_vaddr), mf_slot_named(d, MF_NAMED_srsrc),
+                .sources = {address_named(d, MF_NAMED_vaddr), address_named(d, MF_NAMED_srsrc),
                             mf_words_of(mf_slot_named(d, MF_NAMED_soffset), 0, 1)}};
   if (is_private(d)) {
     uop.variety = MF_AT_SCRATCH;
@@ -44,7 +52,7 @@ static mf_uop locate_by_pointer(mf_decoder *d) {
   mf_uop uop = {.variety = mf_stem_starts(d, "FLAT")     ? MF_AT_FLAT
                            : mf_stem_starts(d, "GLOBAL") ? MF_AT_GLOBAL
                                                          : MF_AT_SCRATCH,
-                .sources = {mf_slot_named(d, MF_NAMED_vaddr), mf_slot_named(d, MF_NAMED_saddr)}};
+                .sources = {address_named(d, MF_NAMED_vaddr), address_named(d, MF_NAMED_saddr)}};
   if (uop.variety == MF_AT_SCRATCH || uop.sources[MF_BASE].count)
     uop.sources[MF_ADDRESS] = mf_words_of(uop.sources[MF_ADDRESS], 0, 1);
   return uop;
@@ -58,12 +66,12 @@ static bool locate(mf_decoder *d, mf_uop *uop) {
     *uop = (mf_uop){
         .variety = mf_stem_starts(d, "S_BUFFER") ? MF_AT_BUFFER : MF_AT_GLOBAL,
         .lanes = MF_ON_SCALARS,
-        .sources = {mf_words_of(mf_slot_named(d, MF_NAMED_soffset), 0, 1), mf_slot_named(d, MF_NAMED_sbase)}};
+        .sources = {mf_words_of(mf_slot_named(d, MF_NAMED_soffset), 0, 1), address_named(d, MF_NAMED_sbase)}};
     uop->lanes = mf_is_vector(mf_slot_at(d, 0)) ? MF_ON_ACTIVE : MF_ON_SCALARS;
     offset *= d->f->subtarget.generation < 8 ? 4 : 1;
   } else if (mf_opcode_is(d->opcode, MF_IS_DS)) {
     *uop = (mf_uop){.variety = mf_number_named(d, MF_NAMED_gds) ? MF_AT_GDS : MF_AT_LDS,
-                    .sources = {mf_slot_named(d, MF_NAMED_addr)}};
+                    .sources = {address_named(d, MF_NAMED_addr)}};
     offset &= UINT16_MAX;
   } else if (mf_opcode_is(d->opcode, MF_IS_FLAT)) {
     *uop = locate_by_pointer(d);

@@ -365,8 +365,9 @@ bool mf_decode_alu(mf_decoder *d) {
   if (mf_opcode_is(d->opcode, MF_IS_IsDOT) && !has_plain_elements(&op))
     return false;
   d->has_quads |= mf_stem_starts(d, "S_WQM") && op.result.word == d->exec.word;
-  d->x->sees_lanes |=
-      mf_stem_starts(d, "S_BCNT") || mf_stem_starts(d, "S_FF") || mf_stem_starts(d, "V_MBCNT");
+  d->x->sees_lanes |= mf_stem_starts(d, "S_BCNT") || mf_stem_starts(d, "S_FF") ||
+                      mf_stem_starts(d, "V_MBCNT") || mf_stem_starts(d, "S_QUADMASK") ||
+                      (mf_stem_starts(d, "S_WQM") && op.result.word != d->exec.word);
   if (mf_stem_has(d, "EXEC_B"))
     emit_exec_update(d, &op);
   else if (mf_stem_starts(d, "V_PK_"))

@@ -69,8 +69,13 @@ static void enter_strict(mf_decoder *d, mf_meaning meaning, mf_slot lanes) {
 static void decode_exec_from_input(mf_decoder *d) {
   mf_slot count = mf_temporary(d, 1, false);
   mf_emit_compute(d, MF_DO_V_BFE_U32, count, mf_slot_at(d, 0), mf_slot_at(d, 1), mf_constant_slot(d, 7));
-  mf_emit_compute(d, MF_DO_V_LSHL_B32, count, count, mf_constant_slot(d, 16), MF_NO_SLOT);
-  mf_emit_compute(d, MF_DO_S_BFE_U64, d->exec, mf_constant_slot(d, UINT64_MAX), count, MF_NO_SLOT);
+  mf_emit_compute(d, MF_MASK_MEANING(d, V_BFM), d->exec, count, MF_NO_SLOT, MF_NO_SLOT);
+  mf_slot is_whole = mf_temporary(d, 1, false);
+  mf_emit_compute(d, MF_DO_V_CMP_U32, MF_NO_SLOT, count, mf_constant_slot(d, d->x->wave_size),
+                  mf_constant_slot(d, MF_EQUAL))
+      ->results[1] = is_whole;
+  mf_emit_compute(d, MF_MASK_MEANING(d, S_CSELECT), d->exec, mf_constant_slot(d, UINT64_MAX), d->exec,
+                  is_whole);
 }
 
 static bool decode_mask_pseudo(mf_decoder *d) {
@@ -166,6 +171,7 @@ static void emit_exit(mf_decoder *d, mf_uop_kind kind) {
     }
   }
   d->has_exit = true;
+  d->has_return |= kind == MF_UOP_RETURN;
   if (kind == MF_UOP_RETURN)
     mf_emit_epilogue(d);
   mf_add_uop(d, exit);

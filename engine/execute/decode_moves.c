@@ -106,9 +106,10 @@ static void decode_swap(mf_decoder *d) {
 // The other lanes are given their value when si-wqm has supplied the mask, or else at once.
 static void decode_set_inactive(mf_decoder *d) {
   bool has_mask = d->strictness[d->inst] == MF_ON_ACTIVE;
-  mf_uop *uop =
-      mf_emit_compute(d, MF_DO_V_CNDMASK_B32, mf_slot_at(d, 0), mf_slot_named(d, MF_NAMED_src1),
-                      mf_slot_named(d, MF_NAMED_src0), has_mask ? mf_slot_named(d, MF_NAMED_src2) : d->exec);
+  // si-wqm leaves the mask marked as undef.
+  mf_slot mask = mf_slot_of_reg(d, mf_reg_of(d->f, mf_named_operand(d->f, d->inst, MF_NAMED_src2)));
+  mf_uop *uop = mf_emit_compute(d, MF_DO_V_CNDMASK_B32, mf_slot_at(d, 0), mf_slot_named(d, MF_NAMED_src1),
+                                mf_slot_named(d, MF_NAMED_src0), has_mask ? mask : d->exec);
   uop->lanes = MF_ON_ALL;
   d->x->sees_lanes = true;
 }

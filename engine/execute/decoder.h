@@ -30,7 +30,7 @@ typedef struct {
   mf_ids jumps;        // whose `number` is still a block
   uint32_t flags;      // that the function's attributes give to every instruction
   uint8_t *strictness; // of each instruction: the mf_lane_choice that si-wqm will give it
-  bool has_exit, has_kills, needs_quads, has_quads;
+  bool has_exit, has_return, has_kills, needs_quads, has_quads;
   mf_slot exec, live, scc, vcc, mode, m0;
   uint32_t past_pc; // bytes since S_GETPC_B64
 

@@ -182,8 +182,10 @@ void mf_evaluate(mf_meaning meaning, const mf_sources *sources, uint32_t mode, u
                  mf_results *out) {
   static const int host_roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
   mf_number_type type = mf_meanings[meaning].result;
+  // llc narrows a double by the rounding of doubles.
+  bool is_single = type == MF_AS_F32 && meaning != MF_DO_V_CVT_F32_F64;
   mf_rounding rounding =
-      mf_is_float(type) ? mode >> (type == MF_AS_F32 ? MF_MODE_ROUND_F32 : MF_MODE_ROUND_F64) & 3 : 0;
+      mf_is_float(type) ? mode >> (is_single ? MF_MODE_ROUND_F32 : MF_MODE_ROUND_F64) & 3 : 0;
   if (rounding)
     fesetround(host_roundings[rounding]);
   mf_loop_of(meaning, MF_HAS_AVX2)(sources, mode, lanes, out);

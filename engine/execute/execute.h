@@ -61,9 +61,9 @@ typedef struct {
   mf_coverage *coverage; // of each operation
   mf_tape tape;          // if the options ask for it
   unsigned watched_lane;
-  uint32_t mode;   // at the end
-  uint64_t path;   // a hash of where each branch went, and with which lanes
-  uint64_t stores; // a hash of the set of their addresses
+  uint32_t mode;      // at the end
+  uint64_t path;      // a hash of where each branch went, and with which lanes
+  uint64_t addresses; // a hash of those of its stores and its volatile accesses
 
   // Of a careful run.
   mf_map races;     // the spots at which lanes raced, or accesses met that were promised to be apart

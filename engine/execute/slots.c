@@ -99,6 +99,12 @@ static bool only_moves(mf_opcode opcode) {
          opcode == MF_OP_STRICT_WWM || opcode == MF_OP_STRICT_WQM;
 }
 
+// These have no vector form. Their intrinsics ask for a source that is the same in all lanes.
+static bool needs_uniform_source(mf_opcode opcode) {
+  return opcode == MF_OP_S_BITREPLICATE_B64_B32 || opcode == MF_OP_S_QUADMASK_B32 ||
+         opcode == MF_OP_S_QUADMASK_B64 || opcode == MF_OP_S_WQM_B32 || opcode == MF_OP_S_WQM_B64;
+}
+
 // Until si-fix-sgpr-copies has run, an SGPR that is computed from a VGPR stands for a VGPR.
 static void spread_to_readers(mf_decoder *d, mf_reg vector, mf_ids *work) {
   const mf_function *f = d->f;
@@ -106,6 +112,7 @@ static void spread_to_readers(mf_decoder *d, mf_reg vector, mf_ids *work) {
     mf_inst reader = mf_operand_at(f, use)->inst;
     mf_reg result = mf_result_of(f, reader);
     if (!mf_is_virtual(result) || mf_has_flag(f, use, MF_IMPLICIT) ||
+        needs_uniform_source(mf_opcode_of(f, reader)) ||
         d->vregs[result - MF_FIRST_VREG].flags & (MF_SLOT_VECTOR | MF_SLOT_BOOLEANS))
       continue;
     if (only_moves(mf_opcode_of(f, reader)) || mf_opcode_is(mf_opcode_of(f, reader), MF_IS_SOP1) ||

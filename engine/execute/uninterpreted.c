@@ -75,9 +75,11 @@ static uint64_t lanes_without_values(mf_wave *w, const mf_uop *uop) {
 static void digest_arguments(mf_wave *w, const mf_uop *uop, digest *d) {
   bool is_sample = uop->variety == MF_OF_LANE || uop->variety == MF_OF_QUAD;
   digest_slot(w, uop->sources[0], is_sample, uop->number, d);
+  if (uop->variety == MF_OF_QUAD)
+    mix_quads(w, d);
+  // Each lane of a quad may have descriptors of its own, until a waterfall loop takes them in turn.
   digest_slot(w, uop->sources[1], false, 0, d);
   if (uop->variety == MF_OF_QUAD) {
-    mix_quads(w, d);
     d->undefined = mf_whole_quads(d->undefined | lanes_without_values(w, uop));
   } else if (uop->variety == MF_OF_WAVE) {
     mix_wave(w, d);

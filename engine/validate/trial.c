@@ -42,7 +42,7 @@ const mf_trace *mf_record_before(mf_pairing *pair, const mf_input *input, mf_are
 // With a forced compare, the sides can be held against each other only as far as they went the same way.
 static bool went_apart(const mf_input *input, const mf_trace *before, const mf_trace *after) {
   return input->forced.count &&
-         (before->path != after->path || (before->has_stray_store && before->stores != after->stores));
+         (before->path != after->path || (before->has_stray_store && before->addresses != after->addresses));
 }
 
 static void look_closely(mf_pairing *pair, const mf_input *input, mf_arena *arena,

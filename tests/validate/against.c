@@ -142,6 +142,21 @@ Test(against, the_search_lets_a_changed_value_through_to_an_output) {
                     "%w:vgpr_32 = V_MUL_LEGACY_F32_e32 %t, %k" FLOAT "%r:vgpr_32 = COPY %w\n");
 }
 
+Test(against, a_scalar_opcode_with_no_vector_form_asks_for_a_uniform_source) {
+  expect_same("%u:sreg_32_xm0 = [COPY %a|V_READFIRSTLANE_B32 %a, implicit $exec]\n"
+              "%t:sreg_32 = S_QUADMASK_B32 %u, implicit-def $scc\n%r:vgpr_32 = COPY %t\n");
+}
+
+Test(against, an_address_that_is_marked_undef_is_undefined) {
+  expect_same("$vgpr8_vgpr9 = COPY [%p|%q]\n%r:vgpr_32 = GLOBAL_LOAD_DWORD undef $vgpr8_vgpr9, 0, 0" VALU);
+}
+
+Test(against, set_inactive_takes_the_mask_that_si_wqm_gave_it) {
+  expect_same("[|%m:sreg_64_xexec = ENTER_STRICT_WWM -1, implicit-def $exec, implicit-def $scc" VALU
+              "]%t:vgpr_32 = V_SET_INACTIVE_B32 0, %a, 0, 42, undef %m:sreg_64_xexec" VALU
+              "[|$exec = EXIT_STRICT_WWM %m\n]%r:vgpr_32 = [STRICT_WWM|V_MOV_B32_e32] %t" VALU);
+}
+
 Test(against, a_wide_access_wraps_around_as_narrow_ones_do) {
   expect_same("%at:vreg_64 = V_MOV_B64_PSEUDO -4" VALU "%two:vreg_64 = GLOBAL_LOAD_DWORDX2 %at, 0, 0" VALU
               "%r:vgpr_32 = [COPY %two.sub1|GLOBAL_LOAD_DWORD %at, 4, 0, implicit $exec]\n");
