@@ -215,3 +215,9 @@ test "three moves are a swap" gfx1100 {
   - $vgpr1 = V_MOV_B32_e32 $vgpr2
   + $vgpr0, $vgpr1 = V_SWAP_B32 $vgpr1, $vgpr0
 }
+
+test "a 32-bit source of a 16-bit instruction may be a high VGPR, and a half may not" gfx1100 +real-true16 {
+  - $vgpr6_lo16 = V_CVT_F16_F32_t16_e64 0, $vgpr244, 0, 0, 0
+  + $vgpr6_lo16 = V_CVT_F16_F32_t16_e32 $vgpr244
+    $vgpr200_lo16 = V_CVT_F16_F32_t16_e64 0, $vgpr4, 0, 0, 0
+}

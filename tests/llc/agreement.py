@@ -23,6 +23,9 @@ SECONDS_ALLOWED = 120
 KILL_SPLITTER, ITS_PASS_IN_LLC = "split-kill-blocks", "finalize-isel"
 UNSPLIT_KILL = re.compile(r"\bSI_KILL_\w+_PSEUDO\b")
 
+# llc verifies the MIR that it reads, and the input of this pass is often invalid. So its result comes from the IR.
+FIRST_PASS = "si-fix-sgpr-copies"
+
 # The scheduler finds an order of its own, and the other is an analysis.
 NOT_COMPARED = ("machine-scheduler", "uniformity")
 
@@ -127,6 +130,11 @@ class Judge:
     def run_llc(self, name: str, mir: str) -> Functions:
         return self.functions(run([*self.llc, "-x", "mir", f"-run-pass={name}"], mir))
 
+    def expected(self) -> Functions:
+        if self.job.place == FIRST_PASS:
+            return self.functions(run([*self.llc, f"-stop-after={FIRST_PASS}", str(self.job.module)]))
+        return self.run_llc(self.their_pass, self.input)
+
     def run_ours(self) -> Functions:
         mir = run([*self.mirflow, f"-run-pass={self.job.name}"], self.input)
         # llc does the rest of its pass, unless that would hide a kill that we have left.
@@ -139,7 +147,7 @@ class Judge:
         if self.job.name == KILL_SPLITTER:
             return {name for name, lines in before.items() if any(map(UNSPLIT_KILL.search, lines))}
         # Reading alone changes some things, such as the numbers of stack objects.
-        if before != expected:
+        if before != expected and self.job.place != FIRST_PASS:
             before = self.run_llc("none", self.input)
         return {name for name in expected if before[name] != expected[name]}
 
@@ -150,7 +158,7 @@ class Judge:
             if "\nbody:" not in printed or self.job.name == KILL_SPLITTER and not UNSPLIT_KILL.search(printed):
                 return []
             self.input = re.sub(r"(implicit[-a-z ]*\$vcc)_lo", r"\1", printed)
-            expected = self.run_llc(self.their_pass, self.input)
+            expected = self.expected()
             changed = self.changed_by_llc(expected)
         except Failure:
             return []
