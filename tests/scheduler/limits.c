@@ -1,5 +1,6 @@
 // What the scheduler does with a function whose liveness is too large to list, or whose VGPRs are dynamic.
 #include "analysis/budget.h"
+#include "passes/scheduler/allocation.h"
 #include "passes/scheduler/scheduler.h"
 #include "tests/harness/fixture.h"
 
@@ -54,4 +55,22 @@ Test(scheduler_limits, dynamic_vgprs_bound_the_budget) {
   mf_budget budget = mf_budget_of(f);
   cr_expect_eq(budget.limits[budget.fewest_waves].of[MF_VGPRS], 128 * MF_LANES_PER_REG);
   cr_expect_eq(budget.limits[13].of[MF_VGPRS], 112 * MF_LANES_PER_REG);
+}
+
+// Gathered, the loads would hold 32 VGPRs of addresses, where ten waves may have 24.
+Test(scheduler_limits, loads_overlap_without_a_clause_where_one_would_cost_waves) {
+  mf_buffer text = {.arena = fixture_arena()};
+  mf_put(&text, "--- |\n  define amdgpu_kernel void @f() { ret void }\n...\n---\nname: f\nbody: |\n  bb.0:\n"
+                "    %base:vreg_64 = IMPLICIT_DEF\n    %sum:vgpr_32 = IMPLICIT_DEF\n");
+  for (unsigned n = 0; n < 16; n++)
+    mf_putf(&text,
+            "    %%a%u:vreg_64 = V_LSHLREV_B64_e64 %u, %%base, implicit $exec\n"
+            "    %%x%u:vgpr_32 = GLOBAL_LOAD_DWORD %%a%u, 0, 0, implicit $exec :: (load (s32), addrspace 1)\n"
+            "    %%sum:vgpr_32 = V_XOR_B32_e32 %%x%u, %%sum, implicit $exec\n",
+            n, n, n, n, n);
+  mf_put(&text, "    S_ENDPGM 0, implicit %sum\n...\n");
+  mf_function *f = function_from_file_text("gfx900", mf_buffer_string(&text));
+  expect_success(schedule, f);
+  cr_expect_leq(mf_predict_vgprs(f, mf_compute_liveness(f, fixture_arena()), true), 24);
+  cr_expect_null(strstr(strstr(body_of(f), "V_XOR"), "GLOBAL_LOAD"));
 }
