@@ -2,7 +2,8 @@
 
 #include "analysis/access_trees.h"
 
-// Most answers lie close by, and are found by a scan. It is shortest where there is a tree to turn to.
+// Most answers lie close by, and are found by a scan. A scan is cut shortest where a search tree already
+// exists.
 enum { SHORT_LIST = 16, SHORT_SCAN = 256, SHORTEST_SCAN = 16, COST_OF_A_LOOK = 4 };
 
 bool mf_touches_value(const mf_function *f, mf_inst inst, mf_value value, unsigned flags) {
@@ -85,7 +86,7 @@ static inline void consider_inst(search *s, mf_inst inst, mf_unit_span span) {
     }
 }
 
-// False if it has given way to a tree.
+// False if it has grown long, and the search tree should answer instead.
 static bool scan_block(search *s) {
   mf_function *f = s->f;
   mf_register_filter filter = mf_filter_for(s->track, s->kind);

@@ -1,7 +1,10 @@
-// The lanes of each key are cut into atoms, which every write covers whole or not at all. One walk then links
-// each read to the last writes of its atoms in its block, or to a draft merge at the block's start, which is
-// linked in turn to the end of a distant dominator, or to those of the predecessors.
-// Last, the drafts' cycles and needless merges are dissolved.
+// This is much like the construction of SSA form by Braun and others, where a draft is a PHI that may prove
+// needless.
+//
+// The lanes of each register are cut into atoms, which every write covers whole or not at all. One walk then
+// links each read to the last writes of its atoms in its block, or else to a draft at the block's start. That
+// is linked in turn to the end of a distant dominator, or to the ends of the predecessors. Last, each cycle
+// of drafts becomes one merge, and drafts with a single input are removed.
 #include "analysis/reaching.h"
 
 #include "analysis/active_lanes.h"

@@ -60,7 +60,7 @@ static unsigned encode(const mf_function *f, mf_inst inst, uint64_t *words, uint
 }
 
 // The first word has the count, so a shorter form differs before it ends.
-static bool starts_with(const uint64_t *stored, const uint64_t *words, unsigned count) {
+static bool is_same_form(const uint64_t *stored, const uint64_t *words, unsigned count) {
   return stored[0] == words[0] && memcmp(stored, words, count * sizeof *words) == 0;
 }
 
@@ -69,7 +69,8 @@ uint8_t *mf_findings_of_form(mf_form_cache *cache, const mf_function *f, mf_inst
   uint64_t hash = 0;
   unsigned count = encode(f, inst, words, &hash);
   unsigned slot = count ? hash % MF_FORM_SLOTS : UNCACHED;
-  if (count && cache->starts[slot] && starts_with(&cache->forms.items[cache->starts[slot] - 1], words, count))
+  if (count && cache->starts[slot] &&
+      is_same_form(&cache->forms.items[cache->starts[slot] - 1], words, count))
     return &cache->findings[slot];
   if (count) {
     if (cache->forms.count + count > CAPACITY) {

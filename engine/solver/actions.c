@@ -73,7 +73,7 @@ const char *mf_refusal_of(const mf_run *run) {
 static void stop_collecting(mf_run *run) {
   run->is_collecting = false;
   run->change = NULL;
-  run->operands.count = run->targets.count = run->missing = 0;
+  run->operands.count = run->neighbours.count = run->missing = 0;
 }
 
 static _Noreturn void fail_required(mf_run *run) {
@@ -151,8 +151,8 @@ bool mf_commit(mf_run *run) {
   }
   if (run->f->version != version) {
     mf_new_epoch(run);
-    MF_EACH_ITEM (target, run->targets)
-      MF_PUSH(run->arena, run->suspects, *target);
+    MF_EACH_ITEM (target, run->neighbours)
+      MF_PUSH(run->arena, run->to_revisit, *target);
   }
   stop_collecting(run);
   if (run->task.node)

@@ -75,7 +75,7 @@ void mf_open_fact(mf_run *run, uint32_t fact) {
   clear(run, declared, &state->physical);
   if (state->nodes.count < mf_node_count(run->f, declared->node))
     lengthen(run, declared, &state->nodes, mf_node_count(run->f, declared->node));
-  state->is_heeded = declared->anchor_readers || run->keeps_reasons || run->is_observed;
+  state->has_listeners = declared->anchor_readers || run->keeps_reasons || run->is_observed;
 }
 
 void mf_close_fact(mf_run *run, uint32_t fact) {

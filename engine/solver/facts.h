@@ -63,10 +63,11 @@ MF_ALWAYS_INLINE mf_datum mf_read_fact(mf_run *run, mf_fact_access access, uint3
 
 MF_ALWAYS_INLINE void mf_add_at(mf_run *run, mf_fact_access access, uint32_t node, mf_cell cell,
                                 mf_datum value) {
-  bool is_heeded = run->facts[mf_accessed_fact(access)].is_heeded || cell.column->interest[cell.index];
+  bool has_listeners =
+      run->facts[mf_accessed_fact(access)].has_listeners || cell.column->interest[cell.index];
   mf_datum before = mf_load(cell.column, mf_accessed_storage(access), cell.index);
   mf_datum after = mf_join(run, mf_accessed_shape(access), before, value);
-  if (mf_store(cell.column, mf_accessed_storage(access), cell.index, after) != before && is_heeded)
+  if (mf_store(cell.column, mf_accessed_storage(access), cell.index, after) != before && has_listeners)
     mf_fact_grew(run, mf_accessed_fact(access), node, cell, before);
 }
 

@@ -68,21 +68,21 @@ void mf_note_neighbours(mf_run *run, mf_inst inst) {
   mf_function *f = run->f;
   if (run->task.rule + 1 != run->followed_clause || !mf_is_placed(f, inst))
     return;
-  uint32_t first = run->targets.count;
+  uint32_t first = run->neighbours.count;
   mf_cursor operands = mf_operands_of(f, inst);
   for (mf_operand operand = 0; (operand = mf_next_operand(f, &operands));)
-    mf_collect_inputs(f, operand, run->arena, &run->targets);
-  for (uint32_t n = first; n < run->targets.count; n++)
-    run->targets.items[n] = mf_owner_of(f, run->targets.items[n]);
-  MF_PUSH(run->arena, run->targets, mf_placed_prev(f, inst));
-  MF_PUSH(run->arena, run->targets, mf_placed_next(f, inst));
-  MF_PUSH(run->arena, run->targets, inst);
+    mf_collect_inputs(f, operand, run->arena, &run->neighbours);
+  for (uint32_t n = first; n < run->neighbours.count; n++)
+    run->neighbours.items[n] = mf_owner_of(f, run->neighbours.items[n]);
+  MF_PUSH(run->arena, run->neighbours, mf_placed_prev(f, inst));
+  MF_PUSH(run->arena, run->neighbours, mf_placed_next(f, inst));
+  MF_PUSH(run->arena, run->neighbours, inst);
 }
 
 static void follow_changes(const rewriting *r) {
   const mf_function *f = r->run->f;
-  while (r->run->suspects.count) {
-    mf_inst inst = MF_POP(r->run->suspects);
+  while (r->run->to_revisit.count) {
+    mf_inst inst = MF_POP(r->run->to_revisit);
     visit_inst(r, inst);
     if (r->dispatchers[MF_TYPE_REG])
       for (unsigned index = 0; index < mf_inst_at(f, inst)->operand_count; index++)

@@ -28,7 +28,7 @@ enum { MF_WAS_READ = 1, MF_IS_WATCHED = 2 };
 typedef struct {
   mf_column nodes;
   mf_column physical; // registers, in the order of `physical_regs`
-  bool is_heeded;     // something is to be done whenever it grows
+  bool has_listeners; // something is to be done whenever it grows
 } mf_fact_state;
 
 // A rule at a node or, with no rule, one element of a summary.
@@ -170,9 +170,9 @@ struct mf_run {
   mf_ids shown_nodes; // scratch, for an observer that lists the states
 
   // Of `repeat`
-  bool *has_changed;        // for each clause, since its `repeat` last asked
-  uint32_t followed_clause; // one more than the clause whose changes are followed, or 0
-  mf_ids targets, suspects; // the instructions next to the change at hand, and next to those made
+  bool *has_changed;             // for each clause, since its `repeat` last asked
+  uint32_t followed_clause;      // one more than the clause whose changes are followed, or 0
+  mf_ids neighbours, to_revisit; // the instructions next to the change at hand, and next to those made
 
   bool keeps_reasons;
   MF_VECTOR(mf_premise) premises; // of the task or clause at hand

@@ -1,4 +1,4 @@
-// Makes strings, and puts values and places into words.
+// Interns strings, and formats values and places for messages.
 #include <inttypes.h>
 
 #include "builtins/memory.h"

@@ -21,22 +21,22 @@ void mf_report_long_walk(mf_run *run, struct mf_walk *walk) {
   walk->steps = INT64_MIN;
 }
 
-static void add_lead(mf_run *run, struct mf_walk *walk, mf_walk_lead lead) {
-  MF_PUSH(run->arena, walk->leads, lead);
-  mf_walk_lead *heap = walk->leads.items;
-  uint32_t at = walk->leads.count - 1;
-  for (; at && heap[(at - 1) / 2].distance > lead.distance; at = (at - 1) / 2)
+static void push_entry(mf_run *run, struct mf_walk *walk, mf_frontier_entry entry) {
+  MF_PUSH(run->arena, walk->frontier, entry);
+  mf_frontier_entry *heap = walk->frontier.items;
+  uint32_t at = walk->frontier.count - 1;
+  for (; at && heap[(at - 1) / 2].distance > entry.distance; at = (at - 1) / 2)
     heap[at] = heap[(at - 1) / 2];
-  heap[at] = lead;
+  heap[at] = entry;
 }
 
-static mf_walk_lead take_lead(struct mf_walk *walk) {
-  mf_walk_lead *heap = walk->leads.items;
-  mf_walk_lead nearest = heap[0];
-  mf_walk_lead last = MF_POP(walk->leads);
+static mf_frontier_entry pop_nearest(struct mf_walk *walk) {
+  mf_frontier_entry *heap = walk->frontier.items;
+  mf_frontier_entry nearest = heap[0];
+  mf_frontier_entry last = MF_POP(walk->frontier);
   uint32_t at = 0;
-  for (uint32_t child = 1; child < walk->leads.count; at = child, child = 2 * at + 1) {
-    child += child + 1 < walk->leads.count && heap[child + 1].distance < heap[child].distance;
+  for (uint32_t child = 1; child < walk->frontier.count; at = child, child = 2 * at + 1) {
+    child += child + 1 < walk->frontier.count && heap[child + 1].distance < heap[child].distance;
     if (heap[child].distance >= last.distance)
       break;
     heap[at] = heap[child];
@@ -45,42 +45,42 @@ static mf_walk_lead take_lead(struct mf_walk *walk) {
   return nearest;
 }
 
-// Leads are followed in the order of their distance, but a block's own cost is not known when it is left. So
-// a block counts as entered only when its lead is taken.
+// The frontier is taken in the order of distance, but a block's own cost is not known when it is pushed. So a
+// block counts as entered only when it is popped.
 static void add_neighbours(mf_run *run, struct mf_walk *walk, mf_block block, int64_t distance) {
   const mf_block_data *data = mf_block_at(run->f, block);
   for (uint32_t n = 0; n < (walk->is_forward ? data->succs.count : data->preds.count); n++)
-    add_lead(
-        run, walk,
-        (mf_walk_lead){distance, 0, walk->is_forward ? data->succs.items[n].block : data->preds.items[n]});
+    push_entry(run, walk,
+               (mf_frontier_entry){distance, 0,
+                                   walk->is_forward ? data->succs.items[n].block : data->preds.items[n]});
 }
 
-// The nearest instruction of the lead's block, unless the walk has been there.
-static mf_inst enter(mf_run *run, struct mf_walk *walk, mf_walk_lead lead) {
+// The nearest instruction of the entry's block, unless the walk has been there.
+static mf_inst enter(mf_run *run, struct mf_walk *walk, mf_frontier_entry entry) {
   MF_EXTEND(run->arena, walk->entered, run->f->blocks.count);
-  if (walk->entered.items[lead.block] == walk->serial)
+  if (walk->entered.items[entry.block] == walk->serial)
     return 0;
-  walk->entered.items[lead.block] = walk->serial;
-  const mf_block_data *data = mf_block_at(run->f, lead.block);
+  walk->entered.items[entry.block] = walk->serial;
+  const mf_block_data *data = mf_block_at(run->f, entry.block);
   if (!data->first)
-    add_neighbours(run, walk, lead.block, lead.distance);
+    add_neighbours(run, walk, entry.block, entry.distance);
   return walk->is_forward ? data->first : data->last;
 }
 
-mf_inst mf_switch_leads(mf_run *run, struct mf_walk *walk) {
+mf_inst mf_pop_frontier(mf_run *run, struct mf_walk *walk) {
   if (walk->goes_on) {
     const mf_inst_data *data = mf_inst_at(run->f, walk->at);
-    mf_walk_lead onward = {walk->distance + walk->cost, walk->is_forward ? data->next : data->prev, 0};
+    mf_frontier_entry onward = {walk->distance + walk->cost, walk->is_forward ? data->next : data->prev, 0};
     if (onward.inst)
-      add_lead(run, walk, onward);
+      push_entry(run, walk, onward);
     else
       add_neighbours(run, walk, data->block, onward.distance);
   }
   walk->goes_on = false;
-  while (walk->leads.count) {
-    mf_walk_lead lead = take_lead(walk);
-    walk->distance = lead.distance;
-    if ((walk->at = lead.inst ? lead.inst : enter(run, walk, lead)))
+  while (walk->frontier.count) {
+    mf_frontier_entry entry = pop_nearest(walk);
+    walk->distance = entry.distance;
+    if ((walk->at = entry.inst ? entry.inst : enter(run, walk, entry)))
       return walk->at;
   }
   return 0;

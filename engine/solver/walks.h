@@ -5,10 +5,11 @@
 
 #include "solver/state.h"
 
+// A place from which the search is still to go on.
 typedef struct {
   int64_t distance;
   uint32_t inst, block; // a run that was interrupted there or, with no instruction, the whole block
-} mf_walk_lead;
+} mf_frontier_entry;
 
 // No walk of a spec can start again before it is over, so each has one of these for the whole run.
 struct mf_walk {
@@ -16,8 +17,8 @@ struct mf_walk {
   bool is_forward;
   bool goes_on; // past `at`, which costs `cost`
   int64_t distance, cost, limit;
-  MF_VECTOR(mf_walk_lead) leads; // a heap
-  int64_t steps;                 // of all its runs, until that has been reported
+  MF_VECTOR(mf_frontier_entry) frontier; // a heap
+  int64_t steps;                         // of all its runs, until that has been reported
   uint32_t serial;
   mf_ids entered; // for each block, the `serial` of the last time that this walk did
 };
@@ -27,8 +28,8 @@ enum { MF_FREE_WALK_STEPS = 1 << 20, MF_WALK_STEPS_PER_INST = 256 };
 
 void mf_add_walks(mf_run *run, uint32_t count);
 void mf_report_long_walk(mf_run *run, struct mf_walk *walk);
-// Leaves the run at hand for the nearest lead.
-mf_inst mf_switch_leads(mf_run *run, struct mf_walk *walk);
+// Leaves the run of instructions at hand, and goes on from the nearest entry of the frontier.
+mf_inst mf_pop_frontier(mf_run *run, struct mf_walk *walk);
 
 // A walk is known by its number, from 1.
 static inline struct mf_walk *mf_walk_at(const mf_run *run, uint32_t number) {
@@ -48,7 +49,7 @@ static inline uint32_t mf_start_walk(mf_run *run, uint32_t number, bool is_forwa
   walk->goes_on = mf_is_placed(run->f, start);
   walk->distance = walk->cost = 0;
   walk->limit = limit;
-  walk->leads.count = 0;
+  walk->frontier.count = 0;
   walk->serial++;
   return number;
 }
@@ -64,13 +65,13 @@ static inline mf_inst mf_next_walked(mf_run *run, uint32_t number) {
   struct mf_walk *walk = mf_walk_at(run, number);
   walk->steps++;
   walk->goes_on &= walk->cost < walk->limit - walk->distance;
-  if (walk->leads.count)
-    return mf_switch_leads(run, walk);
+  if (walk->frontier.count)
+    return mf_pop_frontier(run, walk);
   if (!walk->goes_on)
     return 0;
   mf_inst next = walk->is_forward ? mf_inst_at(run->f, walk->at)->next : mf_inst_at(run->f, walk->at)->prev;
   if (!next)
-    return mf_switch_leads(run, walk);
+    return mf_pop_frontier(run, walk);
   walk->distance += walk->cost;
   walk->goes_on = false;
   return walk->at = next;
