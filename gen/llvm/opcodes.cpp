@@ -180,7 +180,7 @@ void Describer::write(Facts &facts, bool pseudos) const {
   }
 }
 
-template <typename Pairs> static Words seconds(const Pairs &pairs) {
+template <typename Pairs> static Words names_in(const Pairs &pairs) {
   return Words(make_second_range(pairs).begin(), make_second_range(pairs).end());
 }
 
@@ -190,15 +190,15 @@ void Describer::write_vocabulary(Facts &facts) const {
   append_range(all, make_first_range(predicate_traits));
   append_range(all, make_first_range(image_traits));
   facts.say("names trait", all);
-  Words named = seconds(machine.operand_names());
+  Words named = names_in(machine.operand_names());
   erase(named, "");
   facts.say("names named", named);
   facts.say("names operand-type", Words(operand_types().begin() + 1, operand_types().end()));
   facts.say("names operand-flag",
-            seconds(machine.instructions->getSerializableDirectMachineOperandTargetFlags()));
+            names_in(machine.instructions->getSerializableDirectMachineOperandTargetFlags()));
   facts.say("names memory-flag",
-            seconds(machine.instructions->getSerializableMachineMemOperandTargetFlags()));
-  facts.say("names target-index", seconds(machine.instructions->getSerializableTargetIndices()));
+            names_in(machine.instructions->getSerializableMachineMemOperandTargetFlags()));
+  facts.say("names target-index", names_in(machine.instructions->getSerializableTargetIndices()));
   Words intrinsics;
   for (Intrinsic::ID id = 1; id < Intrinsic::num_intrinsics; id++)
     if (!Intrinsic::isTargetIntrinsic(id) || Intrinsic::getBaseName(id).starts_with("llvm.amdgcn."))

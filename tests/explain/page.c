@@ -49,8 +49,7 @@ Test(page, keeps_its_view_in_the_address) {
 
   browser_open(link);
   expect_view("second", "%1 = S_MOV_B32 2", "constant");
-  browser_open("about.html");
-  browser_evaluate("setTimeout(() => history.go(-2))");
+  browser_reload();
   expect_view("second", "%1 = S_MOV_B32 2", "constant");
 
   browser_open("page.html#function=none&pass=9&row=x&hide=0,1&color1=none");

@@ -129,9 +129,9 @@ void browser_tear_down(void) {
   shell_tear_down();
 }
 
-static void load(const char *url) {
+static void load(const char *method, json_t *parameters) {
   browser.has_loaded = false;
-  tell("Page.navigate", json_pack("{ss}", "url", url));
+  tell(method, parameters);
   while (!browser.has_loaded)
     json_decref(receive());
 }
@@ -140,11 +140,14 @@ void browser_open(const char *address) {
   if (!browser.process)
     start_browser();
   // A change of the fragment alone would load nothing.
-  load("about:blank");
+  load("Page.navigate", json_pack("{ss}", "url", "about:blank"));
   char *folder = get_current_dir_name();
-  load(mf_format(fixture_arena(), "file://%s/%s", folder, address));
+  load("Page.navigate",
+       json_pack("{ss}", "url", mf_format(fixture_arena(), "file://%s/%s", folder, address)));
   free(folder);
 }
+
+void browser_reload(void) { load("Page.reload", NULL); }
 
 void browser_resize(int width, int height) {
   tell("Emulation.setDeviceMetricsOverride",

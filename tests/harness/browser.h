@@ -11,6 +11,7 @@
 
 // A file of the test's folder, with any fragment: "page.html#row=4". Each call loads it anew.
 void browser_open(const char *address);
+void browser_reload(void);
 void browser_resize(int width, int height);
 // Closes the browser, and then does what shell_tear_down does.
 void browser_tear_down(void);
