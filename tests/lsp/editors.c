@@ -4,8 +4,7 @@
 TestSuite(editors, .init = shell_set_up, .fini = shell_tear_down);
 
 Test(editors, neovim_highlights_a_spec_and_uses_the_server) {
-  if (shell("command -v nvim").status)
-    cr_skip_test("this needs Neovim");
+  need_program("nvim");
   expect_part(output_of("sh \"$SOURCE/tests/lsp/neovim.sh\" \"$SOURCE/editors\" 2>&1"), "all is well");
 }
 
