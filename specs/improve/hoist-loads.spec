@@ -180,16 +180,25 @@ rules raise {
        }
 }
 
-rewrite {
-  plan: inst load if is_candidate(load) and (load.SMRD or any(waits_before(load)))
-    let guard = if not are_equivalent(load.block.dominator, load.block) then guard_of(load.block)
-    => set func.load = load, set load.guard = guard, set load.slice_of = load, set load.owner = load,
-       set load.enters_if_scc = (guard is S_CBRANCH_SCC1) == (guard.operand(0).target == load.block),
+# Most loads have nowhere to go, which is cheaper to find out than their slices.
+rules try_load {
+  search: inst load if any(x in window(load): is_site(x, load)) and (load.SMRD or any(waits_before(load)))
+    => set func.load = load, set load.slice_of = load, set load.owner = load,
        for x in window(load) {
          then trace(x), then find_stops(x),
          if x.slack == 1 { set x.stopped = load }   # nothing is known of what lies beyond
        },
        then choose(load), then measure(load), then raise(load)
+}
+
+rewrite {
+  candidate: inst load if is_candidate(load)
+    let guard = if not are_equivalent(load.block.dominator, load.block) then guard_of(load.block)
+    let top = (guard or load).block
+    if are_equivalent(top.dominator, top) or any(x in top.insts: is_vector_load(x))
+    => set load.guard = guard,
+       set load.enters_if_scc = (guard is S_CBRANCH_SCC1) == (guard.operand(0).target == load.block),
+       then try_load(load)
 }
 
 # 4. Give each new arm its branch, and only then its loads, which therefore run just when they did.
