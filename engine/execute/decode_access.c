@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "execute/decoder.h"
+#include "target/operands.h"
 
 mf_uop *mf_emit_access(mf_decoder *d, mf_uop uop) {
   mf_accesses accesses = mf_accesses_of(d->f, d->inst);
@@ -60,7 +61,6 @@ static mf_uop locate_by_pointer(mf_decoder *d) {
 
 // False if it is no access, or one to a place that has no model.
 static bool locate(mf_decoder *d, mf_uop *uop) {
-  enum { SCALE_OFFSET = 1 << 11 };
   int64_t offset = mf_number_named(d, MF_NAMED_offset);
   if (mf_opcode_is(d->opcode, MF_IS_SMRD)) {
     *uop = (mf_uop){
@@ -81,7 +81,7 @@ static bool locate(mf_decoder *d, mf_uop *uop) {
     return false;
   }
   uop->offset = (int32_t)offset;
-  return !(mf_number_named(d, MF_NAMED_cpol) & SCALE_OFFSET) && !mf_stem_has(d, "ADDTID") &&
+  return !(mf_number_named(d, MF_NAMED_cpol) & MF_SCALE_OFFSET) && !mf_stem_has(d, "ADDTID") &&
          !mf_stem_has(d, "_SRC2") && !mf_stem_has(d, "_TFE") && !mf_stem_has(d, "ASYNC") &&
          !mf_stem_starts(d, "S_SCRATCH") && !mf_stem_has(d, "MONITOR");
 }

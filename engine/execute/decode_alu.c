@@ -4,9 +4,10 @@
 
 #include "execute/decoder.h"
 #include "execute/floats.h"
+#include "target/operands.h"
 
-// Bits of srcN_modifiers. In packed opcodes, ABS negates the high half.
-enum { NEG = 1, ABS = 2, OP_SEL_LOW = 4, OP_SEL_HIGH = 8, DST_OP_SEL = 8, SEXT = 16 };
+// A bit of src0_modifiers and its like, in SDWA only.
+enum { SIGN_EXTENDS = 16 };
 
 // Names
 
@@ -137,11 +138,11 @@ static void modify_sources(mf_decoder *d, operation *op) {
     mf_slot *source = &op->sources[n];
     if (is_sdwa && n < 2)
       *source = selected(*source, mf_number_named(d, n ? MF_NAMED_src1_sel : MF_NAMED_src0_sel));
-    else if (op->modifiers[n] & OP_SEL_LOW &&
+    else if (op->modifiers[n] & MF_MODIFIER_OP_SEL &&
              (mf_number_bits(type) == 16 || (n == 2 && mf_stem_starts(d, "V_ALIGN"))))
       *source = half_of(*source, true);
-    *source = with_signs(*source, op->modifiers[n] & NEG, op->modifiers[n] & ABS);
-    source->flags |= op->modifiers[n] & SEXT ? MF_SLOT_SEXT : 0;
+    *source = with_signs(*source, op->modifiers[n] & MF_MODIFIER_NEG, op->modifiers[n] & MF_MODIFIER_ABS);
+    source->flags |= op->modifiers[n] & SIGN_EXTENDS ? MF_SLOT_SEXT : 0;
   }
 }
 
@@ -179,7 +180,7 @@ static mf_slot written_part(mf_decoder *d, const operation *op) {
     part.flags |= unused == SIGN_EXTEND ? MF_SLOT_SEXT : 0;
   } else if (!part.bits && mf_number_bits(mf_meanings[op->meaning].result) == 16 && !clears_high_half(d) &&
              !mf_opcode_is(d->opcode, MF_IS_SDWA)) {
-    part = half_of(part, op->modifiers[0] & DST_OP_SEL);
+    part = half_of(part, op->modifiers[0] & MF_MODIFIER_OP_SEL_HI);
     part.flags |= MF_SLOT_SPOIL;
   }
   return part;
@@ -248,11 +249,12 @@ static void emit_packed(mf_decoder *d, const operation *op) {
     for (unsigned n = 0; n < op->count; n++) {
       // V_PK_MOV_B32 takes each half from a source of its own.
       unsigned from = op->meaning == MF_DO_V_MOV_B32 ? half : n;
-      unsigned modifiers = has_modifiers ? op->modifiers[from] : OP_SEL_HIGH;
-      bool is_high = modifiers & (half && op->meaning != MF_DO_V_MOV_B32 ? OP_SEL_HIGH : OP_SEL_LOW);
+      unsigned modifiers = has_modifiers ? op->modifiers[from] : MF_MODIFIER_OP_SEL_HI;
+      bool is_high =
+          modifiers & (half && op->meaning != MF_DO_V_MOV_B32 ? MF_MODIFIER_OP_SEL_HI : MF_MODIFIER_OP_SEL);
       is_high &= bits == 16 || !d->x->words.items[op->sources[from].word].is_constant;
       each.sources[n] = with_signs(mf_bits_of_slot(op->sources[from], is_high ? bits : 0, bits),
-                                   modifiers & (half ? ABS : NEG), false);
+                                   modifiers & (half ? MF_MODIFIER_ABS : MF_MODIFIER_NEG), false);
     }
     emit_scaled(d, &each, mf_bits_of_slot(both, half * bits, bits));
   }
@@ -268,12 +270,13 @@ static bool decode_mix(mf_decoder *d) {
                   .clamps = mf_number_named(d, MF_NAMED_clamp)};
   gather_sources(d, &op, 1, mf_opcode_operand_count(d->opcode));
   for (unsigned n = 0; n < op.count; n++) {
-    if (op.modifiers[n] & OP_SEL_HIGH) {
-      mf_slot half = half_of(op.sources[n], op.modifiers[n] & OP_SEL_LOW);
+    if (op.modifiers[n] & MF_MODIFIER_OP_SEL_HI) {
+      mf_slot half = half_of(op.sources[n], op.modifiers[n] & MF_MODIFIER_OP_SEL);
       op.sources[n] = mf_temporary(d, 1, true);
       mf_emit_compute(d, MF_DO_V_CVT_F32_F16, op.sources[n], half, MF_NO_SLOT, MF_NO_SLOT);
     }
-    op.sources[n] = with_signs(op.sources[n], op.modifiers[n] & NEG, op.modifiers[n] & ABS);
+    op.sources[n] =
+        with_signs(op.sources[n], op.modifiers[n] & MF_MODIFIER_NEG, op.modifiers[n] & MF_MODIFIER_ABS);
   }
   mf_slot value = mf_stem_has(d, "_F32") ? op.result : mf_temporary(d, 1, true);
   emit_scaled(d, &op, value);
@@ -340,7 +343,8 @@ static void find_results(mf_decoder *d, operation *op) {
 
 // Where the operands have signs that the rows know nothing of.
 static bool has_plain_elements(const operation *op) {
-  return (op->modifiers[0] | OP_SEL_HIGH) == OP_SEL_HIGH && (op->modifiers[1] | OP_SEL_HIGH) == OP_SEL_HIGH;
+  return (op->modifiers[0] | MF_MODIFIER_OP_SEL_HI) == MF_MODIFIER_OP_SEL_HI &&
+         (op->modifiers[1] | MF_MODIFIER_OP_SEL_HI) == MF_MODIFIER_OP_SEL_HI;
 }
 
 bool mf_decode_alu(mf_decoder *d) {

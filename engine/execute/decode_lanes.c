@@ -1,5 +1,6 @@
 // Decodes what moves values between lanes, and the interpolation of pixels, which does too.
 #include "execute/decoder.h"
+#include "target/operands.h"
 
 static mf_slot emit_shuffle(mf_decoder *d, mf_shuffle shuffle, mf_slot source, mf_slot picker,
                             uint32_t pattern, int32_t controls) {
@@ -35,16 +36,15 @@ mf_slot mf_emit_dpp(mf_decoder *d, mf_slot source) {
 
 // The two controls stand where op_sel would.
 static void decode_row_permutation(mf_decoder *d) {
-  enum { OP_SEL = 4 };
   mf_slot picker = mf_slot_named(d, MF_NAMED_src1);
   if (!mf_stem_has(d, "_VAR")) {
     picker = mf_temporary(d, 2, false);
     mf_emit_copy(d, mf_words_of(picker, 0, 1), mf_slot_named(d, MF_NAMED_src1));
     mf_emit_copy(d, mf_words_of(picker, 1, 1), mf_slot_named(d, MF_NAMED_src2));
   }
-  int32_t controls = UNMASKED |
-                     (mf_number_named(d, MF_NAMED_src0_modifiers) & OP_SEL ? MF_FETCH_INACTIVE : 0) |
-                     (mf_number_named(d, MF_NAMED_src1_modifiers) & OP_SEL ? MF_BOUND_CTRL : 0);
+  int32_t controls =
+      UNMASKED | (mf_number_named(d, MF_NAMED_src0_modifiers) & MF_MODIFIER_OP_SEL ? MF_FETCH_INACTIVE : 0) |
+      (mf_number_named(d, MF_NAMED_src1_modifiers) & MF_MODIFIER_OP_SEL ? MF_BOUND_CTRL : 0);
   mf_slot value = emit_shuffle(d, mf_stem_has(d, "X16") ? MF_OTHER_ROW : MF_ROW,
                                mf_slot_named(d, MF_NAMED_src0), picker, 0, controls);
   mf_emit_copy(d, mf_slot_at(d, 0), mf_slot_named(d, MF_NAMED_vdst_in));
@@ -111,7 +111,7 @@ static mf_slot source_of_interpolation(mf_decoder *d, unsigned n, int lane_in_qu
     source.flags &= ~MF_SLOT_VIRTUAL;
     source = emit_shuffle(d, MF_DPP, source, MF_NO_SLOT, 0x55 * lane_in_quad, UNMASKED | MF_FETCH_INACTIVE);
   }
-  source.flags |= mf_number_at(d, 1 + 2 * n) & 1 ? MF_SLOT_NEG : 0;
+  source.flags |= mf_number_at(d, 1 + 2 * n) & MF_MODIFIER_NEG ? MF_SLOT_NEG : 0;
   return source;
 }
 

@@ -11,7 +11,7 @@ enum {
   OVERTIME = 4, // times the usual work, while some code has not been reached
   PURSUIT = 48, // the same, while one of few changes has not been reached, or a value has escaped from one
   MOST_PURSUIT = 128000000,
-  HANDFUL = 8, // of changed instructions, which are worth the overtime in any case
+  HANDFUL = 8, // of changed instructions, which are worth more than the usual work in any case
   LEAST_INPUTS = 48,
   MOST_EXCUSES = 8,
 };
@@ -28,14 +28,16 @@ static bool is_worth_more(const mf_search *s, uint64_t start, uint64_t work) {
   if (!j->input_count && s->long_run_work)
     return spent < effort * 2 * MOST_WORK;
   if (spent < work ||
-      (j->input_count < LEAST_INPUTS && spent < MIN(4 * OVERTIME * work, effort * MOST_WORK / 2)))
+      (j->input_count < LEAST_INPUTS && spent < MIN(work * 4 * OVERTIME, effort * MOST_WORK / 2)))
     return true;
-  // An escape is a sign of a mistake, and code that was not reached is not.
-  if (s->explored.has_few_changes && (s->has_escaped || j->changes_missed) && !s->is_forcing)
-    return spent < MIN(PURSUIT * work, effort * MOST_PURSUIT) / (s->has_escaped ? 1 : 2);
-  // A pass is judged in many places at once. Two files that are nearly alike may differ in just this one.
+  // An escape is a sign of a mistake, and code that was not reached is not. A pass is judged in many
+  // functions, and by force where that is needed, so it gets less than two files that may differ in just this
+  // place.
+  bool is_edit = s->pair.options->is_edit;
+  if (s->explored.has_few_changes && (s->has_escaped || (j->changes_missed && !is_edit)) && !s->is_forcing)
+    return spent < MIN(PURSUIT * work, effort * MOST_PURSUIT) / (is_edit ? 4 : s->has_escaped ? 1 : 2);
   if (j->changed_count <= HANDFUL && j->changed_count && !s->is_forcing)
-    return spent < work + (s->pair.options->is_edit ? OVERTIME : 3 * OVERTIME) * (work - effort * LEAST_WORK);
+    return spent < work + (is_edit ? 2 : 3 * OVERTIME) * (work - effort * LEAST_WORK);
   return is_incomplete && spent < OVERTIME * work && (spent < 2 * work || idle < work);
 }
 

@@ -94,7 +94,8 @@ static mf_verifier start(mf_function *f, mf_reporter *reporter) {
       .f = f, .subtarget = &f->subtarget, .arena = mf_arena_child(f->arena), .reporter = reporter};
 }
 
-// They stand for all, where each virtual register has a class.
+// The reader keeps one sample instruction of each shape. These stand for all, if each virtual register has a
+// class.
 static bool are_samples_shaped(mf_verifier v) {
   mf_reporter unheard = {.escape = v.reporter->escape};
   v.reporter = &unheard;

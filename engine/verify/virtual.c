@@ -1,6 +1,6 @@
 // Every path to a read of a virtual register defines it, and does not kill it after that.
 //
-// Given what each block does to each register, dominance settles nearly every register, and
+// Given what each block does to each register, dominance decides nearly every register, and
 // only the others are followed back through the blocks.
 #include "analysis/cfg.h"
 #include "verify/summaries.h"
