@@ -25,8 +25,12 @@ mf_pass mf_builtin_pass(uint32_t index) {
   for (const mf_pass *pass = hand_written; pass->name; pass++)
     if (index-- == 0)
       return *pass;
-  return mf_builtin_programs[index].name ? mf_pass_of_program(mf_builtin_programs[index].program)
-                                         : (mf_pass){0};
+  const mf_builtin_program *builtin = &mf_builtin_programs[index];
+  if (!builtin->name)
+    return (mf_pass){0};
+  mf_pass pass = mf_pass_of_program(builtin->program);
+  pass.name = builtin->name; // reading the program's own copy would cost a page fault
+  return pass;
 }
 
 mf_pass mf_find_pass(mf_arena *arena, mf_text name) {
