@@ -94,10 +94,10 @@ static bool is_lowered(frame *fr) {
   mf_yaml *is_valid = info ? mf_yaml_child(info, "isCalleeSavedInfoValid") : NULL;
   if (is_valid && !mf_yaml_boolean(&fr->yaml, is_valid))
     return false;
-  EACH_REAL_OPERAND(operand, f)
-  if (mf_value_of(f, operand)->kind == MF_VALUE_FRAME_INDEX || mf_is_virtual(mf_reg_of(f, operand)) ||
-      mf_opcode_of(f, member) == MF_OP_ADJCALLSTACKUP)
-    return false;
+  EACH_REAL_OPERAND (operand, f)
+    if (mf_value_of(f, operand)->kind == MF_VALUE_FRAME_INDEX || mf_is_virtual(mf_reg_of(f, operand)) ||
+        mf_opcode_of(f, member) == MF_OP_ADJCALLSTACKUP)
+      return false;
   return true;
 }
 
@@ -113,8 +113,8 @@ void mf_emit_prologue(mf_decoder *d) {
               .yaml = {.arena = d->scratch, .source = f->envelope->module->source},
               .addresses.arena = d->scratch,
               .is_root = f == mf_function_of(d->x)};
-  EACH_REAL_OPERAND(operand, f)
-  d->x->has_open_frame |= mf_opcode_is(mf_opcode_of(f, member), MF_IS_isCall);
+  EACH_REAL_OPERAND (operand, f)
+    d->x->has_open_frame |= mf_opcode_is(mf_opcode_of(f, member), MF_IS_isCall);
   bool lowered = is_lowered(&fr);
   mf_slot scale = mf_constant_slot(d, mf_scratch_scale(&f->subtarget));
   mf_slot skew = {.word = MF_WORD_STACK_SKEW, .count = 1};
@@ -135,7 +135,7 @@ void mf_emit_prologue(mf_decoder *d) {
   if (lowered)
     return;
   mf_map seen = {.arena = d->scratch};
-  EACH_REAL_OPERAND(operand, f) {
+  EACH_REAL_OPERAND (operand, f) {
     const mf_value *value = mf_value_of(f, operand);
     d->x->has_loose_frame |= value->kind == MF_VALUE_FRAME_INDEX;
     if (value->kind == MF_VALUE_FRAME_INDEX)

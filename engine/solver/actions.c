@@ -49,7 +49,7 @@ static void carry_out(mf_run *run, mf_operation operation, uint32_t k, mf_datum 
 #define START(...)
 #define STEP(...)
 #define DEFERRED(id, name, A, B, traits, ...)                                                                \
-  case MF_DO_##id: {                                                                                         \
+  case MF_DO_##id: { /* NOLINT(bugprone-branch-clone): an action may have two names */                       \
     MF_TAKE_##A(a) MF_TAKE_##B(b)(void)(__VA_ARGS__);                                                        \
     break;                                                                                                   \
   }

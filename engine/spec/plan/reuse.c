@@ -1,5 +1,5 @@
-// Decides which results are memoized. A term that reads no variable is cached, and the result of a loop that turns
-// out long is kept by its source. This keeps most plainly written specs linear.
+// Decides which results are memoized. A term that reads no variable is cached, and the result of a loop that
+// turns out long is kept by its source. This keeps most plainly written specs linear.
 #include "builtins/arithmetic.h"
 #include "spec/plan/plan.h"
 
