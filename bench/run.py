@@ -1,8 +1,10 @@
 """Times mirflow beside llc-22, as whole processes in one run. docs/performance.md says what each figure means."""
 
 import argparse
+import os
 import json
 import re
+import resource
 import shlex
 import statistics
 import subprocess
@@ -231,18 +233,23 @@ def growth(bench: Bench) -> Iterator[Row]:
                f"{1000 * max(large for _, large in times):.0f}")
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def validation(bench: Bench) -> Iterator[Row]:
     """-validate-against on one core, of the code after selection against the code at the end"""
-    yield "inputs", "median seconds", "million wave instructions a second"
+    yield "inputs", "median seconds of CPU", "million wave instructions a second"
     for name, group in bench.inputs.items():
         times, instructions = [], 0
         for program in group:
             before, after = (bench.stage(program, stop)[1] for stop in ("dead-mi-elimination", "branch-relaxation"))
             command = [bench.mirflow, f"-mcpu={program.cpu}", "-j=1", "-stats", f"-validate-against={before}", after]
             # A shader that loops forever is `unknown`, which gives status 1.
-            start = time.perf_counter()
+            start = children_cpu_seconds()
             log = subprocess.run(command, capture_output=True, text=True, check=False).stderr
-            times.append(time.perf_counter() - start)
+            times.append(children_cpu_seconds() - start)
             instructions += int(log.split()[0])
         yield name, f"{statistics.median(times):.2f}", f"{instructions / sum(times) / 1e6:.0f}"
 

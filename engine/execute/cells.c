@@ -15,10 +15,8 @@ static uint32_t *recent_cell(mf_wave *w, mf_spot spot) {
 // It spares most searches of the map.
 static inline mf_memory_cell *find_recent_cell(mf_wave *w, mf_spot spot) {
   uint32_t index = *recent_cell(w, spot);
-  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it cannot see that a vector with a count has items
-  return index < w->trace->cells.count && w->trace->cells.items[index].spot == spot
-             ? &w->trace->cells.items[index]
-             : NULL;
+  mf_memory_cell *cell = index < w->trace->cells.count ? &w->trace->cells.items[index] : NULL;
+  return cell && cell->spot == spot ? cell : NULL;
 }
 
 static inline const mf_memory_cell *find_cell(mf_wave *w, mf_spot spot) {

@@ -9,8 +9,8 @@ enum {
   WORK_PER_UOP = 2000,
   MOST_WORK = 8000000,
   OVERTIME = 4, // times the usual work, while some code has not been reached
-  PURSUIT = 48, // the same, while one of few changes has not been reached, or a value has escaped from one
-  MOST_PURSUIT = 128000000,
+  PURSUIT = 96, // the same, while one of few changes has not been reached, or a value has escaped from one
+  MOST_PURSUIT = 384000000,
   HANDFUL = 8, // of changed instructions, which are worth more than the usual work in any case
   LEAST_INPUTS = 48,
   MOST_EXCUSES = 8,
@@ -35,7 +35,7 @@ static bool is_worth_more(const mf_search *s, uint64_t start, uint64_t work) {
   // place.
   bool is_edit = s->pair.options->is_edit;
   if (s->explored.has_few_changes && (s->has_escaped || (j->changes_missed && !is_edit)) && !s->is_forcing)
-    return spent < MIN(PURSUIT * work, effort * MOST_PURSUIT) / (is_edit ? 4 : s->has_escaped ? 1 : 2);
+    return spent < MIN(PURSUIT * work, effort * MOST_PURSUIT) / (is_edit ? 12 : s->has_escaped ? 1 : 3);
   if (j->changed_count <= HANDFUL && j->changed_count && !s->is_forcing)
     return spent < work + (is_edit ? 2 : 3 * OVERTIME) * (work - effort * LEAST_WORK);
   return is_incomplete && spent < OVERTIME * work && (spent < 2 * work || idle < work);
