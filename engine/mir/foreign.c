@@ -204,8 +204,11 @@ void mf_refuse_as_ir(mf_reporter *reporter, const mf_source *source) {
 static bool says_nothing(mf_text line) {
   if (mf_text_starts(line, "---") || mf_text_starts(line, "..."))
     line = mf_text_from(line, 3);
-  while (line.length && strchr(" \t\r\f|", *line.start))
-    line = mf_text_from(line, 1);
+  // After a bar come the indicators of a block scalar, as in "|-".
+  for (const char *skipped = " \t\r\f|"; line.length && strchr(skipped, *line.start);
+       line = mf_text_from(line, 1))
+    if (*line.start == '|')
+      skipped = " \t\r\f|+-123456789";
   return !line.length || *line.start == '#' || *line.start == ';' || mf_text_starts(line, "%YAML");
 }
 

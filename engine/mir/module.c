@@ -197,6 +197,10 @@ static void split_embedded(splitter *c, const char *bar) {
   mf_module *module = c->module;
   if (module->documents.count || module->ir.text.start)
     mf_fail(c->reporter, locate(c, (mf_text){bar, 1}), "only the first document may hold LLVM IR");
+  // YAML allows only its indicators and a comment there.
+  const char *rest = mf_skip_blanks(bar + 1 + strspn(bar + 1, "+-123456789"));
+  if (!is_empty(rest))
+    mf_fail(c->reporter, locate(c, (mf_text){rest, 1}), "expected a line break after '|'");
   c->line = mf_index_embedded(c->yaml.arena, &module->ir, mf_line_after(bar, c->end), c->end);
   mf_check_embedded_triple(c->yaml.arena, module);
 }

@@ -183,6 +183,8 @@ Test(mir_files, refusals_name_the_cause) {
       {"llc: error: no such file\n", "this is an error message"},
       {"pass p\n", "this is a spec, not MIR"},
       {"# RUN: llc\n\n---\n...\n", "test.mir is empty but for blanks and comments"},
+      {"--- |-\n", "test.mir is empty but for blanks and comments"},
+      {"--- | declare void @f()\n", "1:7: error: expected a line break after '|'"},
       {"name: f\nbody: |\n  bb.0:\n    INLINEASM &\"\", sideeffect attdialect\n",
        "4:20: error: a symbolic INLINEASM operand is syntax of an LLVM after 22"},
       {"name: f\nbody: |\n  bb.0:\n    INLINEASM &\"\", 1, regdef:VGPR_32, def $vgpr0\n", "an LLVM after 22"},
