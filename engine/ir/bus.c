@@ -2,7 +2,7 @@
 #include "target/operands.h"
 
 static mf_operand_desc desc_of(const mf_function *f, mf_operand operand) {
-  return mf_opcode_operand(mf_opcode_of(f, mf_owner_of(f, operand)), mf_index_of(f, operand));
+  return mf_opcode_operand(mf_opcode_of(f, mf_operand_at(f, operand)->inst), mf_index_of(f, operand));
 }
 
 bool mf_is_literal(const mf_function *f, mf_operand operand) {
