@@ -25,7 +25,7 @@ mirflow_SOURCES = \
   engine/cli/main.c \
   engine/cli/queries.c engine/cli/queries.h \
   engine/cli/tests.c engine/cli/tests.h
-mirflow_LDFLAGS = $(STATIC_LDFLAGS)
+mirflow_LDFLAGS = $(STATIC_LDFLAGS) $(in_order)
 mirflow_LDADD = libcommand.a libmirflow.a -lm $(JANSSON_LIBS)
 
 # The program alone, from a fresh tree too.

@@ -73,28 +73,27 @@ static int32_t busy_cycles(const mf_timing *timing) {
   return cycles;
 }
 
-typedef struct {
-  int32_t latency, issue;
-} cycles;
-
-static cycles cycles_of(const mf_function *f, mf_inst inst) {
-  cycles total = {0};
+// The members of a bundle issue one after the other. -1 if the model leaves one out.
+MF_ALWAYS_INLINE int32_t cycles_of(const mf_function *f, mf_inst inst, bool until_done) {
+  int32_t issued = 0;
+  int32_t done = 0;
   MF_EACH_MEMBER (member, f, inst) {
     mf_opcode opcode = mf_opcode_of(f, member);
     if (emits_nothing(opcode))
       continue;
     const mf_timing *timing = mf_opcode_timing(&f->subtarget, opcode, mf_timing_variant_of(f, member));
     if (!timing->micro_ops && !timing->latency)
-      return (cycles){-1, -1};
-    if (total.issue + timing->latency > total.latency)
-      total.latency = total.issue + timing->latency;
-    total.issue += busy_cycles(timing);
+      return -1;
+    if (issued + timing->latency > done)
+      done = issued + timing->latency;
+    if (!until_done || mf_inst_at(f, member)->next_member)
+      issued += busy_cycles(timing);
   }
-  return total;
+  return until_done ? done : issued;
 }
 
-int64_t mf_latency_of(const mf_function *f, mf_inst inst) { return cycles_of(f, inst).latency; }
-int64_t mf_issue_cycles_of(const mf_function *f, mf_inst inst) { return cycles_of(f, inst).issue; }
+int64_t mf_latency_of(const mf_function *f, mf_inst inst) { return cycles_of(f, inst, true); }
+int64_t mf_issue_cycles_of(const mf_function *f, mf_inst inst) { return cycles_of(f, inst, false); }
 
 int64_t mf_probability_of(const mf_function *f, mf_block from, mf_block to) {
   const mf_edge *edge = mf_find_edge(f, from, to);

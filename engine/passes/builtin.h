@@ -6,11 +6,11 @@
 
 // The name stands apart, so that a search touches no other program's pages.
 typedef struct {
-  const char *name;
+  char name[40];
   const mf_program *program;
 } mf_builtin_program;
 
-// The tables of each spec that is a pass. A NULL name ends the list.
+// The tables of each spec that is a pass. A NULL program ends the list.
 extern const mf_builtin_program mf_builtin_programs[];
 
 // The text of each, named from specs/ down, as in "lints/undefined-lanes.spec". A NULL name ends the list.

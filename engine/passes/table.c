@@ -26,7 +26,7 @@ mf_pass mf_builtin_pass(uint32_t index) {
     if (index-- == 0)
       return *pass;
   const mf_builtin_program *builtin = &mf_builtin_programs[index];
-  if (!builtin->name)
+  if (!builtin->program)
     return (mf_pass){0};
   mf_pass pass = mf_pass_of_program(builtin->program);
   pass.name = builtin->name; // reading the program's own copy would cost a page fault
@@ -37,7 +37,7 @@ mf_pass mf_find_pass(mf_arena *arena, mf_text name) {
   for (const mf_pass *pass = hand_written; pass->name; pass++)
     if (mf_text_is(name, pass->name))
       return *pass;
-  for (const mf_builtin_program *builtin = mf_builtin_programs; builtin->name; builtin++)
+  for (const mf_builtin_program *builtin = mf_builtin_programs; builtin->program; builtin++)
     if (mf_text_is(name, builtin->name))
       return mf_pass_of_program(builtin->program);
   mf_pass pass;

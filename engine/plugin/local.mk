@@ -44,7 +44,7 @@ mirflow_plugin_so_SOURCES = $(plugin_sources)
 nodist_mirflow_plugin_so_SOURCES = engine/plugin/UnifiedSource.cpp
 mirflow_plugin_so_LDADD = libcommand.a libmirflow.a -lm
 # It is not linked to LLVM's library, so that a compiler with its own copy of LLVM cannot end up with two.
-mirflow_plugin_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/engine/plugin/exports.map
+mirflow_plugin_so_LDFLAGS = -shared -Wl,--version-script=$(srcdir)/engine/plugin/exports.map $(in_order)
 EXTRA_mirflow_plugin_so_DEPENDENCIES = engine/plugin/exports.map
 EXTRA_DIST += engine/plugin/exports.map
 

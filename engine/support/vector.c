@@ -16,10 +16,18 @@ static int compare_ids(const void *a, const void *b) {
   return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
+// Most lists are short or nearly in order, where insertion is done before qsort has started.
 void mf_sort_ids(mf_ids *ids) {
+  enum { MOST_MOVES = 256 };
   uint32_t sorted = 1;
-  while (sorted < ids->count && ids->items[sorted - 1] <= ids->items[sorted])
-    sorted++;
+  for (uint32_t moves = 0; sorted < ids->count && moves < MOST_MOVES; sorted++) {
+    uint32_t id = ids->items[sorted];
+    uint32_t at = sorted;
+    for (; at && ids->items[at - 1] > id; at--)
+      ids->items[at] = ids->items[at - 1];
+    ids->items[at] = id;
+    moves += sorted - at;
+  }
   if (sorted < ids->count)
     qsort(ids->items, ids->count, sizeof *ids->items, compare_ids);
 }

@@ -101,8 +101,12 @@ static bool are_samples_shaped(mf_verifier v) {
   v.reporter = &unheard;
   bool is_shaped = v.have_all_classes = v.f->was_read_with_classes;
   // The samples lie far apart, so their cache misses are made to overlap.
-  MF_EACH_ITEM (sample, v.f->samples)
-    __builtin_prefetch(mf_operand_at(v.f, mf_inst_at(v.f, *sample)->first_operand));
+  MF_EACH_ITEM (sample, v.f->samples) {
+    const mf_inst_data *data = mf_inst_at(v.f, *sample);
+    __builtin_prefetch(mf_operand_at(v.f, data->first_operand));
+    __builtin_prefetch(mf_operand_at(v.f, data->first_operand) + data->operand_count);
+    __builtin_prefetch(&mf_operand_descs[mf_opcode_info_of(data->opcode)->first_operand]);
+  }
   for (uint32_t n = 0; is_shaped && n < v.f->samples.count; n++) {
     turn_to(&v, v.f->samples.items[n]);
     is_shaped = mf_check_inst_shape(&v);

@@ -71,7 +71,7 @@ static void put_pass(generator *g, const mf_program *program, const char *path, 
 }
 
 static void put_lists(const generator *g, const char *passes, mf_buffer *out) {
-  mf_putf(out, "const mf_builtin_program mf_builtin_programs[] = {%s{0}};\n", passes);
+  mf_putf(out, "const mf_builtin_program mf_builtin_programs[] = {%s{\"\", NULL}};\n", passes);
   mf_put(out, "const mf_source mf_shipped_specs[] = {\n");
   MF_EACH_ITEM (source, g->sources) {
     mf_put_c_source(out, source);

@@ -106,7 +106,8 @@ void put_native_routines(const mf_program *program, const char *name, mf_buffer 
       mf_put(&list, "NULL, ");
       continue;
     }
-    mf_putf(out, "static mf_datum %s_%u", name, n);
+    // A section of its own keeps the code of a pass on few pages.
+    mf_putf(out, "__attribute__((section(\".text.%s\"))) static mf_datum %s_%u", name, name, n);
     put_routine(program, &program->routines[n], out);
     mf_putf(&list, "%s_%u, ", name, n);
   }

@@ -68,7 +68,7 @@ Test(compiled_specs, agree_with_the_interpreter_on_random_shaders) { try_seeds(c
 Test(compiled_specs, agree_with_the_interpreter_on_the_test_files) {
   glob_t found = {0};
   glob(mf_format(fixture_arena(), "%s/tests/files/*/*.mir", source_root()), 0, NULL, &found);
-  for (const mf_builtin_program *builtin = mf_builtin_programs; builtin->name; builtin++) {
+  for (const mf_builtin_program *builtin = mf_builtin_programs; builtin->program; builtin++) {
     const mf_program *program = builtin->program;
     mf_text name = mf_text_of(mf_program_name(program));
     cr_assert(program->native || mf_text_starts(name, "lint-") || mf_text_starts(name, "report-"));

@@ -30,7 +30,7 @@ static void compare_with_loaded(void *data) {
     if (strcmp(strrchr(source->name, '.'), ".spec") != 0) // the list of -improve
       continue;
     const mf_program *loaded = mf_compile_spec(fixture_arena(), source, (mf_importer){shipped, NULL});
-    for (const mf_builtin_program *built_in = mf_builtin_programs; built_in->name; built_in++)
+    for (const mf_builtin_program *built_in = mf_builtin_programs; built_in->program; built_in++)
       if (strcmp(built_in->name, mf_program_name(loaded)) == 0) {
         cr_assert(strcmp(tables_of(built_in->program), tables_of(loaded)) == 0, "%s", source->name);
         ++*(unsigned *)data;
@@ -41,7 +41,7 @@ static void compare_with_loaded(void *data) {
 Test(built_in, a_built_in_spec_has_the_tables_of_the_loaded_one) {
   unsigned compared = 0;
   expect_success(compare_with_loaded, &compared);
-  cr_assert(compared > 0 && !mf_builtin_programs[compared].name);
+  cr_assert(compared > 0 && !mf_builtin_programs[compared].program);
 }
 
 static const char *files_that_know_a_pass(const char *folders) {
