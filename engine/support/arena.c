@@ -13,7 +13,7 @@ enum { LARGE = 1 };
 #else
 enum { LARGE = 4096 };
 #endif
-enum { CHUNK_SIZE = 16384, ALIGNMENT = 8, WORTH_HUGE_PAGES = 6 << 20 };
+enum { FIRST_BLOCK = 1024, CHUNK_SIZE = 16384, ALIGNMENT = 8, WORTH_HUGE_PAGES = 6 << 20 };
 
 typedef struct chunk {
   LIST_ENTRY(chunk) link;
@@ -29,10 +29,11 @@ struct mf_arena {
   bool is_child;
 };
 
+// Most scratch arenas need no more room than comes with them, in a block that malloc recycles quickly.
 mf_arena *mf_arena_new(mf_reporter *reporter) {
-  mf_arena *arena = calloc(1, sizeof *arena);
+  mf_arena *arena = malloc(FIRST_BLOCK);
   if (arena)
-    arena->reporter = reporter;
+    *arena = (mf_arena){(char *)(arena + 1), FIRST_BLOCK - sizeof *arena, .reporter = reporter};
   return arena;
 }
 
