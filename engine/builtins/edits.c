@@ -16,6 +16,7 @@ void mf_replace_register(const mf_function *f, mf_change *change, mf_reg reg, mf
 
 void mf_inherit(mf_function *f, mf_inst heir, mf_inst from) {
   f->version++;
+  mf_note_edit(f, heir);
   mf_inst_at(f, heir)->flags |= mf_inst_at(f, from)->flags;
   // Such as the address spaces that a fence is for, which mean nothing to another opcode.
   if (mf_opcode_of(f, heir) == mf_opcode_of(f, from))

@@ -1,5 +1,6 @@
 #include "driver/function.h"
 
+#include "ir/mutate.h"
 #include "verify/verify.h"
 
 // Watchers
@@ -128,10 +129,17 @@ void mf_run_on_function(const mf_function_run *job, const mf_pass *pass) {
   uint32_t inputs = input_count(job->f);
   uint64_t version = job->f->version;
   uint32_t properties = job->f->properties;
+  bool always_verifies = job->states->pipeline->verify;
+  mf_track_edits(job->f, pass->is_loaded && !always_verifies);
   run_watched(job, pass);
+  // What is legal may depend on the properties.
+  if (job->f->properties != properties)
+    mf_track_edits(job->f, false);
   bool has_edits = job->f->version != version || job->f->properties != properties;
   if (pass->is_loaded)
     warn_of_new_inputs(pass, job->f, inputs);
-  if (job->states->pipeline->verify || (has_edits && has_broken(job, pass)))
+  bool verifies = always_verifies || (has_edits && has_broken(job, pass));
+  mf_track_edits(job->f, false);
+  if (verifies)
     verify_after(pass, job->f);
 }

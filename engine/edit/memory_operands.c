@@ -179,6 +179,7 @@ void mf_describe_access(mf_function *f, mf_inst inst, int64_t address_space) {
             MF_SPACE_BUFFER_STRIDED_POINTER);
   mf_spelling accesses = mf_spell_access_without_pointer(f, &access);
   mf_inst_at(f, inst)->accesses = accesses;
+  mf_note_edit(f, inst);
   f->version++;
 }
 

@@ -1,5 +1,6 @@
 #include "edit/repair_liveness.h"
 
+#include "analysis/cfg.h"
 #include "analysis/values.h"
 
 enum { FEW = 16 };
@@ -128,16 +129,24 @@ static bool is_wrong_kill(mf_function *f, mf_operand use) {
   return false;
 }
 
+// In SSA form, a definition that has moved can spoil a kill only by leaving a loop around it.
+static bool is_repeated_without_def(mf_function *f, mf_operand use) {
+  mf_block home = mf_place_of(f, mf_only_def(f, mf_reg_of(f, use))).block;
+  mf_block block = mf_place_of(f, use).block;
+  mf_block loop = block == home ? 0 : mf_loop_header(f, block);
+  return loop && !mf_loop_contains(f, loop, home);
+}
+
 // A register with many uses loses all its kills at once, so that each new reader does not look at them again.
 // So does one that is written in parts, which a kill must outlast.
-static void clear_wrong_kills(mf_function *f, mf_reg vreg) {
+static void clear_wrong_kills(mf_function *f, mf_reg vreg, bool (*is_wrong)(mf_function *f, mf_operand use)) {
   mf_vreg_data *data = mf_vreg_at(f, vreg);
   if (!(data->may_be & MF_KILLED))
     return;
   bool clears_all = data->uses.count > FEW || data->may_be_written_in_parts;
   data->may_be &= ~MF_KILLED;
   MF_EACH_USE (use, f, vreg) {
-    if (mf_has_flag(f, use, MF_KILLED) && (clears_all || is_wrong_kill(f, use)))
+    if (mf_has_flag(f, use, MF_KILLED) && (clears_all || is_wrong(f, use)))
       mf_set_flags(f, use, MF_KILLED, false);
     data->may_be |= mf_value_of(f, use)->flags & MF_KILLED;
   }
@@ -171,7 +180,7 @@ static bool clear_kills_in_block(mf_function *f, mf_reg vreg, mf_place place) {
 void mf_extend_liveness(mf_function *f, mf_value value, mf_place place) {
   if (mf_is_virtual(value.reg)) {
     if (mf_vreg_at(f, value.reg)->may_be & MF_KILLED && !clear_kills_in_block(f, value.reg, place))
-      clear_wrong_kills(f, value.reg);
+      clear_wrong_kills(f, value.reg, is_wrong_kill);
     if (mf_vreg_at(f, value.reg)->defs.count <= FEW)
       clear_wrong_deads(f, value.reg);
     else if (mf_vreg_at(f, value.reg)->may_be & MF_DEAD)
@@ -226,9 +235,8 @@ void mf_repair_operand_liveness(mf_function *f, mf_operand operand) {
     mf_set_flags(f, operand, MF_KILLED | MF_DEAD, false);
   if (mf_is_read(value))
     mf_extend_liveness(f, *value, mf_place_of(f, operand));
-  // A definition may have risen out of a loop in which its register is killed.
   if (mf_is_virtual(reg) && value->flags & MF_DEF)
-    clear_wrong_kills(f, reg);
+    clear_wrong_kills(f, reg, f->properties & MF_SSA ? is_repeated_without_def : is_wrong_kill);
 }
 
 void mf_repair_inst_liveness(mf_function *f, mf_inst inst) {

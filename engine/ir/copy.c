@@ -31,6 +31,7 @@ mf_function *mf_copy_function(mf_arena *arena, const mf_function *f) {
   UNSHARE(arena, copy->vreg_extras);
   UNSHARE(arena, copy->previous_operands);
   UNSHARE(arena, copy->joins_previous);
+  UNSHARE(arena, copy->is_unedited);
   UNSHARE(arena, copy->new_globals);
   unshare_names(arena, &copy->new_globals.names);
   unshare_names(arena, &copy->spellings);

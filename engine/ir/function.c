@@ -29,12 +29,25 @@ mf_function *mf_function_new(mf_arena *arena) {
   return f;
 }
 
+void mf_track_edits(mf_function *f, bool on) {
+  f->is_unedited.count = on ? f->insts.count : 0;
+  MF_RESERVE(f->arena, f->is_unedited, f->is_unedited.count);
+  if (on)
+    memset(f->is_unedited.items, true, f->is_unedited.count);
+}
+
 mf_reg mf_new_vreg(mf_function *f, mf_class class) {
   MF_PUSH(f->arena, f->vregs, (mf_vreg_data){.number = f->next_vreg_number++, .class = class});
   return MF_FIRST_VREG + f->vregs.count - 1;
 }
 
 void mf_set_class(mf_function *f, mf_reg vreg, mf_class class) {
+  if (f->is_unedited.count && class != mf_vreg_at(f, vreg)->class) {
+    MF_EACH_DEF (def, f, vreg)
+      mf_note_edit(f, mf_operand_at(f, def)->inst);
+    MF_EACH_USE (use, f, vreg)
+      mf_note_edit(f, mf_operand_at(f, use)->inst);
+  }
   mf_vreg_at(f, vreg)->class = class;
   f->version++;
 }

@@ -9,6 +9,17 @@
 // The function lives in the arena, and reports to the arena's reporter.
 mf_function *mf_function_new(mf_arena *arena);
 
+// While edits are tracked, the function knows which instructions still say what they said at the start.
+void mf_track_edits(mf_function *f, bool on);
+static inline bool mf_is_unedited(const mf_function *f, mf_inst inst) {
+  return inst < f->is_unedited.count && f->is_unedited.items[inst];
+}
+// For whoever changes an instruction other than by the functions below.
+static inline void mf_note_edit(mf_function *f, mf_inst inst) {
+  if (inst < f->is_unedited.count)
+    f->is_unedited.items[inst] = false;
+}
+
 // Registers
 
 mf_reg mf_new_vreg(mf_function *f, mf_class class);

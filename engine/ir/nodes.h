@@ -251,6 +251,7 @@ struct mf_function {
   struct mf_change *change;
   struct mf_open_bundles *open_bundles; // only while bundles are open: see ir/bundles.h
   MF_VECTOR(bool) joins_previous;       // likewise
+  MF_VECTOR(bool) is_unedited;          // by instruction, while edits are tracked: see ir/mutate.h
   // If set, it is told of each operand of a real instruction: before it leaves its place or changes, and
   // after it has arrived.
   void (*observer)(struct mf_function *f, mf_operand operand, bool arrived);

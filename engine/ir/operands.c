@@ -121,6 +121,7 @@ static void tell_of_operand(mf_function *f, mf_operand operand, bool arrived) {
 
 void mf_tell_observer(mf_function *f, mf_inst inst, bool arrived) {
   f->version++;
+  mf_note_edit(f, inst);
   if (!f->observer)
     return;
   MF_EACH_MEMBER (member, f, inst)
@@ -145,6 +146,7 @@ void mf_set_value(mf_function *f, mf_operand operand, mf_value value) {
   tell_of_operand(f, operand, true);
   if (moves_input)
     tell_of_operand(f, operand - 1, true);
+  mf_note_edit(f, mf_operand_at(f, operand)->inst);
   f->version++;
 }
 
@@ -158,6 +160,8 @@ void mf_set_flags(mf_function *f, mf_operand operand, unsigned flags, bool on) {
     return;
   }
   mf_operand_at(f, operand)->value = value;
+  if (changed)
+    mf_note_edit(f, mf_operand_at(f, operand)->inst);
   if (mf_is_virtual(mf_reg_of(f, operand)))
     note_flags(mf_vreg_at(f, value.reg), &value);
 }

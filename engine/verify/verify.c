@@ -1,4 +1,5 @@
 // Walks the function, and checks what it claims of itself.
+#include "ir/mutate.h"
 #include "verify/verifier.h"
 
 typedef bool inst_check(const mf_verifier *v);
@@ -34,7 +35,8 @@ static bool visit_all(mf_verifier *v, inst_check *check) {
   MF_EACH_BLOCK (block, v->f) {
     MF_EACH_INST (inst, v->f, block) {
       is_shaped &= visit_debug(v, mf_before(v->f, inst), check);
-      is_shaped &= visit(v, inst, check);
+      if (!mf_is_unedited(v->f, inst) || mf_inst_at(v->f, inst)->next_member)
+        is_shaped &= visit(v, inst, check);
     }
     is_shaped &= visit_debug(v, mf_block_end(block), check);
   }

@@ -15,6 +15,8 @@ void mf_verify(mf_function *f);
 void mf_verify_again(mf_function *f);
 
 // The rest report nothing.
+
+// While edits are tracked, an unedited instruction is taken to be legal by itself.
 bool mf_is_valid(mf_function *f);
 
 typedef struct {

@@ -11,6 +11,14 @@ Test(loaded_specs, are_blamed_for_invalid_code_unless_the_input_was) {
   expect_part(output_of("mirflow -mcpu=gfx900 -spec t.spec broken.mir"), "implicit killed $vgpr0");
 }
 
+Test(loaded_specs, are_blamed_for_an_old_instruction_that_they_make_illegal) {
+  write_file("t.spec", "pass careless rewrite { a: inst i if i is V_ADD_F32_e32 for u in i.implicit_operands\n"
+                       "  => remove_operand(u) }");
+  write_file("add.mir", "name: f\nbody: |\n  bb.0:\n"
+                        "    $vgpr0 = V_ADD_F32_e32 1, $vgpr1, implicit $mode, implicit $exec\n");
+  expect_refusal("mirflow -mcpu=gfx900 -spec t.spec add.mir", "was valid until careless ran");
+}
+
 Test(loaded_specs, are_told_of_a_read_that_nothing_feeds) {
   write_file("t.spec",
              "pass careless rewrite { a: func => at func.entry.start `{_t: sreg_32} = S_CSELECT_B32 0, 1` }");
