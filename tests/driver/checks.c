@@ -12,8 +12,9 @@ Test(loaded_specs, are_blamed_for_invalid_code_unless_the_input_was) {
 }
 
 Test(loaded_specs, are_blamed_for_an_old_instruction_that_they_make_illegal) {
-  write_file("t.spec", "pass careless rewrite { a: inst i if i is V_ADD_F32_e32 for u in i.implicit_operands\n"
-                       "  => remove_operand(u) }");
+  write_file("t.spec",
+             "pass careless rewrite { a: inst i if i is V_ADD_F32_e32 for u in i.implicit_operands\n"
+             "  => remove_operand(u) }");
   write_file("add.mir", "name: f\nbody: |\n  bb.0:\n"
                         "    $vgpr0 = V_ADD_F32_e32 1, $vgpr1, implicit $mode, implicit $exec\n");
   expect_refusal("mirflow -mcpu=gfx900 -spec t.spec add.mir", "was valid until careless ran");
