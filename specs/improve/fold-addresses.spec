@@ -8,7 +8,7 @@ import values
 def is_scalar_value(o: operand) = is_scalar(o.class)
 def is_zero(o: operand) = constant(behind(o)) == 0
 def is_sign_of(high: operand, low: operand) =
-  let shift = maker(behind(high)) in
+  let shift = definer(behind(high)) in
   shift is V_ASHRREV_I32_e64 | V_ASHRREV_I32_e32 and shift.src0 is 31 and same(behind(shift.src1), behind(low))
 
 def is_wide_shift(i: inst) = i is V_LSHLREV_B64_e64 | V_LSHLREV_B64_pseudo_e64
@@ -30,8 +30,8 @@ def is_only_an_address(r: reg) = all(u in r.uses: u == u.inst.vaddr and u.inst.o
 
 rewrite if not func.feature("gfx1250-insts") {
   added_in_halves: inst access if access.opcode.getGlobalSaddrOp and is_only_an_address(access.vaddr.reg)
-    with upper = maker(piece(maker(access.vaddr), sub1)) with lower = lower_add(upper)
-    if same(piece(maker(access.vaddr), sub0), lower.vdst) and in_same_loop(upper, access)
+    with upper = definer(piece(definer(access.vaddr), sub1)) with lower = lower_add(upper)
+    if same(piece(definer(access.vaddr), sub0), lower.vdst) and in_same_loop(upper, access)
     for zero in sources_of(upper) if is_zero(zero)
     with high = behind(other_source(upper, zero)) if is_scalar_value(high)
     for offset in sources_of(lower) if offset.class is vgpr_32
@@ -56,7 +56,7 @@ def multiply_add(is_signed: bool) =
   else if is_signed then V_MAD_I64_I32_e64 else V_MAD_U64_U32_e64
 
 # The instruction that computes both halves.
-def maker_of_pair(low: operand, high: operand) =
+def definer_of_pair(low: operand, high: operand) =
   if low.subreg is sub0 and high.subreg is sub1 and low.reg == high.reg then low.reg.definition.inst
 
 # The multiplier runs at a quarter of the rate, so it pays only where the shift goes too, and for two bases at most.
@@ -79,7 +79,7 @@ action add_scaled(upper: inst, low: operand, high: operand, index: operand, size
 }
 
 # LLVM extends an index and shifts it left, or else puts it in the upper half and shifts it right.
-def half_of_source(shift: inst, half: subreg) = piece(maker(shift.src1), half)
+def half_of_source(shift: inst, half: subreg) = piece(definer(shift.src1), half)
 
 def index_in(shift: inst) =
   let low = half_of_source(shift, sub0) in
@@ -93,7 +93,7 @@ def scale_log2(shift: inst) = if is_wide_shift(shift) then shift.src0.imm else 3
 rewrite {
   scaled_index: inst upper with lower = lower_add(upper) if not any(upper.sdst.reg.uses)
     for high in sources_of(upper) for low in sources_of(lower)
-    with shift = maker_of_pair(behind(low), behind(high)) with index = index_in(shift)
+    with shift = definer_of_pair(behind(low), behind(high)) with index = index_in(shift)
     if scale_log2(shift) >= 0 and scale_log2(shift) <= 30 and is_only_added(shift, upper)
     if other_source(lower, low).reg and other_source(upper, high).reg
     => add_scaled(upper, other_source(lower, low), other_source(upper, high), index, 1 << scale_log2(shift),
@@ -117,7 +117,7 @@ rewrite {
 
 rewrite {
   copied_base: inst add if add is V_LSHL_ADD_U64_e64
-    with low = behind(piece(maker(add.src2), sub0)) with high = behind(piece(maker(add.src2), sub1))
+    with low = behind(piece(definer(add.src2), sub0)) with high = behind(piece(definer(add.src2), sub1))
     if is_scalar_value(low) and is_scalar_value(high) and not is_scalar_value(add.src2)
     => before add `{base: sreg_64} = REG_SEQUENCE {low}, %subreg.sub0, {high}, %subreg.sub1`, set add.src2 = base
 

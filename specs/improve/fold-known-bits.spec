@@ -12,7 +12,7 @@ def wants_equal(i: inst) = i is V_CMP_EQ_U32_e64 | V_CMP_EQ_I32_e64
 
 def cannot_be_equal(a: bits, b: bits) = (a.ones & b.zeros) | (a.zeros & b.ones) != 0
 def is_exact(x: bits) = x.zeros | x.ones == -1
-def is_zero(o: operand) = known_word(o).zeros == -1
+def is_known_zero(o: operand) = known_word(o).zeros == -1
 def is_small(o: operand) = known_word(o).zeros >> 24 == -1
 
 def taken_if(select: inst, is_set: bool) = if is_set then select.src1 else select.src0
@@ -31,9 +31,10 @@ rewrite {
 
   # One source is always 0. A clamp then has nothing to do either.
   zero_term: inst i if i is V_ADD_U32_e64 | V_OR_B32_e64 | V_XOR_B32_e64 | S_ADD_I32 | S_OR_B32 | S_XOR_B32
-    for zero in sources_of(i) if is_zero(zero) with x = other_source(i, zero) if x.reg.virtual
+    for zero in sources_of(i) if is_known_zero(zero) with x = other_source(i, zero) if x.reg.virtual
     => `{i.result} = COPY {x}`
-  zero_of_three: `{result} = V_ADD3_U32_e64 {a}, {b}, {zero}` if is_zero(zero) => `{result} = V_ADD_U32_e64 {a}, {b}, 0`
+  zero_of_three: `{result} = V_ADD3_U32_e64 {a}, {b}, {zero}` if is_known_zero(zero)
+    => `{result} = V_ADD_U32_e64 {a}, {b}, 0`
 
   test "the address of the first object in LDS is 0" gfx900 {
       %2:sreg_32 = S_MOV_B32 0
@@ -85,7 +86,7 @@ rewrite {
   }
 
   # The compared values differ in a known bit, or are the same constant, so every lane takes the same side.
-  decided_select: inst i if is_select(i) with compare = maker(i.src2) if is_equality(compare)
+  decided_select: inst i if is_select(i) with compare = definer(i.src2) if is_equality(compare)
     with a = known_word(compare.src0) with b = known_word(compare.src1)
     if cannot_be_equal(a, b) or is_exact(a) and is_exact(b)
     with side = taken_if(i, wants_equal(compare) != cannot_be_equal(a, b))
@@ -100,8 +101,8 @@ rewrite {
 
   # The compare only asks which of two constants an earlier select took. That is the earlier select's mask, or its
   # inverse. After a loop the mask is that of the last round, and not of each lane's last round.
-  select_of_select: inst i if is_select(i) with compare = maker(i.src2) if is_equality(compare)
-    for tested in compare.uses with earlier = maker(tested) if is_select(earlier) and in_same_loop(earlier, i)
+  select_of_select: inst i if is_select(i) with compare = definer(i.src2) if is_equality(compare)
+    for tested in compare.uses with earlier = definer(tested) if is_select(earlier) and in_same_loop(earlier, i)
     with wanted = constant(other_source(compare, tested))
     with if_clear = constant(earlier.src0) with if_set = constant(earlier.src1)
     let when_clear = taken_if(i, (if_clear == wanted) == wants_equal(compare))
@@ -119,7 +120,7 @@ rewrite {
 rewrite {
   # Under one mask, an inner select always takes the side that the outer one does.
   nested_select: inst i if is_select(i) for side in i.uses if side != i.src2
-    with inner = maker(behind(side)) if is_select(inner) and same(inner.src2, i.src2) and in_same_loop(inner, i)
+    with inner = definer(behind(side)) if is_select(inner) and same(inner.src2, i.src2) and in_same_loop(inner, i)
     => set side = taken_if(inner, side == i.src1)
 
   test "the outer select never takes %1" gfx1030 {

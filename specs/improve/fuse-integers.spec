@@ -71,7 +71,7 @@ def fused(inner: inst, outer: inst) =
 
 rewrite {
   three_inputs: inst outer if not outer.has_modifiers for middle in sources_of(outer)
-    with inner = maker(middle) with opcode = fused(inner, outer) if opcode.exists
+    with inner = definer(middle) with opcode = fused(inner, outer) if opcode.exists
     if is_absorbed(inner, outer) and not inner.has_modifiers
     # V_LSHLREV has its amount first.
     let a = if inner is V_LSHLREV_B32_e64 then inner.src1 else inner.src0

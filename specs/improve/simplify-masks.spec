@@ -8,7 +8,7 @@ import neighbours
 stop if not func.allocated or func.attribute("optnone")
 
 # The instruction that made the whole mask, shortly before it is read and with the same lanes on.
-def maker(mask: operand) =
+def recent_writer(mask: operand) =
   let writer = first(j in just_before(mask.inst, 24) if j.writes(mask.reg) or j.writes($exec)) in
   if not writer.writes($exec) and writer is not BUNDLE and any(d in writer.defs: d.reg == mask.reg) then writer
 
@@ -17,7 +17,7 @@ def is_scc_unread(i: inst) = not $scc.live_at(i.after)
 # 1. A compare writes 0 for each lane that is off, so an AND with $exec changes nothing.
 
 fact inst.is_within_exec : bool
-def within_exec(mask: operand) = mask is $exec@ or maker(mask).is_within_exec
+def within_exec(mask: operand) = mask is $exec@ or recent_writer(mask).is_within_exec
 
 rewrite {
   compare: inst i if i.VALU and i.isCompare and not i.DPP => set i.is_within_exec
@@ -61,9 +61,9 @@ def narrowed_by(switch: inst) =
   if switch is S_AND_SAVEEXEC_B@ then switch.src0
   else if switch is S_AND_B@ and switch.sdst is $exec@ and switch.src0 is $exec@ then switch.src1
 
-# The maker of a mask that has no other reader.
+# The writer of a mask that has no other reader.
 def sole_source(mask: operand) =
-  let made = maker(mask) in
+  let made = recent_writer(mask) in
   if made.removable and all(d in made.defs: d.dead or d.reg == mask.reg)
      and not any(j in between(made, mask.inst): j.reads(mask.reg))
      and (mask.inst.writes(mask.reg) or not mask.live_at(mask.inst.after))

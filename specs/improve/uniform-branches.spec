@@ -11,7 +11,7 @@ import values
 
 # The scalar compare whose outcome the mask holds in every lane.
 def compare_behind(mask: operand) =
-  let select = maker(behind(mask)) in
+  let select = definer(behind(mask)) in
   let compare = first(u in select.uses if u is $scc).definition.inst in
   if select is S_CSELECT_B@ and select.src0 is -1 and select.src1 is 0 and compare.SOPC and compare.isCompare
      and all(u in compare.uses: u.reg.virtual)
@@ -19,8 +19,8 @@ def compare_behind(mask: operand) =
 
 # The mask that this one is the inverse of, in the lanes that are on.
 def inverse_of(mask: operand) =
-  let test = maker(behind(mask)) in
-  let bit = maker(test.src0) in
+  let test = definer(behind(mask)) in
+  let bit = definer(test.src0) in
   if test is V_CMP_NE_U32_e64 and test.src1 is 1 and bit is V_CNDMASK_B32_e64 and not bit.has_modifiers
      and bit.src0 is 0 and bit.src1 is 1
   then bit.src2
@@ -28,7 +28,7 @@ def inverse_of(mask: operand) =
 # The instruction that leaves only the lanes that are on in the $vcc of a branch.
 def masking_for(branch: inst) =
   let write = first(u in branch.uses if u is $vcc@).definition.inst in
-  if write is COPY then maker(write.operand(1)) else write
+  if write is COPY then definer(write.operand(1)) else write
 
 rewrite {
   compare_again: `S_CBRANCH_VCCNZ | S_CBRANCH_VCCZ {target}` as branch
@@ -66,7 +66,7 @@ def can_invert(reader: inst) = opposite(reader.opcode) or reader is S_CSELECT_B3
 
 rewrite {
   test_of_zero: `S_CMP_EQ_U32 | S_CMP_EQ_I32 | S_CMP_EQ_U64 {x}, 0` as test
-    with logic = maker(x) if sets_scc_unless_zero(logic) and $scc.definition_at(test.before).inst == logic
+    with logic = definer(x) if sets_scc_unless_zero(logic) and $scc.definition_at(test.before).inst == logic
     if all(reader in test.readers: can_invert(reader) and reader.block == test.block)
     => for reader in test.readers {
          if opposite(reader.opcode) { set reader.opcode = opposite(reader.opcode) }

@@ -5,7 +5,7 @@ import machine
 stop if not func.ssa or func.attribute("optnone")
 
 # The instruction that computes the whole of what the operand reads.
-def maker(o: operand) = if not o.subreg then o.reg.definition.inst
+def definer(o: operand) = if not o.subreg then o.reg.definition.inst
 
 # What a REG_SEQUENCE puts in that part of its result.
 def piece(sequence: inst, part: subreg) =
@@ -22,7 +22,7 @@ def behind(o: operand) = let once = copied(o) in copied(once) or once or o
 
 # The number that a 32-bit operand stands for, without sign.
 def constant(o: operand) =
-  let move = maker(o) in
+  let move = definer(o) in
   (if move is S_MOV_B32 | V_MOV_B32_e32 then move.src0.imm else o.imm) & 0xffffffff
 
 # An instruction from outside a loop runs once, so nothing is gained by doing its work inside.

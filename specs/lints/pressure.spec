@@ -36,7 +36,7 @@ def advice(bank: Banks, have: int) =
   else ""
 
 def words(r: reg, gap: place) = (r.live_lanes(gap).bits + 31) / 32
-def maker(r: reg, gap: place) = (r.definition_at(gap) or r.definition or first(r.defs)).inst
+def writer_at(r: reg, gap: place) = (r.definition_at(gap) or r.definition or first(r.defs)).inst
 
 action describe(bank: Banks, have: int, i: inst) {
   let gap = if i.before.pressure(bank) > i.after.pressure(bank) then i.before else i.after,
@@ -45,7 +45,7 @@ action describe(bank: Banks, have: int, i: inst) {
     "{func.name}: {i.pressure(bank)} {plural(bank)} are live here, in {i.block}{given}{advice(bank, have)}",
   for r in gap.live {
     if list_values and bank_of(r) == bank {
-      if maker(r, gap) { report note at maker(r, gap) "{r} holds {words(r, gap)} of them, and is made here" }
+      if writer_at(r, gap) { report note at writer_at(r, gap) "{r} holds {words(r, gap)} of them, and is made here" }
       else { report note at i.block "{r} holds {words(r, gap)} of them, and comes from outside or by several ways" }
     }
   }

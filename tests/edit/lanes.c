@@ -43,6 +43,11 @@ Test(lanes, what_each_lane_computes_alone_leaves_a_divergent_loop) {
   expect_in_order(made(HOIST("V_CMP_EQ_U32_e64"), LOOP(COMPARE SELECT STORE("%x"))), "V_CMP", "PHI");
 }
 
+Test(lanes, it_is_then_killed_only_after_the_loop) {
+  expect_part(made(HOIST("V_MUL_LO_U32_e64"), LOOP(PRODUCT STORE("killed %x"))), "DWORD %p, %x");
+  expect_part(made(HOIST("V_MUL_LO_U32_e64"), LOOP(PRODUCT) STORE("killed %x")), "DWORD %p, killed %x");
+}
+
 Test(lanes, a_ballot_and_a_first_lane_stay_in_it) {
   expect_refused(HOIST("V_CMP_EQ_U32_e64"), LOOP(COMPARE COUNT), "depends on which lanes are on");
   expect_refused(HOIST("V_READFIRSTLANE_B32"), LOOP("%x:sreg_32_xm0 = V_READFIRSTLANE_B32 %a" VALU),

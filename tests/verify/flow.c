@@ -80,6 +80,15 @@ Test(verify_flow, physical_registers) {
   expect_verdicts(mf_verify, cases, MF_COUNT(cases));
 }
 
+#define READS_BASE_POINTER(alignment)                                                                        \
+  "name: f\ntracksRegLiveness: true\nframeInfo:\n  maxAlignment: " alignment "\nbody: |\n  bb.0:\n"          \
+  "    S_NOP 0, implicit $sgpr34\n"
+
+Test(verify_flow, only_a_realigned_frame_may_read_the_base_pointer_unwritten) {
+  cr_expect(mf_is_valid(function_from_file_text("gfx900", READS_BASE_POINTER("32"))));
+  cr_expect(!mf_is_valid(function_from_file_text("gfx900", READS_BASE_POINTER("16"))));
+}
+
 Test(verify_flow, every_fault_is_reported_with_the_claims_that_it_breaks) {
   mf_verify(function_from_file_text(
       "gfx900", "name: claims\nisSSA: true\nnoVRegs: true\nbody: |\n  bb.0:\n  " DEFINE "  " DEFINE));
