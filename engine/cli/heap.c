@@ -31,10 +31,19 @@ static uint64_t expected_heap(const mf_options *options) {
   return size;
 }
 
+// Even a small run fills most of the heap that malloc starts with, and one call is cheaper than a fault a
+// page.
+static void fault_in_heap(void) {
+  size_t size = mallinfo2().arena & -(size_t)getpagesize();
+  madvise((char *)sbrk(0) - size, size, MADV_POPULATE_WRITE);
+}
+
 void *mf_prepare_heap_for(const mf_options *options) {
   uint64_t size = expected_heap(options);
-  if (size < SMALL_HEAP)
+  if (size < SMALL_HEAP) {
+    fault_in_heap();
     return NULL;
+  }
   if (size >= LARGE_HEAP) {
     mallopt(M_MMAP_THRESHOLD, MOST_FROM_LARGE_HEAP);
     return NULL;
