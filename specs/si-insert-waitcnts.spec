@@ -131,6 +131,13 @@ action leave(b: block) {
 
 def next_real(i: inst) = first(x after i by 0 until not x.isMeta if not x.isMeta)
 
+# An invalidate carries no data, so a fence in a loop need not wait for that of the round before.
+fact inst.found_no_loads : bool
+action await_for_fence(i: inst, c: Counter) {
+  if c == loadcnt and not outstanding has c { set i.found_no_loads }
+  else if not (i.found_no_loads and kinds(c) == cache_invalidate) { await(c, i.allows(c)) }
+}
+
 fact inst.has_stores_in_flight : bool
 fact inst.is_amid_scalar_loads : bool
 fact inst.is_last : bool
@@ -144,7 +151,7 @@ transfer {
     set i.is_merging, set has_waits
   merge: inst i if i.counters and is_mergeable(i) =>
     for c in i.counters {
-      if hardened(i.opcode) and optimizes { await(c, i.allows(c)) } else { set due(c) += i.allows(c) }
+      if hardened(i.opcode) and optimizes { await_for_fence(i, c) } else { set due(c) += i.allows(c) }
     },
     set i.is_merging, set has_waits
 
@@ -238,5 +245,28 @@ test "loads return in order, so the second may stay out" gfx1200 {
 
 test "a fence has nothing to wait for" gfx1200 {
   - S_WAIT_LOADCNT_soft 0
+    S_BARRIER_WAIT -1
+}
+
+test "nor has one that follows only the invalidate of the round before" gfx1200 {
+    bb.0:
+    bb.1:
+  -   S_WAIT_LOADCNT_soft 0
+      S_BARRIER_WAIT -1
+      GLOBAL_INV 8
+      S_CMP_EQ_U32 $sgpr0, 0
+      S_CBRANCH_SCC1 %bb.1
+    bb.2:
+      S_ENDPGM 0
+}
+
+test "a fence at the start of a function merges into the waits of its entry" gfx1200 ccc {
+  - S_WAIT_BVHCNT_soft 0
+  - S_WAIT_SAMPLECNT_soft 0
+  + S_WAIT_LOADCNT_DSCNT 0
+  + S_WAIT_EXPCNT 0
+  + S_WAIT_SAMPLECNT 0
+  + S_WAIT_BVHCNT 0
+  + S_WAIT_KMCNT 0
     S_BARRIER_WAIT -1
 }

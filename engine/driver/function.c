@@ -127,7 +127,7 @@ static void warn_of_new_inputs(const mf_pass *pass, mf_function *f, uint32_t old
 
 void mf_run_on_function(const mf_function_run *job, const mf_pass *pass) {
   uint32_t inputs = input_count(job->f);
-  uint64_t version = job->f->version;
+  uint64_t edits = mf_edit_count(job->f);
   uint32_t properties = job->f->properties;
   bool always_verifies = job->states->pipeline->verify;
   mf_track_edits(job->f, pass->is_loaded && !always_verifies);
@@ -135,7 +135,7 @@ void mf_run_on_function(const mf_function_run *job, const mf_pass *pass) {
   // What is legal may depend on the properties.
   if (job->f->properties != properties)
     mf_track_edits(job->f, false);
-  bool has_edits = job->f->version != version || job->f->properties != properties;
+  bool has_edits = mf_edit_count(job->f) != edits || job->f->properties != properties;
   if (pass->is_loaded)
     warn_of_new_inputs(pass, job->f, inputs);
   bool verifies = always_verifies || (has_edits && has_broken(job, pass));

@@ -24,7 +24,7 @@ struct mf_open_bundles {
   mf_map numbers; // of the old bundles, from 1, by leader
   MF_VECTOR(old_bundle) bundles;
   MF_VECTOR(old_operand) operands;
-  uint64_t version;
+  uint64_t closed_version, version; // before they were opened, and after
 };
 
 static bool is_header(const mf_function *f, mf_inst inst) { return mf_opcode_of(f, inst) == MF_OP_BUNDLE; }
@@ -57,6 +57,7 @@ void mf_open_bundles(mf_function *f) {
   mf_arena *arena = mf_arena_child(f->arena);
   struct mf_open_bundles *open = f->open_bundles = MF_NEW(arena, struct mf_open_bundles, 1);
   open->arena = open->numbers.arena = arena;
+  open->closed_version = f->version;
   for (mf_inst inst = 1; inst < f->insts.count; inst++)
     if (mf_inst_at(f, inst)->next_member && !mf_inst_at(f, inst)->leader && mf_is_placed(f, inst))
       open_bundle(f, open, inst);
@@ -124,6 +125,8 @@ void mf_close_bundles(mf_function *f) {
   for (mf_inst member = 0; (member = next_marked(f, member + 1));)
     if (!mf_is_debug(f, member) && mf_open_leader(f, member))
       close_bundle(f, mf_open_leader(f, member), has_edits);
+  if (!has_edits)
+    f->idle_versions += f->version - open->closed_version;
   f->joins_previous.count = 0;
   f->open_bundles = NULL;
   mf_arena_free(open->arena);

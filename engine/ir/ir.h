@@ -142,6 +142,9 @@ static inline bool mf_same_place(mf_place a, mf_place b) {
 static inline mf_inst mf_inst_before(const mf_function *f, mf_place place) {
   return place.before ? mf_inst_at(f, place.before)->prev : mf_block_at(f, place.block)->last;
 }
+// Unlike the version, it does not rise when bundles are opened and closed again as they were.
+static inline uint64_t mf_edit_count(const mf_function *f) { return f->version - f->idle_versions; }
+
 // Orders the places of one block.
 static inline uint64_t mf_place_order(const mf_function *f, mf_place place) {
   return place.before ? mf_inst_at(f, place.before)->order : UINT64_MAX - 1;

@@ -245,6 +245,7 @@ struct mf_function {
   bool was_read_with_classes;     // each virtual register of the input had one
   uint64_t refreshed_cfg_version; // one more than `cfg_version` was when live ranges were last refreshed
   uint64_t version, cfg_version;  // rise with every edit, and with every edit of blocks or edges
+  uint64_t idle_versions;         // those that only opened and closed bundles
   struct mf_envelope *envelope;   // the rest of its document, for the printer
   struct mf_unit_sets *unit_sets;
   struct mf_analyses *analyses;

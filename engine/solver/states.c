@@ -1,5 +1,7 @@
 #include "solver/states.h"
 
+#include <stdlib.h>
+
 #include "solver/facts.h"
 #include "support/bitset.h"
 
@@ -149,6 +151,17 @@ void mf_forget_state(mf_run *run, uint32_t state, uint64_t keys, mf_datum least)
   forget(&run->states[state], keys, least);
 }
 
+// The numbers of instructions would depend on which of them an earlier pass has made.
+static int compare_positions(const void *left, const void *right, void *f) {
+  mf_inst a = *(const mf_inst *)left, b = *(const mf_inst *)right;
+  mf_place p = mf_before(f, a), q = mf_before(f, b);
+  if (p.block != q.block)
+    return p.block < q.block ? -1 : 1;
+  if (p.before != q.before)
+    return mf_place_order(f, p) < mf_place_order(f, q) ? -1 : 1;
+  return (a > b) - (a < b);
+}
+
 mf_cursor mf_list_holders(mf_run *run, uint32_t state, mf_ids *list) {
   const mf_state_values *values = &run->states[state];
   list->count = 0;
@@ -156,7 +169,10 @@ mf_cursor mf_list_holders(mf_run *run, uint32_t state, mf_ids *list) {
     MF_EACH_ITEM (holding, values->columns[key])
       if (key == (uint64_t)__builtin_ctzll(*keys_at(values, holding->index)))
         MF_PUSH(run->arena, *list, holding->index);
-  mf_sort_ids(list);
+  if (run->program->states[state].node == MF_TYPE_INST && list->count > 1)
+    qsort_r(list->items, list->count, sizeof *list->items, compare_positions, run->f);
+  else
+    mf_sort_ids(list);
   if (run->program->states[state].node == MF_TYPE_REG)
     MF_EACH_ITEM (index, *list)
       *index = *index < MF_UNIT_COUNT ? mf_regs_starting_at((mf_unit)*index).items[0]

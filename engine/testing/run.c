@@ -164,7 +164,8 @@ static bool transform(test_run *run, mf_buffer *log) {
     take_reports(run);
     return true;
   }
-  run->result.is_validated = run->subject.f->version != run->completed->version && !run->reporter->warnings;
+  run->result.is_validated =
+      mf_edit_count(run->subject.f) != mf_edit_count(run->completed) && !run->reporter->warnings;
   if (!has_succeeded)
     note_added_copies(run);
   else if (has_facts)

@@ -86,7 +86,7 @@ static void judge(const mf_watch *watch, const mf_pass *pass) {
 static void after_pass(const mf_watch *watch, const mf_pass *pass) {
   function_state *own = watch->state;
   // A pass that has reported an error may have left anything.
-  if (watch->f->version != own->before->version && !watch->f->reporter->errors)
+  if (mf_edit_count(watch->f) != mf_edit_count(own->before) && !watch->f->reporter->errors)
     judge(watch, pass);
   mf_arena_free(own->arena);
 }

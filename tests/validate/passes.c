@@ -54,6 +54,13 @@ Test(validate, a_rule_may_rest_on_known_bits) {
   expect_part(result.errors, "p: same in 1 of the 1 functions");
 }
 
+Test(validate, looking_into_bundles_is_no_change) {
+  write_file("look.spec", "pass look\nrun open_bundles()\n");
+  write_file("bundle.mir", "name: f\nbody: |\n  bb.0:\n    BUNDLE {\n      S_NOP 0\n      S_NOP 1\n    }\n");
+  expect_part(output_of("mirflow -mcpu=gfx900 -validate -spec look.spec bundle.mir 2>&1"),
+              "look: changed nothing");
+}
+
 Test(validate, a_rule_may_rest_on_the_branch_that_leads_to_it) {
   shell_result result =
       validate("", "  known: `{d} = V_MUL_LO_U32_e64 _, {z}`\n"
