@@ -67,12 +67,13 @@ static inline mf_slot mf_slot_named(mf_decoder *d, mf_named name) {
 static inline bool mf_has_named(const mf_decoder *d, mf_named name) {
   return mf_opcode_named(d->opcode, name) >= 0;
 }
-// 0 if there is none.
-static inline int64_t mf_number_named(const mf_decoder *d, mf_named name) {
-  return mf_immediate_at(d->f, d->inst, (unsigned)mf_opcode_named(d->opcode, name));
-}
+// 0 if there is none. No field has over 32 bits, and cutting a number to them keeps arithmetic from
+// overflowing.
 static inline int64_t mf_number_at(const mf_decoder *d, unsigned index) {
-  return mf_immediate_at(d->f, d->inst, index);
+  return (int32_t)mf_immediate_at(d->f, d->inst, index);
+}
+static inline int64_t mf_number_named(const mf_decoder *d, mf_named name) {
+  return mf_number_at(d, (unsigned)mf_opcode_named(d->opcode, name));
 }
 
 static inline mf_slot mf_words_of(mf_slot slot, unsigned first, unsigned count) {

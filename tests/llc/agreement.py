@@ -107,7 +107,9 @@ def functions_of(mir: str, keeps_flags: bool) -> Functions:
         name = document.split("\n", 1)[0].removeprefix("name:").strip()
         body = document.partition("\nbody:")[2].partition("\n...")[0]
         body = renumber(body, r"bb\.", re.findall(r"^  bb\.(\d+)", body, re.MULTILINE))
-        body = renumber(renumber(body, "%", []), "!", [])
+        # llc reverses the fixed stack objects each time that it reads them.
+        for prefix in ("%", "!", r"%fixed-stack\."):
+            body = renumber(body, prefix, [])
         # In wave32, llc prints an implied $vcc in either way.
         body = re.sub(r"(implicit[-a-z ]*\$vcc)_lo", r"\1", body)
         if not keeps_flags:

@@ -223,3 +223,8 @@ Test(against, selected_code_is_the_same_as_final_code) {
   expect_part(output_of("mirflow -validate-against=a.mir z.mir"), "\nk: same");
   expect_part(shell("mirflow -validate-against=a.mir wrong.mir").output, "\nk: differs");
 }
+
+Test(against, a_number_too_large_for_its_field_is_cut) {
+  expect_same("$m0 = COPY %s\n"
+              "%r:vgpr_32 = V_INTERP_MOV_F32 2, [9223372036854775807|-1], 0, implicit $m0" FLOAT);
+}
