@@ -52,7 +52,8 @@ static void decode_inst(mf_decoder *d, mf_inst inst) {
     return;
   uint32_t first = d->x->uops.count;
   MF_PUSH(d->arena, d->x->origins, (mf_uop_origin){d->f, inst, first});
-  bool is_known = !mf_opcode_is_encoded(d->opcode) &&
+  // Of the encodings, llc selects only scalar loads: those of gfx7 with a long offset.
+  bool is_known = (!mf_opcode_is_encoded(d->opcode) || mf_opcode_is(d->opcode, MF_IS_SMRD)) &&
                   (mf_decode_alu(d) || mf_decode_move(d) || mf_decode_control(d) ||
                    mf_decode_across_lanes(d) || mf_decode_uninterpreted(d) || mf_decode_access(d));
   if (!is_known) {

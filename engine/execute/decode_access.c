@@ -181,7 +181,7 @@ static mf_meaning atomic_meaning(const mf_decoder *d) {
     mf_meaning narrow, wide;
   } atomics[] = {
       {"PK_ADD", 'F', MF_DO_PK_ADD_F16, 0},
-      {"PK_ADD", 0, 0, 0},
+      {"PK_ADD", 0, MF_DO_PK_ADD_BF16, 0},
       {"ORDERED", 0, 0, 0},
       {"_GS_REG", 0, 0, 0},
       {"_FCMPSWAP", 0, MF_DO_CMPSWAP_F32, MF_DO_CMPSWAP_F64},

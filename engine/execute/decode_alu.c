@@ -341,6 +341,16 @@ static void find_results(mf_decoder *d, operation *op) {
     op->carry = d->exec;
 }
 
+// In V_DOT4_I32_IU8 and its like, `neg` says that the elements of a source are signed.
+static void add_signedness(mf_decoder *d, operation *op) {
+  unsigned signs = 0;
+  for (unsigned n = 0; n < 2; n++) {
+    signs |= (op->modifiers[n] & MF_MODIFIER_NEG ? 1 : 0) << n;
+    op->modifiers[n] &= ~MF_MODIFIER_NEG;
+  }
+  add_source(op, mf_constant_slot(d, signs));
+}
+
 // Where the operands have signs that the rows know nothing of.
 static bool has_plain_elements(const operation *op) {
   return (op->modifiers[0] | MF_MODIFIER_OP_SEL_HI) == MF_MODIFIER_OP_SEL_HI &&
@@ -365,6 +375,8 @@ bool mf_decode_alu(mf_decoder *d) {
   gather_sources(d, &op, mf_opcode_def_count(d->opcode), mf_opcode_operand_count(d->opcode));
   if (mf_stem_is(d, "V_PK_FMAC_F16"))
     add_source(&op, op.result);
+  if (mf_stem_has(d, "_IU"))
+    add_signedness(d, &op);
   add_implied(d, &op, d->name->condition);
   if (mf_opcode_is(d->opcode, MF_IS_IsDOT) && !has_plain_elements(&op))
     return false;

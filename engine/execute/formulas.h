@@ -81,11 +81,12 @@ static inline uint32_t distances(uint32_t a, uint32_t b, unsigned bits, bool ski
   return sum;
 }
 
-static inline int64_t dot(int64_t a, int64_t b, unsigned bits, bool is_signed) {
+// Bit 0 of `signs` says that the elements of `a` are signed, and bit 1 that those of `b` are.
+static inline int64_t dot(int64_t a, int64_t b, unsigned bits, unsigned signs) {
   int64_t sum = 0;
   for (unsigned at = 0; at < 32; at += bits)
-    sum += is_signed ? signed_field(a, at, bits) * signed_field(b, at, bits)
-                     : (int64_t)(field(a, at, bits) * field(b, at, bits));
+    sum += (signs & 1 ? signed_field(a, at, bits) : (int64_t)field(a, at, bits)) *
+           (signs & 2 ? signed_field(b, at, bits) : (int64_t)field(b, at, bits));
   return sum;
 }
 
@@ -134,6 +135,10 @@ static inline uint32_t brain_float(float value) {
   return isnan(value) ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }
 
+static inline uint32_t brain_float_sum(uint32_t a, uint32_t b) {
+  return brain_float(mf_float_value(a << 16) + mf_float_value(b << 16));
+}
+
 // As frexp gives it.
 static inline int exponent_of(double value) { return isfinite(value) && value != 0 ? ilogb(value) + 1 : 0; }
 
@@ -141,6 +146,23 @@ static inline double sine_of_turns(double turns) {
   double rest = turns - mf_round_to_even(turns);
   rest = fabs(rest) > 0.25 ? copysign(0.5, rest) - rest : rest;
   return turns == 0 ? turns : sin(2 * M_PI * rest);
+}
+
+// 53 bits of 2/pi, for reducing an angle. Those that would only give whole turns of it are skipped, and for
+// the largest angles the result is scaled, so that it stays normal.
+static inline double part_of_two_over_pi(uint64_t angle, unsigned part) {
+  static const uint64_t fraction[] = {
+      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
+      0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
+      0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+      0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
+  enum { KNOWN_BITS = 1201 };
+  int exponent = (int)field(angle, 52, 11);
+  int first = 53 * (int)part + MAX(exponent - 1077, 0);
+  uint64_t bits = 0;
+  for (int at = first; at < first + 53; at++)
+    bits = bits << 1 | (at < KNOWN_BITS && fraction[at / 64] >> (63 - at % 64) & 1);
+  return scalbn((double)bits, (exponent >= 1968 ? 128 : 0) - first - 53);
 }
 
 // The number of its bit in the mask of V_CMP_CLASS.

@@ -1,4 +1,7 @@
 // Pairs of functions whose verdicts are known. Both versions stand in one text: [before|after].
+#include <math.h>
+
+#include "execute/floats.h"
 #include "tests/harness/shell.h"
 #include "validate/validate.h"
 
@@ -227,4 +230,30 @@ Test(against, selected_code_is_the_same_as_final_code) {
 Test(against, a_number_too_large_for_its_field_is_cut) {
   expect_same("$m0 = COPY %s\n"
               "%r:vgpr_32 = V_INTERP_MOV_F32 2, [9223372036854775807|-1], 0, implicit $m0" FLOAT);
+}
+
+#define DOTS(before, after) "%r:vgpr_32 = [" before ", 8, %c, 0, 0, 0|" after ", 8, %c, 0, 0, 0]" VALU
+
+Test(against, each_side_of_a_mixed_dot_product_has_its_own_sign) {
+  expect_same(DOTS("V_DOT4_I32_IU8 9, %a, 9, %b", "V_DOT4_I32_I8 8, %a, 8, %b"));
+  expect_same(DOTS("V_DOT8_I32_IU4 8, %a, 8, %b", "V_DOT8_U32_U4 8, %a, 8, %b"));
+  expect_same(DOTS("V_DOT4_I32_IU8 9, %a, 8, %b", "V_DOT4_I32_IU8 8, %b, 9, %a"));
+  expect_difference(DOTS("V_DOT4_I32_IU8 9, %a, 8, %b", "V_DOT4_I32_IU8 8, %a, 9, %b"));
+}
+
+Test(against, the_first_part_for_reducing_an_angle_is_two_over_pi) {
+  expect_same(mf_format(fixture_arena(),
+                        "%%d:vreg_64 = V_TRIG_PREOP_F64_e64 0, 0, 0, 0, 0, 0" FLOAT
+                        "%%r:vgpr_32 = [COPY %%d.sub1|V_MOV_B32_e32 %u, implicit $exec]\n",
+                        (uint32_t)(mf_double_bits(M_2_PI) >> 32)));
+}
+
+// 256 + 1 rounds to 256, and 1 + infinity is infinity, however many lanes share the address.
+Test(against, an_atomic_adds_pairs_of_bfloats) {
+  expect_same(mf_format(fixture_arena(),
+                        "%%x:vgpr_32 = V_MOV_B32_e32 %d" VALU "%%y:vgpr_32 = V_MOV_B32_e32 %d" VALU
+                        "GLOBAL_STORE_DWORD %%q, %%x, 0, 0" VALU
+                        "GLOBAL_ATOMIC_PK_ADD_BF16 %%q, %%y, 0, 0" VALU
+                        "%%r:vgpr_32 = [GLOBAL_LOAD_DWORD %%q, 0, 0|V_MOV_B32_e32 %d]" VALU,
+                        0x43803f80, 0x3f807f80, 0x43807f80));
 }
